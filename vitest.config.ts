@@ -1,0 +1,25 @@
+import { resolve } from "node:path";
+import { defineConfig } from "vitest/config";
+
+const common = { testTimeout: 60_000, hookTimeout: 120_000 };
+const alias = {
+  "waymark/testing": resolve(import.meta.dirname, "src/testing.ts"),
+  waymark: resolve(import.meta.dirname, "src/index.ts"),
+};
+const built = { ...common, globalSetup: "test/support/build.ts" };
+
+export default defineConfig({
+  resolve: { alias },
+  test: {
+    maxWorkers: 3,
+    projects: [
+      { extends: true, test: { ...common, name: "unit", include: ["{src,web,eval,examples/crm}/**/*.test.ts"] } },
+      {
+        extends: true,
+        test: { ...built, name: "e2e", include: ["test/**/*.test.ts"], exclude: ["test/{real,slow}/**"] },
+      },
+      { extends: true, test: { ...built, name: "real", include: ["test/real/**/*.test.ts"] } },
+      { extends: true, test: { ...built, name: "slow", include: ["test/slow/**/*.test.ts"] } },
+    ],
+  },
+});
