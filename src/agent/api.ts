@@ -1,0 +1,175 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { Tool } from "../engine/ports.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Attachment, Command, GivenLimits } from "../session/commands.ts";
+import type { AgentEvent, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
+import type { SessionSummary } from "../session/summary.ts";
+import type { SessionView } from "../session/view.ts";
+
+/** An entry of the usual `mcpServers` settings. */
+export type McpServer =
+  | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
+  | { url: string; type?: string; headers?: Record<string, string> };
+
+/** A check that is a function. It fails by returning `false`, by returning `passed: false`, or by throwing. */
+export type CheckFunction = (claim: {
+  session: string;
+  step: string;
+  summary: string;
+  output?: string;
+  signal: AbortSignal;
+}) => CheckVerdict | Promise<CheckVerdict>;
+
+export type CheckVerdict = boolean | { passed: boolean; output?: string };
+
+/** An editor's unsaved text. Paths are absolute. */
+export interface Buffers {
+  /** The text that the editor holds, or `undefined` to use the file on disk. */
+  read(session: string, path: string): Promise<string | undefined>;
+  /** Called after a file tool has saved new text over a buffer that differed from the disk. */
+  write?(session: string, path: string, text: string): Promise<void>;
+}
+
+export interface AgentOptions {
+  /** `provider/name`, or an AI SDK model. With none: a provider whose key is set, a running Ollama, then `local`. */
+  model?: string | LanguageModelV3;
+  /** The model for Plan mode. */
+  planModel?: string | LanguageModelV3;
+  baseUrl?: string;
+  wire?: "tools" | "schema";
+  /** The context window, in tokens. */
+  context?: number;
+  /** Added to the system prompt. */
+  instructions?: string;
+  tools?: Tool[];
+  /** A step whose `check` is one of these names runs that function. */
+  checks?: Record<string, CheckFunction>;
+  mcpServers?: Record<string, McpServer>;
+  /** A folder. It brings the project's tools, the sandbox and snapshots. */
+  project?: string;
+  buffers?: Buffers;
+  /** `"memory"` or the path of a SQLite file. The default is the state folder with a project, and memory without. */
+  store?: string;
+  /** What sessions and rules are kept under. The default is the project's path. */
+  key?: string;
+  /** Also read `WAYMARK_*`, the project's `waymark.json` and the user's, as the command does. */
+  settings?: boolean;
+  /** In place of `process.env`. */
+  env?: Record<string, string | undefined>;
+  limits?: GivenLimits;
+  /** Command prefixes that may run outside the sandbox. */
+  allow?: string[];
+  /** Accept amendments and downloads without asking. */
+  yes?: boolean;
+  /** A person is there to answer: a run waits for them, where it would otherwise end as `waiting`. */
+  attended?: boolean;
+  /** Budgets. Each pauses a run that reaches it. */
+  maxMoves?: number;
+  maxTokens?: number;
+  maxMinutes?: number;
+  /** How often a step's check may fail before the step does. The default is 3. */
+  tries?: number;
+}
+
+export interface RunResult {
+  outcome: Outcome;
+  session: string;
+  plan?: Plan;
+  /** Why it stopped, as a sentence for the user. */
+  reason?: string;
+  /** Marks a failure of the settings, or a pause that `until` asked for. */
+  cause?: "settings" | "until";
+  /** The model's closing reply, or the output of the last work that had one. */
+  output?: string;
+  records: StepRecord[];
+  /** What the run waits for. */
+  requests: UserRequest[];
+  /** Of this run alone. */
+  usage: Usage;
+}
+
+/** A run starts at once, whether or not its events are read. A refused command rejects both. */
+export interface Run extends AsyncIterable<AgentEvent> {
+  readonly result: Promise<RunResult>;
+}
+
+export interface RunOptions {
+  /** Aborting interrupts the run and leaves the session resumable. */
+  signal?: AbortSignal;
+}
+
+export interface MessageOptions extends RunOptions {
+  attachments?: Attachment[];
+}
+
+export interface CourseOptions extends RunOptions {
+  /** Pause once this step, by id or number, has ended. */
+  until?: string;
+  parallel?: number;
+}
+
+export interface Session {
+  readonly id: string;
+  /** Chat mode. */
+  ask(question: string, options?: MessageOptions): Run;
+  /** Plan mode. A further call is feedback on the plan. */
+  plan(task: string, options?: MessageOptions): Run;
+  /** Agent mode. With `plan`, it plans first and goes straight on. */
+  run(task: string, options?: MessageOptions & { plan?: boolean; parallel?: number }): Run;
+  /** Starts the revision that the user saw. */
+  apply(options: CourseOptions & { revision: number }): Run;
+  /** Goes on. `approve` decides the oldest request; a message never does. */
+  resume(options?: CourseOptions & { message?: string; approve?: boolean; always?: boolean }): Run;
+  /**
+   * Stores a command, or rejects with a `WaymarkError`. Where it calls for work and no run is under way, one starts in
+   * the background, and `true` says that a `run_ended` event is to come. A repeated `id` does nothing.
+   */
+  send(command: Command, options?: { id?: string }): Promise<boolean>;
+  /** The events after `after`, then new ones from any process until the signal aborts, unless `follow` is false. */
+  events(options?: { after?: number; follow?: boolean; signal?: AbortSignal }): AsyncIterable<AgentEvent>;
+  view(): Promise<SessionView>;
+  /** A unified diff of one step, by id or number, or of all the session's work. */
+  diff(step?: string): Promise<string>;
+  /** The plan as a file, with its ticks, summaries and file hashes. `importPlan` knows it again. */
+  exportPlan(): Promise<string>;
+  /** A new session with a ready copy of this revision of the plan and the dialogue that led to it. */
+  fork(options: { revision: number }): Promise<Session>;
+}
+
+export interface Rules {
+  /** All rules, or those about one subject. */
+  list(filter?: { about?: string }): Promise<Rule[]>;
+  add(text: string, options?: { about?: string }): Promise<Rule>;
+  /** Whether there was such a rule. */
+  remove(id: string): Promise<boolean>;
+}
+
+export interface ModelChoices {
+  /** What a new session would use. */
+  current: string;
+  /** Names that the settings, the keys, a running Ollama and the local folder make available. */
+  available: string[];
+  /** False where nothing is set up, so that `current` must first be downloaded. */
+  ready: boolean;
+}
+
+export interface Agent {
+  /** `mcpServers` are added for this session, in this process. */
+  createSession(options?: { mcpServers?: Record<string, McpServer> }): Promise<Session>;
+  /** By id, or by a start of one that is unique. */
+  openSession(id: string, options?: { mcpServers?: Record<string, McpServer> }): Promise<Session>;
+  /**
+   * A session for a plan file: the one that had or wrote the same content, else a new one. `changed` names the steps'
+   * files that differ from when the plan was saved.
+   */
+  importPlan(file: string | Uint8Array): Promise<{ session: Session; changed: string[] }>;
+  /** Latest first. */
+  sessions(): Promise<SessionSummary[]>;
+  deleteSession(id: string): Promise<void>;
+  readonly rules: Rules;
+  models(): Promise<ModelChoices>;
+  /** The project's files and folders (those end in `/`) that best match, for completing `@`. */
+  findPaths(query: string, limit?: number): Promise<string[]>;
+  /** Interrupts this agent's runs and frees what it holds. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,173 @@
+import type { FileChange } from "../session/changes.ts";
+import type { GivenLimits } from "../session/commands.ts";
+import type { LiveEvent, Mode, Need, Usage } from "../session/events.ts";
+import type { Message, ModelCall } from "../session/message.ts";
+
+export type JsonSchema = Record<string, unknown>;
+
+// The model
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** An object at the root, with `progress` and `next_moves` first. */
+  schema: JsonSchema;
+}
+
+export interface ModelRequest {
+  /** Within one conversation, `system` and `tools` are fixed and `messages` only grows at its end. */
+  conversation: string;
+  system: string;
+  /** Empty in Chat mode. Where `finish` is not among them, a reply of text alone must be possible. */
+  tools: ToolSpec[];
+  messages: readonly Message[];
+}
+
+export interface ModelHooks {
+  signal: AbortSignal;
+  live(event: LiveEvent): void;
+  /** Tells the user, and is stored. */
+  notice(text: string): void;
+}
+
+export interface ModelReply {
+  kind: "reply";
+  text: string;
+  calls: ModelCall[];
+  raw?: unknown;
+  usage: Usage;
+  /** The reply hit the output limit, so its calls must not run. */
+  truncated: boolean;
+}
+
+export interface ModelFailure {
+  kind: "failure";
+  /** `overflow`: the prompt does not fit. `settings`: a key, a name or an address is wrong. */
+  cause: "overflow" | "refusal" | "settings" | "unavailable" | "aborted";
+  /** One sentence for the user that says what to do. */
+  message: string;
+}
+
+/** Failure and abort are values: no method rejects. Retries and the choice of wire happen behind this port. */
+export interface Model {
+  /** `provider/name`. */
+  readonly id: string;
+  /** The context window in tokens. It may shrink once `prepare` or `reply` has learnt better. */
+  readonly window: number;
+  /** Called before each run's first request, and cheap after the first time. It downloads only where `mayDownload`. */
+  prepare(
+    hooks: ModelHooks,
+    mayDownload: boolean,
+  ): Promise<{ kind: "ready" } | { kind: "download"; what: string } | ModelFailure>;
+  reply(request: ModelRequest, hooks: ModelHooks): Promise<ModelReply | ModelFailure>;
+  close(): Promise<void>;
+}
+
+// Tools
+
+export interface ToolContext {
+  /** Unique, and the same after a restart: usable as an idempotency key. */
+  callId: string;
+  session: string;
+  step?: string;
+  mode: Mode;
+  signal: AbortSignal;
+  /** The project, or this branch's copy of it. */
+  workspace?: Workspace;
+  /** Each of these must allow a write or a command. */
+  limits: GivenLimits[];
+  /** What needs no further consent: command prefixes (`*` is all), hosts and secret files. */
+  granted: { prefixes: string[]; hosts: string[]; secrets: string[] };
+  /** The content hash of each file as the model last saw it, by path. */
+  seen: ReadonlyMap<string, string>;
+}
+
+export interface ToolResult {
+  ok: boolean;
+  /** Written for the model, and bounded in size. */
+  text: string;
+  /** Files that the model now knows, as path and content hash. Their folders' rules come with the result. */
+  seen?: Record<string, string>;
+}
+
+/** What a valid call is about to do. Working it out has no side effect. */
+export interface Action {
+  /** The engine runs the action only once a person has approved this. */
+  needs?: Need;
+  /** What the engine must snapshot around it: these project paths, or the whole tree. */
+  writes?: string[] | "tree";
+  /** The command, where it will run outside the sandbox. */
+  outside?: string;
+  run(): Promise<ToolResult>;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  /** The arguments, without the look-ahead. An object at the root. */
+  schema: JsonSchema;
+  /** Look-ups and commands are offered in Plan mode, where a command must see to it that nothing is kept. */
+  effect: "lookup" | "command" | "change";
+  /** What is wrong with these arguments, written for the model, if anything is. */
+  validate(args: Record<string, unknown>): string | undefined;
+  /** Takes valid arguments. A result in place of an action is a refusal. A throw is told to the model as a failure. */
+  prepare(args: Record<string, unknown>, context: ToolContext): Promise<Action | ToolResult>;
+}
+
+// Snapshots and checks
+
+/** The state of some files or of the tree, to compare with later. Short, opaque, and good after a restart. */
+export type Mark = string;
+
+export interface CheckRun {
+  passed: boolean;
+  /** The head and tail of what it printed, and its exit code where that is not 0. */
+  output: string;
+  /** Set where the failure looks like the sandbox's doing: a few words on what was blocked. */
+  blocked?: string;
+}
+
+/** The commands of one run. Every process that they start ends with the run. */
+export interface Commands {
+  /** Why there is no sandbox, as a sentence for the user; `undefined` where there is one. */
+  whyNoSandbox(): Promise<string | undefined>;
+  /** The prefixes that the command's parts need beyond these. Empty where they cover it all. */
+  uncovered(command: string, prefixes: string[]): Promise<string[]>;
+  /** The first of these prefixes that any part of the command matches. */
+  barredBy(command: string, prefixes: string[]): Promise<string | undefined>;
+  check(command: string, options: { outside: boolean; signal: AbortSignal }): Promise<CheckRun>;
+}
+
+export interface Conflict {
+  path: string;
+  /** The clashing lines, or a sentence where there are none to show. */
+  detail: string;
+}
+
+/** A project, opened for one run. */
+export interface Workspace {
+  readonly commands: Commands;
+  /** For the brief: the platform, the top of the file tree and the root AGENTS.md. */
+  describe(): Promise<string>;
+  /** Nested AGENTS.md files that apply to this file, outermost first. */
+  instructionsFor(path: string): Promise<{ path: string; text: string }[]>;
+  /** Paths are covered even where they are ignored; the whole tree leaves ignored files out. */
+  mark(what: string[] | "tree"): Promise<Mark>;
+  /** `skipped` names changed files that are too large to keep. */
+  changesSince(mark: Mark): Promise<{ changes: FileChange[]; skipped: string[] }>;
+  /**
+   * Works out what making these changes, in order, would do to the tree as it is now, merging with other edits.
+   * It writes nothing, and leaves out what is already so.
+   */
+  fit(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }>;
+  /** Writes what `fit` returned. */
+  write(changes: FileChange[]): Promise<void>;
+  /** A unified diff. */
+  diff(changes: FileChange[]): Promise<string>;
+  /** Why checks in a copy might not test the copy's own code; `undefined` where they will. */
+  whyNoBranches(): Promise<string | undefined>;
+  /** A copy of the tree as it is now. Its versions of files are good in this workspace too. */
+  branch(): Promise<Workspace>;
+  /** Ends its processes, and removes it if it is a copy. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,110 @@
+import * as z from "zod";
+
+export const MAX_STEPS = 2000;
+
+const list = z.array(z.string().trim().min(1));
+
+export const limitsSchema = z.object({
+  /** Globs of what may be written. Absent or empty means the whole project. */
+  only: list.optional(),
+  /** Globs of what may not be written. */
+  never: list.optional(),
+  /** Command prefixes that may not run. */
+  never_run: list.optional(),
+  /** Command prefixes that the plan needs to run outside the sandbox. */
+  outside: list.optional(),
+});
+
+/** What an author writes about a step; the engine owns the rest. */
+export const stepFieldsSchema = z.object({
+  title: z.string().trim().min(1),
+  details: z.string().optional(),
+  files: list.optional(),
+  check: z.string().optional(),
+  /** Ids of earlier steps. Absent means all earlier steps, and empty means none. */
+  after: list.optional(),
+});
+
+export const stepSchema = stepFieldsSchema.extend({
+  id: z.string().min(1),
+  status: z.enum(["pending", "in_progress", "completed", "failed", "skipped"]),
+  /** Set on a completed step: whether a check proved it. */
+  verified: z.boolean().optional(),
+  /** The summary of a finished step. */
+  done: z.string().optional(),
+});
+
+export const planSchema = z.object({
+  title: z.string(),
+  task: z.string(),
+  notes: z.string(),
+  limits: limitsSchema,
+  steps: z.array(stepSchema).min(1).max(MAX_STEPS),
+  /** Counts edits, not status changes. */
+  revision: z.number().int().min(1),
+  status: z.enum(["ready", "in_progress", "stopped", "completed"]),
+});
+
+/** One change to a plan. In `reword`, an absent field stays and `null` clears it. With no `before`, a step goes last. */
+export const editSchema = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("add"),
+    step: stepFieldsSchema.extend({ id: z.string().min(1).optional() }),
+    before: z.string().optional(),
+  }),
+  z.object({
+    type: z.literal("reword"),
+    id: z.string(),
+    title: z.string().trim().min(1).optional(),
+    details: z.string().nullish(),
+    files: list.nullish(),
+    check: z.string().nullish(),
+    after: list.nullish(),
+  }),
+  z.object({ type: z.literal("move"), id: z.string(), before: z.string().optional() }),
+  z.object({ type: z.literal("delete"), id: z.string() }),
+  z.object({
+    type: z.literal("describe"),
+    title: z.string().optional(),
+    task: z.string().optional(),
+    notes: z.string().optional(),
+    limits: limitsSchema.optional(),
+  }),
+]);
+
+export type Limits = z.infer<typeof limitsSchema>;
+export type StepFields = z.infer<typeof stepFieldsSchema>;
+export type Step = z.infer<typeof stepSchema>;
+export type StepStatus = Step["status"];
+export type Plan = z.infer<typeof planSchema>;
+export type PlanStatus = Plan["status"];
+export type Edit = z.infer<typeof editSchema>;
+
+/** One line of a step-level diff between two revisions. */
+export type PlanChange =
+  | { type: "added" | "removed"; step: Step }
+  | { type: "moved"; step: Step; from: number; to: number }
+  | { type: "changed"; step: Step; was: Step; fields: (keyof StepFields)[] }
+  | { type: "title" | "task" | "notes"; was: string; now: string }
+  | { type: "limits"; was: Limits; now: Limits };
+
+/** A plan, an edit or a plan file that cannot be accepted. The message names the cause, and the line if there is one. */
+export class PlanError extends Error {
+  override readonly name = "PlanError";
+  constructor(
+    cause: string,
+    readonly line?: number,
+  ) {
+    super(line === undefined ? cause : `line ${line}: ${cause}`);
+  }
+}
+
+export function isFinished(step: Step): boolean {
+  return step.status === "completed" || step.status === "skipped";
+}
+
+export function planStatus(steps: Step[], started: boolean, running: boolean): PlanStatus {
+  if (steps.every(isFinished)) return "completed";
+  if (!started) return "ready";
+  return running ? "in_progress" : "stopped";
+}

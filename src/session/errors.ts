@@ -1,0 +1,29 @@
+import type { PlanChange } from "../plan/plan.ts";
+
+export type ErrorCode =
+  /** Wrong input or settings. */
+  | "invalid"
+  | "not_found"
+  /** The command named a revision that is no longer the latest. */
+  | "stale"
+  /** Right in form, but not possible in the session's state. */
+  | "refused"
+  /** An undo that would lose later edits. */
+  | "conflict";
+
+/** An error whose message is meant for the user: what happened, and what to do next. */
+export class WaymarkError extends Error {
+  override readonly name = "WaymarkError";
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    /** For `stale`: what changed since the revision that was named. */
+    readonly changes?: PlanChange[],
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

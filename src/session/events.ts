@@ -1,0 +1,141 @@
+import type { Plan, PlanChange } from "../plan/plan.ts";
+
+export type Mode = "chat" | "plan" | "agent";
+export type Outcome = "completed" | "planned" | "failed" | "waiting" | "paused" | "interrupted";
+
+/** Token counts. `cached` is the part of `input` that the provider read from its cache. */
+export interface Usage {
+  input: number;
+  output: number;
+  cached: number;
+}
+
+export interface Rule {
+  id: string;
+  text: string;
+  /** The subject, such as a customer or a folder. A rule without one is general. */
+  about?: string;
+}
+
+export interface ChangedFile {
+  path: string;
+  change: "added" | "modified" | "deleted";
+}
+
+export interface CheckResult {
+  check: string;
+  passed: boolean;
+  output: string;
+}
+
+/** What a finished step leaves. Work done with no plan leaves one too, without `step`. */
+export interface StepRecord {
+  step?: string;
+  outcome: "completed" | "failed" | "skipped";
+  summary: string;
+  output?: string;
+  files: ChangedFile[];
+  /** Commands that ran outside the sandbox. */
+  outside: string[];
+  check?: CheckResult;
+  verified: boolean;
+  /** Why a completed step is not verified. */
+  unverified?: string;
+}
+
+export interface Revision {
+  revision: number;
+  by: "user" | "model";
+  /** Set on an amendment. */
+  reason?: string;
+  changes: PlanChange[];
+  /** Accepted by `--yes`, with nobody looking. */
+  unattended?: boolean;
+}
+
+/** What only a person can decide. */
+export type Need =
+  | { kind: "question"; question: string; options?: string[] }
+  | { kind: "amendment"; reason: string; changes: PlanChange[] }
+  | { kind: "outside"; command: string; prefixes: string[]; why?: string }
+  | { kind: "host"; host: string; url: string }
+  | { kind: "secret"; path: string }
+  | { kind: "tool"; tool: string; args: unknown }
+  /** A command wrote beyond the limits. Approving keeps the files, and rejecting reverts them. */
+  | { kind: "limits"; files: string[] }
+  /** A branch conflicts with the others, and has run these commands outside the sandbox. */
+  | { kind: "rerun"; commands: string[] }
+  | { kind: "download"; what: string }
+  | { kind: "trust"; file: string; settings: string[] };
+
+export type UserRequest = Need & { id: string; step?: string };
+
+export interface Answer {
+  approved: boolean;
+  /** For `outside`: approve its prefixes for this project from now on. */
+  always?: boolean;
+  /** The reply to a question, or a word to the model beside a decision. */
+  text?: string;
+}
+
+export interface Call {
+  id: string;
+  tool: string;
+  /** As the model sent them, less the look-ahead. They may be invalid. */
+  args: Record<string, unknown>;
+}
+
+/** Where in the work an event belongs. */
+export interface Place {
+  conversation?: string;
+  step?: string;
+  attempt?: string;
+}
+
+export type EventBody =
+  | { type: "title"; title: string }
+  | { type: "mode"; mode: Mode }
+  /** The session's model: chosen by the user, or taken by a run. */
+  | { type: "model"; model: string }
+  | { type: "message"; text: string; attachments: string[]; step?: string }
+  | { type: "run_started"; mode: Mode }
+  /** `reason` is a sentence for the user. `cause` marks a failure of the settings, or a pause that `until` asked for. */
+  | { type: "run_ended"; outcome: Outcome; reason?: string; cause?: "settings" | "until" }
+  | ({ type: "move"; text: string; progress?: string; next_moves?: string[]; calls: Call[]; usage: Usage } & Place)
+  | ({ type: "call_started"; call: string } & Place)
+  | ({ type: "call_ended"; call: string; ok: boolean; output: string; files: ChangedFile[]; diff?: string } & Place)
+  /** A new revision. `fresh` marks a plan that replaces the one before, or is the first. */
+  | ({ type: "plan"; plan: Plan; fresh: boolean } & Omit<Revision, "revision">)
+  | { type: "plan_started"; revision: number }
+  | { type: "plan_deleted" }
+  /** `branch` is set where the step runs beside others. */
+  | { type: "step_started"; step: string; attempt: string; branch: boolean }
+  | ({ type: "check_started"; check: string } & Place)
+  | ({ type: "check_ended" } & CheckResult & Place)
+  | { type: "record"; record: StepRecord }
+  /** The step is pending again, its files kept. */
+  | { type: "step_reset"; step: string; why: string }
+  /** `outside` names the commands that could not be reversed. */
+  | { type: "undone"; step?: string; files: ChangedFile[]; outside: string[] }
+  | { type: "redone"; step?: string; files: ChangedFile[]; record?: StepRecord }
+  | { type: "request"; request: UserRequest }
+  /** With no `answer`, the request was withdrawn. */
+  | { type: "answer"; request: string; answer?: Answer }
+  | { type: "rule"; rule: Rule }
+  | { type: "notice"; level: "info" | "warning"; text: string; step?: string };
+
+/** A public event. `seq` rises within a session, with gaps, and `at` is in milliseconds since 1970. */
+export type SessionEvent = EventBody & { seq: number; at: number };
+
+/** Sent only to those who follow a run from the process that runs it, and never stored. */
+export type LiveEvent =
+  /** A piece of the reply under way. `restart` drops the pieces before it. The `move` event has the whole text. */
+  | { type: "text"; text: string; step?: string; restart?: boolean }
+  /** Slow work, such as a download or a wait before a retry. */
+  | { type: "status"; text: string; fraction?: number };
+
+export type AgentEvent = SessionEvent | LiveEvent;
+
+export function isStored(event: AgentEvent): event is SessionEvent {
+  return "seq" in event;
+}

@@ -1,0 +1,25 @@
+import { isFinished, type PlanStatus } from "../plan/plan.ts";
+import type { Mode, Outcome } from "./events.ts";
+import type { SessionView } from "./view.ts";
+
+/** A session as a list shows it. */
+export interface SessionSummary {
+  id: string;
+  title: string;
+  mode: Mode;
+  running: boolean;
+  outcome?: Outcome;
+  plan?: { status: PlanStatus; finished: number; steps: number };
+  /** In milliseconds since 1970. */
+  updated: number;
+}
+
+export function summarize(id: string, view: SessionView, updated: number): SessionSummary {
+  const { title, mode, running, outcome, plan } = view;
+  const progress = plan && {
+    status: plan.status,
+    finished: plan.steps.filter(isFinished).length,
+    steps: plan.steps.length,
+  };
+  return { id, title, mode, running, outcome, plan: progress, updated };
+}

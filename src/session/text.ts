@@ -1,0 +1,29 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+const ESCAPE_SEQUENCES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P^_][^\x07\x1b\n]*(?:\x07|\x1b\\)/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text that a terminal can only print: no escape codes, no cursor movement, no reordering. */
+export function plainText(text: string): string {
+  return text.replace(ESCAPE_SEQUENCES, "").replaceAll("\r\n", "\n").replace(CONTROLS, "\ufffd");
+}
+
+/** The first line, cut to a length. */
+export function headline(text: string, length: number): string {
+  const line = text.trim().split("\n", 1)[0]?.trim() ?? "";
+  return line.length > length ? `${[...line.slice(0, length * 2)].slice(0, length - 1).join("")}…` : line;
+}
+
+/** Keeps the head and the tail of a text that is longer than `length`. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const half = Math.floor(length / 2);
+  const head = text.slice(0, half).replace(/[\ud800-\udbff]$/, "");
+  const tail = text.slice(text.length - half).replace(/^[\udc00-\udfff]/, "");
+  return `${head}\n[… ${text.length - head.length - tail.length} characters left out …]\n${tail}`;
+}
+
+/** "1 step", "2 steps". */
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+}

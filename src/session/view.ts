@@ -1,0 +1,153 @@
+import { type Plan, planStatus, type Step } from "../plan/plan.ts";
+import type { Mode, Outcome, Revision, SessionEvent, StepRecord, Usage, UserRequest } from "./events.ts";
+
+export interface LookAhead {
+  step?: string;
+  progress: string;
+  next_moves: string[];
+}
+
+/** A session as every face shows it: a pure fold over its public events. */
+export interface SessionView {
+  seq: number;
+  title: string;
+  mode: Mode;
+  model?: string;
+  plan?: Plan;
+  /** The plan's history, oldest first. */
+  revisions: Revision[];
+  /** In the order in which the work ended. */
+  records: StepRecord[];
+  /** What waits for a person, oldest first. */
+  requests: UserRequest[];
+  /** The latest look-ahead of each step under way, or of the work that has no step. */
+  lookAhead: LookAhead[];
+  running: boolean;
+  /** How the last run ended, while no other runs. */
+  outcome?: Outcome;
+  reason?: string;
+  usage: Usage;
+}
+
+export const emptyView: SessionView = {
+  seq: 0,
+  title: "",
+  mode: "plan",
+  revisions: [],
+  records: [],
+  requests: [],
+  lookAhead: [],
+  running: false,
+  usage: { input: 0, output: 0, cached: 0 },
+};
+
+/** The view after one more event. Parts that did not change keep their identity. */
+export function foldView(view: SessionView, event: SessionEvent): SessionView {
+  const next = { ...view, ...changesFrom(view, event), seq: event.seq };
+  if (!next.plan || (next.plan === view.plan && next.running === view.running && next.mode === view.mode)) return next;
+  const status = planStatus(next.plan.steps, next.plan.status !== "ready", next.running && next.mode === "agent");
+  return status === next.plan.status ? next : { ...next, plan: { ...next.plan, status } };
+}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached };
+}
+
+function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionView> {
+  switch (event.type) {
+    case "title":
+      return { title: event.title };
+    case "mode":
+      return { mode: event.mode };
+    case "model":
+      return { model: event.model };
+    case "run_started":
+      return { running: true, outcome: undefined, reason: undefined };
+    case "run_ended":
+      return { running: false, outcome: event.outcome, reason: event.reason, lookAhead: [] };
+    case "move": {
+      const { step, progress, next_moves = [] } = event;
+      const lookAhead = progress
+        ? [...otherThan(step, view.lookAhead), { step, progress, next_moves }]
+        : view.lookAhead;
+      return { usage: addUsage(view.usage, event.usage), lookAhead };
+    }
+    case "plan": {
+      const { plan, by, reason, changes, unattended, fresh } = event;
+      const revision = { revision: plan.revision, by, reason, changes, unattended };
+      return fresh ? { plan, revisions: [revision], records: [] } : { plan, revisions: [...view.revisions, revision] };
+    }
+    case "plan_started":
+      return { plan: view.plan && { ...view.plan, status: "stopped" } };
+    case "plan_deleted":
+      return { plan: undefined, revisions: [], records: [] };
+    case "step_started":
+      return withStatus(view, event.step, "in_progress");
+    case "step_reset":
+      return withStatus(view, event.step, "pending");
+    case "record":
+      return withRecord(view, event.record);
+    case "undone":
+      if (event.step) return unverifyAfter({ ...view, ...withStatus(view, event.step, "pending") }, event.step);
+      return { records: view.records.filter((record) => record !== view.records.findLast((last) => !last.step)) };
+    case "redone":
+      return event.record ? withRecord(view, event.record) : {};
+    case "request":
+      return { requests: [...view.requests, event.request] };
+    case "answer":
+      return { requests: view.requests.filter((request) => request.id !== event.request) };
+    case "message":
+    case "call_started":
+    case "call_ended":
+    case "check_started":
+    case "check_ended":
+    case "rule":
+    case "notice":
+      return {};
+  }
+}
+
+function otherThan<T extends { step?: string }>(step: string | undefined, items: T[]): T[] {
+  return items.filter((item) => item.step !== step);
+}
+
+function mapStep(plan: Plan | undefined, id: string, change: (step: Step) => Step): Plan | undefined {
+  return plan && { ...plan, steps: plan.steps.map((step) => (step.id === id ? change(step) : step)) };
+}
+
+function withStatus(view: SessionView, id: string, status: "pending" | "in_progress"): Partial<SessionView> {
+  return {
+    plan: mapStep(view.plan, id, ({ verified, done, ...step }) => ({ ...step, status })),
+    records: otherThan(id, view.records),
+    lookAhead: otherThan(id, view.lookAhead),
+  };
+}
+
+function withRecord(view: SessionView, record: StepRecord): Partial<SessionView> {
+  const { step: id, outcome: status, verified, summary: done } = record;
+  const lookAhead = otherThan(id, view.lookAhead);
+  if (!id) return { records: [...view.records, record], lookAhead };
+  const plan = mapStep(view.plan, id, (step) => ({
+    ...step,
+    status,
+    ...(status === "completed" && { verified, done }),
+  }));
+  return { plan, records: [...otherThan(id, view.records), record], lookAhead };
+}
+
+/** Later steps were proved on a tree that held the undone step's work. */
+function unverifyAfter(view: SessionView, id: string): Partial<SessionView> {
+  if (!view.plan) return {};
+  const later = new Set(
+    view.plan.steps.slice(view.plan.steps.findIndex((step) => step.id === id) + 1).map((s) => s.id),
+  );
+  const steps = view.plan.steps.map((step) =>
+    later.has(step.id) && step.verified ? { ...step, verified: false } : step,
+  );
+  const records = view.records.map((record) =>
+    record.step && later.has(record.step) && record.verified
+      ? { ...record, verified: false, unverified: "an earlier step was undone" }
+      : record,
+  );
+  return { plan: { ...view.plan, steps }, records, lookAhead: view.lookAhead };
+}
