@@ -1,0 +1,31 @@
+import type { LanguageModelV3FinishReason, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+
+export type FinishPart = Extract<LanguageModelV3StreamPart, { type: "finish" }>;
+
+export function finishPart(
+  reason: LanguageModelV3FinishReason["unified"],
+  tokens: { input?: number; output?: number; cached?: number },
+): FinishPart {
+  return {
+    type: "finish",
+    finishReason: { unified: reason, raw: reason },
+    usage: {
+      inputTokens: { total: tokens.input, noCache: undefined, cacheRead: tokens.cached, cacheWrite: undefined },
+      outputTokens: { total: tokens.output, text: undefined, reasoning: undefined },
+    },
+  };
+}
+
+export function streamOf<Item>(items: AsyncIterable<Item>): ReadableStream<Item> {
+  const iterator = items[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller): Promise<void> {
+      const next = await iterator.next();
+      if (next.done) controller.close();
+      else controller.enqueue(next.value);
+    },
+    async cancel(): Promise<void> {
+      await iterator.return?.();
+    },
+  });
+}
