@@ -1,0 +1,36 @@
+import { type Glob, mayIntersect, readGlob } from "./globs.ts";
+import { type Plan, PlanError, type Step } from "./plan.ts";
+
+/** By id, else by the number that the user sees. */
+export function findStep(plan: Plan, idOrNumber: string): Step {
+  const name = idOrNumber.trim();
+  const numbered = /^\d+$/.test(name) ? plan.steps[Number(name) - 1] : undefined;
+  const step = plan.steps.find(({ id }) => id === name) ?? numbered;
+  if (step) return step;
+  throw new PlanError(`The plan has no step "${name}". Give a step's id, or a number from 1 to ${plan.steps.length}.`);
+}
+
+/** The steps that must end before this one starts, in plan order: those that it names, and what they wait for. */
+export function stepsBefore(plan: Plan, step: Step): Step[] {
+  const position = plan.steps.findIndex(({ id }) => id === step.id);
+  const named = new Set(step.after);
+  let all = step.after === undefined;
+  const before: Step[] = [];
+  for (const earlier of plan.steps.slice(0, Math.max(position, 0)).reverse()) {
+    if (!all && !named.has(earlier.id)) continue;
+    before.push(earlier);
+    if (earlier.after === undefined) all = true;
+    else if (!all) for (const id of earlier.after) named.add(id);
+  }
+  return before.reverse();
+}
+
+/** Whether the steps' `files`, which can be folders and globs, may name the same file. When in doubt, they do. */
+export function filesOverlap(a: Step, b: Step): boolean {
+  const theirs = globsOf(b);
+  return globsOf(a).some((glob) => theirs.some((other) => mayIntersect(glob, other)));
+}
+
+function globsOf(step: Step): Glob[] {
+  return (step.files ?? []).map((file) => readGlob(file));
+}
