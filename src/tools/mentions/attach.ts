@@ -1,0 +1,66 @@
+import type { Attachment } from "../../session/commands.ts";
+import { messageOf } from "../../session/errors.ts";
+import { causeOf } from "../../workspace/files/errors.ts";
+import { Layout } from "../../workspace/files/layout.ts";
+import type { Mentioned, MentionOptions } from "../mentions.ts";
+import { attachDiff } from "./diff.ts";
+import { attachPath, pathExists } from "./path.ts";
+import type { Piece } from "./piece.ts";
+import { type Mention, scanMentions } from "./scan.ts";
+
+const MAX_MENTIONS = 50;
+const MAX_TOTAL_CHARACTERS = 1_000_000;
+
+export async function attachAll(text: string, { root, env }: MentionOptions): Promise<Mentioned> {
+  const layout = root === undefined ? undefined : new Layout({ root, env });
+  const mentions = scanMentions(text, (path) => layout !== undefined && pathExists(layout, path));
+  const result: Mentioned = { attachments: [], warnings: [], seen: {} };
+  let characters = 0;
+  for (const [index, mention] of mentions.entries()) {
+    if (index === MAX_MENTIONS || characters > MAX_TOTAL_CHARACTERS) {
+      result.warnings.push(`The message mentions too much: ${nameOf(mention)} and what follows are not attached.`);
+      break;
+    }
+    try {
+      const { attachment, warning, seen } = await attach(mention, layout);
+      result.attachments.push(attachment);
+      if (warning) result.warnings.push(warning);
+      Object.assign(result.seen, seen);
+      characters += lengthOf(attachment);
+    } catch (error) {
+      const cause = causeOf(error);
+      result.warnings.push(`${nameOf(mention)} is not attached: ${cause ? `${cause}.` : messageOf(error)}`);
+    }
+  }
+  return result;
+}
+
+async function attach(mention: Mention, layout: Layout | undefined): Promise<Piece> {
+  if (mention.kind === "url") return attachPage(mention.url);
+  if (!layout) throw new Error("there is no project folder.");
+  return mention.kind === "diff" ? attachDiff(layout) : attachPath(layout, mention);
+}
+
+async function attachPage(address: string): Promise<Piece> {
+  const { fetchPage, webAddress } = await import("../web-page.ts");
+  const url = webAddress(address);
+  if (typeof url === "string") throw new Error(url);
+  const { ok, text } = await fetchPage(url, {});
+  if (!ok) throw new Error(text.split("\n", 1)[0]);
+  return { attachment: { kind: "text", name: address, text } };
+}
+
+function nameOf(mention: Mention): string {
+  switch (mention.kind) {
+    case "diff":
+      return "@diff";
+    case "url":
+      return `@${mention.url}`;
+    case "path":
+      return mention.dropped ? mention.path : `@${mention.path}`;
+  }
+}
+
+function lengthOf(attachment: Attachment): number {
+  return attachment.kind === "text" ? attachment.text.length : 0;
+}

@@ -1,0 +1,91 @@
+import fs from "node:fs";
+import { basename, join } from "node:path";
+import type { Attachment } from "../../session/commands.ts";
+import type { Layout } from "../../workspace/files/layout.ts";
+import { filesIn, formatPaths } from "../../workspace/files/list.ts";
+import { readPage } from "../../workspace/files/page.ts";
+import { absolutePath, entryAt, followLinks, within } from "../../workspace/files/paths.ts";
+import { isSecret } from "../../workspace/files/secrets.ts";
+import { readContent, readStart, sizeInWords } from "../../workspace/files/text-file.ts";
+import { bundle, MAX_CHARACTERS, type Piece } from "./piece.ts";
+import type { PathMention } from "./scan.ts";
+
+type MediaType = Extract<Attachment, { kind: "image" }>["mediaType"];
+
+const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
+const SIGNATURES: [MediaType, RegExp][] = [
+  ["image/png", /^\x89PNG\r\n/],
+  ["image/jpeg", /^\xff\xd8\xff/],
+  ["image/gif", /^GIF8[79]a/],
+  ["image/webp", /^RIFF.{4}WEBP/s],
+];
+
+export function pathExists({ root, env }: Layout, path: string): boolean {
+  try {
+    return entryAt(followLinks("/", absolutePath(path, root, env))) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** A file, a part of one, an image or a folder. The user may name a secret, or a path outside the project. */
+export async function attachPath(layout: Layout, mention: PathMention): Promise<Piece> {
+  const { file, path } = resolveNamed(layout, mention.path);
+  const entry = entryAt(file);
+  if (!entry) throw new Error("there is no such file or folder.");
+  if (entry.isDirectory()) return path === undefined ? listOutside(file, mention.path) : attachFolder(layout, path);
+  if (!entry.isFile()) throw new Error("it is a pipe, a socket or a device.");
+  const start = readStart(file, 12).toString("latin1");
+  const mediaType = SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
+  if (mediaType) return attachImage(file, entry.size, mediaType);
+  if (mention.dropped) throw new Error("it is not a PNG, JPEG, GIF or WebP image.");
+  return attachText(file, path, mention);
+}
+
+/** Consent is for what the user named, so a link must not turn that into a secret or lead out of the project. */
+function resolveNamed(layout: Layout, named: string): { file: string; path: string | undefined } {
+  const absolute = absolutePath(named, layout.root, layout.env);
+  const file = followLinks("/", absolute);
+  const path = within(layout.dir, file);
+  const escapes = path === undefined && within(layout.root, absolute) !== undefined;
+  if (escapes || (isSecret(file) && !isSecret(absolute))) {
+    throw new Error(`it is a link to ${file}. Mention that path if you mean to share it.`);
+  }
+  return { file, path };
+}
+
+function attachImage(file: string, size: number, mediaType: MediaType): Piece {
+  if (size > MAX_IMAGE_BYTES) {
+    throw new Error(`the image has ${sizeInWords(size)}, and the limit is ${sizeInWords(MAX_IMAGE_BYTES)}.`);
+  }
+  return {
+    attachment: { kind: "image", name: basename(file), mediaType, data: readStart(file, size).toString("base64") },
+  };
+}
+
+async function attachText(file: string, path: string | undefined, { path: named, lines }: PathMention): Promise<Piece> {
+  const content = await readContent(file);
+  if (content.kind === "binary") throw new Error("it is neither text nor a PNG, JPEG, GIF or WebP image.");
+  const range = lines && { offset: lines.first, limit: lines.last - lines.first + 1 };
+  const { text, cut } = await readPage(named, content, { ...range, characters: MAX_CHARACTERS });
+  const name = (path ?? file) + (lines ? `:${lines.first}-${lines.last}` : "");
+  return {
+    attachment: { kind: "text", name, text },
+    warning: cut ? `@${named} is long, so only its start is attached. Name the lines as @path:10-40.` : undefined,
+    seen: path !== undefined && content.kind === "text" ? { [path]: content.hash } : undefined,
+  };
+}
+
+async function attachFolder(layout: Layout, path: string): Promise<Piece> {
+  const paths = await filesIn(layout, layout.locate(join(layout.root, path)));
+  const { text, seen } = await bundle(layout, paths);
+  return {
+    attachment: { kind: "text", name: `${path || "."}/`, text: (formatPaths(paths) || "(empty)") + text },
+    seen,
+  };
+}
+
+/** Only its own entries: it may be as large as the home folder. */
+function listOutside(folder: string, name: string): Piece {
+  return { attachment: { kind: "text", name, text: formatPaths(fs.readdirSync(folder).sort()) || "(empty)" } };
+}

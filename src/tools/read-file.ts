@@ -1,0 +1,21 @@
+import * as z from "zod";
+import { readPage } from "../workspace/files/page.ts";
+import { consentFor, fileTool } from "./file-tool.ts";
+
+export const readFileTool = fileTool({
+  name: "read_file",
+  description: "Read a text file. For a part, give offset (first line, from 1) and limit (lines).",
+  effect: "lookup",
+  args: z.object({ path: z.string().min(1), offset: z.int().min(0).optional(), limit: z.int().min(1).optional() }),
+  async prepare({ path, offset, limit }, files, context) {
+    const location = files.layout.locate(path);
+    return {
+      needs: await consentFor(location, files, context),
+      async run() {
+        const content = await files.read(location);
+        const { text } = await readPage(path, content, { offset, limit, signal: context.signal });
+        return { ok: true, text, seen: content.kind === "text" ? { [location.path]: content.hash } : undefined };
+      },
+    };
+  },
+});

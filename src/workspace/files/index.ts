@@ -1,0 +1,74 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { removeLeftovers, writeAtomic } from "./atomic.ts";
+import { describeProject, type Instructions, nestedInstructions } from "./describe.ts";
+import { UTF8 } from "./encoding.ts";
+import { FileError } from "./errors.ts";
+import { Layout, type LayoutOptions, type Location } from "./layout.ts";
+import { type Content, readContent, type TextFile, textFile } from "./text-file.ts";
+import { rewritten, viewOf } from "./view.ts";
+
+/** An editor's unsaved text. Paths are absolute. */
+export interface EditorBuffers {
+  read(path: string): Promise<string | undefined>;
+  write?(path: string, text: string): Promise<void>;
+}
+
+export interface ProjectFilesOptions extends LayoutOptions {
+  state: string;
+  buffers?: EditorBuffers;
+}
+
+/** The files of a project, or of a branch's copy of it. Opening it clears away what a killed write left behind. */
+export class ProjectFiles {
+  readonly layout: Layout;
+  private readonly journal: string;
+  private readonly buffers: EditorBuffers | undefined;
+
+  constructor(options: ProjectFilesOptions) {
+    this.layout = new Layout(options);
+    this.journal = join(options.state, "writing");
+    // An editor shows the project, never a copy.
+    this.buffers = this.layout.isCopy ? undefined : options.buffers;
+    removeLeftovers(this.journal);
+  }
+
+  describe(): Promise<string> {
+    return describeProject(this.layout);
+  }
+
+  instructionsFor(path: string): Promise<Instructions[]> {
+    return nestedInstructions(this.layout, path);
+  }
+
+  /** What is there, as the user sees it: an editor's unsaved text comes before the disk. */
+  async read({ path, source }: Location): Promise<Content> {
+    // Editors answer with an error for a file that they cannot open.
+    const buffer = await this.buffers?.read(join(this.layout.root, path)).catch(() => undefined);
+    const saved = await readContent(source);
+    if (buffer === undefined) return saved;
+    if (saved.kind === "missing" && buffer !== "") return { ...textFile(buffer, UTF8), unsaved: true };
+    if (saved.kind !== "text" || viewOf(buffer) === saved.view) return saved;
+    return { ...textFile(rewritten(saved, buffer), saved.encoding), unsaved: true };
+  }
+
+  /** Saves raw text in the encoding of the file that it replaces, and returns the file as it now is. */
+  async save(location: Location, raw: string, old?: TextFile): Promise<TextFile> {
+    const saved = textFile(raw, old?.encoding ?? UTF8);
+    const bytes = saved.encoding.encode(raw);
+    if (this.layout.locate(location.given).target !== location.target) {
+      throw new FileError(`A link in ${location.given} has just changed, so nothing was written. Try again.`);
+    }
+    const entry = fs.statSync(location.source, { throwIfNoEntry: false });
+    // A rename would replace a read-only file without complaint.
+    if (entry) fs.accessSync(location.source, fs.constants.W_OK);
+    this.writeBytes(location.target, bytes, location.source === location.target ? undefined : entry?.mode);
+    if (old?.unsaved) await this.buffers?.write?.(join(this.layout.root, location.path), saved.view);
+    return saved;
+  }
+
+  /** `writeAtomic` for an absolute path, such that a kill leaves nothing in the project for good. */
+  writeBytes(file: string, bytes: Uint8Array | string, mode?: number): void {
+    writeAtomic(file, bytes, mode, this.journal);
+  }
+}
