@@ -1,0 +1,119 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, rmdir } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { messageOf } from "../session/errors.ts";
+import { count } from "../session/text.ts";
+import { isProviderKey } from "../workspace/shell/environment.ts";
+import { sandboxReport } from "../workspace/shell/index.ts";
+import { createAgent } from "./agent.ts";
+import type { Agent, AgentOptions } from "./api.ts";
+import { SETTINGS_FILE, stateFolder, userSettingsFile } from "./places.ts";
+import { loadSettings } from "./settings.ts";
+
+export interface Finding {
+  name: string;
+  /** Waymark works in spite of a `warning`, and not with a `problem`. */
+  status: "ok" | "warning" | "problem";
+  summary: string;
+  /** What to do about it. */
+  fix?: string[];
+}
+
+type Verdict = Omit<Finding, "name">;
+type Env = NonNullable<AgentOptions["env"]>;
+
+const OLDEST_NODE = "20.19";
+
+/** Looks at all that a run depends on. It asks no model anything, and never shows a key. */
+export function examine(options: AgentOptions): Promise<Finding[]> {
+  const env = options.env ?? process.env;
+  const checks: Record<string, () => Promise<Verdict>> = {
+    Node: async () => node(),
+    git: () => git(env),
+    ripgrep: () => ripgrep(env),
+    Sandbox: () => sandbox(env),
+    State: () => state(options, env),
+    Settings: () => settings(options.project, env),
+    Keys: async () => keys(env),
+    Model: () => model(options),
+  };
+  const failed = (error: unknown): Verdict => ({ status: "problem", summary: messageOf(error) });
+  return Promise.all(Object.entries(checks).map(async ([name, check]) => ({ name, ...(await check().catch(failed)) })));
+}
+
+function node(): Verdict {
+  const version = process.versions.node;
+  if (version.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0) return { status: "ok", summary: version };
+  return { status: "problem", summary: `${version} is too old.`, fix: [`Install Node ${OLDEST_NODE} or later.`] };
+}
+
+async function git(env: Env): Promise<Verdict> {
+  const version = await versionOf("git", env);
+  if (version) return { status: "ok", summary: version };
+  return { status: "problem", summary: "Not found, and snapshots and undo need it.", fix: ["Install git."] };
+}
+
+async function ripgrep(env: Env): Promise<Verdict> {
+  const version = await import("@vscode/ripgrep").then(({ rgPath }) => versionOf(rgPath, env)).catch(() => undefined);
+  if (version) return { status: "ok", summary: version };
+  const fix = ["Install Waymark again, with its optional dependencies."];
+  return { status: "problem", summary: "The copy that comes with Waymark does not run, and search needs it.", fix };
+}
+
+async function versionOf(program: string, env: Env): Promise<string | undefined> {
+  const printed = await promisify(execFile)(program, ["--version"], { env, timeout: 10_000 }).catch(() => undefined);
+  return printed?.stdout.match(/\d+(\.\d+)+/)?.[0];
+}
+
+async function sandbox(env: Env): Promise<Verdict> {
+  const { ok, summary, fix } = await sandboxReport(env);
+  return { status: ok ? "ok" : "warning", summary, fix };
+}
+
+async function state(options: AgentOptions, env: Env): Promise<Verdict> {
+  const folder = stateFolder(env);
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await rmdir(await mkdtemp(join(folder, "doctor-")));
+    // Without the settings, so that a fault of theirs is not put down to the store.
+    const sessions = await withAgent({ project: options.project, env }, (agent) => agent.sessions());
+    return { status: "ok", summary: `${folder} (${count(sessions.length, "session")} of this project)` };
+  } catch (error) {
+    const fix = ["Set WAYMARK_HOME to a folder that you can write in."];
+    return { status: "problem", summary: `${folder} cannot be used: ${messageOf(error)}`, fix };
+  }
+}
+
+async function settings(project: string | undefined, env: Env): Promise<Verdict> {
+  const { warnings, guarded } = await loadSettings(project, env);
+  const places = [...(project ? [join(project, SETTINGS_FILE)] : []), userSettingsFile(env)];
+  const files = places.filter((file) => existsSync(file));
+  const summary = files.length > 0 ? files.join(", ") : `No file, at ${places.join(" or ")}`;
+  const trust = guarded
+    ? [`These count once you have trusted them, which a run asks: ${guarded.settings.join("; ")}`]
+    : [];
+  return { status: warnings.length > 0 ? "warning" : "ok", summary, fix: [...warnings, ...trust] };
+}
+
+function keys(env: Env): Verdict {
+  const names = Object.keys(env).filter((name) => env[name] && isProviderKey(name));
+  return { status: "ok", summary: names.length > 0 ? names.sort().join(", ") : "None is set." };
+}
+
+async function model(options: AgentOptions): Promise<Verdict> {
+  const { current, ready } = await withAgent(options, (agent) => agent.models());
+  if (ready) return { status: "ok", summary: current };
+  const fix = ["Or set a provider's key, such as ANTHROPIC_API_KEY, or start Ollama."];
+  return { status: "warning", summary: `${current}, which the first run will offer to download.`, fix };
+}
+
+async function withAgent<T>(options: AgentOptions, use: (agent: Agent) => Promise<T>): Promise<T> {
+  const agent = createAgent(options);
+  try {
+    return await use(agent);
+  } finally {
+    await agent.close();
+  }
+}

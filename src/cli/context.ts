@@ -1,0 +1,62 @@
+import { createAgent } from "../agent/agent.ts";
+import type { Agent, Session } from "../agent/api.ts";
+import { WaymarkError } from "../session/errors.ts";
+import type { SessionSummary } from "../session/summary.ts";
+import { agentOptions, type Flags } from "./flags.ts";
+
+/** What a command works with. */
+export interface Context {
+  agent: Agent;
+  flags: Flags;
+  /** Aborted by Ctrl+C, and by a signal to end. */
+  signal: AbortSignal;
+}
+
+/** After this long, an interrupted command stops waiting for its run. The log is safe at any moment. */
+const GRACE_MS = 3000;
+
+/** Gives `work` this project's agent, and closes it afterwards. */
+export async function withAgent(flags: Flags, work: (context: Context) => Promise<number>): Promise<number> {
+  const signal = interruption();
+  const agent = createAgent({ ...agentOptions(flags), attended: isAttended(flags) });
+  try {
+    return await work({ agent, flags, signal });
+  } finally {
+    await agent.close();
+  }
+}
+
+/** Whether a person is there to see a request and to answer it. */
+export function isAttended(flags: Flags): boolean {
+  return !flags.json && process.stderr.isTTY === true && process.stdin.isTTY === true && process.stdin.readable;
+}
+
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => controller.abort());
+  controller.signal.addEventListener("abort", () => setTimeout(() => process.exit(130), GRACE_MS));
+  return controller.signal;
+}
+
+/** The session that `--session` names, else this project's latest that fits. `none` says that there is none. */
+export async function findSession(
+  { agent, flags }: Context,
+  none: string,
+  fits: (summary: SessionSummary) => boolean | Promise<boolean> = () => true,
+): Promise<Session> {
+  if (flags.session) return agent.openSession(flags.session);
+  for (const summary of await agent.sessions()) if (await fits(summary)) return agent.openSession(summary.id);
+  throw new WaymarkError("not_found", none);
+}
+
+export function sessionWithPlan(context: Context): Promise<Session> {
+  const none = "This project has no plan yet. Make one with waymark plan TASK, or name a plan file.";
+  return findSession(context, none, ({ plan }) => plan !== undefined);
+}
+
+/** A question or a new plan since the last change does not hide that change. */
+export function sessionWithWork(context: Context): Promise<Session> {
+  const hasWorked = async ({ id, mode }: SessionSummary): Promise<boolean> =>
+    mode === "agent" || (await (await context.agent.openSession(id)).view()).records.length > 0;
+  return findSession(context, "Waymark has changed nothing in this project yet.", hasWorked);
+}

@@ -1,0 +1,97 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { AgentOptions } from "../agent/api.ts";
+
+/** Every flag, as parsed. Each command is given only those that it accepts. */
+export interface Flags {
+  model?: string;
+  planModel?: string;
+  baseUrl?: string;
+  wire?: "tools" | "schema";
+  context?: number;
+  maxMoves?: number;
+  maxTokens?: number;
+  maxMinutes?: number;
+  only?: string[];
+  never?: string[];
+  neverRun?: string[];
+  allow?: string[];
+  yes?: boolean;
+  json?: boolean;
+  cwd?: string;
+  session?: string;
+  out?: string;
+  until?: string;
+  parallel?: number;
+  plan?: boolean;
+  approve?: boolean;
+  always?: boolean;
+  reject?: boolean;
+  retry?: string;
+  skip?: string;
+  pause?: boolean;
+  redo?: boolean;
+  about?: string;
+}
+
+/** The flags that every command accepts. */
+export function addCommonFlags(program: Command): void {
+  program
+    .optionsGroup("Model:")
+    .option("--model <provider/name>", "such as ollama/qwen3, or local (default: what is set up)", text)
+    .option("--plan-model <provider/name>", "another model for planning", text)
+    .option("--base-url <url>", "the address of the model's server", text)
+    .addOption(new Option("--wire <wire>", "how moves are carried").choices(["tools", "schema"]))
+    .option("--context <tokens>", "the model's context window", wholeNumber)
+    .optionsGroup("Limits and consent:")
+    .option("--only <glob>", "write only these paths (repeatable)", list)
+    .option("--never <glob>", "never write these paths (repeatable)", list)
+    .option("--never-run <prefix>", "never run these commands (repeatable)", list)
+    .option("--allow <prefix>", "let these commands leave the sandbox (repeatable)", list)
+    .option("-y, --yes", "accept amendments and downloads, and nothing else")
+    .option("--max-moves <n>", "pause after this many model calls", wholeNumber)
+    .option("--max-tokens <n>", "pause after this many tokens", wholeNumber)
+    .option("--max-minutes <n>", "pause after this long", positiveNumber)
+    .optionsGroup("General:")
+    .option("--json", "print JSON, one value a line")
+    .option("--cwd <dir>", "run as if started in this folder", text);
+}
+
+/** The flags that several commands share. */
+export const sharedFlags = {
+  session: (description: string): Option => new Option("--session <id>", description).argParser(text),
+  out: (): Option => new Option("--out <file>", "save the plan, with its ticks, when the run ends").argParser(text),
+  until: (): Option => new Option("--until <step>", "pause after this step, by number or id").argParser(text),
+  parallel: (): Option => new Option("--parallel <n>", "run up to n independent steps at once").argParser(wholeNumber),
+};
+
+/** The options of the agent behind every command. The project is the current folder. */
+export function agentOptions(flags: Flags): AgentOptions {
+  const { model, planModel, baseUrl, wire, context, maxMoves, maxTokens, maxMinutes, allow, yes } = flags;
+  const { only, never, neverRun } = flags;
+  const limits = (only ?? never ?? neverRun) && { only, never, never_run: neverRun };
+  const given = { model, planModel, baseUrl, wire, context, maxMoves, maxTokens, maxMinutes, allow, yes, limits };
+  const defined = Object.entries(given).filter(([, value]) => value !== undefined);
+  return { ...Object.fromEntries(defined), project: process.cwd(), settings: true };
+}
+
+/** An empty value is most often an unset shell variable, and must not pass for "no limit". */
+export function text(value: string): string {
+  if (value.trim() === "") throw new InvalidArgumentError("It must not be empty.");
+  return value;
+}
+
+function list(value: string, earlier: string[] = []): string[] {
+  return [...earlier, text(value)];
+}
+
+function wholeNumber(value: string): number {
+  const number = /^(\d+|\d{1,3}([,_]\d{3})+)$/.test(value) ? Number(value.replace(/[,_]/g, "")) : 0;
+  if (number < 1 || !Number.isSafeInteger(number)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
+  return number;
+}
+
+function positiveNumber(value: string): number {
+  const number = Number(value);
+  if (!(number > 0 && Number.isFinite(number))) throw new InvalidArgumentError("Give a number above 0.");
+  return number;
+}

@@ -1,0 +1,56 @@
+import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
+import { PlanError } from "../plan/plan.ts";
+import { messageOf, WaymarkError } from "../session/errors.ts";
+import { tell } from "./output.ts";
+
+const MAX_INPUT_MB = 20;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "you have no permission to read it",
+};
+
+/** The words as one text, or standard input where the only word is `-`. */
+export async function readText(words: string[]): Promise<string> {
+  if (words.length !== 1 || words[0] !== "-") return words.join(" ").trim();
+  const bytes = await readBytes("-");
+  // PowerShell and Notepad write UTF-16, with a byte-order mark.
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
+  return new TextDecoder(encoding).decode(bytes).replaceAll("\r\n", "\n").trim();
+}
+
+/** Hands a plan file's bytes to `use`, and puts the file's name in front of whatever is wrong with them. */
+export async function withPlanFile<T>(path: string, use: (bytes: Uint8Array) => T | Promise<T>): Promise<T> {
+  try {
+    return await use(await readBytes(path));
+  } catch (error) {
+    throw error instanceof PlanError ? new WaymarkError("invalid", `${nameOf(path)}: ${error.message}`) : error;
+  }
+}
+
+async function readBytes(path: string): Promise<Buffer> {
+  if (path === "-" && process.stdin.isTTY) tell("Reading standard input. End it with Ctrl+D.");
+  try {
+    return await collect(path === "-" ? process.stdin : createReadStream(path));
+  } catch (error) {
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+    throw new WaymarkError("invalid", `Cannot read ${nameOf(path)}: ${cause}.`);
+  }
+}
+
+async function collect(stream: Readable): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_INPUT_MB * 1e6) throw new Error(`it is larger than ${MAX_INPUT_MB} MB`);
+  }
+  return Buffer.concat(chunks);
+}
+
+function nameOf(path: string): string {
+  return path === "-" ? "standard input" : path;
+}

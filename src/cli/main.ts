@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import { reportFailure } from "./failure.ts";
+import { flush, watchOutput } from "./output.ts";
+import { runProgram } from "./program.ts";
+
+const args = process.argv.slice(2);
+
+async function exit(code: number): Promise<never> {
+  const written = await flush();
+  process.exit(written || code !== 0 ? code : 1);
+}
+
+watchOutput();
+process.on("uncaughtException", (error) => exit(reportFailure(error, args)));
+await exit(await runProgram(args).catch((error) => reportFailure(error, args)));

@@ -1,0 +1,57 @@
+import { Command } from "commander";
+import { WaymarkError } from "../session/errors.ts";
+import { addCommands } from "./commands.ts";
+import { addCommonFlags, type Flags } from "./flags.ts";
+
+declare const WAYMARK_VERSION: string;
+
+const AFTERWORD = `
+Examples:
+  waymark plan "Add rate limiting to login" --out plan.md
+  waymark apply plan.md          after you have read and edited it
+  waymark diff 2                 what step 2 changed
+  waymark undo 2
+
+Exit codes: 0 done, 1 failed, 2 wrong usage or settings, 3 waiting or paused, 130 interrupted.`;
+
+/** Runs the command that the words name, and gives its exit code. */
+export async function runProgram(args: string[]): Promise<number> {
+  const program = new Command("waymark")
+    .description("An agent that plans before it acts, and then keeps to the plan or says why not.")
+    .usage("[command] [flags]")
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => `${command.name()} ${command.usage()}` })
+    .addHelpText("after", AFTERWORD)
+    .hook("preAction", (root) => enterFolder(root.opts<Flags>().cwd));
+  addCommonFlags(program);
+  program.version(WAYMARK_VERSION, "-v, --version", "print the version").helpOption("-h, --help", "print this help");
+  addCommands(program);
+
+  const { command, rest } = splitCommand(program, args);
+  if (command === undefined) program.helpCommand(true).action(() => program.help());
+  await program.parseAsync(command === undefined ? rest : [command, ...rest], { from: "user" });
+  return Number(process.exitCode ?? 0);
+}
+
+/** Takes the command's name out of the words, so that its flags may stand before it as well as after. */
+function splitCommand(program: Command, args: string[]): { command?: string; rest: string[] } {
+  const options = [program, ...program.commands].flatMap((command) => command.options);
+  const takesValue = new Set(options.filter((option) => option.required).map((option) => option.long));
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const isFree = (at: number): boolean => at < end && !takesValue.has(args[at - 1] ?? "");
+  // No flag has a space in its name, so "--force is ignored" is text. A space in front shows the parser that.
+  const words = args.map((word, at) => (isFree(at) && /^-[^=]*\s/.test(word) ? ` ${word}` : word));
+  const found = words.findIndex((word, at) => at > end || (isFree(at) && !word.startsWith("-")));
+  return { command: words[found], rest: words.filter((_, at) => at !== found) };
+}
+
+/** As with `git -C`, every relative path then starts from that folder. */
+function enterFolder(folder: string | undefined): void {
+  if (folder === undefined) return;
+  try {
+    process.chdir(folder);
+  } catch {
+    throw new WaymarkError("invalid", `--cwd needs a folder that you can open, and ${folder} is not one.`);
+  }
+}
