@@ -1,0 +1,19 @@
+import { createOpenAI } from "@ai-sdk/openai";
+import type { Backend } from "../backend.ts";
+import type { Connection } from "./providers.ts";
+
+/** The Responses API. With `store: false` the package asks for encrypted reasoning, which then goes back with the reply. */
+export function connect({ name, apiKey = "none", ...connection }: Connection): Backend {
+  const model = createOpenAI({ ...connection, apiKey }).responses(name);
+  return {
+    callsAsText: true,
+    async stream(call, conversation) {
+      const { stream } = await model.doStream({
+        ...call,
+        tools: call.tools?.map((tool) => ({ ...tool, strict: false })),
+        providerOptions: { openai: { store: false, strictJsonSchema: false, promptCacheKey: conversation.slice(-64) } },
+      });
+      return stream;
+    },
+  };
+}

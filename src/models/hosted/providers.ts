@@ -1,0 +1,126 @@
+import { WaymarkError } from "../../session/errors.ts";
+import { type Backend, ModelError, type ModelOptions, type Source, USUAL_WINDOW } from "../backend.ts";
+import { firstSet, type Tuning } from "../tuning.ts";
+
+/** What a provider's package is given. Nothing is left for it to look up in `process.env`. */
+export interface Connection {
+  name: string;
+  baseURL: string;
+  apiKey: string | undefined;
+  fetch: typeof fetch;
+}
+
+interface Provider {
+  keys: [string, ...string[]];
+  urlVariables: string[];
+  url?: string;
+  /** The path to add to an address that stops at the host. */
+  path: string;
+  window?: number;
+  /** The first is the default. */
+  models: string[];
+  load(): Promise<{ connect(connection: Connection): Backend }>;
+}
+
+/** In the order in which a default is looked for. */
+export const PROVIDERS = {
+  anthropic: {
+    keys: ["ANTHROPIC_API_KEY"],
+    urlVariables: ["ANTHROPIC_BASE_URL"],
+    url: "https://api.anthropic.com",
+    path: "/v1",
+    window: 200_000,
+    models: ["claude-sonnet-5-5", "claude-opus-5-5", "claude-haiku-5-5"],
+    load: () => import("./anthropic.ts"),
+  },
+  openai: {
+    keys: ["OPENAI_API_KEY"],
+    urlVariables: ["OPENAI_BASE_URL", "OPENAI_API_BASE"],
+    url: "https://api.openai.com",
+    path: "/v1",
+    models: ["gpt-5.5", "gpt-5.4-mini"],
+    load: () => import("./openai.ts"),
+  },
+  google: {
+    keys: ["GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "GOOGLE_API_KEY"],
+    urlVariables: ["GOOGLE_GEMINI_BASE_URL"],
+    url: "https://generativelanguage.googleapis.com",
+    path: "/v1beta",
+    models: ["gemini-flash-latest", "gemini-pro-latest"],
+    load: () => import("./google.ts"),
+  },
+  openrouter: {
+    keys: ["OPENROUTER_API_KEY"],
+    urlVariables: ["OPENROUTER_BASE_URL"],
+    url: "https://openrouter.ai",
+    path: "/api/v1",
+    models: ["openrouter/auto"],
+    load: () => import("./openrouter.ts"),
+  },
+  "openai-compatible": {
+    keys: ["OPENAI_COMPATIBLE_API_KEY", "OPENAI_API_KEY"],
+    urlVariables: ["OPENAI_COMPATIBLE_BASE_URL", "OPENAI_BASE_URL", "OPENAI_API_BASE"],
+    path: "/v1",
+    models: [],
+    load: () => import("./chat-completions.ts"),
+  },
+} satisfies Record<string, Provider>;
+
+export type ProviderName = keyof typeof PROVIDERS;
+
+export function isProvider(name: string): name is ProviderName {
+  return Object.hasOwn(PROVIDERS, name);
+}
+
+export function hostedSource(providerName: ProviderName, name: string, options: ModelOptions, tuning: Tuning): Source {
+  const provider: Provider = PROVIDERS[providerName];
+  const id = `${providerName}/${name}`;
+  const address = options.baseUrl ?? firstSet(options.env, provider.urlVariables)?.value ?? provider.url;
+  if (!address) {
+    throw new WaymarkError(
+      "invalid",
+      `${id} needs its server's address: add --base-url, such as http://localhost:8080/v1.`,
+    );
+  }
+  const url = baseUrlOf(address, provider.path, providerName === "anthropic");
+  const { name: keyVariable = provider.keys[0], value: key } = firstSet(options.env, provider.keys) ?? {};
+  const isOfficial = url.origin === provider.url;
+
+  async function load(): Promise<Backend> {
+    if (!key && isOfficial) {
+      throw new ModelError(
+        "settings",
+        `${id} needs a key: set ${keyVariable}, or use --model local, which needs none.`,
+      );
+    }
+    if (key && !/^[ -~]+$/.test(key)) {
+      throw new ModelError("settings", `${keyVariable} holds a character that no key has: copy the key again.`);
+    }
+    const [{ connect }, { HttpClient }, { fetchThrough }] = await Promise.all([
+      provider.load(),
+      import("../http/client.ts"),
+      import("../http/fetch.ts"),
+    ]);
+    const client = new HttpClient(options.env, tuning.stallSeconds);
+    const backend = connect({ name, baseURL: url.href, apiKey: key, fetch: fetchThrough(client) });
+    return { ...backend, close: () => client.close() };
+  }
+
+  const ifDown = isOfficial ? "check your network connection, and HTTPS_PROXY if you need one" : undefined;
+  return { id, window: provider.window ?? USUAL_WINDOW, server: { url, key, keyVariable, ifDown }, load };
+}
+
+/** Takes an address with or without its scheme, its version and its route. Anthropic's is usually given with no version. */
+function baseUrlOf(address: string, path: string, isVersionImplied: boolean): URL {
+  const scheme = /^(localhost|[\d.]+|\[.*\])(:|\/|$)|^[^/]*:\d+/.test(address) ? "http" : "https";
+  const url = httpUrl(address.includes("://") ? address : `${scheme}://${address}`);
+  const given = url.pathname.replace(/(\/(chat\/completions|responses|messages))?\/*$/, "");
+  url.pathname = given === "" || (isVersionImplied && !/\/v\d+$/.test(given)) ? given + path : given;
+  return url;
+}
+
+export function httpUrl(address: string): URL {
+  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address);
+  const shown = address.replace(/\/\/.*@/, "//");
+  throw new WaymarkError("invalid", `"${shown}" is not a server's address: give one such as http://localhost:8080/v1.`);
+}

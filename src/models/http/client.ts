@@ -1,0 +1,92 @@
+import http, { type IncomingMessage } from "node:http";
+import { text } from "node:stream/consumers";
+import { APICallError } from "@ai-sdk/provider";
+import type { Env } from "../backend.ts";
+import { proxyFor } from "./proxy.ts";
+
+export interface HttpRequest {
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+  signal?: AbortSignal;
+}
+
+export class StallError extends Error {
+  override readonly name = "StallError";
+  readonly code = "STALLED";
+}
+
+/** Keep-alive connections on `node:http`, which costs less time and memory than `fetch`. Idle ones hold no process open. */
+export class HttpClient {
+  private readonly agents = new Map<string, Promise<http.Agent>>();
+
+  constructor(
+    private readonly env: Env,
+    private readonly stallSeconds: number,
+  ) {}
+
+  /** Resolves with any status. Any byte from the server, a heartbeat too, puts off the stall time-out. */
+  async send(url: URL, { method = "GET", headers, body, signal }: HttpRequest = {}): Promise<IncomingMessage> {
+    const agent = await this.agentFor(url);
+    const { request } = url.protocol === "https:" ? await import("node:https") : http;
+    return new Promise((resolve, reject) => {
+      let response: IncomingMessage | undefined;
+      const sent = request(url, { method, headers, agent, signal, timeout: this.stallSeconds * 1000 }, (received) => {
+        response = received;
+        resolve(received);
+      });
+      sent.on("timeout", () => (response ?? sent).destroy(new StallError(`nothing came for ${this.stallSeconds} s`)));
+      sent.on("error", (error: NodeJS.ErrnoException) => {
+        // The server closed an idle connection just as it was taken up again.
+        const wasStale = sent.reusedSocket && !response && (error.code === "ECONNRESET" || error.code === "EPIPE");
+        if (wasStale) resolve(this.send(url, { method, headers, body, signal }));
+        else reject(error);
+      });
+      sent.end(body);
+    });
+  }
+
+  /** As `send`, but a status other than 2xx throws what the provider packages would. */
+  async expectOk(url: URL, request?: HttpRequest): Promise<IncomingMessage> {
+    const response = await this.send(url, request);
+    const status = response.statusCode ?? 0;
+    if (status < 200 || status > 299) throw errorOf(url, response, await text(response));
+    return response;
+  }
+
+  async close(): Promise<void> {
+    const agents = await Promise.allSettled(this.agents.values());
+    this.agents.clear();
+    for (const agent of agents) if (agent.status === "fulfilled") agent.value.destroy();
+  }
+
+  private agentFor(url: URL): Promise<http.Agent> {
+    const agent = this.agents.get(url.origin) ?? newAgent(url, proxyFor(url, this.env));
+    this.agents.set(url.origin, agent);
+    return agent;
+  }
+}
+
+async function newAgent(url: URL, proxy: URL | undefined): Promise<http.Agent> {
+  const options = { keepAlive: true };
+  if (url.protocol === "https:") {
+    if (proxy) return new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, options);
+    return new (await import("node:https")).Agent(options);
+  }
+  return proxy ? new (await import("http-proxy-agent")).HttpProxyAgent(proxy, options) : new http.Agent(options);
+}
+
+export function headersOf(response: IncomingMessage): Record<string, string> {
+  return Object.fromEntries(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
+}
+
+export function errorOf(url: URL, response: IncomingMessage, body: string): APICallError {
+  return new APICallError({
+    message: response.statusMessage ?? "",
+    url: url.href,
+    requestBodyValues: undefined,
+    statusCode: response.statusCode,
+    responseHeaders: headersOf(response),
+    responseBody: body,
+  });
+}

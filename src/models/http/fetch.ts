@@ -1,0 +1,44 @@
+import type { IncomingMessage } from "node:http";
+import { text } from "node:stream/consumers";
+import { streamOf } from "../parts.ts";
+import { errorOf, type HttpClient, headersOf } from "./client.ts";
+
+const MOST_REDIRECTS = 3;
+
+/** As much of `fetch` as the provider packages use: a POST of JSON text that is answered with server-sent events. */
+export function fetchThrough(client: HttpClient): typeof fetch {
+  return async (address, init = {}) => {
+    let url = new URL(String(address));
+    const request = {
+      method: init.method,
+      headers: init.headers as Record<string, string>,
+      body: String(init.body),
+      signal: init.signal ?? undefined,
+    };
+    let response = await client.send(url, request);
+    for (let hops = 0; hops < MOST_REDIRECTS; hops++) {
+      const next = redirection(url, response);
+      if (!next) break;
+      response.resume();
+      url = next;
+      response = await client.send(url, request);
+    }
+    return new Response(await eventsOf(url, response), { headers: headersOf(response) });
+  };
+}
+
+/** Only within one origin, since the request holds a key. */
+function redirection(url: URL, { statusCode, headers: { location } }: IncomingMessage): URL | undefined {
+  if ((statusCode !== 307 && statusCode !== 308) || !location) return undefined;
+  const next = new URL(location, url);
+  return next.origin === url.origin ? next : undefined;
+}
+
+/** Status 200 can also bring an error as JSON, or a web page. Some servers send events under another content type. */
+async function eventsOf(url: URL, response: IncomingMessage): Promise<ReadableStream<Uint8Array> | string> {
+  const isOk = response.statusCode === 200;
+  if (isOk && !/json|html/i.test(response.headers["content-type"] ?? "")) return streamOf<Uint8Array>(response);
+  const body = await text(response);
+  if (isOk && /^data:/m.test(body)) return body;
+  throw errorOf(url, response, body);
+}

@@ -1,0 +1,78 @@
+import type { IncomingMessage } from "node:http";
+import { text } from "node:stream/consumers";
+import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import * as z from "zod";
+import { type Backend, type ModelOptions, overflow } from "../backend.ts";
+import { faultOf } from "../fault.ts";
+import { HttpClient } from "../http/client.ts";
+import { type JsonObject, objectIn } from "../json.ts";
+import { roughTokens, streamOf } from "../parts.ts";
+import type { Tuning } from "../tuning.ts";
+import { chatParts, chatRequest } from "./chat.ts";
+
+const Shown = z.object({ parameters: z.string().optional(), model_info: z.record(z.string(), z.unknown()).optional() });
+
+export class OllamaBackend implements Backend {
+  window: number;
+  private isShown = false;
+  private readonly client: HttpClient;
+
+  constructor(
+    private readonly name: string,
+    private readonly server: { url: URL; key?: string },
+    private readonly options: ModelOptions,
+    tuning: Tuning,
+    usualWindow: number,
+  ) {
+    this.client = new HttpClient(options.env, tuning.stallSeconds);
+    this.window = options.context ?? (Number(options.env.OLLAMA_CONTEXT_LENGTH) || usualWindow);
+  }
+
+  /** Settles the window: `--context`, else the Modelfile's, else the usual one, and never more than the model has. */
+  async prepare({ signal }: { signal?: AbortSignal }): Promise<undefined> {
+    if (this.isShown) return;
+    const response = await this.post("api/show", { model: this.name }, signal).catch(unlessMissingRoute);
+    const { parameters = "", model_info: info = {} } =
+      Shown.safeParse(response && objectIn(await text(response))).data ?? {};
+    const chosen = Number(/^num_ctx\s+(\d+)/m.exec(parameters)?.[1]);
+    const trained = Number(Object.entries(info).find(([key]) => /^[^.]+\.context_length$/.test(key))?.[1]);
+    this.window = Math.min(this.options.context ?? (chosen || this.window), trained || Number.POSITIVE_INFINITY);
+    this.isShown = true;
+  }
+
+  async stream(call: LanguageModelV3CallOptions): Promise<ReadableStream<LanguageModelV3StreamPart>> {
+    await this.prepare({ signal: call.abortSignal });
+    // Releases that do not know `truncate` would drop messages to make it fit.
+    if (roughTokens(call.prompt) > this.window) throw this.overflow();
+    const response = await this.post("api/chat", chatRequest(this.name, call, this.window), call.abortSignal);
+    return streamOf(this.uncut(chatParts(response.setEncoding("utf8"))));
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+
+  /** A prompt that fills the window to the last token has been cut to it. */
+  private async *uncut(parts: AsyncIterable<LanguageModelV3StreamPart>): AsyncGenerator<LanguageModelV3StreamPart> {
+    for await (const part of parts) {
+      if (part.type === "finish" && (part.usage.inputTokens.total ?? 0) >= this.window) throw this.overflow();
+      yield part;
+    }
+  }
+
+  private overflow(): Error {
+    return overflow(`ollama/${this.name}`, this.window);
+  }
+
+  private post(route: string, body: JsonObject, signal: AbortSignal | undefined): Promise<IncomingMessage> {
+    const { url, key } = this.server;
+    const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+    return this.client.expectOk(new URL(route, url), { method: "POST", headers, body: JSON.stringify(body), signal });
+  }
+}
+
+/** A gateway may pass on `/api/chat` alone. An unknown model is also 404, but is named as such. */
+function unlessMissingRoute(error: unknown): undefined {
+  const { status, body } = faultOf(error);
+  if (status !== 404 || /model/i.test(body)) throw error;
+}

@@ -1,0 +1,103 @@
+import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata } from "@ai-sdk/provider";
+import type { ModelReply } from "../engine/ports.ts";
+import type { ModelCall } from "../session/message.ts";
+import { headline, plainText } from "../session/text.ts";
+import { ModelError } from "./backend.ts";
+import { StreamError } from "./fault.ts";
+import type { FinishPart } from "./parts.ts";
+
+type Options = SharedV3ProviderMetadata;
+type Passage = { type: "text" | "reasoning"; text: string; options?: Options };
+
+/** A reply's parts in order. A `call` stands for the next of the message's calls. */
+export type RawPart = Passage | { type: "call"; options?: Options };
+
+/** What goes in a message's `raw`, where its text and calls do not say it all. */
+export interface Raw {
+  parts?: RawPart[];
+  /** Provider options for the message as a whole. */
+  options?: Options;
+  /** On the `schema` wire: the reply as it was written. */
+  written?: string;
+}
+
+/** The key in a finish part's metadata under which a backend names options that must go back with the message. */
+export const REPLAYED = "replayed";
+
+/** Reads a stream to its end, and throws unless that end is clean: a cut stream may hold a call that looks whole. */
+export async function readReply(
+  id: string,
+  stream: ReadableStream<LanguageModelV3StreamPart>,
+  onText: (text: string) => void,
+): Promise<ModelReply> {
+  const parts: RawPart[] = [];
+  const calls: ModelCall[] = [];
+  const open = new Map<string, Passage>();
+  let finish: FinishPart | undefined;
+
+  function extend(type: Passage["type"], part: { id: string; delta?: string; providerMetadata?: Options }): void {
+    let passage = open.get(type + part.id);
+    if (!passage) {
+      passage = { type, text: "" };
+      parts.push(passage);
+      open.set(type + part.id, passage);
+    }
+    passage.text += part.delta ?? "";
+    if (part.providerMetadata) passage.options = merged(passage.options, part.providerMetadata);
+    if (type === "text" && part.delta) onText(part.delta);
+  }
+
+  for await (const part of stream) {
+    if (part.type === "error") throw new StreamError(part.error);
+    if (part.type === "finish") finish = part;
+    else if (part.type === "tool-call" && !part.providerExecuted) {
+      calls.push({ id: part.toolCallId, name: part.toolName, input: part.input.trim() === "" ? "{}" : part.input });
+      parts.push({ type: "call", ...(part.providerMetadata && { options: part.providerMetadata }) });
+    } else if (isPassage(part)) {
+      const type = part.type.startsWith("text") ? "text" : "reasoning";
+      extend(type, part);
+      if (part.type.endsWith("end")) open.delete(type + part.id);
+    }
+  }
+  return replyOf(id, parts, calls, finish);
+}
+
+function isPassage(
+  part: LanguageModelV3StreamPart,
+): part is Extract<LanguageModelV3StreamPart, { type: `${Passage["type"]}-${string}` }> {
+  return part.type.startsWith("text-") || part.type.startsWith("reasoning-");
+}
+
+function merged(earlier: Options = {}, later: Options): Options {
+  const all = { ...earlier };
+  for (const [provider, values] of Object.entries(later)) all[provider] = { ...all[provider], ...values };
+  return all;
+}
+
+function replyOf(id: string, parts: RawPart[], calls: ModelCall[], finish: FinishPart | undefined): ModelReply {
+  const text = parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+  const { unified, raw: reason } = finish?.finishReason ?? {};
+  if (!finish || unified === "error" || (unified === "other" && !reason)) {
+    throw new StreamError(reason ? `the reply ended with ${reason}` : "the reply was cut off");
+  }
+  if (unified === "content-filter") {
+    const said = text.trim() ? ` (${headline(plainText(text), 200)})` : "";
+    throw new ModelError("refusal", `${id} refused to answer${said}: reword the request, or choose another --model.`);
+  }
+  const { inputTokens, outputTokens } = finish.usage;
+  const replayed = finish.providerMetadata?.[REPLAYED] as Options | undefined;
+  const raw: Raw = { ...(!isPlain(parts) && { parts }), ...(replayed && { options: replayed }) };
+  return {
+    kind: "reply",
+    text,
+    calls,
+    ...((raw.parts || raw.options) && { raw }),
+    usage: { input: inputTokens.total ?? 0, output: outputTokens.total ?? 0, cached: inputTokens.cacheRead ?? 0 },
+    truncated: unified === "length",
+  };
+}
+
+/** At most one text, then calls, with nothing attached. */
+function isPlain(parts: RawPart[]): boolean {
+  return parts.every((part, index) => !part.options && (part.type === "call" || (part.type === "text" && index === 0)));
+}

@@ -1,0 +1,38 @@
+import type { LanguageModelV3Message } from "@ai-sdk/provider";
+import type { Message } from "../../session/message.ts";
+import type { Dialect } from "../dialect.ts";
+
+export type UserMessage = Extract<Message, { role: "user" }>;
+export type AssistantMessage = Extract<Message, { role: "assistant" }>;
+export type ToolMessage = Extract<Message, { role: "tool" }>;
+
+/** Providers refuse an empty text, and JSON that holds half of a surrogate pair. */
+export function sendable(text: string, ifBlank: string): string {
+  return /\S/.test(text) ? text.replace(/\p{Surrogate}/gu, "\ufffd") : ifBlank;
+}
+
+export function assistantText(text: string): LanguageModelV3Message {
+  return { role: "assistant", content: [{ type: "text", text: sendable(text, "(no reply)") }] };
+}
+
+export function userMessage({ text, images = [] }: UserMessage, dialect: Dialect): LanguageModelV3Message {
+  const shown = dialect.images ? images : [];
+  const note = shown.length < images.length ? "\n\n(An image was attached, which you cannot see.)" : "";
+  return {
+    role: "user",
+    content: [
+      { type: "text", text: sendable(text + note, "(no text)") },
+      ...shown.map(({ mediaType, data }) => ({ type: "file" as const, mediaType, data })),
+    ],
+  };
+}
+
+/** Works a value out once for each object. Messages and schemas keep their identity, so a move converts only what is new. */
+export function memoized<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = made.get(key) ?? make(key);
+    made.set(key, value);
+    return value;
+  };
+}

@@ -1,0 +1,110 @@
+import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
+import type { ModelReply } from "../../engine/ports.ts";
+import type { Message, ModelCall } from "../../session/message.ts";
+import { clip } from "../../session/text.ts";
+import type { Dialect } from "../dialect.ts";
+import { isObject, type JsonObject, objectIn } from "../json.ts";
+import { newCallId } from "../parts.ts";
+import type { Raw } from "../read-reply.ts";
+import { actionsOf, TOOL_ARGUMENT } from "./actions.ts";
+import type { Codec } from "./codec.ts";
+import { type AssistantMessage, assistantText, memoized, userMessage } from "./messages.ts";
+
+/** The `schema` wire: each move is one JSON object, and each result a user message. With no tools it is plain text. */
+export function schemaCodec(dialect: Dialect): Codec {
+  const actionsFor = memoized(actionsOf);
+  const convert = memoized((message: Message): LanguageModelV3Message => {
+    switch (message.role) {
+      case "user":
+        return userMessage(message, dialect);
+      case "assistant":
+        return assistantText(writtenForm(message));
+      case "tool": {
+        const text = `${message.ok ? "Result of" : "Error from"} ${message.name}:\n${message.text}`;
+        return userMessage({ role: "user", text }, dialect);
+      }
+    }
+  });
+
+  return ({ system, tools, messages }) => {
+    const actions = tools.length > 0 ? actionsFor(tools) : undefined;
+    const content = [system, actions?.guide].filter(Boolean).join("\n\n");
+    const prompt: LanguageModelV3Prompt = content ? [{ role: "system", content }] : [];
+    for (const message of messages) append(prompt, convert(message));
+    if (!actions) return { call: { prompt }, shown: (piece) => piece, decode: (reply) => reply };
+    const responseFormat = { type: "json" as const, name: "move", schema: actions.schema };
+    return {
+      call: { prompt, ...(dialect.enforced && { responseFormat }) },
+      shown: replyTextReader(actions.reply),
+      decode: (reply) => decode(reply, actions.reply),
+    };
+  };
+}
+
+/** Many small models' chat templates insist that the two roles take turns. */
+function append(prompt: LanguageModelV3Prompt, message: LanguageModelV3Message): void {
+  const last = prompt.at(-1);
+  if (last?.role !== "user" || message.role !== "user") {
+    prompt.push(message);
+    return;
+  }
+  const parts = [...last.content, ...message.content];
+  const text = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n\n");
+  const images = parts.filter((part) => part.type === "file");
+  prompt[prompt.length - 1] = { role: "user", content: [{ type: "text", text }, ...images] };
+}
+
+function writtenForm({ text, calls, raw }: AssistantMessage): string {
+  return (raw as Raw | undefined)?.written ?? (calls.length > 0 ? calls.map(moveText).join("\n") : text);
+}
+
+/** A call as a move of this wire. */
+export function moveText({ name, input }: Pick<ModelCall, "name" | "input">): string {
+  const { progress, next_moves, tool, ...args } = objectIn(input) ?? {};
+  return JSON.stringify({ progress, next_moves, action: { tool: name, [TOOL_ARGUMENT]: tool, ...args } });
+}
+
+function decode({ raw: _parts, ...reply }: ModelReply, replyAction: string | undefined): ModelReply {
+  const written = reply.text;
+  if (reply.truncated) return { ...reply, text: "", calls: [], raw: { written: clip(written, 600) } };
+  const move = moveIn(written);
+  if (!move) return reply;
+  const { tool: name, [TOOL_ARGUMENT]: tool, ...args } = move.action;
+  if (name === replyAction) {
+    return { ...reply, text: typeof args.text === "string" ? args.text : "", calls: [], raw: { written } };
+  }
+  const input = JSON.stringify({ progress: move.progress, next_moves: move.next_moves, tool, ...args });
+  const call = { id: newCallId(), name, input };
+  return { ...reply, text: "", calls: [call], ...(moveText(call) !== written && { raw: { written } }) };
+}
+
+type Move = JsonObject & { action: JsonObject & { tool: string } };
+
+/** Where the server enforces nothing, the object may come in a code fence or after the model's thoughts. */
+function moveIn(written: string): Move | undefined {
+  const answer = written.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
+  const move = objectIn(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1));
+  return isObject(move?.action) && typeof move.action.tool === "string" ? (move as Move) : undefined;
+}
+
+/** Picks the text of a `reply` action out of the JSON as it streams in, so that an answer appears word by word. */
+function replyTextReader(replyAction: string | undefined): (piece: string) => string {
+  const opening = new RegExp(`"action"\\s*:\\s*\\{\\s*"tool"\\s*:\\s*"${replyAction}"\\s*,\\s*"text"\\s*:\\s*"`);
+  let unread = "";
+  let place: "before" | "inside" | "after" = replyAction ? "before" : "after";
+  return (piece) => {
+    if (place === "after") return "";
+    unread += piece;
+    if (place === "before") {
+      const found = opening.exec(unread);
+      unread = found ? unread.slice(found.index + found[0].length) : unread.slice(-400);
+      if (!found) return "";
+      place = "inside";
+    }
+    // An escape, or a pair of surrogates, may be split between pieces.
+    const whole = /^(?:[^"\\]|\\[^u]|\\u(?!d[89ab])[\da-f]{4}|\\u[\da-f]{4}\\u[\da-f]{4})*/i.exec(unread)?.[0] ?? "";
+    unread = unread.slice(whole.length);
+    if (unread.startsWith('"')) place = "after";
+    return String(objectIn(`{"text":"${whole}"}`)?.text ?? "");
+  };
+}
