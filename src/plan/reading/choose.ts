@@ -1,0 +1,156 @@
+import { matchField } from "../syntax.ts";
+import type { Style } from "./markers.ts";
+import { type Block, LAST_MARKDOWN_LEVEL, type Section } from "./outline.ts";
+import { STEP_WORD } from "./words.ts";
+
+/** The evidence that a series is the plan's steps, weakest first. Only series with the best in the file are taken. */
+const EVIDENCE = [
+  "list in background",
+  "list for later",
+  "table or letters",
+  "bullets of a plan",
+  "list",
+  "list of a plan",
+  "numbered headings",
+  "bullets of steps",
+  "list of steps",
+  "labels",
+] as const;
+
+interface Series {
+  evidence: (typeof EVIDENCE)[number];
+  starts: Block[];
+}
+
+/** The blocks at which steps start, in order. `title` is the document's heading, which says nothing of its parts. */
+export function chooseSteps(root: Section, title: Block | undefined): Block[] {
+  const found = seriesIn(root, title).filter(({ starts }) => starts.length > 0);
+  const best = EVIDENCE.findLast((evidence) => found.some((series) => series.evidence === evidence));
+  if (best === "list in background" && hasStepsHeading(root)) return [];
+  const starts = found.flatMap((series) => (series.evidence === best ? series.starts : []));
+  return [...new Set(starts)].sort((a, b) => a.line.number - b.line.number);
+}
+
+function seriesIn(section: Section, title: Block | undefined): Series[] {
+  const { head } = section;
+  const isTitle = !head || head.line === title?.line;
+  const role = isTitle ? "other" : head.heading.role;
+  if (role === "aside") return [];
+  if (role === "step")
+    return [{ evidence: head?.marker?.word ? "labels" : "numbered headings", starts: stepsOfPart(section) }];
+  if (role === "phase") return [{ evidence: "labels", starts: stepsOfPart(section) }];
+
+  const inner = section.parts.flatMap((part) => seriesIn(part, title));
+  const labels: Series = { evidence: "labels", starts: labelled(section) };
+  if (labels.starts.length > 1) return [labels, ...inner.filter(({ evidence }) => evidence === "labels")];
+  const list = listIn(section);
+  switch (role) {
+    case "steps":
+    case "plan": {
+      const starts = stepsUnder(section);
+      const weak = starts.every(({ marker }) => marker?.style === "bullet");
+      const evidence = `${weak ? "bullets" : "list"} of ${role === "steps" ? "steps" : "a plan"}` as const;
+      return [{ evidence: starts.some(isLabelled) && starts.length > 1 ? "labels" : evidence, starts }, ...inner];
+    }
+    case "later":
+      return [{ evidence: "list for later", starts: stepsUnder(section) }, ...inner];
+    case "background":
+      return [{ evidence: "list in background", starts: list }, ...inner];
+    case "other": {
+      const ofPlan = head?.heading.role === "plan" || head?.heading.role === "steps";
+      const onlyBullets = isTitle && section.parts.length === 0;
+      return [
+        { evidence: "list", starts: list },
+        { evidence: "table or letters", starts: looseListIn(section) },
+        {
+          evidence: ofPlan ? "bullets of a plan" : "list in background",
+          starts: ofPlan || onlyBullets ? bulletsIn(section) : [],
+        },
+        ...inner,
+      ];
+    }
+  }
+}
+
+/** The steps of a section that is known to hold some. */
+function stepsUnder(section: Section): Block[] {
+  const parts = section.parts.filter(isWork);
+  if (parts.some(isNumbered)) return parts.filter(holdsNumbered).flatMap(stepsOfPart);
+  const list = listIn(section);
+  const headed = parts.filter((part) => (part.head?.heading.level ?? 0) <= LAST_MARKDOWN_LEVEL);
+  if (list.length === 0 && headed.length > 1) return headed.flatMap(stepsOfPart);
+  const listed = [...list, ...parts.flatMap(listsUnder)];
+  if (listed.length > 0) return listed;
+  const loose = looseListIn(section);
+  return loose.length > 0 ? loose : [section, ...parts].flatMap(bulletsIn);
+}
+
+/** A part that holds no list of its own is one step. */
+function stepsOfPart(part: Section): Block[] {
+  const role = part.head?.heading.role;
+  const whole = part.head ? [part.head] : [];
+  if (role === "step") return whole;
+  const inner = role === "phase" || holdsNumbered(part) ? stepsUnder(part) : listsUnder(part);
+  return inner.length > 0 ? inner : whole;
+}
+
+function listsUnder(section: Section): Block[] {
+  return [...listIn(section), ...section.parts.filter(isWork).flatMap(listsUnder)];
+}
+
+/** The section's own numbered or ticked items. Where styles mix, the first is the list and the others are its points. */
+function listIn(section: Section): Block[] {
+  const labels = labelled(section);
+  if (labels.length > 1) return labels;
+  const styles: Style[] = ["bold number", "number", "box"];
+  const first = section.items.find(({ marker }) => styles.includes(marker.style));
+  if (!first || (labels[0] && labels[0].line.number < first.line.number)) return labels;
+  const { style } = first.marker;
+  // A list whose numbers are bold only here and there is still one list.
+  let expected = Number(first.marker.count);
+  return section.items.filter(({ marker }) => {
+    const continues = style === "number" && marker.style === "bold number" && Number(marker.count) === expected;
+    if (marker.style !== style && !continues) return false;
+    expected++;
+    return true;
+  });
+}
+
+function labelled(section: Section): Block[] {
+  const labels = section.items.filter(
+    ({ marker }) => marker.style === "label" || (marker.style === "bullet" && STEP_WORD.test(marker.word ?? "")),
+  );
+  // Tasks can hold steps, and the outer ones are the plan's.
+  return labels.filter(({ marker }) => marker.word === labels[0]?.marker.word);
+}
+
+/** Styles that prose can fall into by chance, so that one line does not make a list. */
+function looseListIn(section: Section): Block[] {
+  const styles: Style[] = ["outline", "row", "letter"];
+  const lists = styles.map((style) => section.items.filter(({ marker }) => marker.style === style));
+  return lists.find((list) => list.length > 1) ?? [];
+}
+
+function bulletsIn(section: Section): Block[] {
+  return section.items.filter(({ marker, line }) => marker.style === "bullet" && !matchField(line.text));
+}
+
+function isWork({ head }: Section): boolean {
+  return head?.heading.role !== "aside" && head?.heading.role !== "background" && head?.heading.role !== "later";
+}
+
+function isLabelled({ marker }: Block): boolean {
+  return marker?.style === "label";
+}
+
+function isNumbered({ head }: Section): boolean {
+  return head?.heading.role === "step" || head?.heading.role === "phase";
+}
+
+function holdsNumbered(section: Section): boolean {
+  return isNumbered(section) || section.parts.filter(isWork).some(holdsNumbered);
+}
+
+function hasStepsHeading(section: Section): boolean {
+  return section.head?.heading.role === "steps" || section.parts.some(hasStepsHeading);
+}

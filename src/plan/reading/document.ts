@@ -1,0 +1,121 @@
+import { tidyBlock, unescapeLine } from "../syntax.ts";
+import { chooseSteps } from "./choose.ts";
+import { findWrapper, hideComments, type Line, toLines } from "./lines.ts";
+import { withoutEmphasis } from "./markers.ts";
+import { type Block, LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./outline.ts";
+import { refuseTooMany } from "./read-steps.ts";
+import { type Span, spansOf } from "./spans.ts";
+
+/** A text divided into a plan's parts. Every line of it is in one of them. */
+export interface Document {
+  title: string;
+  task: string;
+  notes: string;
+  spans: Span[];
+}
+
+const OWN_HEADING = /^\s*##\s+(task|notes|steps)\s*$/i;
+
+/** Takes a plan out of the fence that wraps it, unless there are steps outside. `offset` counts the lines before it. */
+export function unwrap(texts: string[]): { texts: string[]; offset: number; chatter: string[] } {
+  const fence = findWrapper(texts);
+  const chatter = fence ? [...texts.slice(0, fence.open), "", ...texts.slice(fence.close + 1)] : [];
+  if (!fence || readDocument(toLines(chatter, 1)).spans.some(({ start }) => start.marker?.style !== "bullet")) {
+    return { texts, offset: 0, chatter: [] };
+  }
+  return { texts: texts.slice(fence.open + 1, fence.close), offset: fence.open + 1, chatter };
+}
+
+/** Waymark's own layout, where all above `## Steps` is text, whatever it holds. `undefined` without that heading. */
+export function readOwnDocument(lines: Line[]): Document | undefined {
+  const stepsAt = lines.findIndex((line) => ownHeading(line) === "steps");
+  if (stepsAt < 0) return undefined;
+  const top = lines.slice(0, lines.findIndex(ownHeading));
+  const title = top.find((line) => !line.literal && /^\s*#\s/.test(line.text));
+  const below = hideComments(lines.slice(stepsAt));
+  const blocks = readBlocks(below);
+  const spans = findSpans(below, blocks, undefined);
+  const prose = [...lines.slice(0, stepsAt).filter((line) => line !== title), ...outside(below, spans)];
+  return { title: title?.text.trim().slice(1).trim() ?? "", ...divideProse(prose, new Set()), spans };
+}
+
+/** Anyone's plan. Where the steps are known from elsewhere, its lists stay in the notes. */
+export function readDocument(written: Line[], { findSteps = true } = {}): Document {
+  const lines = hideComments(written.map((line) => ({ ...line, text: line.text.replace(/[\u00a0\u202f]/g, " ") })));
+  const blocks = readBlocks(lines);
+  const title = findTitle(blocks);
+  const spans = findSteps ? findSpans(lines, blocks, title) : [];
+  const prose = outside(lines, spans).filter((line) => line !== title?.line && line !== title?.heading?.underline);
+  const chapters = blocks.filter(({ heading }) => heading && heading.level <= 2).map(({ line }) => line.number);
+  const parts = divideProse(numberPhases(prose, blocks, spans), new Set(chapters));
+  return { title: withoutEmphasis(title?.heading?.text ?? ""), ...parts, spans };
+}
+
+export function joinParagraphs(texts: string[]): string {
+  return texts.map(tidyBlock).filter(Boolean).join("\n\n");
+}
+
+function findSpans(lines: Line[], blocks: Block[], title: Block | undefined): Span[] {
+  const starts = chooseSteps(outline(blocks), title);
+  refuseTooMany(starts.map(({ line }) => line.number));
+  return spansOf(lines, blocks, starts);
+}
+
+/** The first heading, if it stands above the others and is not just the name of a part. */
+function findTitle(blocks: Block[]): Block | undefined {
+  const [first, ...others] = blocks.filter(({ heading }) => heading && heading.level <= LAST_MARKDOWN_LEVEL);
+  if (!first?.heading) return undefined;
+  const { level, role, text } = first.heading;
+  const above = others.every(({ heading }) => heading && heading.level > level);
+  if (role === "phase") return undefined;
+  if (role === "step") return first.marker?.word && level === 1 && above && others.length > 0 ? first : undefined;
+  if (role === "other" || role === "plan")
+    return above || (role === "plan" && text.includes(":")) || (level === 1 && text.includes(" ")) ? first : undefined;
+  return level === 1 && above && text.includes(" ") ? first : undefined;
+}
+
+/** The lines that no step holds. */
+function outside(lines: Line[], spans: Span[]): Line[] {
+  const held = new Set(spans.flatMap(({ start, body }) => [start.line, start.heading?.underline, ...body]));
+  return lines.filter((line) => !held.has(line));
+}
+
+/** A phase's heading goes to the notes, where it must still say which steps were under it. */
+function numberPhases(prose: Line[], blocks: Block[], spans: Span[]): Line[] {
+  const numbers = new Map(spans.map(({ start }, index) => [start.line, index + 1]));
+  const ranges = new Map<Line, { first: number; last: number }>();
+  let phase: Line | undefined;
+  for (const { line, heading } of blocks) {
+    if (heading?.role === "phase") phase = line;
+    const number = numbers.get(line);
+    if (phase && number) ranges.set(phase, { first: ranges.get(phase)?.first ?? number, last: number });
+  }
+  return prose.map((line) => {
+    const range = ranges.get(line);
+    if (!range) return line;
+    const steps = range.first === range.last ? `step ${range.first}` : `steps ${range.first}–${range.last}`;
+    return { ...line, text: `${line.text.trimEnd()} (${steps})` };
+  });
+}
+
+/** What stands under `## Task` is the task, up to the next part or one of `chapters`. The rest is notes. */
+function divideProse(prose: Line[], chapters: Set<number>): { task: string; notes: string } {
+  const runs: { part: "task" | "notes"; texts: string[] }[] = [];
+  let previous: Line | undefined;
+  for (const line of prose) {
+    const heading = ownHeading(line);
+    const endsTask = runs.at(-1)?.part === "task" && chapters.has(line.number);
+    if (heading || endsTask || previous?.number !== line.number - 1) {
+      runs.push({ part: heading === "task" ? "task" : "notes", texts: [] });
+    }
+    if (!heading) runs.at(-1)?.texts.push(line.literal ? line.text : unescapeLine(line.text, "section"));
+    previous = line;
+  }
+  const textOf = (part: string): string =>
+    joinParagraphs(runs.map((run) => (run.part === part ? run.texts.join("\n") : "")));
+  return { task: textOf("task"), notes: textOf("notes") };
+}
+
+function ownHeading(line: Line): string | undefined {
+  return line.literal ? undefined : OWN_HEADING.exec(line.text)?.[1]?.toLowerCase();
+}
