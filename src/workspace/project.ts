@@ -1,0 +1,94 @@
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Commands, Conflict, Mark, Workspace } from "../engine/ports.ts";
+import type { FileChange } from "../session/changes.ts";
+import { type EditorBuffers, ProjectFiles } from "./files/index.ts";
+import { openShell, type Shell } from "./shell/index.ts";
+import { type Copy, openSnapshots, type Snapshots } from "./snapshots/index.ts";
+
+export interface ProjectOptions {
+  root: string;
+  /** Waymark's state folder. */
+  state: string;
+  env: NodeJS.ProcessEnv;
+  buffers?: EditorBuffers;
+}
+
+/** Opens a project folder for one run. Nothing is scanned or started until it is needed. */
+export function openProject(options: ProjectOptions): ProjectWorkspace {
+  return new ProjectWorkspace({ ...options, root: realpathSync(options.root), state: resolve(options.state) });
+}
+
+/** A project, or a branch's copy of it: its files, its shell and its snapshots. */
+export class ProjectWorkspace implements Workspace {
+  /** The path that the model and commands see. */
+  readonly root: string;
+  /** Where the files really are. In a branch it is not `root`. */
+  readonly dir: string;
+  readonly files: ProjectFiles;
+  readonly shell: Shell;
+  private readonly snapshots: Snapshots;
+
+  constructor(
+    private readonly options: ProjectOptions,
+    copy?: Copy,
+  ) {
+    const { root, state, env } = options;
+    this.root = root;
+    this.dir = copy?.dir ?? root;
+    this.files = new ProjectFiles({ ...options, dir: this.dir, ignored: copy?.ignored });
+    this.shell = openShell({ root, state, env, copy });
+    this.snapshots = copy?.snapshots ?? openSnapshots(options);
+  }
+
+  get commands(): Commands {
+    return this.shell;
+  }
+
+  /** Starts the sandbox's probe and, if the run may write, the first snapshot, in the background. */
+  warm(writable: boolean): void {
+    this.shell.warm();
+    if (writable) this.snapshots.warm();
+  }
+
+  describe(): Promise<string> {
+    return this.files.describe();
+  }
+
+  instructionsFor(path: string): Promise<{ path: string; text: string }[]> {
+    return this.files.instructionsFor(path);
+  }
+
+  mark(what: string[] | "tree"): Promise<Mark> {
+    return this.snapshots.mark(what);
+  }
+
+  changesSince(mark: Mark): Promise<{ changes: FileChange[]; skipped: string[] }> {
+    return this.snapshots.changesSince(mark);
+  }
+
+  fit(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
+    return this.snapshots.fit(changes);
+  }
+
+  write(changes: FileChange[]): Promise<void> {
+    return this.snapshots.write(changes);
+  }
+
+  diff(changes: FileChange[]): Promise<string> {
+    return this.snapshots.diff(changes);
+  }
+
+  whyNoBranches(): Promise<string | undefined> {
+    return this.shell.whyNoCopies();
+  }
+
+  async branch(): Promise<ProjectWorkspace> {
+    return new ProjectWorkspace(this.options, await this.snapshots.copy());
+  }
+
+  async close(): Promise<void> {
+    // The processes end first: they may still be writing in a copy.
+    await this.shell.close().finally(() => this.snapshots.close());
+  }
+}

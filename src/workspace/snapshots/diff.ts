@@ -1,0 +1,66 @@
+import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
+import { compose, type FileChange } from "../../session/changes.ts";
+import { type ReadContent, readingContents } from "./contents.ts";
+import { shown, textOf } from "./lines.ts";
+import { MAX_EDIT_LINES } from "./merge.ts";
+import { encodeName } from "./names.ts";
+import type { Store } from "./store.ts";
+import { partsOf, type Version } from "./versions.ts";
+
+/** A unified diff in git's form. For UTF-8 text, `git apply` takes it. */
+export function diff(store: Store, changes: FileChange[]): Promise<string> {
+  return readingContents(store, async (read) => {
+    let text = "";
+    for (const change of compose(changes)) text += header(change) + (await body(change, read));
+    return text;
+  });
+}
+
+function header({ path, before, after }: FileChange): string {
+  const [was, now] = [before, after].map((version) => version && partsOf(version).mode.toString(8));
+  const title = `diff --git ${quoted(`a/${path}`)} ${quoted(`b/${path}`)}\n`;
+  if (!was) return `${title}new file mode ${now}\n`;
+  if (!now) return `${title}deleted file mode ${was}\n`;
+  return was === now ? title : `${title}old mode ${was}\nnew mode ${now}\n`;
+}
+
+async function body({ path, before, after }: FileChange, read: ReadContent): Promise<string> {
+  const content = async (version: Version | null): Promise<Buffer | undefined> =>
+    version === null ? Buffer.alloc(0) : read(version);
+  const [was, now] = [await content(before), await content(after)];
+  if (!was || !now) return "The content is no longer kept: snapshots are pruned after a month or two.\n";
+  if (was.equals(now)) return "";
+  const from = before === null ? "/dev/null" : quoted(`a/${path}`);
+  const to = after === null ? "/dev/null" : quoted(`b/${path}`);
+  const [oldText, newText] = [textOf(was), textOf(now)];
+  if (!oldText || !newText) return `Binary files ${from} and ${to} differ\n`;
+  const [oldShown, newShown] = [shown(oldText), shown(newText)];
+  if (oldShown === newShown) return "Only the encoding differs.\n";
+  return `--- ${from}\n+++ ${to}\n${hunks(oldShown, newShown)}`;
+}
+
+function hunks(was: string, now: string): string {
+  const options = { context: 3, maxEditLength: MAX_EDIT_LINES };
+  const patch = was && now ? structuredPatch("", "", was, now, undefined, undefined, options) : undefined;
+  return patch ? formatPatch(patch, OMIT_HEADERS) : wholeFile(was, now);
+}
+
+/** One hunk that replaces every line. */
+function wholeFile(was: string, now: string): string {
+  const [removed, added] = [signed("-", was), signed("+", now)];
+  const range = ({ length }: string[]): string => `${Math.min(1, length)},${length}`;
+  return `@@ -${range(removed)} +${range(added)} @@\n${removed.join("")}${added.join("")}`;
+}
+
+function signed(sign: string, text: string): string[] {
+  const lines = text === "" ? [] : text.split(/(?<=\n)/);
+  return lines.map((line) => (line.endsWith("\n") ? sign + line : `${sign}${line}\n\\ No newline at end of file\n`));
+}
+
+/** As git writes a name that has a control character, a quote or a byte that is not UTF-8. */
+function quoted(name: string): string {
+  const octal = (char: string): string =>
+    [...encodeName(char)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
+  const escaped = name.replace(/["\\]/g, "\\$&").replace(/[\p{Cc}\p{Cs}]/gu, octal);
+  return escaped === name ? name : `"${escaped}"`;
+}

@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import type { Conflict, Mark } from "../../engine/ports.ts";
+import type { FileChange } from "../../session/changes.ts";
+import type { Changes } from "./compare.ts";
+import { Disk } from "./disk.ts";
+import { explainingFullDisk } from "./failures.ts";
+import { Git } from "./git.ts";
+import { newCopyFolder, prune, removeFolder, sweepCopies } from "./housekeeping.ts";
+import { changesSince, mark } from "./marks.ts";
+import { alsoIgnoring, readRules } from "./rules.ts";
+import { Store } from "./store.ts";
+import { Tree } from "./tree.ts";
+
+/** Long enough for the first request to the model to be on its way. */
+const WARM_UP_DELAY_MS = 100;
+
+export interface Copy {
+  dir: string;
+  /** What the project has and the copy lacks, as project paths. */
+  ignored: string[];
+  snapshots: Snapshots;
+}
+
+/** Opens a project's snapshots, and tidies the state folder in the background. `root` has no link in it. */
+export function openSnapshots(options: { root: string; state: string; env: NodeJS.ProcessEnv }): Snapshots {
+  const { root, state, env } = options;
+  const closing = new AbortController();
+  const store = new Store(state, root, new Git(env.PATH, closing.signal));
+  const tree = new Tree(new Disk(root, store), join(store.dir, "baselines"), () => readRules(store.git, root, state));
+  // Tidying that fails is tried again at the next open.
+  const tidied = Promise.allSettled([sweepCopies(state), prune(state)]);
+  return new Snapshots(tree, state, async () => {
+    closing.abort();
+    await tidied;
+  });
+}
+
+/** The snapshot half of the `Workspace` port, which has the contracts, for the project or for one copy of it. */
+export class Snapshots {
+  private warmUp: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly state: string,
+    private readonly release: () => Promise<void>,
+  ) {}
+
+  /** Starts the first snapshot, which is the slow one. If it fails, the first `mark` will say why. */
+  warm(): void {
+    this.warmUp ??= setTimeout(() => this.tree.snapshot().catch(() => {}), WARM_UP_DELAY_MS).unref();
+  }
+
+  mark(what: string[] | "tree"): Promise<Mark> {
+    return explainingFullDisk(() => mark(this.tree, what));
+  }
+
+  changesSince(since: Mark): Promise<Changes> {
+    return explainingFullDisk(() => changesSince(this.tree, since));
+  }
+
+  async fit(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
+    const { fitChanges } = await import("./fit.ts");
+    return explainingFullDisk(() => fitChanges(this.tree.disk, changes));
+  }
+
+  async write(changes: FileChange[]): Promise<void> {
+    const { writeChanges } = await import("./write.ts");
+    return explainingFullDisk(() => writeChanges(this.tree.disk, changes));
+  }
+
+  async diff(changes: FileChange[]): Promise<string> {
+    const { diff } = await import("./diff.ts");
+    return diff(this.tree.disk.store, changes);
+  }
+
+  /** A copy of the tree as it is now, in the state folder. Closing its snapshots removes it. */
+  copy(): Promise<Copy> {
+    return explainingFullDisk(async () => {
+      const folder = newCopyFolder(this.state);
+      try {
+        return await this.copyInto(folder);
+      } catch (error) {
+        await removeFolder(folder);
+        throw error;
+      }
+    });
+  }
+
+  /** A snapshot that is under way is cut short, not awaited. */
+  close(): Promise<void> {
+    clearTimeout(this.warmUp);
+    return this.release();
+  }
+
+  private async copyInto(folder: string): Promise<Copy> {
+    const { checkOut, ignoredPaths } = await import("./copies.ts");
+    const { disk } = this.tree;
+    const dir = join(folder, "tree");
+    const snapshot = await this.tree.snapshot();
+    await checkOut(disk, snapshot, dir);
+    const ignored = await ignoredPaths(disk, snapshot);
+    // The sandbox makes mount points for them in the copy, and the ignore file that hid them may be one of them.
+    const rules = alsoIgnoring(snapshot.baseline.rules, ignored);
+    const tree = new Tree(new Disk(dir, disk.store), join(folder, "baselines"), async () => rules);
+    return { dir, ignored, snapshots: new Snapshots(tree, this.state, () => removeFolder(folder)) };
+  }
+}
