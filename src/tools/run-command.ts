@@ -1,0 +1,100 @@
+import * as z from "zod";
+import { zodTool } from "../engine/define-tool.ts";
+import type { Action, Tool, ToolContext, ToolResult } from "../engine/ports.ts";
+import { plainText } from "../session/text.ts";
+import type { Shell } from "../workspace/shell/index.ts";
+import { type CommandRun, describeRun, type RunOptions, succeeded } from "../workspace/shell/run.ts";
+import { whyNotRunnable } from "../workspace/shell/shell.ts";
+import { projectOf } from "./project-of.ts";
+
+const DEFAULT_TIMEOUT_S = 120;
+const MAX_TIMEOUT_S = 3600;
+
+const args = z.object({
+  command: z.string().min(1),
+  timeout_s: z.number().positive().optional().describe(`Default ${DEFAULT_TIMEOUT_S}`),
+  background: z.boolean().optional().describe("Keep it running, as for a server"),
+  outside_sandbox: z.boolean().optional().describe("Asks the user. For installs, commits and the network"),
+});
+type Args = z.output<typeof args>;
+
+export const runCommandTool: Tool = zodTool({
+  name: "run_command",
+  description:
+    "Run a Bash command in the project's root, with no input. The sandbox has no network, .git is read-only, and writes outside the project are not kept. In Plan mode no write is kept.",
+  args,
+  effect: "command",
+  prepare,
+});
+
+async function prepare(call: Args, context: ToolContext): Promise<Action | ToolResult> {
+  const { shell } = projectOf(context);
+  const refusal = await whyRefused(call, shell, context);
+  if (refusal) return { ok: false, text: refusal };
+  const runIn = (where: RunOptions["where"]) => (): Promise<ToolResult> => run(call, where, shell, context);
+  if (context.mode !== "agent") return { run: runIn("plan") };
+
+  const { command } = call;
+  const why = await shell.whyNoSandbox();
+  const outside = call.outside_sandbox || (why && (await shell.whyNotReadOnly(command, context.granted.secrets)));
+  if (!outside) return { writes: "tree", run: runIn("agent") };
+  const prefixes = await shell.uncovered(command, context.granted.prefixes);
+  const needs = prefixes.length > 0 ? { kind: "outside" as const, command, prefixes, ...(why && { why }) } : undefined;
+  return { needs, outside: command, writes: "tree", run: runIn("outside") };
+}
+
+async function whyRefused(
+  { command, outside_sandbox }: Args,
+  shell: Shell,
+  context: ToolContext,
+): Promise<string | undefined> {
+  const problem = whyNotRunnable(command);
+  if (problem) return problem;
+  if (outside_sandbox && context.mode !== "agent") {
+    return "Not run, and nothing was kept: no command leaves the sandbox in Plan mode. Run it without outside_sandbox, or make it a step and list its prefix under the plan's limits.outside.";
+  }
+  const barred = await shell.barredBy(
+    command,
+    context.limits.flatMap((limits) => limits.never_run ?? []),
+  );
+  return barred && `Not run: the user's limits say never to run \`${barred}\`. Go on without it.`;
+}
+
+async function run(call: Args, where: RunOptions["where"], shell: Shell, context: ToolContext): Promise<ToolResult> {
+  const timeoutMs = Math.min(call.timeout_s ?? DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S) * 1000;
+  const { signal, granted } = context;
+  const ran = await shell.run(call.command, {
+    where,
+    signal,
+    timeoutMs,
+    background: call.background,
+    secrets: granted.secrets,
+  });
+  const lines = [describeRun(ran, timeoutMs) || "(no output)", describeDiscarded(ran), ...advice(ran, where)];
+  return { ok: succeeded(ran), text: lines.filter(Boolean).join("\n") };
+}
+
+function describeDiscarded({ discarded }: CommandRun): string {
+  if (!discarded) return "";
+  const writes = [...discarded.written, ...discarded.deleted.map((path) => `the deletion of ${path}`)];
+  if (writes.length === 0) return "";
+  return `Plan mode: nothing was kept. Discarded: ${plainText(writes.join(", "))}${discarded.more ? ", and more" : ""}.`;
+}
+
+/** What the model can do next. */
+function advice({ ending, lingers, blocked, hidden }: CommandRun, where: RunOptions["where"]): string[] {
+  const lines: string[] = [];
+  if (lingers) lines.push("It goes on in the background until this run ends, or you kill it.");
+  if (ending.kind === "timeout") lines.push("Give it a larger timeout_s, or set background if it is a server.");
+  if (ending.kind === "refused")
+    lines.push("Use plain commands that only read, such as ls, cat, grep, find or git log.");
+  if (hidden?.length) lines.push("If the command needs one of them, read_file asks the user for it.");
+  if (blocked) {
+    lines.push(
+      where === "plan"
+        ? `The sandbox blocked ${blocked}, and nothing was kept. If the task needs this, make it a step and list its prefix under the plan's limits.outside.`
+        : `The sandbox seems to have blocked ${blocked}. If the task needs this, retry with outside_sandbox: true.`,
+    );
+  }
+  return lines;
+}

@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+
+const SIGNS: [what: string, sign: RegExp][] = [
+  [
+    "writing in .git",
+    /\.git\b.*(Read-only file system|Device or resource busy|Operation not permitted)|EROFS.*\.git\b/i,
+  ],
+  ["writing outside the project or to a protected file", /Read-only file system|\bEROFS\b|Device or resource busy/i],
+  [
+    "the network",
+    /\b(EAI_AGAIN|ENETUNREACH|UnknownHostException)\b|getaddrinfo ENOTFOUND|Network is unreachable|Could(n't| not) resolve (host|proxy)|Temporary failure (in name resolution|resolving)|Name or service not known|failed to lookup address|unable to resolve host|dial (tcp|udp).*lookup/i,
+  ],
+  [
+    "a socket",
+    /\b(connect|listen) EPERM\b|(socket|connect|\.sock\b).*Operation not permitted|socket\.py.*\n(.*\n){1,3}PermissionError: \[Errno 1\]|connect to the Docker daemon/i,
+  ],
+  ["becoming another user", /"no new privileges" flag is set|sudo.* must be owned by uid 0/],
+];
+const REFUSED = /ECONNREFUSED|Connection refused|(Couldn't|Could not|Failed to|Can't) connect to|Connect call failed/i;
+const PORT = /(?:\bport[ =:]*|(?:localhost|127\.0\.0\.1|0\.0\.0\.0|::1\]?)(?::|\/|', ))(\d{2,5})\b/gi;
+
+/** A few words on what the sandbox blocked, where a failed command's output looks like its doing. */
+export function whatWasBlocked(output: string): string | undefined {
+  const what = SIGNS.find(([, sign]) => sign.test(output))?.[0];
+  if (what || !REFUSED.test(output)) return what;
+  const ports = [...output.matchAll(PORT)].map((match) => Number(match[1]));
+  const open = listeningPorts();
+  if (!open || ports.length === 0) return "a connection to this machine's ports";
+  // Where nothing listens out here either, the command would fail just the same outside.
+  const port = ports.find((candidate) => open.has(candidate));
+  return port === undefined ? undefined : `the connection to port ${port} of this machine`;
+}
+
+/** The TCP ports on which this machine listens; `undefined` where the system does not say. */
+function listeningPorts(): Set<number> | undefined {
+  const tables = ["/proc/net/tcp", "/proc/net/tcp6"].flatMap((table) => {
+    try {
+      return [readFileSync(table, "latin1")];
+    } catch {
+      return [];
+    }
+  });
+  if (tables.length === 0) return undefined;
+  const listeners = tables.join("").matchAll(/:([0-9A-F]{4}) 0+:0000 0A /g);
+  return new Set([...listeners].map((match) => Number.parseInt(match[1] ?? "", 16)));
+}

@@ -1,0 +1,10 @@
+import { Shell } from "./shell.ts";
+import { type ShellOptions, siteOf } from "./site.ts";
+
+export { sandboxReport } from "./report.ts";
+export type { Shell } from "./shell.ts";
+
+/** The commands of one run. Nothing starts before the first of them, or `warm`. */
+export function openShell(options: ShellOptions): Shell {
+  return new Shell(siteOf(options));
+}

@@ -1,0 +1,64 @@
+import { accessSync, constants, type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
+
+export type Env = Record<string, string | undefined>;
+
+/** Whether `path` is `folder` or lies under it. Both are absolute and normal. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
+}
+
+/** The folders above `path` and below `top`, outermost first. */
+export function foldersBetween(top: string, path: string): string[] {
+  const parent = dirname(path);
+  return parent === top || parent === path || !isWithin(top, parent) ? [] : [...foldersBetween(top, parent), parent];
+}
+
+/** `undefined` where the path is missing or out of reach. */
+export function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Empty where the folder is missing or out of reach. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** The real paths of those that exist, each once. */
+export function existing(paths: (string | undefined)[]): string[] {
+  const found = paths.filter((path): path is string => path !== undefined && statOf(path) !== undefined);
+  return [...new Set(found.map((path) => realpathSync.native(path)))];
+}
+
+/** The search path without the project's folders: a command could put a program there that Waymark would then run. */
+export function trustedPath(env: Env, root: string): string[] {
+  const folders = (env.PATH ?? "/usr/local/bin:/usr/bin:/bin").split(delimiter).filter(isAbsolute);
+  return root === "/" ? folders : folders.filter((folder) => !isWithin(root, existing([folder])[0] ?? folder));
+}
+
+export function findProgram(name: string, folders: string[]): string | undefined {
+  return folders.map((folder) => join(folder, name)).find(isProgram);
+}
+
+function isProgram(path: string): boolean {
+  if (!statOf(path)?.isFile()) return false;
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** One shell word that stands for exactly this text. */
+export function quote(text: string): string {
+  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}

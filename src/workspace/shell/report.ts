@@ -1,0 +1,94 @@
+import { readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Env } from "./paths.ts";
+import { Bubblewrap } from "./sandbox/bubblewrap.ts";
+import { openSandbox } from "./sandbox/open.ts";
+import { NoSandbox } from "./sandbox/sandbox.ts";
+import { siteOf } from "./site.ts";
+
+export interface SandboxReport {
+  ok: boolean;
+  summary: string;
+  /** Lines for a shell: the commands that get the sandbox, and comments. */
+  fix: string[];
+}
+
+/** What decides the advice. `read` gives a system file's text, or nothing where it is missing. */
+export interface System {
+  platform: NodeJS.Platform;
+  read(path: string): string;
+}
+
+const INSTALLS: [family: RegExp, command: string][] = [
+  [/debian|ubuntu/, "sudo apt-get install -y bubblewrap util-linux"],
+  [/fedora|rhel|centos/, "sudo dnf install -y bubblewrap util-linux"],
+  [/arch/, "sudo pacman -S --needed bubblewrap util-linux"],
+  [/suse/, "sudo zypper install -y bubblewrap util-linux"],
+  [/alpine/, "sudo apk add bubblewrap util-linux bash"],
+  [/nixos/, "nix-env -iA nixos.bubblewrap"],
+];
+const APPARMOR = [
+  "printf 'abi <abi/4.0>,\\nprofile bwrap /usr/bin/bwrap flags=(unconfined) {\\n  userns,\\n}\\n' | sudo tee /etc/apparmor.d/bwrap",
+  "sudo apparmor_parser -r /etc/apparmor.d/bwrap",
+];
+/** Kernel settings that turn user namespaces off at 0, and the value that turns them on. */
+const SWITCHES = { "kernel.unprivileged_userns_clone": 1, "user.max_user_namespaces": 15000 };
+
+/** Tries the sandbox as a run would, for `doctor`. */
+export async function sandboxReport(env: Env): Promise<SandboxReport> {
+  const sandbox = await openSandbox(siteOf({ root: tmpdir(), state: join(tmpdir(), "waymark"), env }));
+  if (sandbox instanceof NoSandbox) {
+    const summary = `No sandbox: ${sandbox.message}. Only commands that are proved read-only run without asking.`;
+    return { ok: false, summary, fix: fixFor(sandbox.cause, { platform: process.platform, read }) };
+  }
+  const overlays = sandbox instanceof Bubblewrap && (await sandbox.canOverlay("/usr/bin"));
+  await sandbox.close();
+  const name = sandbox instanceof Bubblewrap ? "bubblewrap" : "Seatbelt";
+  const planning = overlays ? "a throw-away overlay" : "read-only";
+  return { ok: true, summary: `${name} blocked a trial write. In Plan mode the project is ${planning}.`, fix: [] };
+}
+
+export function fixFor(cause: NoSandbox["cause"], system: System): string[] {
+  if (cause === "off") return ["unset WAYMARK_SANDBOX"];
+  if (system.platform === "win32") return ["wsl --install", "# Then install and run Waymark inside WSL2."];
+  if (system.platform !== "linux" || cause === "platform") return [];
+  const fix = [...(cause === "missing" ? [installCommand(system)] : []), ...namespaceCommands(system)];
+  if (fix.length > 0) return fix;
+  if (/Microsoft/.test(system.read("/proc/sys/kernel/osrelease"))) {
+    return ["# This is WSL1. In Windows, convert it to WSL2:", "wsl --set-version NAME 2"];
+  }
+  return [
+    "# Something forbids user namespaces, as most containers do. For Docker, start the container with:",
+    "#   --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined",
+    "# Or, if the container is all the protection you need, pass --allow '*' to Waymark.",
+  ];
+}
+
+function installCommand({ read }: System): string {
+  const names =
+    read("/etc/os-release")
+      .match(/^ID(_LIKE)?=.*/gm)
+      ?.join(" ") ?? "";
+  return (
+    INSTALLS.find(([family]) => family.test(names))?.[1] ?? "# Install the packages bubblewrap, util-linux and bash."
+  );
+}
+
+function namespaceCommands({ read }: System): string[] {
+  const setting = (name: string): string => read(`/proc/sys/${name.replace(".", "/")}`).trim();
+  const off = Object.entries(SWITCHES).filter(([name]) => setting(name) === "0");
+  return [
+    ...off.map(([name, on]) => `echo ${name}=${on} | sudo tee -a /etc/sysctl.d/60-user-namespaces.conf`),
+    ...(off.length > 0 ? ["sudo sysctl --system"] : []),
+    ...(setting("kernel.apparmor_restrict_unprivileged_userns") === "1" ? APPARMOR : []),
+  ];
+}
+
+function read(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}

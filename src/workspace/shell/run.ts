@@ -1,0 +1,55 @@
+import { count } from "../../session/text.ts";
+import type { Ending, Wait } from "./job.ts";
+import type { Discarded } from "./sandbox/sandbox.ts";
+
+export interface RunOptions extends Wait {
+  /**
+   * `plan`: in the sandbox, and nothing is kept. `agent`: in the sandbox, with the project writable. With no sandbox,
+   * both run only what is proved read-only. `outside`: as the user, who must have agreed.
+   */
+  where: "plan" | "agent" | "outside";
+  /** Secret files that the user lets the model read. They stay granted for later commands. */
+  secrets?: string[];
+}
+
+/** How a command went. */
+export interface CommandRun {
+  /** `refused`: there is no sandbox, and `obstacle` kept the command from being proved read-only. */
+  ending: Ending | { kind: "refused"; obstacle: string };
+  output: string;
+  /** Whether it left a process running. */
+  lingers?: boolean;
+  /** Set where the project was a throw-away overlay. */
+  discarded?: Discarded;
+  /** What the sandbox seems to have blocked. */
+  blocked?: string;
+  /** For a failure: the project's secret files that the command could not read. */
+  hidden?: string[];
+}
+
+export function succeeded({ ending }: CommandRun): boolean {
+  return ending.kind === "running" || (ending.kind === "exit" && ending.code === 0);
+}
+
+/** The output, and how the command ended unless that was plainly well. */
+export function describeRun(run: CommandRun, timeoutMs: number): string {
+  const hidden = run.hidden?.length
+    ? `The sandbox hides these secret files: ${run.hidden.slice(0, 5).join(", ")}.`
+    : "";
+  return [run.output, describeEnding(run, timeoutMs), hidden].filter(Boolean).join("\n");
+}
+
+function describeEnding({ ending }: CommandRun, timeoutMs: number): string {
+  switch (ending.kind) {
+    case "exit":
+      return ending.code === 0 ? "" : `Exit code ${ending.code}.`;
+    case "running":
+      return "";
+    case "timeout":
+      return `Stopped at its time limit of ${count(timeoutMs / 1000, "second")}.`;
+    case "aborted":
+      return "Interrupted.";
+    case "refused":
+      return `Not run, and nothing was kept: there is no sandbox, and ${ending.obstacle} cannot be allowed without one.`;
+  }
+}

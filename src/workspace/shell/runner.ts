@@ -1,0 +1,109 @@
+import { delimiter } from "node:path";
+import { whatWasBlocked } from "./blocked.ts";
+import { guardedEnvironment, outsideEnvironment } from "./environment.ts";
+import { Job, type Launch, type Wait } from "./job.ts";
+import { findProgram } from "./paths.ts";
+import { Reaper } from "./reaper.ts";
+import { type CommandRun, succeeded } from "./run.ts";
+import { Bubblewrap } from "./sandbox/bubblewrap.ts";
+import { Guard } from "./sandbox/guard.ts";
+import { openSandbox } from "./sandbox/open.ts";
+import { NoSandbox, type Sandbox, type Site } from "./sandbox/sandbox.ts";
+
+const ABORTED: CommandRun = { ending: { kind: "aborted" }, output: "" };
+
+/** Owns a run's sandbox and processes. It starts commands where it is told to, and decides nothing. */
+export class Runner {
+  readonly #guard: Guard;
+  #bash: string | undefined;
+  #sandbox: Promise<Sandbox | NoSandbox> | undefined;
+  /** Whether the sandbox's commands so far kept their writes. */
+  #kept: boolean | undefined;
+  #reaper: Reaper | undefined;
+  #closed = false;
+
+  constructor(private readonly site: Site) {
+    this.#guard = new Guard(site);
+  }
+
+  sandbox(): Promise<Sandbox | NoSandbox> {
+    this.#sandbox ??= this.#open();
+    return this.#sandbox;
+  }
+
+  /** Plan mode and Agent mode never share a sandbox: no file, cache or server of the one reaches the other. */
+  sandboxFor(keep: boolean): Promise<Sandbox | NoSandbox> {
+    const otherMode = this.#kept === !keep;
+    this.#kept = keep;
+    this.#sandbox = this.sandbox().then(async (sandbox) => {
+      if (sandbox instanceof NoSandbox || (sandbox.alive && !otherMode)) return sandbox;
+      await sandbox.close();
+      return this.#open();
+    });
+    return this.#sandbox;
+  }
+
+  async inside(sandbox: Sandbox, command: string, keep: boolean, granted: string[], wait: Wait): Promise<CommandRun> {
+    const policy = await this.#guard.policy(keep, granted);
+    if (this.#closed) return ABORTED;
+    const entry = await sandbox.enter(this.#argv(command), guardedEnvironment(this.site.env), policy);
+    const started = Date.now();
+    const run = await this.#execute(entry.launch, wait, sandbox.holdsProcesses);
+    if (keep) this.#guard.commandRan(started);
+    run.discarded = entry.leave(run.lingers === true);
+    if (succeeded(run) || run.ending.kind === "aborted") return run;
+    return { ...run, blocked: whatWasBlocked(run.output), hidden: policy.secrets };
+  }
+
+  async outside(command: string, wait: Wait): Promise<CommandRun> {
+    const launch = { argv: this.#argv(command), cwd: this.site.root, env: outsideEnvironment(this.site.env) };
+    const run = await this.#execute(this.site.copy ? await this.#inCopy(launch) : launch, wait, false);
+    const sandbox = await this.#sandbox;
+    if (!(sandbox instanceof NoSandbox)) sandbox?.refresh();
+    return run;
+  }
+
+  /** For a script that is proved read-only. The proof is about the system's programs, so the project's are left out. */
+  bare(script: string, wait: Wait): Promise<CommandRun> {
+    const { root, copy, env, path } = this.site;
+    const guarded = {
+      ...guardedEnvironment(env),
+      PATH: path.join(delimiter) || "/usr/bin:/bin",
+      RIPGREP_CONFIG_PATH: undefined,
+    };
+    return this.#execute({ argv: this.#argv(script), cwd: copy?.dir ?? root, env: guarded }, wait, false);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    const sandbox = await this.#sandbox;
+    await Promise.all([this.#reaper?.close(), sandbox instanceof NoSandbox ? undefined : sandbox?.close()]);
+  }
+
+  async #open(): Promise<Sandbox | NoSandbox> {
+    return this.#closed ? new NoSandbox("failed", "the run has ended") : openSandbox(this.site);
+  }
+
+  #argv(command: string): string[] {
+    this.#bash ??= findProgram("bash", this.site.path) ?? "/bin/bash";
+    return [this.#bash, "--norc", "-c", "--", command, "bash"];
+  }
+
+  async #inCopy({ argv, env }: Launch): Promise<Launch> {
+    const sandbox = await this.sandboxFor(true);
+    if (!(sandbox instanceof Bubblewrap))
+      throw new Error("A copy of the project cannot run commands without bubblewrap.");
+    return sandbox.enterCopy(argv, env, await this.#guard.policy(true, []));
+  }
+
+  /** `held`: the sandbox will end the command's processes. Otherwise the reaper must. */
+  async #execute(launch: Launch, wait: Wait, held: boolean): Promise<CommandRun> {
+    if (this.#closed || wait.signal.aborted) return { ...ABORTED };
+    if (!held) this.#reaper ??= new Reaper(this.site.path.join(delimiter));
+    const job = held || !this.#reaper ? new Job(launch) : this.#reaper.start(launch);
+    const ending = await job.wait(wait);
+    this.#reaper?.update();
+    const killed = ending.kind === "timeout" || ending.kind === "aborted";
+    return { ending, output: job.output.text(), lingers: !killed && job.alive };
+  }
+}

@@ -1,0 +1,185 @@
+import { cpSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import type { Launch } from "../job.ts";
+import { type Env, existing, findProgram, isWithin, statOf } from "../paths.ts";
+import { discardedIn } from "./discarded.ts";
+import { Holder, type Overlay, SCRATCH } from "./holder.ts";
+import { approaches, type Mount, mountArguments, mountOver, pinArguments } from "./mounts.ts";
+import { cacheFolders, cachesInHome, privateCaches } from "./places.ts";
+import { type Copy, type Entry, NoSandbox, PLACEHOLDER, type Policy, type Sandbox, type Site } from "./sandbox.ts";
+import { socketFilter } from "./seccomp.ts";
+
+type Programs = Record<"bwrap" | "nsenter" | "bash", string>;
+
+const PLACEHOLDER_FILE = `${SCRATCH}/placeholder`;
+const PRIVATE_TMP: Mount = { kind: "write", source: `${SCRATCH}/tmp`, target: "/tmp" };
+const SYSTEM: Mount[] = [{ kind: "dev", target: "/dev" }, { kind: "proc", target: "/proc" }, PRIVATE_TMP];
+
+/** The sandbox on Linux: each command is a bubblewrap of its own, inside the namespaces of the run's holder. */
+export class Bubblewrap implements Sandbox {
+  readonly holdsProcesses = true;
+  #surroundings: Promise<Mount[]> | undefined;
+  #borrowed: Promise<Mount[]> | undefined;
+
+  static async open(site: Site): Promise<Bubblewrap> {
+    const filter = socketFilter(process.arch);
+    if (!filter) throw new NoSandbox("platform", `it is built for x64 and arm64, and this machine is ${process.arch}`);
+    const need = (name: string, title = name): string => {
+      const program = findProgram(name, site.path);
+      if (!program) throw new NoSandbox("missing", `${title} is not installed`);
+      return program;
+    };
+    const programs = { bwrap: need("bwrap", "bubblewrap"), nsenter: need("nsenter"), bash: need("bash") };
+    const holder = await Holder.start(programs, site);
+    writeFileSync(holder.reach(PLACEHOLDER_FILE), `${PLACEHOLDER}\n`);
+    return new Bubblewrap(site, programs, holder, filter);
+  }
+
+  private constructor(
+    private readonly site: Site,
+    private readonly programs: Programs,
+    private readonly holder: Holder,
+    private readonly filter: Buffer,
+  ) {}
+
+  get alive(): boolean {
+    return this.holder.alive;
+  }
+
+  async enter(argv: string[], env: Env, policy: Policy): Promise<Entry> {
+    const { root, home, copy } = this.site;
+    this.#surroundings ??= this.#surround();
+    const surroundings = await this.#surroundings;
+    const overlay = policy.keep ? undefined : await this.holder.overlay(copy?.dir ?? root);
+    const shown = [...SYSTEM, ...surroundings, ...(await this.#project(policy, overlay))];
+    const mounts = [...shown, ...this.#masks(policy.hidden, shown)];
+    const args = [
+      ...["--unshare-ipc", "--seccomp", "4", "--ro-bind", "/", "/"],
+      ...(policy.keep && !copy ? pinArguments(root, [...policy.readOnly, ...policy.hidden]) : []),
+      ...mountArguments([...(isWithin(root, "/tmp") ? [] : approaches(mounts)), ...mounts]),
+    ];
+    const caches = mountOver(mounts, home)?.kind === "write" ? {} : privateCaches("/tmp");
+    return {
+      launch: { ...this.#launch(["--net"], args, argv, { ...env, ...caches, TMPDIR: "/tmp" }), input: this.filter },
+      leave: (stillRunning) => {
+        if (!overlay) return undefined;
+        const discarded = discardedIn(this.holder.reach(overlay.upper));
+        if (!stillRunning) this.holder.drop(overlay);
+        return discarded;
+      },
+    };
+  }
+
+  /** For a branch's command that may leave the sandbox: the machine as it is, but for the copy in the project's place. */
+  async enterCopy(argv: string[], env: Env, policy: Policy): Promise<Launch> {
+    const mounts = await this.#project(policy, undefined);
+    const inProject = mounts.filter(({ target }) => isWithin(this.site.root, target));
+    return this.#launch(
+      [],
+      ["--bind", "/", "/", ...mountArguments([{ kind: "dev", target: "/dev" }, ...inProject])],
+      argv,
+      env,
+    );
+  }
+
+  /** Whether the kernel lets this user lay an overlay on the folder. */
+  async canOverlay(folder: string): Promise<boolean> {
+    const overlay = await this.holder.overlay(folder);
+    if (overlay) this.holder.drop(overlay);
+    return overlay !== undefined;
+  }
+
+  /** An overlay remembers which files its lower folder lacked, so it has to be replaced to show new ones. */
+  refresh(): void {
+    this.#surroundings = undefined;
+  }
+
+  close(): Promise<void> {
+    return this.holder.close();
+  }
+
+  #launch(namespaces: string[], args: string[], argv: string[], env: Env): Launch {
+    const { nsenter, bwrap } = this.programs;
+    const joined = ["--user", "--mount", "--pid", ...namespaces];
+    const user = ["--unshare-user", "--uid", `${process.getuid?.()}`, "--gid", `${process.getgid?.()}`];
+    return {
+      argv: [
+        ...[nsenter, "--target", `${this.holder.pid}`, ...joined, "--preserve-credentials"],
+        ...[bwrap, ...user, "--cap-drop", "ALL", ...args, "--chdir", this.site.root, "--", ...argv],
+      ],
+      cwd: "/",
+      env,
+    };
+  }
+
+  /** The home folder and the caches, writable for the run alone, and the tools that the private `/tmp` would hide. */
+  async #surround(): Promise<Mount[]> {
+    const { root, home, env, path } = this.site;
+    const outside = (folder: string): boolean => !isWithin(root, folder) && !isWithin(folder, "/tmp");
+    const tools = existing(path.map((folder) => (basename(folder) === "bin" ? dirname(folder) : folder)));
+    const readOnly = tools
+      .filter((tool) => isWithin("/tmp", tool) && outside(tool) && !isWithin(home, tool))
+      .map(asItIs);
+    const homes = await Promise.all(
+      existing([home])
+        .filter(outside)
+        .map((folder) => this.#throwAway(folder)),
+    );
+    const covered = homes[0]?.kind === "write";
+    const caches = existing([...cacheFolders(env), ...(covered ? [] : cachesInHome(home))]).filter(
+      (folder) => outside(folder) && !(covered && isWithin(home, folder)),
+    );
+    return [...readOnly, ...homes, ...(await Promise.all(caches.map((folder) => this.#throwAway(folder))))];
+  }
+
+  async #throwAway(folder: string): Promise<Mount> {
+    const overlay = await this.holder.overlay(folder);
+    return overlay ? { kind: "write", source: overlay.merged, target: folder } : asItIs(folder);
+  }
+
+  async #project({ keep, readOnly }: Policy, overlay: Overlay | undefined): Promise<Mount[]> {
+    const { root, copy } = this.site;
+    const source = overlay?.merged ?? copy?.dir ?? root;
+    this.#borrowed ??= copy ? this.#borrow(copy) : Promise.resolve([]);
+    return [
+      { kind: keep || overlay ? "write" : "read", source, target: root },
+      ...(await this.#borrowed),
+      ...readOnly.filter((path) => this.#inView(dirname(path))).map(asItIs),
+    ];
+  }
+
+  /** Lends the copy the project's ignored folders as overlays. An ignored file or link is simply copied. */
+  async #borrow({ dir, ignored }: Copy): Promise<Mount[]> {
+    const folders: string[] = [];
+    for (const path of ignored) {
+      const [real, place] = [resolve(this.site.root, path), resolve(dir, path)];
+      const stat = lstatSync(real, { throwIfNoEntry: false });
+      if (stat?.isDirectory()) {
+        mkdirSync(place, { recursive: true });
+        folders.push(real);
+      } else if ((stat?.isFile() || stat?.isSymbolicLink()) && !lstatSync(place, { throwIfNoEntry: false })) {
+        cpSync(real, place, { verbatimSymlinks: true, preserveTimestamps: true });
+      }
+    }
+    return Promise.all(folders.map((folder) => this.#throwAway(folder)));
+  }
+
+  /** False for a path of the real project that a branch's copy lacks: a mount there would bring it into being. */
+  #inView(path: string): boolean {
+    const { root, copy } = this.site;
+    if (!copy || !isWithin(root, path) || copy.ignored.some((lent) => isWithin(resolve(root, lent), path))) return true;
+    return statOf(join(copy.dir, relative(root, path))) !== undefined;
+  }
+
+  #masks(hidden: string[], shown: Mount[]): Mount[] {
+    return hidden
+      .filter((path) => mountOver(shown, path) !== PRIVATE_TMP && this.#inView(path))
+      .map((target) =>
+        statOf(target)?.isDirectory() ? { kind: "empty", target } : { kind: "read", source: PLACEHOLDER_FILE, target },
+      );
+  }
+}
+
+function asItIs(path: string): Mount {
+  return { kind: "read", source: path, target: path };
+}

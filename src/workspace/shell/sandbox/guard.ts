@@ -1,0 +1,68 @@
+import { execFile } from "node:child_process";
+import { relative, resolve } from "node:path";
+import { existing, findProgram, isWithin, statOf } from "../paths.ts";
+import { privatePlaces } from "./places.ts";
+import { repositoryPaths } from "./repositories.ts";
+import type { Policy, Site } from "./sandbox.ts";
+import { Survey } from "./survey.ts";
+
+/** Each costs a mount in every command. The shallowest come first. */
+const MAX_SECRETS = 100;
+
+/** Works out, before each command, what the sandbox must protect. */
+export class Guard {
+  readonly #survey: Survey;
+  /** Whether each secret file met so far is to be hidden. */
+  readonly #verdicts = new Map<string, boolean>();
+  /** When sandboxed commands ran that could write the project. */
+  readonly #spells: { from: number; to: number }[] = [];
+
+  constructor(private readonly site: Site) {
+    this.#survey = new Survey(site.root, site.state);
+  }
+
+  /** `granted` names secret files that the user lets the model read. `secrets` are the project paths that are hidden. */
+  async policy(keep: boolean, granted: string[]): Promise<Policy & { secrets: string[] }> {
+    const { root } = this.site;
+    const landmarks = await this.#survey.landmarks();
+    await this.#judge(landmarks.secrets.filter((path) => !this.#verdicts.has(path)));
+    const allowed = existing(granted.map((path) => resolve(root, path)));
+    const secrets = existing(landmarks.secrets.filter((path) => this.#verdicts.get(path)))
+      .filter((path) => !allowed.includes(path) && statOf(path)?.isFile())
+      .slice(0, MAX_SECRETS);
+    const places = existing(privatePlaces(this.site)).filter((path) => path !== root && !allowed.includes(path));
+    const inHiddenFolder = (path: string): boolean =>
+      places.some((place) => place !== path && isWithin(place, path) && !isWithin(place, root));
+    return {
+      keep,
+      readOnly: repositoryPaths(landmarks.gits, this.site).filter((path) => !inHiddenFolder(path)),
+      hidden: [...places, ...secrets].filter((path) => !inHiddenFolder(path)),
+      secrets: secrets.map((path) => relative(root, path)),
+    };
+  }
+
+  /** Notes that a command ran until now: a key that it generated is no secret from the next one. */
+  commandRan(from: number): void {
+    this.#spells.push({ from, to: Date.now() + 1 });
+  }
+
+  /** A tracked file stays visible: git would show it anyway, hiding it would look like a change, and tests use it. */
+  async #judge(paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    const tracked = await this.#tracked();
+    for (const path of paths) {
+      const born = statOf(path)?.birthtimeMs ?? 0;
+      const generated = this.#spells.some(({ from, to }) => from <= born && born <= to);
+      this.#verdicts.set(path, !generated && !tracked.has(relative(this.site.root, path)));
+    }
+  }
+
+  #tracked(): Promise<Set<string>> {
+    const { root, path, home } = this.site;
+    const git = findProgram("git", path);
+    if (!git) return Promise.resolve(new Set());
+    const args = ["-c", "core.fsmonitor=", "ls-files", "-z", "--recurse-submodules"];
+    const options = { cwd: root, env: { HOME: home }, maxBuffer: 2 ** 28, timeout: 20_000 };
+    return new Promise((done) => execFile(git, args, options, (_, listed) => done(new Set(listed.split("\0")))));
+  }
+}

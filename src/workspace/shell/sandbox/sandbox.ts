@@ -1,0 +1,67 @@
+import type { Launch } from "../job.ts";
+import type { Env } from "../paths.ts";
+
+/** A branch's copy of the project. `ignored` are project paths that the copy lacks and borrows from the real one. */
+export interface Copy {
+  dir: string;
+  ignored: string[];
+}
+
+/** What stays the same for a run. Paths are real and absolute. */
+export interface Site {
+  root: string;
+  state: string;
+  home: string;
+  env: Env;
+  /** Where Waymark looks for the programs that it runs itself. */
+  path: string[];
+  copy?: Copy;
+}
+
+/** What one command may do, beyond reading the machine. Paths are real and absolute, and exist. */
+export interface Policy {
+  /** Whether writes to the project are kept. */
+  keep: boolean;
+  /** Visible and never writable, wherever they lie: every `.git`, and the repository around the project. */
+  readOnly: string[];
+  /** Folders and files whose content is hidden. */
+  hidden: string[];
+}
+
+/** Writes to the project that were thrown away. `more` is set where there were too many to list. */
+export interface Discarded {
+  written: string[];
+  deleted: string[];
+  more: boolean;
+}
+
+/** One command's way into the sandbox. */
+export interface Entry {
+  launch: Launch;
+  /** Called once the command has answered. `undefined` where the project was not a throw-away overlay. */
+  leave(stillRunning: boolean): Discarded | undefined;
+}
+
+export interface Sandbox {
+  /** Whether closing it ends every process in it. */
+  readonly holdsProcesses: boolean;
+  /** False once it has broken down. */
+  readonly alive: boolean;
+  enter(argv: string[], env: Env, policy: Policy): Promise<Entry>;
+  /** Something outside may have changed the home folder. */
+  refresh(): void;
+  close(): Promise<void>;
+}
+
+/** Why there is no sandbox. `cause` decides which commands `doctor` suggests. */
+export class NoSandbox extends Error {
+  constructor(
+    override readonly cause: "off" | "platform" | "missing" | "failed",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** What a command reads in place of a hidden file. It is a comment in most formats of settings. */
+export const PLACEHOLDER = "# Waymark hides this file from sandboxed commands, as it may hold secrets.";

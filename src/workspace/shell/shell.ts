@@ -1,0 +1,111 @@
+import { relative, resolve } from "node:path";
+import type { CheckRun, Commands } from "../../engine/ports.ts";
+import { isSecret } from "../files/secrets.ts";
+import { existing, isWithin } from "./paths.ts";
+import { type CommandRun, describeRun, type RunOptions, succeeded } from "./run.ts";
+import { Runner } from "./runner.ts";
+import { Bubblewrap } from "./sandbox/bubblewrap.ts";
+import { privatePlaces } from "./sandbox/places.ts";
+import { NoSandbox, type Site } from "./sandbox/sandbox.ts";
+
+const CHECK_LIMIT_MS = 30 * 60_000;
+/** Linux takes no argument of more than 128 KiB. */
+const MAX_COMMAND_BYTES = 120_000;
+
+/** The parser is heavy, and most commands never need it. */
+const syntax = (): Promise<typeof import("./syntax/index.ts")> => import("./syntax/index.ts");
+
+/** Why no system could start this command; `undefined` where it can be tried. */
+export function whyNotRunnable(command: string): string | undefined {
+  if (command.includes("\0")) return "A command cannot hold a NUL character.";
+  if (Buffer.byteLength(command) <= MAX_COMMAND_BYTES) return undefined;
+  return "The command is longer than 120,000 bytes. Put it in a file, and run that.";
+}
+
+/** The commands of one run. */
+export class Shell implements Commands {
+  readonly #runner: Runner;
+  #secrets: string[] = [];
+
+  constructor(private readonly site: Site) {
+    this.#runner = new Runner(site);
+  }
+
+  /** Starts and probes the sandbox in the background. */
+  warm(): void {
+    void this.#runner.sandbox();
+  }
+
+  async whyNoSandbox(): Promise<string | undefined> {
+    const sandbox = await this.#runner.sandbox();
+    if (!(sandbox instanceof NoSandbox)) return undefined;
+    return `Commands have no sandbox: ${sandbox.message}. \`waymark doctor\` says how to get one.`;
+  }
+
+  /** Why a copy of the project cannot take the project's place for its commands; `undefined` where it can. */
+  async whyNoCopies(): Promise<string | undefined> {
+    const sandbox = await this.#runner.sandbox();
+    if (sandbox instanceof NoSandbox) return `Copies of the project need the sandbox, and ${sandbox.message}.`;
+    if (!(sandbox instanceof Bubblewrap)) return "Only on Linux can a copy be put at the project's own path.";
+    if (await sandbox.canOverlay(this.site.root)) return undefined;
+    return "Copies of the project need overlay mounts, which this system does not allow on the project's folder.";
+  }
+
+  async uncovered(command: string, prefixes: string[]): Promise<string[]> {
+    return prefixes.includes("*") ? [] : (await syntax()).uncovered(command, prefixes, this.site.root);
+  }
+
+  async barredBy(command: string, prefixes: string[]): Promise<string | undefined> {
+    return prefixes.length === 0 ? undefined : (await syntax()).barredBy(command, prefixes);
+  }
+
+  /** What keeps the parser from proving that the command only reads; `undefined` where it is proved. */
+  async whyNotReadOnly(command: string, secrets: string[]): Promise<string | undefined> {
+    return (await syntax()).whyNotReadOnly(command, (word) => this.#isPrivate(word, secrets));
+  }
+
+  async check(
+    command: string,
+    options: { outside: boolean; signal: AbortSignal; secrets?: string[] },
+  ): Promise<CheckRun> {
+    const problem = whyNotRunnable(command);
+    if (problem) return { passed: false, output: problem };
+    // With no sandbox a check runs as the user: the engine has seen to consent.
+    const where = options.outside || (await this.whyNoSandbox()) ? "outside" : "agent";
+    const run = await this.run(command, { ...options, where, timeoutMs: CHECK_LIMIT_MS });
+    return {
+      passed: succeeded(run),
+      output: describeRun(run, CHECK_LIMIT_MS),
+      ...(run.blocked && { blocked: run.blocked }),
+    };
+  }
+
+  async run(command: string, options: RunOptions): Promise<CommandRun> {
+    this.#secrets = options.secrets ?? this.#secrets;
+    if (options.where === "outside") return this.#runner.outside(command, options);
+    const keep = options.where === "agent";
+    const sandbox = await this.#runner.sandboxFor(keep);
+    if (!(sandbox instanceof NoSandbox)) return this.#runner.inside(sandbox, command, keep, this.#secrets, options);
+    const obstacle = await this.whyNotReadOnly(command, this.#secrets);
+    if (obstacle) return { ending: { kind: "refused", obstacle }, output: "" };
+    return this.#runner.bare((await syntax()).TAMED_GIT + command, options);
+  }
+
+  /** Ends every process of the run. */
+  close(): Promise<void> {
+    return this.#runner.close();
+  }
+
+  /** Whether a word, taken as a path, names what a sandbox would have hidden. */
+  #isPrivate(word: string, granted: string[]): boolean {
+    const { root, home } = this.site;
+    const named = resolve(
+      root,
+      word.replace(/^~(?=\/|$)/, () => home),
+    );
+    if (granted.some((path) => resolve(root, path) === named)) return false;
+    const places = ["/proc", ...privatePlaces(this.site)].filter((place) => !isWithin(place, root));
+    const paths = existing([named]).flatMap((real) => [named, real]);
+    return paths.some((path) => isSecret(relative(root, path)) || places.some((place) => isWithin(place, path)));
+  }
+}

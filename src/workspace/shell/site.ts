@@ -1,0 +1,24 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { type Env, existing, trustedPath } from "./paths.ts";
+import type { Copy, Site } from "./sandbox/sandbox.ts";
+
+export interface ShellOptions {
+  root: string;
+  state: string;
+  env: Env;
+  /** Makes commands work on this copy, which they see at the project's own path. */
+  copy?: Copy;
+}
+
+export function siteOf({ root, state, env, copy }: ShellOptions): Site {
+  const real = (path: string): string => existing([path])[0] ?? resolve(path);
+  return {
+    root: real(root),
+    state: real(state),
+    home: real(env.HOME || homedir()),
+    env,
+    path: trustedPath(env, real(root)),
+    copy: copy && { dir: real(copy.dir), ignored: copy.ignored },
+  };
+}

@@ -1,0 +1,35 @@
+import { headline } from "../../../session/text.ts";
+import { isHarmless, onlyReads } from "./programs.ts";
+import { type Part, parseScript } from "./script.ts";
+import type { Word } from "./words.ts";
+
+/** A pattern that starts like this cannot expand to an option, whatever the files are called. */
+const STARTS_AS_PATH = /^[\w./]/;
+
+/** What keeps the command from being proved read-only; `undefined` where it is proved. */
+export async function whyNotReadOnly(
+  command: string,
+  isPrivate: (path: string) => boolean,
+): Promise<string | undefined> {
+  const { parts, files, obstacle } = await parseScript(command);
+  if (obstacle) return obstacle;
+  const unproved = parts.find((part) => !isReadOnly(part));
+  if (unproved) return `\`${headline(unproved.map(({ text }) => text).join(" "), 60)}\``;
+  // Bash itself opens connections for redirections from /dev/tcp and /dev/udp.
+  const named = [...parts.flatMap((part) => part.slice(1)), ...files].find(
+    ({ text }) => /^\/dev\/(tcp|udp)\//.test(text) || isPrivate(text),
+  );
+  return named && `\`${named.text}\`, which is private`;
+}
+
+function isReadOnly([program, ...args]: Part): boolean {
+  if (program?.kind !== "literal") return false;
+  const texts = args.map(({ text }) => text);
+  return onlyReads(program.text, texts) && args.every((arg) => expandsSafely(program.text, arg));
+}
+
+/** Even a path must not multiply where the rule counts words, or tells a value from an option by its place. */
+function expandsSafely(program: string, { text, kind }: Word): boolean {
+  if (kind === "literal" || isHarmless(program)) return true;
+  return ["rg", "git", "find", "file"].includes(program) && STARTS_AS_PATH.test(text);
+}
