@@ -1,0 +1,16 @@
+/** An entry of the usual `mcpServers` settings. In `env` and `headers`, `${NAME}` stands for a variable of the user's. */
+export type McpServer = StdioServer | HttpServer;
+
+export interface StdioServer {
+  command: string;
+  args?: string[];
+  env?: Record<string, string>;
+  cwd?: string;
+}
+
+export interface HttpServer {
+  url: string;
+  /** `sse` for the older transport. Otherwise that is tried only where Streamable HTTP is refused. */
+  type?: string;
+  headers?: Record<string, string>;
+}
