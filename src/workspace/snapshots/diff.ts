@@ -1,8 +1,8 @@
 import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
 import { compose, type FileChange } from "../../session/changes.ts";
+import { detectEncoding } from "../files/encoding.ts";
 import { type ReadContent, readingContents } from "./contents.ts";
-import { shown, textOf } from "./lines.ts";
-import { MAX_EDIT_LINES } from "./merge.ts";
+import { linesOf, MAX_EDIT_LINES } from "./merge.ts";
 import { encodeName } from "./names.ts";
 import type { Store } from "./store.ts";
 import { partsOf, type Version } from "./versions.ts";
@@ -32,11 +32,17 @@ async function body({ path, before, after }: FileChange, read: ReadContent): Pro
   if (was.equals(now)) return "";
   const from = before === null ? "/dev/null" : quoted(`a/${path}`);
   const to = after === null ? "/dev/null" : quoted(`b/${path}`);
-  const [oldText, newText] = [textOf(was), textOf(now)];
-  if (!oldText || !newText) return `Binary files ${from} and ${to} differ\n`;
-  const [oldShown, newShown] = [shown(oldText), shown(newText)];
-  if (oldShown === newShown) return "Only the encoding differs.\n";
-  return `--- ${from}\n+++ ${to}\n${hunks(oldShown, newShown)}`;
+  const texts = await decoded(was, now);
+  if (!texts) return `Binary files ${from} and ${to} differ\n`;
+  return texts[0] === texts[1] ? "Only the encoding differs.\n" : `--- ${from}\n+++ ${to}\n${hunks(...texts)}`;
+}
+
+/** A code page is only a guess, so one guess serves both sides: lines with the same bytes must read the same. */
+async function decoded(was: Buffer, now: Buffer): Promise<[string, string] | undefined> {
+  const [first, second] = await Promise.all([was, now].map(detectEncoding));
+  if (!first || !second) return undefined;
+  const guessed = [first, second].every(({ name }) => !name.startsWith("UTF-"));
+  return [(guessed ? second : first).decode(was), second.decode(now)];
 }
 
 function hunks(was: string, now: string): string {
@@ -53,8 +59,7 @@ function wholeFile(was: string, now: string): string {
 }
 
 function signed(sign: string, text: string): string[] {
-  const lines = text === "" ? [] : text.split(/(?<=\n)/);
-  return lines.map((line) => (line.endsWith("\n") ? sign + line : `${sign}${line}\n\\ No newline at end of file\n`));
+  return linesOf(text).map((line) => sign + (line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`));
 }
 
 /** As git writes a name that has a control character, a quote or a byte that is not UTF-8. */

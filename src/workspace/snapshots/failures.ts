@@ -1,7 +1,8 @@
 import { messageOf, WaymarkError } from "../../session/errors.ts";
+import { codeOf } from "../files/errors.ts";
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof Error && "code" in error && codes.includes(String(error.code));
+  return codes.includes(codeOf(error));
 }
 
 /** Runs work on the store or the project, and says what to do where it fails for want of space. */

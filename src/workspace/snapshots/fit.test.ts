@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
+import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
 import { folder, git, put, repository, tree } from "../../../test/support/folders.ts";
 import { manyFiles, watching } from "../../../test/support/snapshots.ts";
@@ -149,10 +150,19 @@ describe("diff", () => {
     expect(tree(copy)).toEqual(tree(root));
   });
 
+  test("it shows a legacy code page as its letters", async () => {
+    const { step, snapshots } = watching(
+      folder({ f: iconv.encode("Привет, это первая строка текста\n", "windows-1251") }),
+    );
+    expect(await snapshots.diff((await step("echo x >> f")).changes)).toContain(
+      " Привет, это первая строка текста\n+x\n",
+    );
+  });
+
   test("it names binary files, and shows UTF-16 as text", async () => {
-    const { snapshots, root } = watching(folder({ bin: "\0a", wide: Buffer.from("\ufeffa\nб\n", "utf16le") }));
+    const { snapshots, root } = watching(folder({ bin: "\0\0a", wide: Buffer.from("\ufeffa\nб\n", "utf16le") }));
     const mark = await snapshots.mark(["bin", "wide"]);
-    put(root, { bin: "\0b", wide: Buffer.from("\ufeffa\nв\n", "utf16le") });
+    put(root, { bin: "\0\0b", wide: Buffer.from("\ufeffa\nв\n", "utf16le") });
     const text = await snapshots.diff((await snapshots.changesSince(mark)).changes);
     expect(text).toContain("Binary files a/bin and b/bin differ\n");
     expect(text).toContain("-б\n+в\n");

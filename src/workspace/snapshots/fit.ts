@@ -67,6 +67,6 @@ async function fitChange(store: Store, read: ReadContent, now: Version | null, c
   if (ours.id === base.id || ours.id === theirs.id) return { version: versionOf(mode, theirs.id) };
   const [baseBytes, ourBytes, theirBytes] = [await read(before), await read(now), await read(after)];
   if (!baseBytes || !ourBytes || !theirBytes) return PRUNED;
-  const result = merge(baseBytes, ourBytes, theirBytes);
+  const result = await merge(baseBytes, ourBytes, theirBytes);
   return "conflict" in result ? result : { version: versionOf(mode, store.put(result.merged)) };
 }

@@ -97,6 +97,12 @@ describe("ignored files", () => {
     expect((await step("echo 2 > dist/old; echo 2 > dist/new")).names).toEqual([]);
   });
 
+  test("a tracked file stays covered when a rule comes to match it", async () => {
+    const { step } = watching(repository({ "a.lock": "1" }));
+    await step("echo '*.lock' > .gitignore");
+    expect((await step("echo 2 > a.lock")).names).toEqual(["modified a.lock"]);
+  });
+
   test("dropping a rule does not make files look added, so undo deletes nothing that was there", async () => {
     const root = folder({ ".gitignore": "*.env\nout/\n", ":a.env": "1", "b.env": "1", "out/x/y": "1" });
     const { step, undo, read } = watching(root);

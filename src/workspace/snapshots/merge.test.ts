@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MAX_EDIT_LINES, merge } from "./merge.ts";
 
-function merged(base, now, wanted, encode = (text) => Buffer.from(text, "latin1")) {
-  const result = merge(encode(base), encode(now), encode(wanted));
+async function merged(base, now, wanted, encode = (text) => Buffer.from(text, "latin1")) {
+  const result = await merge(encode(base), encode(now), encode(wanted));
   return result.merged?.toString("latin1") ?? result;
 }
 
@@ -14,8 +14,8 @@ test.each([
   ["the same edit on both sides", "a\nb\nc\n", "A\nb\nC\n", "A\nb\nc\n", "A\nb\nC\n"],
   ["mixed line ends and no final newline", "a\r\nb\nc", "A\r\nb\nc", "a\r\nb\nC", "A\r\nb\nC"],
   ["bytes that are not UTF-8", "\xe9\n\xff\n\x81\n", "\xe8\n\xff\n\x81\n", "\xe9\n\xff\n", "\xe8\n\xff\n"],
-])("%s merge", (_, base, now, wanted, result) => {
-  expect(merged(base, now, wanted)).toBe(result);
+])("%s merge", async (_, base, now, wanted, result) => {
+  expect(await merged(base, now, wanted)).toBe(result);
 });
 
 test.each([
@@ -23,37 +23,41 @@ test.each([
   ["an edit inside lines that go", "a\nb\nc\n", "a\nB\nc\n", ""],
   ["a line added on both sides, on one of them beside an edit", "a\nb\n", "A\nx\nb\n", "a\nx\nb\n"],
   ["a line added after one that loses its end", "a\n", "a", "a\nb\n"],
-])("%s clash", (_, base, now, wanted) => {
-  expect(merged(base, now, wanted)).toEqual({ conflict: expect.stringContaining("would become") });
+])("%s clash", async (_, base, now, wanted) => {
+  expect(await merged(base, now, wanted)).toEqual({ conflict: expect.stringContaining("would become") });
 });
 
-test("a clash shows both sides, at the line where it is now", () => {
-  expect(merged("a\nб\r\n", "new\na\nв\r\n", "a\n", Buffer.from)).toEqual({
+test("a clash shows both sides, at the line where it is now", async () => {
+  expect(await merged("a\nб\r\n", "new\na\nв\r\n", "a\n", Buffer.from)).toEqual({
     conflict: "Line 3 is now:\n    в\nand would become:\n    (nothing)",
   });
 });
 
-test("UTF-16 merges by its own lines, in either byte order", () => {
+test("UTF-16 merges by its own lines, in either byte order", async () => {
   const little = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
   for (const encode of [little, (text) => little(text).swap16()])
-    expect(merged("Ċ\r\nb\r\n", "Ċ!\r\nb\r\n", "Ċ\r\nB\r\n", encode)).toBe(encode("Ċ!\r\nB\r\n").toString("latin1"));
+    expect(await merged("Ċ\r\nb\r\n", "Ċ!\r\nb\r\n", "Ċ\r\nB\r\n", encode)).toBe(
+      encode("Ċ!\r\nB\r\n").toString("latin1"),
+    );
 });
 
-test("binary files are never merged", () => {
-  expect(merged("\0a\nb\nc\n", "\0A\nb\nc\n", "\0a\nb\nC\n")).toEqual({ conflict: expect.stringContaining("binary") });
+test("binary files are never merged", async () => {
+  expect(await merged("\0\0a\nb\nc", "\0\0A\nb\nc", "\0\0a\nb\nC")).toEqual({
+    conflict: expect.stringContaining("binary"),
+  });
 });
 
-test("a rewrite too large to diff still merges with an edit outside it", () => {
+test("a rewrite too large to diff still merges with an edit outside it", async () => {
   const body = (word) => Array.from({ length: MAX_EDIT_LINES }, (_, n) => `${word}${n}\n`).join("");
-  expect(merged(`a\n${body("x")}z\n`, `A\n${body("x")}z\n`, `a\n${body("y")}z\n`)).toBe(`A\n${body("y")}z\n`);
+  expect(await merged(`a\n${body("x")}z\n`, `A\n${body("x")}z\n`, `a\n${body("y")}z\n`)).toBe(`A\n${body("y")}z\n`);
 });
 
-test("edits to different lines always merge into both", () => {
+test("edits to different lines always merge into both", async () => {
   const fate = fc.constantFrom("same", "now", "wanted");
-  fc.assert(
-    fc.property(fc.array(fate, { maxLength: 30 }), (fates) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(fate, { maxLength: 30 }), async (fates) => {
       const text = (...sides) => fates.map((side, n) => `${sides.includes(side) ? side : "line"} ${n}\n`).join("");
-      expect(merged(text(), text("now"), text("wanted"))).toBe(text("now", "wanted"));
+      expect(await merged(text(), text("now"), text("wanted"))).toBe(text("now", "wanted"));
     }),
     { seed: 4, numRuns: 300 },
   );

@@ -1,10 +1,19 @@
 import { diffArrays } from "diff";
 import { clip } from "../../session/text.ts";
-import { bytesOf, shown, type Text, textOf } from "./lines.ts";
+import { detectEncoding, type Encoding } from "../files/encoding.ts";
 
 /** Past this many differing lines a diff takes too long, and the stretch counts as rewritten. */
 export const MAX_EDIT_LINES = 4000;
 const MAX_DETAIL = 4000;
+
+/** Line ends are plain bytes in every encoding but UTF-16, so all the others merge alike, even mixed. */
+const BYTES: Encoding = {
+  name: "bytes",
+  decode: (bytes) => bytes.toString("latin1"),
+  encode: (text) => Buffer.from(text, "latin1"),
+};
+
+type Merge = { merged: Buffer } | { conflict: string };
 
 /** The base's lines from `start` up to `end` give way to `lines`. */
 interface Hunk {
@@ -21,27 +30,54 @@ interface Stretch {
   wanted: Hunk[];
 }
 
+interface Clash {
+  /** Counted in the file as it is now. */
+  line: number;
+  have: string[];
+  want: string[];
+}
+
 /** Makes the change from `base` to `wanted` in `now`, by lines. Every byte of the result comes from one of the three. */
-export function merge(base: Buffer, now: Buffer, wanted: Buffer): { merged: Buffer } | { conflict: string } {
-  const [was, ours, theirs] = [base, now, wanted].map(textOf);
-  if (!was || !ours || !theirs) return { conflict: "It is a binary file, and it has been changed since." };
-  if (was.units !== ours.units || was.units !== theirs.units)
+export async function merge(base: Buffer, now: Buffer, wanted: Buffer): Promise<Merge> {
+  const [first, present, last] = await Promise.all([base, now, wanted].map(detectEncoding));
+  if (!first || !present || !last) return { conflict: "It is a binary file, and it has been changed since." };
+  const units = unitsOf(present);
+  if (unitsOf(first) !== units || unitsOf(last) !== units)
     return { conflict: "It has been changed since, and its encoding differs." };
+  const linesIn = (bytes: Buffer): string[] => linesOf(units.decode(bytes));
+  const { lines, clashes } = mergeLines(linesIn(base), linesIn(now), linesIn(wanted));
+  if (clashes.length === 0) return { merged: units.encode(lines.join("")) };
+  const show = (side: string[], encoding: Encoding): string => indent(encoding.decode(units.encode(side.join(""))));
+  const details = clashes.map(
+    ({ line, have, want }) => `Line ${line} is now:\n${show(have, present)}\nand would become:\n${show(want, last)}`,
+  );
+  return { conflict: clip(details.join("\n"), MAX_DETAIL) };
+}
+
+/** Each line keeps its end. */
+export function linesOf(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+function unitsOf(encoding: Encoding): Encoding {
+  return encoding.name.startsWith("UTF-16") ? encoding : BYTES;
+}
+
+function mergeLines(base: string[], now: string[], wanted: string[]): { lines: string[]; clashes: Clash[] } {
   const pieces: string[][] = [];
-  const clashes: string[] = [];
+  const clashes: Clash[] = [];
   let done = 0;
   let shift = 0;
-  for (const stretch of stretches(hunks(was.lines, ours.lines), hunks(was.lines, theirs.lines))) {
-    const have = patched(was.lines, stretch, stretch.now);
-    const want = patched(was.lines, stretch, stretch.wanted);
+  for (const stretch of stretches(hunks(base, now), hunks(base, wanted))) {
+    const have = patched(base, stretch, stretch.now);
+    const want = patched(base, stretch, stretch.wanted);
     if (stretch.now.length > 0 && stretch.wanted.length > 0 && have.join("") !== want.join(""))
-      clashes.push(describeClash(stretch.start + shift + 1, { ...was, lines: have }, { ...was, lines: want }));
-    pieces.push(was.lines.slice(done, stretch.start), stretch.wanted.length > 0 ? want : have);
+      clashes.push({ line: stretch.start + shift + 1, have, want });
+    pieces.push(base.slice(done, stretch.start), stretch.wanted.length > 0 ? want : have);
     done = stretch.end;
     shift += have.length - (stretch.end - stretch.start);
   }
-  if (clashes.length > 0) return { conflict: clip(clashes.join("\n"), MAX_DETAIL) };
-  return { merged: bytesOf({ ...was, lines: [...pieces, was.lines.slice(done)].flat() }) };
+  return { lines: [...pieces, base.slice(done)].flat(), clashes };
 }
 
 function hunks(base: string[], other: string[]): Hunk[] {
@@ -104,12 +140,7 @@ function patched(base: string[], { start, end }: Stretch, changes: Hunk[]): stri
   return [...pieces, base.slice(changes.at(-1)?.end ?? start, end)].flat();
 }
 
-function describeClash(line: number, have: Text, want: Text): string {
-  const quote = (text: Text): string =>
-    text.lines.length === 0
-      ? "    (nothing)"
-      : shown(text)
-          .replace(/\r?\n$/, "")
-          .replace(/^|(?<=\n)/g, "    ");
-  return `Line ${line} is now:\n${quote(have)}\nand would become:\n${quote(want)}`;
+function indent(text: string): string {
+  const lines = text === "" ? ["(nothing)"] : linesOf(text);
+  return lines.map((line) => `    ${line.replace(/\r?\n$/, "")}`).join("\n");
 }

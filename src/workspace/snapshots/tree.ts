@@ -38,6 +38,7 @@ export class Tree {
     if (this.latest && isWhole(this.latest) && isDeepStrictEqual(this.latest.rules, this.rules)) {
       const found = await scan(this.disk, this.latest);
       if (!isStale(found)) return found;
+      this.rules = await this.readRules();
     }
     const time = Date.now();
     this.latest = await takeBaseline(this.disk, this.folder, this.rules, this.latest?.files);
