@@ -38,6 +38,11 @@ export interface Server {
   ifUnknown?: string;
 }
 
+export interface Occasion {
+  conversation: string;
+  hooks: ModelHooks;
+}
+
 /** One provider's way to send a request. Its methods throw; retries, wires and messages to the user are not its job. */
 export interface Backend {
   /** The window, where the backend has learnt it. */
@@ -46,7 +51,9 @@ export interface Backend {
   readonly callsAsText?: boolean;
   /** Returns what must first be downloaded, unless `mayDownload`. */
   prepare?(hooks: ModelHooks, mayDownload: boolean): Promise<string | undefined>;
-  stream(call: LanguageModelV3CallOptions, conversation: string): Promise<ReadableStream<LanguageModelV3StreamPart>>;
+  stream(call: LanguageModelV3CallOptions, occasion: Occasion): Promise<ReadableStream<LanguageModelV3StreamPart>>;
+  /** Throws where the number of tokens that the server says it read shows that it cut the prompt. */
+  confirm?(call: LanguageModelV3CallOptions, read: number): Promise<void>;
   close?(): Promise<void> | void;
 }
 

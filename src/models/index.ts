@@ -3,6 +3,7 @@ import type { Model } from "../engine/ports.ts";
 import { WaymarkError } from "../session/errors.ts";
 import { type ModelOptions, type Source, USUAL_WINDOW } from "./backend.ts";
 import { hostedSource, isProvider, PROVIDERS } from "./hosted/providers.ts";
+import { localSource } from "./local/source.ts";
 import { ollamaSource } from "./ollama/source.ts";
 import { ProviderModel } from "./provider-model.ts";
 import { type Tuning, tuningOf } from "./tuning.ts";
@@ -20,6 +21,7 @@ function namedSource(choice: string, options: ModelOptions, tuning: Tuning): Sou
   const [first = "", ...rest] = choice.split("/");
   const provider = first.toLowerCase();
   const name = rest.join("/");
+  if (provider === "local") return localSource(name, options, tuning);
   if (provider !== "ollama" && !isProvider(provider)) {
     const known = [...Object.keys(PROVIDERS), "ollama"].join(", ");
     throw new WaymarkError(

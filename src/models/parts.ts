@@ -1,4 +1,8 @@
-import type { LanguageModelV3FinishReason, LanguageModelV3Prompt, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import type {
+  LanguageModelV3CallOptions,
+  LanguageModelV3FinishReason,
+  LanguageModelV3StreamPart,
+} from "@ai-sdk/provider";
 
 export type FinishPart = Extract<LanguageModelV3StreamPart, { type: "finish" }>;
 
@@ -36,8 +40,8 @@ export function newCallId(): string {
 }
 
 /** A rough count, for where no tokenizer is at hand: four bytes of text to a token. */
-export function roughTokens(prompt: LanguageModelV3Prompt): number {
-  let bytes = 0;
+export function roughTokens({ prompt, tools }: LanguageModelV3CallOptions): number {
+  let bytes = tools ? JSON.stringify(tools).length : 0;
   for (const { content } of prompt) {
     for (const part of typeof content === "string" ? [{ type: "text", text: content } as const] : content) {
       if (part.type === "text") bytes += Buffer.byteLength(part.text);

@@ -60,7 +60,7 @@ export class ProviderModel implements Model {
         await this.waitOutRateLimit(hooks);
         const { dialect } = this;
         try {
-          return await this.exchange(backend, request, hooks.signal, show);
+          return await this.exchange(backend, request, hooks, show);
         } catch (error) {
           if (error instanceof ModelError || !this.concede(faultOf(error), dialect, request, hooks)) throw error;
         }
@@ -77,13 +77,17 @@ export class ProviderModel implements Model {
   private async exchange(
     backend: Backend,
     request: ModelRequest,
-    abortSignal: AbortSignal,
+    hooks: ModelHooks,
     show: (text: string) => void,
   ): Promise<ModelReply> {
     const { call, shown, decode } = this.codecFor(backend)(request);
     const { maxOutputTokens } = this.tuning;
-    const stream = await backend.stream({ ...call, abortSignal, maxOutputTokens }, request.conversation);
+    const stream = await backend.stream(
+      { ...call, abortSignal: hooks.signal, maxOutputTokens },
+      { conversation: request.conversation, hooks },
+    );
     const reply = await readReply(this.id, stream, (piece) => show(shown(piece)));
+    await backend.confirm?.(call, reply.usage.input);
     // Ollama's Responses stream reports a reply that the limit cut as a clean stop.
     const truncated = reply.truncated || reply.usage.output === maxOutputTokens;
     return decode({ ...reply, truncated });

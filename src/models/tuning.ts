@@ -6,6 +6,8 @@ export interface Tuning {
   /** How long a server may send nothing at all. */
   stallSeconds: number;
   maxOutputTokens: number | undefined;
+  /** For the `local` provider. */
+  threads: number | undefined;
 }
 
 export function tuningOf(env: Env): Tuning {
@@ -16,6 +18,7 @@ export function tuningOf(env: Env): Tuning {
       numberIn(env, "WAYMARK_STALL_SECONDS", "above 0 and at most 86400", (value) => value > 0 && value <= 86_400) ??
       300,
     maxOutputTokens: numberIn(env, "WAYMARK_MAX_OUTPUT_TOKENS", "a whole number above 0", whole(1)),
+    threads: numberIn(env, "WAYMARK_THREADS", "a whole number above 0", whole(1)),
   };
 }
 

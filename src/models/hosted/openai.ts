@@ -7,7 +7,7 @@ export function connect({ name, apiKey = "none", ...connection }: Connection): B
   const model = createOpenAI({ ...connection, apiKey }).responses(name);
   return {
     callsAsText: true,
-    async stream(call, conversation) {
+    async stream(call, { conversation }) {
       const { stream } = await model.doStream({
         ...call,
         tools: call.tools?.map((tool) => ({ ...tool, strict: false })),

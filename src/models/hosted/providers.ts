@@ -1,5 +1,6 @@
 import { WaymarkError } from "../../session/errors.ts";
 import { type Backend, ModelError, type ModelOptions, type Source, USUAL_WINDOW } from "../backend.ts";
+import { baseUrlOf } from "../http/address.ts";
 import { firstSet, type Tuning } from "../tuning.ts";
 
 /** What a provider's package is given. Nothing is left for it to look up in `process.env`. */
@@ -96,31 +97,18 @@ export function hostedSource(providerName: ProviderName, name: string, options: 
     if (key && !/^[ -~]+$/.test(key)) {
       throw new ModelError("settings", `${keyVariable} holds a character that no key has: copy the key again.`);
     }
-    const [{ connect }, { HttpClient }, { fetchThrough }] = await Promise.all([
+    const [{ connect }, { HttpClient }, { fetchThrough }, { PerhapsOllama }] = await Promise.all([
       provider.load(),
       import("../http/client.ts"),
       import("../http/fetch.ts"),
+      import("../ollama/disguised.ts"),
     ]);
     const client = new HttpClient(options.env, tuning.stallSeconds);
     const backend = connect({ name, baseURL: url.href, apiKey: key, fetch: fetchThrough(client) });
-    return { ...backend, close: () => client.close() };
+    if (isOfficial) return { ...backend, close: () => client.close() };
+    return new PerhapsOllama(backend, { url, name, client }, options);
   }
 
   const ifDown = isOfficial ? "check your network connection, and HTTPS_PROXY if you need one" : undefined;
   return { id, window: provider.window ?? USUAL_WINDOW, server: { url, key, keyVariable, ifDown }, load };
-}
-
-/** Takes an address with or without its scheme, its version and its route. Anthropic's is usually given with no version. */
-function baseUrlOf(address: string, path: string, isVersionImplied: boolean): URL {
-  const scheme = /^(localhost|[\d.]+|\[.*\])(:|\/|$)|^[^/]*:\d+/.test(address) ? "http" : "https";
-  const url = httpUrl(address.includes("://") ? address : `${scheme}://${address}`);
-  const given = url.pathname.replace(/(\/(chat\/completions|responses|messages))?\/*$/, "");
-  url.pathname = given === "" || (isVersionImplied && !/\/v\d+$/.test(given)) ? given + path : given;
-  return url;
-}
-
-export function httpUrl(address: string): URL {
-  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address);
-  const shown = address.replace(/\/\/.*@/, "//");
-  throw new WaymarkError("invalid", `"${shown}" is not a server's address: give one such as http://localhost:8080/v1.`);
 }

@@ -1,12 +1,50 @@
-import { readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { open, readdir, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { type Env, ModelError } from "../backend.ts";
+import { type HubRef, isDefault } from "./ref.ts";
 
-export function modelsFolder(state: string): string {
-  return join(state, "models");
+/** The end of the name of each file of a model that comes in several. */
+export const PART = /-\d{5}-of-(\d{5})\.gguf$/i;
+
+export function hubFolder(state: string, { repo, quant }: HubRef): string {
+  return join(state, "models", repo, quant);
 }
 
-/** The local models that have been downloaded. */
+/** The file to load, once every part of the model is there. */
+export async function downloadedFile(state: string, ref: HubRef): Promise<string | undefined> {
+  const folder = hubFolder(state, ref);
+  const files = (await readdir(folder).catch(() => [])).filter((file) => /\.gguf$/i.test(file)).sort();
+  const [first] = files;
+  return first && files.length >= Number(PART.exec(first)?.[1] ?? 1) ? join(folder, first) : undefined;
+}
+
+/** The names of the models in the state folder: those downloaded, and files that the user put there. */
 export async function localModels(state: string): Promise<string[]> {
-  const files = await readdir(modelsFolder(state)).catch(() => []);
-  return files.filter((file) => file.endsWith(".gguf")).map((file) => `local/${file}`);
+  const paths = await readdir(join(state, "models"), { recursive: true }).catch(() => []);
+  const names = new Set<string>();
+  for (const path of paths.filter((file) => /\.gguf$/i.test(file)).sort()) {
+    const ref = { repo: dirname(dirname(path)), quant: path.split("/")[2] ?? "" };
+    if (path.split("/").length !== 4) names.add(`local/${path}`);
+    else if (await downloadedFile(state, ref))
+      names.add(isDefault(ref) ? "local" : `local/hf:${ref.repo}:${ref.quant}`);
+  }
+  return [...names];
+}
+
+/** A user's own file: from the working folder, from the state folder, or from the root, whose slash `local/` takes. */
+export async function ownFile(name: string, state: string, env: Env): Promise<string> {
+  const path = name.replace(/^~(?=\/)/, () => env.HOME || homedir());
+  for (const candidate of [resolve(path), resolve(state, "models", path), resolve("/", path)]) {
+    if (!(await stat(candidate).catch(() => undefined))?.isFile()) continue;
+    if (await isGguf(candidate)) return candidate;
+    throw new ModelError("settings", `${candidate} is not a GGUF file: name one that is, or use --model local.`);
+  }
+  throw new ModelError("settings", `There is no file ${resolve(path)}: check the path after local/.`);
+}
+
+async function isGguf(path: string): Promise<boolean> {
+  const file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(4)).finally(() => file.close());
+  return buffer.toString("latin1") === "GGUF";
 }

@@ -1,6 +1,6 @@
 import { isIPv6 } from "node:net";
 import type { Env } from "../backend.ts";
-import { httpUrl } from "../hosted/providers.ts";
+import { httpUrl } from "../http/address.ts";
 
 export const OLLAMA_PORT = "11434";
 

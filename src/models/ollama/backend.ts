@@ -43,21 +43,18 @@ export class OllamaBackend implements Backend {
   async stream(call: LanguageModelV3CallOptions): Promise<ReadableStream<LanguageModelV3StreamPart>> {
     await this.prepare({ signal: call.abortSignal });
     // Releases that do not know `truncate` would drop messages to make it fit.
-    if (roughTokens(call.prompt) > this.window) throw this.overflow();
+    if (roughTokens(call) > this.window) throw this.overflow();
     const response = await this.post("api/chat", chatRequest(this.name, call, this.window), call.abortSignal);
-    return streamOf(this.uncut(chatParts(response.setEncoding("utf8"))));
+    return streamOf(chatParts(response.setEncoding("utf8")));
+  }
+
+  /** A prompt that fills the window to the last token has been cut to it. */
+  async confirm(_call: LanguageModelV3CallOptions, read: number): Promise<void> {
+    if (read >= this.window) throw this.overflow();
   }
 
   close(): Promise<void> {
     return this.client.close();
-  }
-
-  /** A prompt that fills the window to the last token has been cut to it. */
-  private async *uncut(parts: AsyncIterable<LanguageModelV3StreamPart>): AsyncGenerator<LanguageModelV3StreamPart> {
-    for await (const part of parts) {
-      if (part.type === "finish" && (part.usage.inputTokens.total ?? 0) >= this.window) throw this.overflow();
-      yield part;
-    }
   }
 
   private overflow(): Error {

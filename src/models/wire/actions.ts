@@ -6,6 +6,8 @@ import { type Portable, portableSchema } from "./portable-schema.ts";
 export interface Actions {
   schema: Portable;
   guide: string;
+  /** The arguments of each action. */
+  args: Map<string, Portable>;
   /** The action that stands for a reply of text alone, where there is one. */
   reply?: string;
 }
@@ -51,7 +53,12 @@ export function actionsOf(tools: ToolSpec[]): Actions {
       ({ name, description, args }) => `- ${name} ${typeText({ ...args, type: "object" })}\n  ${description}`,
     ),
   ].join("\n");
-  return { schema: closed({ ...LOOK_AHEAD, action: { anyOf } }, ["progress", "next_moves", "action"]), guide, reply };
+  return {
+    schema: closed({ ...LOOK_AHEAD, action: { anyOf } }, ["progress", "next_moves", "action"]),
+    guide,
+    args: new Map(actions.map(({ name, args }) => [name, args])),
+    reply,
+  };
 }
 
 function closed(properties: Record<string, Portable>, required: string[]): Portable {

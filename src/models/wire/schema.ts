@@ -6,9 +6,10 @@ import type { Dialect } from "../dialect.ts";
 import { isObject, type JsonObject, objectIn } from "../json.ts";
 import { newCallId } from "../parts.ts";
 import type { Raw } from "../read-reply.ts";
-import { actionsOf, TOOL_ARGUMENT } from "./actions.ts";
+import { type Actions, actionsOf, TOOL_ARGUMENT } from "./actions.ts";
 import type { Codec } from "./codec.ts";
 import { type AssistantMessage, assistantText, memoized, userMessage } from "./messages.ts";
+import type { Portable } from "./portable-schema.ts";
 
 /** The `schema` wire: each move is one JSON object, and each result a user message. With no tools it is plain text. */
 export function schemaCodec(dialect: Dialect): Codec {
@@ -36,7 +37,7 @@ export function schemaCodec(dialect: Dialect): Codec {
     return {
       call: { prompt, ...(dialect.enforced && { responseFormat }) },
       shown: replyTextReader(actions.reply),
-      decode: (reply) => decode(reply, actions.reply),
+      decode: (reply) => decode(reply, actions),
     };
   };
 }
@@ -64,18 +65,32 @@ export function moveText({ name, input }: Pick<ModelCall, "name" | "input">): st
   return JSON.stringify({ progress, next_moves, action: { tool: name, [TOOL_ARGUMENT]: tool, ...args } });
 }
 
-function decode({ raw: _parts, ...reply }: ModelReply, replyAction: string | undefined): ModelReply {
+function decode({ raw: _parts, ...reply }: ModelReply, actions: Actions): ModelReply {
   const written = reply.text;
   if (reply.truncated) return { ...reply, text: "", calls: [], raw: { written: clip(written, 600) } };
   const move = moveIn(written);
   if (!move) return reply;
-  const { tool: name, [TOOL_ARGUMENT]: tool, ...args } = move.action;
-  if (name === replyAction) {
+  const { tool: name, ...given } = move.action;
+  const { [TOOL_ARGUMENT]: tool, ...args } = withoutBlanks(given, actions.args.get(name));
+  if (name === actions.reply) {
     return { ...reply, text: typeof args.text === "string" ? args.text : "", calls: [], raw: { written } };
   }
   const input = JSON.stringify({ progress: move.progress, next_moves: move.next_moves, tool, ...args });
   const call = { id: newCallId(), name, input };
   return { ...reply, text: "", calls: [call], ...(moveText(call) !== written && { raw: { written } }) };
+}
+
+/** Some grammars make the model write every property, so on this wire `null` is how an optional one is left out. */
+function withoutBlanks(object: JsonObject, { properties = {}, required = [] }: Portable = {}): JsonObject {
+  const within = (value: unknown, schema: Portable | undefined): unknown => {
+    const shape = schema?.anyOf?.find((option) => option.properties ?? option.items) ?? schema;
+    if (Array.isArray(value)) return value.map((item) => within(item, shape?.items));
+    return isObject(value) ? withoutBlanks(value, shape) : value;
+  };
+  const kept = Object.entries(object).filter(
+    ([name, value]) => value !== null || !properties[name] || required.includes(name),
+  );
+  return Object.fromEntries(kept.map(([name, value]) => [name, within(value, properties[name])]));
 }
 
 type Move = JsonObject & { action: JsonObject & { tool: string } };

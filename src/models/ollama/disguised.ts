@@ -1,0 +1,76 @@
+import { json } from "node:stream/consumers";
+import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import * as z from "zod";
+import { type Backend, ModelError, type ModelOptions, type Occasion } from "../backend.ts";
+import { faultOf } from "../fault.ts";
+import type { HttpClient } from "../http/client.ts";
+import { roughTokens } from "../parts.ts";
+import { OLLAMA_PORT } from "./address.ts";
+
+const Running = z.object({ models: z.array(z.object({ name: z.string(), context_length: z.number() })) });
+
+/**
+ * Ollama also answers on other providers' protocols. There it keeps its own window, often of 4,096 tokens, and cuts a
+ * longer prompt without a word. This watches a server for signs of being Ollama, and only then asks it for that window.
+ */
+export class PerhapsOllama implements Backend {
+  readonly callsAsText: boolean | undefined;
+  private isSuspect: boolean;
+  private isAsked = false;
+  private served: number | undefined;
+
+  constructor(
+    private readonly inner: Backend,
+    private readonly server: { url: URL; name: string; client: HttpClient },
+    private readonly options: ModelOptions,
+  ) {
+    const { port } = server.url;
+    this.callsAsText = inner.callsAsText;
+    this.isSuspect = port === OLLAMA_PORT || port === /:(\d+)/.exec(options.env.OLLAMA_HOST ?? "")?.[1];
+  }
+
+  get window(): number | undefined {
+    return this.served && Math.min(this.served, this.options.context ?? this.served);
+  }
+
+  async stream(
+    call: LanguageModelV3CallOptions,
+    occasion: Occasion,
+  ): Promise<ReadableStream<LanguageModelV3StreamPart>> {
+    if (this.served && roughTokens(call) > this.served) throw this.overflow(this.served);
+    return this.inner.stream(call, occasion).catch((error) => {
+      this.isSuspect ||= faultOf(error).body.includes("ollama.ai/");
+      throw error;
+    });
+  }
+
+  async confirm(call: LanguageModelV3CallOptions, read: number): Promise<void> {
+    // Servers that only pretend to count report small, fixed numbers.
+    if (!this.served && (this.isAsked || (!this.isSuspect && read < 1000))) return;
+    const sent = roughTokens(call);
+    const isShort = read < sent * 0.6;
+    if (!this.isAsked && (this.isSuspect || isShort || read % 1024 === 0)) {
+      this.served = await this.askWindow().catch(() => undefined);
+      this.isAsked = true;
+    }
+    const { served } = this;
+    if (served && (read >= served || sent > served || (isShort && sent > served / 2))) throw this.overflow(served);
+  }
+
+  close(): Promise<void> {
+    return this.server.client.close();
+  }
+
+  private async askWindow(): Promise<number | undefined> {
+    const { url, name, client } = this.server;
+    const response = await client.expectOk(new URL("/api/ps", url), { signal: AbortSignal.timeout(2000) });
+    const names = [name, `${name}:latest`].map((spelling) => spelling.toLowerCase());
+    return Running.parse(await json(response)).models.find((model) => names.includes(model.name.toLowerCase()))
+      ?.context_length;
+  }
+
+  private overflow(window: number): ModelError {
+    const cut = `On this protocol Ollama cuts a prompt to ${window.toLocaleString("en-US")} tokens`;
+    return new ModelError("overflow", `${cut}: use --model ollama/${this.server.name}, which can raise the window.`);
+  }
+}
