@@ -11,16 +11,11 @@ export interface ToolDefinition<Args extends z.ZodObject> {
 
 /** A tool whose arguments are described and validated by one zod schema. */
 export function zodTool<Args extends z.ZodObject>({ args, prepare, ...rest }: ToolDefinition<Args>): Tool {
-  let schema: JsonSchema | undefined;
-  return {
-    ...rest,
-    get schema(): JsonSchema {
-      schema ??= jsonSchemaOf(args);
-      return schema;
-    },
-    validate: (input) => problemsWith(args, input),
-    prepare: (input, context) => prepare(args.parse(input), context),
-  };
+  return { ...rest, ...describeArguments(args), prepare: (input, context) => prepare(args.parse(input), context) };
+}
+
+export function describeArguments(args: z.ZodObject): Pick<Tool, "schema" | "validate"> {
+  return { schema: jsonSchemaOf(args), validate: (input) => problemsWith(args, input) };
 }
 
 /** What keeps a value from fitting a schema, in a sentence; `undefined` where it fits. */

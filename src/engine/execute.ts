@@ -1,0 +1,165 @@
+import { changedFiles } from "../session/changes.ts";
+import { messageOf } from "../session/errors.ts";
+import type { Effects, Entry } from "../session/log.ts";
+import { limitsOf, MAIN, type PendingCall } from "../session/state.ts";
+import { clip } from "../session/text.ts";
+import { consent, grantedPrefixes, isAnswer, stopOf } from "./ask.ts";
+import { effectsSince } from "./limits.ts";
+import type { Action, Tool, ToolContext, ToolResult } from "./ports.ts";
+import { guidanceFor } from "./rules.ts";
+import { laneIn, mention, type Run, type Stop } from "./run.ts";
+
+const INTERRUPTED =
+  "Interrupted: this call began, but was stopped before it gave a result. It may have had all, some or none of its effect. Find out before you repeat it.";
+const LONGEST_RESULT = 200_000;
+const LONGEST_DIFF = 40_000;
+/** How long an aborted action has to wind up before the run goes on without it. */
+const GRACE_MS = 500;
+
+/** Runs a tool of the kit: consent, then the stored intent, then the action, then its result with what it changed. */
+export async function execute(
+  run: Run,
+  pending: PendingCall,
+  tool: Tool,
+  args: Record<string, unknown>,
+): Promise<Stop | undefined> {
+  const { call, place } = pending;
+  const end = async (result: ToolResult): Promise<undefined> =>
+    void (await run.commit([callEnded(run, pending, result)]));
+  const context = await contextFor(run, pending);
+  const action = await tool.prepare(args, context).catch(asFailure);
+  if (!("run" in action)) return end(action);
+  if (tool.effect === "command") await warnIfNoSandbox(run);
+  if (action.needs) {
+    const reply = await consent(run, `${call.id} ${JSON.stringify(action.needs)}`, action.needs);
+    if (!isAnswer(reply)) return stopOf(reply);
+    if (!reply.approved)
+      return end({ ok: false, text: "The user did not allow this. Find another way, or say what you need." });
+  }
+
+  const mark = action.writes && (await run.workspace?.mark(action.writes));
+  await run.commit((state): Entry[] => {
+    const stillWanted = !state.halt && state.view.mode === context.mode && laneIn(run).attempt?.id === place.attempt;
+    return stillWanted
+      ? [{ type: "call_started", call: call.id, ...place, inner: { lane: run.lane, mark, outside: action.outside } }]
+      : [];
+  });
+  if (!pending.started) return undefined;
+  await storeResult(run, pending, await perform(action, run.signal), mark);
+  return undefined;
+}
+
+/** A call whose intent is stored but whose result is not. It is never repeated unasked. */
+export async function reportInterrupted(run: Run, pending: PendingCall): Promise<undefined> {
+  await mention(
+    run,
+    "warning",
+    `A call to ${pending.call.tool} was interrupted. The model is told; it is not repeated.`,
+  );
+  // A branch's copy went with the process that made it, and so did whatever the call did there.
+  await storeResult(
+    run,
+    pending,
+    { ok: false, text: INTERRUPTED },
+    run.lane === MAIN ? pending.started?.mark : undefined,
+  );
+  return undefined;
+}
+
+export async function warnIfNoSandbox(run: Run): Promise<boolean> {
+  const why = await run.workspace?.commands.whyNoSandbox();
+  if (why) await mention(run, "warning", why);
+  return why !== undefined;
+}
+
+export function callEnded(
+  run: Run,
+  { call, place }: PendingCall,
+  { ok, text, seen }: ToolResult,
+  { diff, ...inner }: { effects?: Effects; diff?: string; guidance?: string[]; strike?: boolean } = {},
+): Entry {
+  // One result may take about a quarter of the window, so that a restart can always get past it.
+  const output = clip(text, Math.min(LONGEST_RESULT, run.model(run.journal.state.view.mode).window)) || "(no output)";
+  const files = changedFiles(inner.effects?.changes ?? []);
+  return {
+    type: "call_ended",
+    call: call.id,
+    ok,
+    output,
+    files,
+    diff,
+    ...place,
+    inner: { lane: run.lane, seen, ...inner },
+  };
+}
+
+async function contextFor(run: Run, { call, place }: PendingCall): Promise<ToolContext> {
+  const { state, id } = run.journal;
+  const { mode } = state.view;
+  const granted = {
+    prefixes: await grantedPrefixes(run),
+    hosts: [...state.approved.hosts],
+    secrets: [...state.approved.secrets],
+  };
+  const { signal, workspace } = run;
+  return {
+    callId: call.id,
+    session: id,
+    step: place.step,
+    mode,
+    signal,
+    workspace,
+    limits: limitsOf(state),
+    granted,
+    seen: laneIn(run).seen,
+  };
+}
+
+async function perform(action: Action, signal: AbortSignal): Promise<ToolResult> {
+  const result = await unlessAborted(action.run().catch(asFailure), signal);
+  if (result && (result.ok || !signal.aborted)) return result;
+  return { ok: false, text: [INTERRUPTED, result?.text].filter(Boolean).join("\n") };
+}
+
+/** The work's result, or nothing where it outlasts an abort. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const giveUp = (): void => {
+      timer = setTimeout(() => resolve(undefined), GRACE_MS);
+    };
+    if (signal.aborted) giveUp();
+    else signal.addEventListener("abort", giveUp, { once: true });
+    void work.then(resolve, reject).finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", giveUp);
+    });
+  });
+}
+
+function asFailure(error: unknown): ToolResult {
+  return { ok: false, text: `The tool failed: ${messageOf(error)}` };
+}
+
+async function storeResult(
+  run: Run,
+  pending: PendingCall,
+  result: ToolResult,
+  mark: string | undefined,
+): Promise<void> {
+  const effects = await effectsSince(run, mark);
+  const guidance = await guidanceFor(run, Object.keys(result.seen ?? {}));
+  const diff = effects && effects.changes.length <= 20 ? await run.workspace?.diff(effects.changes) : undefined;
+  const beyond = effects?.beyond.length
+    ? `\n\nThis changed files beyond the limits: ${effects.beyond.slice(0, 20).join(", ")}. Unless you put them back, the user decides whether they stay.`
+    : "";
+  const text = result.text + beyond + guidance.text;
+  await run.commit([
+    callEnded(
+      run,
+      pending,
+      { ...result, text },
+      { effects, diff: diff && clip(diff, LONGEST_DIFF), guidance: guidance.keys },
+    ),
+  ]);
+}

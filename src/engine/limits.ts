@@ -1,0 +1,54 @@
+import { whyNotWritable } from "../plan/limits.ts";
+import { changedFiles, compose, invert } from "../session/changes.ts";
+import type { Effects, Entry } from "../session/log.ts";
+import { limitsOf, MAIN, type Work, workOf } from "../session/state.ts";
+import { ask, isAnswer, stopOf } from "./ask.ts";
+import type { Mark } from "./ports.ts";
+import { laneIn, mention, type Run, type Stop } from "./run.ts";
+
+/** What changed since a snapshot, and which of it the limits do not allow. */
+export async function effectsSince(run: Run, mark: Mark | undefined): Promise<Effects | undefined> {
+  if (!mark || !run.workspace) return undefined;
+  const { changes, skipped } = await run.workspace.changesSince(mark);
+  if (skipped.length > 0)
+    await mention(run, "warning", `Too large for a snapshot, so undo does not cover: ${skipped.join(", ")}`);
+  if (changes.length === 0) return undefined;
+  const limits = limitsOf(run.journal.state);
+  return { changes, beyond: changes.map(({ path }) => path).filter((path) => whyNotWritable(path, limits)) };
+}
+
+/** Work in this lane's tree whose changes beyond the limits still await the user's choice. */
+export function unsettledWork(run: Run): Work | undefined {
+  const { state } = run.journal;
+  const { attempt } = laneIn(run);
+  const own = attempt && workOf(state, attempt);
+  const inTree = run.lane === MAIN ? [...state.work.values()].filter(({ inBranch }) => !inBranch) : own ? [own] : [];
+  return inTree.find(({ beyond }) => beyond.length > 0);
+}
+
+/** The user keeps or reverts what a command changed beyond the limits. Not even `--yes` decides it. */
+export async function settleLimits(run: Run, work: Work): Promise<Stop | undefined> {
+  const limits = limitsOf(run.journal.state);
+  const beyond = compose(work.beyond).filter(({ path }) => whyNotWritable(path, limits));
+  const files = changedFiles(beyond).map(({ path }) => path);
+  const key = `limits ${work.key} ${laneIn(run).attempt?.id} ${work.changes.length}`;
+  const reply = files.length > 0 ? await ask(run, key, { kind: "limits", files }) : { approved: true };
+  if (!isAnswer(reply)) return stopOf(reply);
+  if (reply.approved || !run.workspace) {
+    const lapsed = run.journal.state.asked.get(key);
+    const withdrawn: Entry[] = lapsed && !lapsed.answer ? [{ type: "answer", request: lapsed.id }] : [];
+    await run.commit([...withdrawn, { type: "limits_settled", work: work.key, reverted: [] }]);
+    return undefined;
+  }
+  const { changes, conflicts } = await run.workspace.fit(invert(beyond));
+  const clashing = new Set(conflicts.map(({ path }) => path));
+  const reverted = changes.filter(({ path }) => !clashing.has(path));
+  await run.workspace.write(reverted);
+  if (clashing.size > 0) await mention(run, "warning", `Edited since, so not reverted: ${[...clashing].join(", ")}`);
+  const note = `The user reverted your changes beyond the limits, to: ${files.join(", ")}. Leave those files alone.`;
+  await run.commit([
+    { type: "limits_settled", work: work.key, reverted },
+    { type: "note", lane: run.lane, text: note },
+  ]);
+  return undefined;
+}

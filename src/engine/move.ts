@@ -1,0 +1,91 @@
+import type { Entry } from "../session/log.ts";
+import { type Conversation, placeOf } from "../session/state.ts";
+import { readCall } from "./arguments.ts";
+import { assess, deliver, frameOf, restart } from "./conversation.ts";
+import { modelHooks, stopFor } from "./model.ts";
+import type { Model, ModelFailure, ModelReply } from "./ports.ts";
+import { HAND_OVER } from "./prompts.ts";
+import { afterTextAlone } from "./reply.ts";
+import { laneIn, type Run, type Stop } from "./run.ts";
+
+/** After an overflow that the estimate did not foresee, the next brief assumes this share of the window. */
+const CAUTION = 0.6;
+
+/** One model call. It stores the reply; its calls are then pending, for the dispatcher. */
+export async function move(run: Run): Promise<Stop | undefined> {
+  const model = run.model(run.journal.state.view.mode);
+  const state = assess(run, model);
+  if (state === "restart") return restart(run, model.window);
+  if (state === "hand over") return handOver(run, model);
+
+  await deliver(run);
+  const lane = laneIn(run);
+  const { conversation } = lane;
+  if (!conversation) return undefined;
+  const place = placeOf(lane);
+  const reply = await request(run, model, conversation);
+  if (reply.kind === "failure") return afterFailure(run, model, conversation, reply);
+
+  const id = run.newId();
+  const read = reply.calls.map(({ name, input }) => ({ name, ...readCall(input) }));
+  const calls = read.map(({ name, args = {} }, index) => ({ id: `${id}-${index}`, tool: name, args }));
+  const { progress, next_moves } = read.find((call) => call.progress ?? call.next_moves) ?? {};
+  const { text, usage, raw, truncated } = reply;
+  const inner = { lane: run.lane, calls: reply.calls, raw, truncated };
+  const step = conversation.mode === "agent" ? place.step : undefined;
+  const made: Entry = { type: "move", text, progress, next_moves, calls, usage, ...place, step, inner };
+  const current = (): boolean =>
+    laneIn(run).attempt?.id === place.attempt && run.journal.state.view.mode === conversation.mode;
+  const next = calls.length === 0 ? await afterTextAlone(run, reply) : undefined;
+  await run.commit((latest) => [made, ...(next && current() ? next(latest) : [])]);
+  return undefined;
+}
+
+function request(
+  run: Run,
+  model: Model,
+  { id, mode, recall, messages }: Conversation,
+): Promise<ModelReply | ModelFailure> {
+  run.spent.moves++;
+  const { system, tools } = frameOf(run, mode, recall);
+  return model.reply({ conversation: id, system, tools, messages: [...messages] }, modelHooks(run));
+}
+
+async function afterFailure(
+  run: Run,
+  model: Model,
+  conversation: Conversation,
+  failure: ModelFailure,
+): Promise<Stop | undefined> {
+  if (failure.cause !== "overflow") return stopFor(run, failure);
+  if (conversation.moves > 0) return restart(run, model.window);
+  const retried = `smaller brief ${run.lane} ${laneIn(run).attempt?.id} ${laneIn(run).attempt?.moves}`;
+  if (run.once.has(retried)) return stopFor(run, failure);
+  run.once.add(retried);
+  return restart(run, Math.floor(Math.min(model.window, conversation.tokens * 1.25) * CAUTION));
+}
+
+/** Asks for a note, which the next conversation gets with its brief. Calls in the reply are not run. */
+async function handOver(run: Run, model: Model): Promise<Stop | undefined> {
+  await deliver(run, HAND_OVER);
+  const lane = laneIn(run);
+  if (!lane.conversation) return undefined;
+  const reply = await request(run, model, lane.conversation);
+  if (reply.kind === "failure") return reply.cause === "overflow" ? restart(run, model.window) : stopFor(run, reply);
+  const lookAhead = reply.calls
+    .map(({ input }) => readCall(input))
+    .flatMap(({ progress, next_moves = [] }) => [progress, ...next_moves]);
+  const handover = [reply.text, ...lookAhead].filter(Boolean).join("\n");
+  await run.commit([
+    {
+      type: "move",
+      text: "",
+      calls: [],
+      usage: reply.usage,
+      ...placeOf(lane),
+      inner: { lane: run.lane, calls: [], handover },
+    },
+    { type: "notice", level: "info", text: "The context is nearly full, so the conversation restarts from the brief." },
+  ]);
+  return undefined;
+}

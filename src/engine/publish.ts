@@ -1,0 +1,46 @@
+import { type Plan, PlanError } from "../plan/plan.ts";
+import type { Entry } from "../session/log.ts";
+import { replacePlan, revise } from "../session/revise.ts";
+import { laneOf, MAIN, type SessionState } from "../session/state.ts";
+import { blankPlan, type Proposal, redraft, withLimits } from "./proposal.ts";
+import { recordOfTask } from "./records.ts";
+import type { Kit } from "./run.ts";
+
+/** The entries that publish the model's plan: a new one, or in Plan mode a revision. It throws a `PlanError`. */
+export function publish(kit: Kit, state: SessionState, proposal: Proposal): { text: string; entries: Entry[] } {
+  const { plan, mode } = state.view;
+  const base = plan?.status === "completed" ? undefined : plan;
+  const task = state.task ?? state.dialogue.findLast(({ role }) => role === "user")?.text ?? "";
+  const draft = withLimits(redraft(base ?? blankPlan(task), proposal, state.usedIds), state.course.limits);
+  requireRunnableChecks(kit, draft, base);
+  const authorship = { by: "model", seenByPerson: false, lane: MAIN } as const;
+  const published = base ? revise(state, draft, authorship, false) : replacePlan(state, draft, authorship);
+  const revision = state.revision + (published.length > 0 ? 1 : 0);
+  const start: Entry = { type: "plan_started", revision, inner: { byPerson: false } };
+
+  if (mode === "agent") {
+    const earlier = recordOfTask(state, laneOf(state, MAIN), "Work done before the plan.");
+    return {
+      text: `The plan is published, and starts now.\n${listSteps(draft)}`,
+      entries: [...earlier, ...published, start],
+    };
+  }
+  const next: Entry[] = state.course.apply
+    ? [{ type: "mode", mode: "agent" }, start]
+    : [{ type: "turn_ended", outcome: "planned" }];
+  return { text: `The plan is published, and awaits the user.\n${listSteps(draft)}`, entries: [...published, ...next] };
+}
+
+export function listSteps({ steps }: Plan): string {
+  return `Steps, by id: ${steps.map(({ id }) => id).join(", ")}`;
+}
+
+/** With no project there is no shell, so a new check must be one of the caller's functions. */
+export function requireRunnableChecks({ workspace, checks }: Kit, draft: Plan, base: Plan | undefined): void {
+  if (workspace) return;
+  const known = new Set([...checks.keys(), ...(base?.steps.map(({ check }) => check) ?? [])]);
+  const step = draft.steps.find(({ check }) => check && !known.has(check));
+  if (!step) return;
+  const choice = checks.size > 0 ? `Use one of ${[...checks.keys()].join(", ")}, or none.` : "Leave check out.";
+  throw new PlanError(`There is no check "${step.check}" here. ${choice}`);
+}

@@ -1,0 +1,119 @@
+import { messageOf, WaymarkError } from "../session/errors.ts";
+import type { Entry } from "../session/log.ts";
+import { MAIN } from "../session/state.ts";
+import type { Journal } from "./journal.ts";
+import { type Lease, takeLease } from "./lease.ts";
+import type { Kit, Run, Runner, Stop } from "./run.ts";
+import { advance } from "./step-loop.ts";
+
+/** What the engine needs from whoever hosts it. */
+export interface Host {
+  attended: boolean;
+  newId(): string;
+  /** Names the project, where there is one: one run at a time changes it. */
+  project?: string;
+  /** Gathers a run's kit, which may take a request of its own. `close` is called when the run ends. */
+  equip(runner: Runner): Promise<(Kit & { close(): Promise<void> }) | Stop>;
+}
+
+const RETRY_MS = 25;
+
+export function sessionLease(journal: Journal): string {
+  return `session ${journal.id}`;
+}
+
+/** Runs the session while a run is called for, unless another runner has it. */
+export async function runSession(journal: Journal, host: Host): Promise<void> {
+  const { state } = journal;
+  while (state.due && !state.run) {
+    const id = host.newId();
+    const lease = await takeLease(journal.store, sessionLease(journal), id);
+    // A holder that has no run is about to start one, or to let go.
+    if (lease) await runOnce(journal, host, id).finally(lease.release);
+    else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await journal.refresh();
+  }
+}
+
+/** Ends a run whose runner is gone, so that the session can be resumed. */
+export async function recover(journal: Journal): Promise<void> {
+  await journal.refresh();
+  const { run } = journal.state;
+  if (!run || (await journal.store.holder(sessionLease(journal))) === run) return;
+  const reason = "The process that ran this session ended unexpectedly.";
+  await journal.commit((state): Entry[] =>
+    state.run === run ? [{ type: "run_ended", outcome: "interrupted", reason, inner: { again: false } }] : [],
+  );
+}
+
+/** Takes the project, for a run or an undo. */
+export async function lockProject(journal: Journal, { project, newId }: Host): Promise<Lease | undefined> {
+  if (project === undefined) return undefined;
+  const name = `project ${project}`;
+  const lease = await takeLease(journal.store, name, `${journal.id} ${newId()}`);
+  if (lease) return lease;
+  const [session] = (await journal.store.holder(name))?.split(" ") ?? [];
+  throw new WaymarkError(
+    "refused",
+    `Another run (session ${session}) is changing this project. Try again when it has ended.`,
+  );
+}
+
+async function runOnce(journal: Journal, host: Host, id: string): Promise<void> {
+  const { state } = journal;
+  await journal.commit((now): Entry[] =>
+    now.due && !now.run ? [{ type: "run_started", mode: now.view.mode, inner: { run: id } }] : [],
+  );
+  if (state.run !== id) return;
+
+  const controller = new AbortController();
+  const unsubscribe = journal.subscribe(() => {
+    if (state.halt === "interrupted" || state.run !== id) controller.abort();
+  });
+  const commit: Runner["commit"] = (build) =>
+    journal.commit((now) => {
+      if (now.run !== id) throw new WaymarkError("refused", "Another process has taken this session over.");
+      return Array.isArray(build) ? build : build(now);
+    });
+  const runner = { journal, lane: MAIN, signal: controller.signal, attended: host.attended, commit, newId: host.newId };
+  try {
+    const { stop, decidedAt } = await work(runner, host);
+    await journal.commit((now): Entry[] => {
+      // A command that came after the run had made up its mind calls for another.
+      const again = now.wokenAt > decidedAt && !now.halt;
+      return now.run === id ? [{ type: "run_ended", ...stop, inner: { again } }] : [];
+    });
+  } finally {
+    unsubscribe();
+  }
+}
+
+/** Whatever goes wrong, the run ends with a stated outcome, and only after its processes have. */
+async function work(runner: Runner, host: Host): Promise<{ stop: Stop; decidedAt: number }> {
+  const { journal } = runner;
+  const closers: (() => Promise<void>)[] = [];
+  const decided = (stop: Stop): { stop: Stop; decidedAt: number } => ({ stop, decidedAt: journal.state.seq });
+  const lock = async (): Promise<Stop | undefined> => {
+    try {
+      const lease = await lockProject(journal, host);
+      if (lease) closers.unshift(lease.release);
+      return undefined;
+    } catch (error) {
+      if (error instanceof WaymarkError) return { outcome: "paused", reason: error.message };
+      throw error;
+    }
+  };
+  try {
+    const kit = await host.equip(runner);
+    if ("outcome" in kit) return decided(kit);
+    closers.push(kit.close);
+    const spent = { since: journal.now(), moves: 0, usageBefore: journal.state.view.usage };
+    const run: Run = { ...runner, ...kit, spent, once: new Set(), lockProject: lock };
+    return decided(await advance(run));
+  } catch (error) {
+    const settings = error instanceof WaymarkError && error.code === "invalid";
+    return decided({ outcome: "failed", reason: messageOf(error), ...(settings && { cause: "settings" }) });
+  } finally {
+    for (const close of closers.reverse()) await close().catch(() => {});
+  }
+}

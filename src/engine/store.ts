@@ -1,0 +1,41 @@
+import type { Rule } from "../session/events.ts";
+import type { LogEvent } from "../session/log.ts";
+import type { SessionSummary } from "../session/summary.ts";
+
+/** The store's port. A store is opened for one key, a project or a caller's own, and sees only what is kept under it. */
+export interface Store {
+  create(summary: SessionSummary): Promise<void>;
+  /** Stores the events only if the last one stored is `expected`, and says whether it did. */
+  append(session: string, expected: number, events: LogEvent[]): Promise<boolean>;
+  read(session: string, after: number): Promise<LogEvent[]>;
+  /** Notes how a session is to be listed, unless a later `seq` has been noted. */
+  summarize(summary: SessionSummary, seq: number): Promise<void>;
+  /** Latest first; with `prefix`, only sessions whose id starts so. */
+  sessions(prefix?: string): Promise<SessionSummary[]>;
+  delete(session: string): Promise<void>;
+
+  /** Takes or renews a lease. It is free when it has expired, or when its holder's process has died on this host. */
+  lease(name: string, holder: string, milliseconds: number): Promise<boolean>;
+  release(name: string, holder: string): Promise<void>;
+  /** Who holds a lease that is not free. */
+  holder(name: string): Promise<string | undefined>;
+
+  readonly rules: RuleStore;
+  /** Small facts: trusted settings, granted prefixes, known plan files. */
+  get(name: string): Promise<string | undefined>;
+  set(name: string, value: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Subjects are compared without regard to case, or to how a folder is spelt. Lists are oldest first. */
+export interface RuleStore {
+  /** The same rule twice is stored once. */
+  add(text: string, about?: string): Promise<Rule>;
+  remove(id: string): Promise<boolean>;
+  all(): Promise<Rule[]>;
+  about(subjects: string[]): Promise<Rule[]>;
+  /** The latest general rules and the latest subjects, up to `limit` of each, and how many there are in all. */
+  overview(limit: number): Promise<{ general: Rule[]; generalCount: number; subjects: string[]; subjectCount: number }>;
+  /** The latest rules whose subject or text holds these words, or whose subject is among them. */
+  search(words: string, limit: number): Promise<Rule[]>;
+}

@@ -1,0 +1,19 @@
+import * as z from "zod";
+import { ask, isAnswer, stopOf } from "../ask.ts";
+import { engineTool } from "./engine-tool.ts";
+
+export const askUser = engineTool({
+  name: "ask_user",
+  description: "Ask the user one question and wait for the answer.",
+  args: z.object({ question: z.string().trim().min(1), options: z.array(z.string()).optional() }),
+  effect: "lookup",
+  modes: ["plan", "agent"],
+  final: true,
+  async act({ question, options }, { run, pending, end }) {
+    const reply = await ask(run, pending.call.id, { kind: "question", question, ...(options?.length && { options }) });
+    if (!isAnswer(reply)) return stopOf(reply);
+    if (!reply.text) return end({ ok: true, text: "The user chose not to answer. Use your own judgement." });
+    const picked = /^\d+$/.test(reply.text.trim()) ? options?.[Number(reply.text) - 1] : undefined;
+    return end({ ok: true, text: `The user answers: ${reply.text}${picked ? ` (that option was: ${picked})` : ""}` });
+  },
+});

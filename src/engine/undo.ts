@@ -1,0 +1,80 @@
+import { isFinished } from "../plan/plan.ts";
+import { findStep, stepsBefore } from "../plan/steps.ts";
+import { changedFiles, compose, type FileChange, invert } from "../session/changes.ts";
+import { refuse, requirePlan } from "../session/decide-plan.ts";
+import { WaymarkError } from "../session/errors.ts";
+import type { ChangedFile, StepRecord } from "../session/events.ts";
+import type { Entry } from "../session/log.ts";
+import { withdraw } from "../session/revise.ts";
+import { type SessionState, stepOf, type Work, workKey } from "../session/state.ts";
+import type { Workspace } from "./ports.ts";
+
+// The files are written before the event is stored. Fitting leaves out what is already so, which makes it safe to
+// repeat an undo that a crash cut short.
+
+/** Reverses one step's changes, or the latest work's, and returns the entries that say so. */
+export async function undo(state: SessionState, workspace: Workspace | undefined, name?: string): Promise<Entry[]> {
+  const work = name === undefined ? latestWork(state) : workOfStep(state, name);
+  const files = work.inBranch ? [] : await apply(workspace, invert(compose(work.changes)), "undone");
+  const record = work.step ? state.view.records.find(({ step }) => step === work.step) : work.record;
+  return [
+    ...withdraw(state, (step) => step === work.step),
+    { type: "undone", step: work.step, files, outside: [...new Set(work.outside)], inner: { work: work.key, record } },
+  ];
+}
+
+/** Reverses an undo. */
+export async function redo(state: SessionState, workspace: Workspace | undefined, name?: string): Promise<Entry[]> {
+  const id = name === undefined ? undefined : findStep(requirePlan(state), name).id;
+  const work =
+    state.undone.findLast(({ step }) => id === undefined || step === id) ?? refuse("There is no undo to reverse.");
+  if (state.work.has(work.key)) refuse(`Step ${work.step} has been worked on since. Undo that first.`);
+  const files = work.inBranch ? [] : await apply(workspace, compose(work.changes), "restored");
+  return [{ type: "redone", step: work.step, files, record: restored(state, work), inner: { work: work.key } }];
+}
+
+/** The changes that are in the project: one step's, or all. */
+export function changesOf(state: SessionState, name?: string): FileChange[] {
+  if (name !== undefined)
+    return compose(state.work.get(workKey({ step: findStep(requirePlan(state), name).id }))?.changes ?? []);
+  return compose([...state.work.values()].filter(({ inBranch }) => !inBranch).flatMap(({ changes }) => changes));
+}
+
+function latestWork(state: SessionState): Work {
+  const counts = ({ changes, record }: Work): boolean => changes.length > 0 || record?.outcome === "completed";
+  return [...state.work.values()].findLast(counts) ?? refuse("There is nothing to undo in this session.");
+}
+
+function workOfStep(state: SessionState, name: string): Work {
+  const step = findStep(requirePlan(state), name);
+  const key = workKey({ step: step.id });
+  const work = state.work.get(key);
+  if (work) return work;
+  if (step.status === "skipped") return { key, step: step.id, changes: [], beyond: [], outside: [], inBranch: false };
+  if (state.undone.some((undone) => undone.key === key))
+    refuse(`Step ${step.id} is already undone. \`waymark undo --redo\` restores it.`);
+  return refuse(`Step ${step.id} has done nothing in this session, so there is nothing to undo.`);
+}
+
+async function apply(workspace: Workspace | undefined, changes: FileChange[], verb: string): Promise<ChangedFile[]> {
+  if (!workspace || changes.length === 0) return [];
+  const fitted = await workspace.fit(changes);
+  if (fitted.conflicts.length > 0) {
+    const conflicts = fitted.conflicts.map(({ path, detail }) => `Conflict in ${path}:\n${detail}`);
+    throw new WaymarkError(
+      "conflict",
+      [`Nothing was ${verb}, because later edits would be lost.`, ...conflicts].join("\n"),
+    );
+  }
+  await workspace.write(fitted.changes);
+  return changedFiles(fitted.changes);
+}
+
+/** A restored step is verified again only if what it was proved on is all there. */
+function restored(state: SessionState, { record }: Work): StepRecord | undefined {
+  const { plan } = state.view;
+  const step = stepOf(state, record?.step);
+  if (!record?.verified || !plan || !step) return record;
+  const intact = stepsBefore(plan, step).every(isFinished) && step.check === record.check?.check;
+  return intact ? record : { ...record, verified: false, unverified: "the plan has changed since it was undone" };
+}

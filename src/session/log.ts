@@ -1,0 +1,123 @@
+import type { FileChange } from "./changes.ts";
+import type { Attachment, GivenLimits } from "./commands.ts";
+import type { EventBody, Mode, Outcome, SessionEvent, StepRecord } from "./events.ts";
+import type { Image, ModelCall } from "./message.ts";
+
+/** What the model says when it calls `finish`. */
+export interface Claim {
+  outcome: "completed" | "failed";
+  summary: string;
+  output?: string;
+}
+
+/** How a run is to proceed. Absent fields stay as they were, and `null` clears one. */
+export interface Course {
+  until?: string | null;
+  parallel?: number;
+  /** Start the plan as soon as it is published. */
+  apply?: boolean;
+  limits?: GivenLimits;
+}
+
+export interface DialogueEntry {
+  role: "user" | "assistant" | "note";
+  text: string;
+  attachments?: Attachment[];
+}
+
+/** Files that a call or a check changed. */
+export interface Effects {
+  changes: FileChange[];
+  /** The paths among them that the limits do not allow. */
+  beyond: string[];
+}
+
+/** What the engine stores with a public event, under `inner`, and never shows. */
+interface Inner {
+  message: { attached: Attachment[]; seen: Record<string, string> };
+  model: { chosen: boolean; baseUrl?: string };
+  run_started: { run: string };
+  run_ended: { again: boolean };
+  move: { lane: string; calls: ModelCall[]; raw?: unknown; truncated?: boolean; handover?: string };
+  call_started: { lane: string; mark?: string; outside?: string };
+  call_ended: { lane: string; effects?: Effects; seen?: Record<string, string>; guidance?: string[]; strike?: boolean };
+  plan: { seenByPerson: boolean; lane?: string };
+  plan_started: { byPerson: boolean };
+  check_started: { lane: string; mark?: string; outside: boolean };
+  /** A check that was `blocked` by the sandbox or `cut` short costs no try. */
+  check_ended: { lane: string; effects?: Effects; blocked?: string; cut?: boolean };
+  undone: { work: string; record?: StepRecord };
+  redone: { work: string };
+  request: { key: string; lane: string };
+}
+
+type WithInner<Body> = Body extends { type: infer Type }
+  ? Type extends keyof Inner
+    ? Body & { inner: Inner[Type] }
+    : Body & { inner?: undefined }
+  : never;
+
+type PrivateBody =
+  /** There is work to do. */
+  | { type: "wake"; course?: Course }
+  | { type: "halt"; how: "paused" | "interrupted" }
+  /** The dialogue of the session that this one was forked from. */
+  | { type: "inherited"; dialogue: DialogueEntry[] }
+  | {
+      type: "conversation_started";
+      lane: string;
+      id: string;
+      mode: Mode;
+      /** Of the model, the system prompt and the tools, which are fixed within a conversation. */
+      fingerprint: string;
+      recall: boolean;
+      brief: string;
+      images: Image[];
+      /** Tokens that the system prompt and the tools take. */
+      overhead: number;
+    }
+  /** The lane's inbox, as it was sent. */
+  | { type: "told"; lane: string; text: string; images: Image[] }
+  /** For the model, with its next request. A `strike` answers a reply that was of no use. */
+  | { type: "note"; lane: string; text: string; strike?: boolean }
+  | { type: "task_started"; attempt: string }
+  | { type: "claimed"; lane: string; claim: Claim }
+  /** Unless it is `final`, a message that came meanwhile opens the next turn at once. */
+  | { type: "turn_ended"; outcome: Outcome; reason?: string; final?: boolean }
+  /** The user's choice on changes beyond the limits; `reverted` is empty where they were kept. */
+  | { type: "limits_settled"; work: string; reverted: FileChange[] }
+  /** A branch's changes, as they fit the project or a new copy of it. */
+  | { type: "placed"; work: string; where: "project" | "branch"; changes: FileChange[] };
+
+/** A fact about to be stored. */
+export type Entry = WithInner<EventBody> | PrivateBody;
+
+/** A stored fact. `seq` counts from 1 without gaps, and `command` is the id of the command that caused it. */
+export type LogEvent = Entry & { seq: number; at: number; command?: string };
+
+export type EventOf<Type extends Entry["type"]> = Extract<LogEvent, { type: Type }>;
+
+const PRIVATE: Record<PrivateBody["type"], true> = {
+  wake: true,
+  halt: true,
+  inherited: true,
+  conversation_started: true,
+  told: true,
+  note: true,
+  task_started: true,
+  claimed: true,
+  turn_ended: true,
+  limits_settled: true,
+  placed: true,
+};
+
+function isPrivate(event: LogEvent): event is LogEvent & PrivateBody {
+  return event.type in PRIVATE;
+}
+
+/** The public projection of a stored event, if it has one. */
+export function toPublic(event: LogEvent): SessionEvent | undefined {
+  if (isPrivate(event)) return undefined;
+  const { inner, command, ...shown } = event;
+  return shown;
+}

@@ -1,0 +1,183 @@
+import type { Plan, Step } from "../plan/plan.ts";
+import type { FileChange } from "./changes.ts";
+import type { GivenLimits } from "./commands.ts";
+import type { Answer, Call, CheckResult, Mode, Need, Outcome, Place, StepRecord } from "./events.ts";
+import type { Claim, DialogueEntry } from "./log.ts";
+import type { Image, Message, ModelCall } from "./message.ts";
+import { emptyView, type SessionView } from "./view.ts";
+
+export const MAIN = "main";
+
+export interface Conversation {
+  id: string;
+  mode: Mode;
+  fingerprint: string;
+  recall: boolean;
+  messages: Message[];
+  /** The size of the next request: the provider's last count, plus an estimate of what came since. */
+  tokens: number;
+  moves: number;
+  /** Folder rules and nested instructions that it has been given. */
+  guidance: Set<string>;
+}
+
+/** A call of the latest reply that has no result yet. */
+export interface PendingCall {
+  call: Call;
+  sent: ModelCall;
+  place: Place;
+  truncated: boolean;
+  /** Set once its intent is stored. */
+  started?: { mark?: string };
+}
+
+/** One go at a step, or at a task that has no plan. */
+export interface Attempt {
+  id: string;
+  step?: string;
+  moves: number;
+  claim?: Claim;
+  /** How often a check has failed. */
+  tries: number;
+  failure?: CheckResult;
+  /** The checks that have passed since the claim, on the tree where the work now is. */
+  passed: Map<string, CheckResult>;
+  /** Checks that the sandbox made fail, with what it blocked. */
+  blocked: Map<string, string>;
+  checking?: { check: string; mark?: string };
+  /** Steps that were merged while this one ran beside them. */
+  overtakenBy: string[];
+}
+
+/** Text for the model's next request. What a brief says anyway is dropped when a new conversation starts. */
+export interface Note {
+  text: string;
+  images?: Image[];
+  inBrief: boolean;
+}
+
+/** A line of work with its own conversation: the main one, or a branch. */
+export interface Lane {
+  id: string;
+  conversation?: Conversation;
+  attempt?: Attempt;
+  inbox: Note[];
+  calls: PendingCall[];
+  /** The latest reply's calls that have their result. */
+  answered: { tool: string; ok: boolean }[];
+  /** The latest calls since a file changed or the user spoke, for the detector of repeats. */
+  recent: { call: Call; ok: boolean; output: string }[];
+  /** Replies in a row that were of no use. */
+  strikes: number;
+  handover?: string;
+  seen: Map<string, string>;
+}
+
+/** What a step, over all its attempts, or a task without a plan has done. */
+export interface Work {
+  key: string;
+  step?: string;
+  changes: FileChange[];
+  /** Changes beyond the limits on which the user has yet to decide. */
+  beyond: FileChange[];
+  outside: string[];
+  /** Its changes are in a copy, not in the project. */
+  inBranch: boolean;
+  record?: StepRecord;
+}
+
+/** Everything that the engine knows: a fold over the log. */
+export interface SessionState {
+  seq: number;
+  view: SessionView;
+  commands: Set<string>;
+  /** The message that began the present task. */
+  task?: string;
+  dialogue: DialogueEntry[];
+  usedIds: Set<string>;
+  /** Keeps counting when a plan is replaced, so that a number never names two plans. */
+  revision: number;
+  started: boolean;
+  lanes: Map<string, Lane>;
+  /** Least recently changed first. */
+  work: Map<string, Work>;
+  undone: Work[];
+  /** Requests by the key under which the engine asks. */
+  asked: Map<string, { id: string; lane: string; need: Need; answer?: Answer }>;
+  /** What a person has seen and approved. */
+  approved: { outside: Set<string>; checks: Set<string>; hosts: Set<string>; secrets: Set<string> };
+  /** Steps whose check was changed with nobody looking. */
+  unvouched: Set<string>;
+  course: { until?: string; parallel: number; apply: boolean; limits?: GivenLimits };
+  model?: { name: string; chosen: boolean; baseUrl?: string };
+  /** The user's message still awaits its end: a reply, a plan or a `finish`. */
+  turnOpen: boolean;
+  /** The user has said something that the model has not been sent. */
+  unread: boolean;
+  verdict?: { outcome: Outcome; reason?: string };
+  /** A run is called for. */
+  due: boolean;
+  wokenAt: number;
+  run?: string;
+  halt?: "paused" | "interrupted";
+}
+
+export function newLane(id: string): Lane {
+  return { id, inbox: [], calls: [], answered: [], recent: [], strikes: 0, seen: new Map() };
+}
+
+export function emptyState(): SessionState {
+  return {
+    seq: 0,
+    view: emptyView,
+    commands: new Set(),
+    dialogue: [],
+    usedIds: new Set(),
+    revision: 0,
+    started: false,
+    lanes: new Map([[MAIN, newLane(MAIN)]]),
+    work: new Map(),
+    undone: [],
+    asked: new Map(),
+    approved: { outside: new Set(), checks: new Set(), hosts: new Set(), secrets: new Set() },
+    unvouched: new Set(),
+    course: { parallel: 1, apply: false },
+    turnOpen: false,
+    unread: false,
+    due: false,
+    wokenAt: 0,
+  };
+}
+
+/** A branch that has ended reads as an empty lane. */
+export function laneOf(state: SessionState, id: string): Lane {
+  return state.lanes.get(id) ?? newLane(id);
+}
+
+export function stepOf(state: SessionState, id: string | undefined): Step | undefined {
+  return id === undefined ? undefined : state.view.plan?.steps.find((step) => step.id === id);
+}
+
+/** Work is kept under its step, or under its attempt where it has none. */
+export function workKey({ step, attempt }: Place): string {
+  return step === undefined ? `task ${attempt}` : `step ${step}`;
+}
+
+export function workOf(state: SessionState, attempt: Attempt): Work | undefined {
+  return state.work.get(workKey({ step: attempt.step, attempt: attempt.id }));
+}
+
+export function placeOf({ conversation, attempt }: Lane): Place {
+  return { conversation: conversation?.id, step: attempt?.step, attempt: attempt?.id };
+}
+
+/** The plan, where it has been started and has steps left. */
+export function planUnderWay(state: SessionState): Plan | undefined {
+  const { plan } = state.view;
+  return state.started && plan?.status !== "completed" ? plan : undefined;
+}
+
+/** Each of these must allow a write or a command. */
+export function limitsOf(state: SessionState): GivenLimits[] {
+  return [state.view.plan?.limits, state.course.limits].filter((limits) => limits !== undefined);
+}
