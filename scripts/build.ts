@@ -24,6 +24,8 @@ async function bundle(name: string, entryPoints: Record<string, string>, externa
     platform: "node",
     target: "node20",
     external,
+    // Its default build loads its parts in a way that no bundler can follow.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     define: { WAYMARK_VERSION: JSON.stringify(manifest.version) },
     // Bundled CommonJS packages require Node's own modules.
     banner: {
