@@ -120,6 +120,11 @@ function addReviewCommands(program: Command): void {
 
 function addSetupCommands(program: Command): void {
   program
+    .command("acp")
+    .usage(" ")
+    .description("be the agent of an editor, such as Zed, over the Agent Client Protocol")
+    .action(lazily(async () => (await import("./acp.ts")).acp));
+  program
     .command("rules [words...]")
     .usage("[add TEXT | remove ID]")
     .description("list, add or remove what is remembered across tasks")

@@ -7,6 +7,7 @@ declare const WAYMARK_VERSION: string;
 
 const AFTERWORD = `
 Examples:
+  waymark                        the interactive terminal
   waymark plan "Add rate limiting to login" --out plan.md
   waymark apply plan.md          after you have read and edited it
   waymark diff 2                 what step 2 changed
@@ -29,7 +30,8 @@ export async function runProgram(args: string[]): Promise<number> {
   addCommands(program);
 
   const { command, rest } = splitCommand(program, args);
-  if (command === undefined) program.helpCommand(true).action(() => program.help());
+  if (command === undefined)
+    program.helpCommand(true).action(async () => (await import("./terminal.ts")).terminal(program));
   await program.parseAsync(command === undefined ? rest : [command, ...rest], { from: "user" });
   return Number(process.exitCode ?? 0);
 }

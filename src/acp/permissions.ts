@@ -1,0 +1,53 @@
+import type { PermissionOption, ToolCall, ToolKind } from "@agentclientprotocol/sdk";
+import type { Plan } from "../plan/plan.ts";
+import { choicesFor } from "../session/choices.ts";
+import type { Answer, Need, UserRequest } from "../session/events.ts";
+import { describeNeed } from "../session/requests.ts";
+import { plainText } from "../session/text.ts";
+import { codeBlock, planMarkdown, textContent } from "./content.ts";
+
+/** What to ask the editor, and what each option means. */
+export interface Permission<Meaning> {
+  toolCall: ToolCall;
+  options: (PermissionOption & { meaning: Meaning })[];
+}
+
+/** None is `read` or `search`: some clients approve those kinds without asking anybody. */
+const KINDS: Partial<Record<Need["kind"], ToolKind>> = { outside: "execute", rerun: "execute", limits: "edit" };
+
+export function permissionCall(request: UserRequest): ToolCall {
+  const { question, details } = describeNeed(request);
+  return {
+    toolCallId: request.id,
+    title: plainText(question),
+    kind: KINDS[request.kind] ?? "other",
+    status: "pending",
+    content: details.length > 0 ? [textContent(codeBlock(details.join("\n")))] : [],
+  };
+}
+
+export function permissionFor(request: UserRequest): Permission<Answer> {
+  const options = choicesFor(request).map(({ label, answer }) => {
+    const kind = answer.always ? "allow_always" : answer.approved ? "allow_once" : "reject_once";
+    return { optionId: kind, kind, name: plainText(label), meaning: answer } as const;
+  });
+  return { toolCall: permissionCall(request), options };
+}
+
+/** Leaving Plan mode. The request holds the whole revision that approving it starts. */
+export function permissionToImplement(plan: Plan, toolCallId: string): Permission<boolean> {
+  return {
+    toolCall: {
+      toolCallId,
+      title: `Implement revision ${plan.revision} of the plan?`,
+      kind: "switch_mode",
+      status: "pending",
+      rawInput: { revision: plan.revision },
+      content: [textContent(planMarkdown(plan))],
+    },
+    options: [
+      { optionId: "implement", kind: "allow_once", name: "Implement", meaning: true },
+      { optionId: "keep_planning", kind: "reject_once", name: "Keep planning", meaning: false },
+    ],
+  };
+}

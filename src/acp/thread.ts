@@ -1,0 +1,202 @@
+import type { AgentContext, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
+import type { ModelChoices, Session } from "../agent/api.ts";
+import type { Plan } from "../plan/plan.ts";
+import { typedAnswer } from "../session/choices.ts";
+import type { Command } from "../session/commands.ts";
+import { messageOf, WaymarkError } from "../session/errors.ts";
+import type { AgentEvent, UserRequest } from "../session/events.ts";
+import { Follower } from "../session/follower.ts";
+import { parseSlash } from "../session/slash.ts";
+import { emptyView, type SessionView } from "../session/view.ts";
+import { type Config, configOf } from "./config.ts";
+import { codeBlock, paragraph } from "./content.ts";
+import { type Permission, permissionFor, permissionToImplement } from "./permissions.ts";
+import type { Prompt } from "./prompt.ts";
+import { commandsUpdate, SHOW_DIFF, slashCommand } from "./slashes.ts";
+import { Narrator, planUpdate } from "./updates.ts";
+
+type Ending = Extract<AgentEvent, { type: "run_ended" }>;
+
+/** One session, open in an editor. A turn lasts from a prompt until the session needs the next one. */
+export class Thread {
+  private readonly follower: Follower;
+  private readonly narrator: Narrator;
+  /** The view as the editor was last told it. Commands name its revision. */
+  private told = emptyView;
+  private turn?: { cancel: AbortController; over: Promise<unknown> };
+  /** Whether a run has been asked for and has not yet ended. */
+  private due = false;
+  private ending?: Ending;
+
+  constructor(
+    private readonly session: Session,
+    private readonly client: AgentContext,
+    private readonly models: ModelChoices,
+    root: string,
+  ) {
+    this.narrator = new Narrator(root);
+    this.follower = new Follower(session, {
+      event: (event, past) => this.take(event, past),
+      failure: (error) => this.update(paragraph(messageOf(error))),
+    });
+  }
+
+  get config(): Config {
+    return configOf(this.view, this.models);
+  }
+
+  private get view(): SessionView {
+    return this.follower.view;
+  }
+
+  /** Replays the session so far, then keeps the editor current, whichever face changes the session. */
+  async open(): Promise<void> {
+    await this.follower.start();
+    this.told = this.view;
+    if (this.view.plan) this.update(planUpdate(this.view.plan));
+    // An editor drops updates about a session that it has not yet heard of.
+    setTimeout(() => this.update(commandsUpdate));
+  }
+
+  async prompt(prompt: Prompt, signal: AbortSignal): Promise<StopReason> {
+    // Editors that let the user interject send the new prompt right after cancelling the old one.
+    while (this.turn?.cancel.signal.aborted) await this.turn.over;
+    if (this.turn) throw new WaymarkError("refused", "This session is still answering a prompt. Cancel that first.");
+    const cancel = new AbortController();
+    const cancelled = AbortSignal.any([cancel.signal, signal]);
+    const turn = this.takeTurn(prompt, cancelled).finally(() => {
+      this.turn = undefined;
+    });
+    this.turn = { cancel, over: turn.catch(() => {}) };
+    await turn;
+    return cancelled.aborted ? "cancelled" : "end_turn";
+  }
+
+  async cancel(): Promise<void> {
+    if (this.turn) {
+      this.turn.cancel.abort();
+      await this.turn.over;
+    } else if (this.view.running) await this.send({ type: "interrupt" });
+  }
+
+  async send(command: Command): Promise<void> {
+    const before = this.ending;
+    const runs = await this.session.send(command);
+    if (runs && this.ending === before) this.due = true;
+    await this.follower.catchUp();
+  }
+
+  close(): void {
+    this.follower.close();
+  }
+
+  private async takeTurn({ text, attachments }: Prompt, cancelled: AbortSignal): Promise<void> {
+    const slash = parseSlash(text);
+    if (slash?.name === SHOW_DIFF.name) {
+      const diff = await this.session.diff(slash.argument);
+      return this.update(paragraph(diff ? codeBlock(diff, "diff") : "No files have changed."));
+    }
+    this.ending = undefined;
+    await this.send(slash ? slashCommand(slash, this.told) : this.message({ text, attachments }));
+    await this.attend(cancelled);
+    const { plan } = this.view;
+    if (this.ended()?.outcome === "planned" && plan && !cancelled.aborted) await this.offerStart(plan, cancelled);
+    if (cancelled.aborted) return this.interrupt();
+    const { cause, reason = "The settings are wrong." } = this.ended() ?? {};
+    if (cause === "settings") throw new WaymarkError("refused", reason);
+  }
+
+  private ended(): Ending | undefined {
+    return this.ending;
+  }
+
+  private message({ text, attachments }: Prompt): Command {
+    const question = this.told.requests.find((request) => request.kind === "question");
+    const reply = (question && typedAnswer(question, text).text) ?? text;
+    return { type: "message", text: reply, attachments, revision: this.told.plan?.revision };
+  }
+
+  /** Puts each request to the user, until the run has ended or waits for an answer in words. */
+  private async attend(cancelled: AbortSignal): Promise<void> {
+    for (;;) {
+      await this.follower.until(({ requests }) => requests.length > 0 || !this.busy(), cancelled);
+      const request = this.view.requests.find(({ kind }) => kind !== "question");
+      if (!request || cancelled.aborted || this.follower.closed) return;
+      await this.decide(request, cancelled);
+    }
+  }
+
+  private async decide(request: UserRequest, cancelled: AbortSignal): Promise<void> {
+    const open = (): boolean => this.view.requests.includes(request);
+    const answer = await this.ask(permissionFor(request), open, cancelled);
+    if (answer && open()) await this.send({ type: "answer", request: request.id, ...answer });
+  }
+
+  private async offerStart(plan: Plan, cancelled: AbortSignal): Promise<void> {
+    const permission = permissionToImplement(plan, `implement-${this.view.seq}`);
+    const { toolCallId } = permission.toolCall;
+    this.update({ sessionUpdate: "tool_call", ...permission.toolCall });
+    const approved = await this.ask(permission, () => this.view.plan?.status === "ready", cancelled);
+    this.update({ sessionUpdate: "tool_call_update", toolCallId, status: approved ? "completed" : "failed" });
+    if (!approved) return;
+    await this.send({ type: "start", revision: plan.revision });
+    await this.attend(cancelled);
+  }
+
+  /** What the user chose; `undefined` where the turn was cancelled, or another face settled the matter first. */
+  private async ask<Meaning>(
+    { toolCall, options }: Permission<Meaning>,
+    open: () => boolean,
+    cancelled: AbortSignal,
+  ): Promise<Meaning | undefined> {
+    const settled = new AbortController();
+    const offered = options.map(({ meaning, ...option }) => option);
+    const params = { sessionId: this.session.id, toolCall, options: offered };
+    const reply = this.client.request<"session/request_permission">("session/request_permission", params, {
+      cancellationSignal: settled.signal,
+    });
+    const moot = this.follower.until(() => !open(), AbortSignal.any([cancelled, settled.signal]));
+    const response = await Promise.race([reply, moot]).finally(() => settled.abort());
+    if (!response) return undefined;
+    const { outcome } = response;
+    const chosen = outcome.outcome === "selected" && options.find(({ optionId }) => optionId === outcome.optionId);
+    if (!chosen) this.turn?.cancel.abort();
+    return chosen ? chosen.meaning : undefined;
+  }
+
+  private async interrupt(): Promise<void> {
+    if (!this.busy()) return;
+    await this.session.send({ type: "interrupt" });
+    await this.follower.until(() => !this.busy());
+  }
+
+  private busy(): boolean {
+    return this.due || this.view.running;
+  }
+
+  private take(event: AgentEvent, past: boolean): void {
+    const { view, told } = this;
+    for (const update of this.narrator.tell(event, view.plan)) {
+      // The editor shows its own prompt already.
+      if (!(this.turn && update.sessionUpdate === "user_message_chunk")) this.update(update);
+    }
+    if (past) return;
+    if (event.type === "run_ended") {
+      this.ending = event;
+      this.due = false;
+    }
+    if (view.plan?.steps !== told.plan?.steps || view.plan?.revision !== told.plan?.revision) {
+      this.update(planUpdate(view.plan));
+    }
+    if (view.mode !== told.mode) this.update({ sessionUpdate: "current_mode_update", currentModeId: view.mode });
+    if (view.mode !== told.mode || view.model !== told.model) {
+      this.update({ sessionUpdate: "config_option_update", configOptions: this.config.configOptions });
+    }
+    this.told = view;
+  }
+
+  private update(update: SessionUpdate): void {
+    // It fails only once the editor has gone, and that ends the program.
+    this.client.notify("session/update", { sessionId: this.session.id, update }).catch(() => {});
+  }
+}

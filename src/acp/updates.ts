@@ -1,0 +1,174 @@
+import type { PlanEntry, SessionUpdate } from "@agentclientprotocol/sdk";
+import type { Plan, Step, StepStatus } from "../plan/plan.ts";
+import type { AgentEvent, Call } from "../session/events.ts";
+import { describeNeed } from "../session/requests.ts";
+import { plainText } from "../session/text.ts";
+import type { Milestone } from "../session/transcript.ts";
+import { describeMilestone, isShownOtherwise } from "../session/wording.ts";
+import { chunk, codeBlock, paragraph, planMarkdown, textContent, wordingMarkdown } from "./content.ts";
+import { permissionCall } from "./permissions.ts";
+import { toolCall, toolResult } from "./tool-calls.ts";
+
+type Of<Type> = Extract<AgentEvent, { type: Type }>;
+
+const ENTRY_STATUS: Record<StepStatus, PlanEntry["status"]> = {
+  pending: "pending",
+  in_progress: "in_progress",
+  completed: "completed",
+  failed: "pending",
+  skipped: "completed",
+};
+
+/** The protocol's entries have three statuses and no ids. The rest goes in their text and in `_meta`. */
+export function planUpdate(plan: Plan | undefined): SessionUpdate {
+  const entries = (plan?.steps ?? []).map(
+    (step): PlanEntry => ({
+      content: plainText(step.title) + remarkOn(step),
+      priority: "medium",
+      status: ENTRY_STATUS[step.status],
+      _meta: { waymark: { id: step.id, status: step.status, verified: step.verified } },
+    }),
+  );
+  return { sessionUpdate: "plan", entries, _meta: { waymark: { revision: plan?.revision } } };
+}
+
+function remarkOn({ status, verified }: Step): string {
+  if (status === "completed") return verified ? " (verified)" : " (not verified)";
+  return status === "failed" || status === "skipped" ? ` (${status})` : "";
+}
+
+/** Turns a session's events into the conversation that an editor shows. */
+export class Narrator {
+  private readonly calls = new Map<string, { call: Call; shown: boolean }>();
+  /** The tool call that stands for each step's running check. */
+  private readonly checks = new Map<string | undefined, string>();
+  private readonly permissions = new Set<string>();
+  private readonly streamed = new Map<string | undefined, string>();
+  private status = "";
+
+  constructor(private readonly root: string) {}
+
+  tell(event: AgentEvent, plan: Plan | undefined): SessionUpdate[] {
+    switch (event.type) {
+      case "message":
+        return [chunk("user_message", [event.text, ...event.attachments.map((name) => `[${name}]`)].join("\n"))];
+      case "text":
+        return this.text(event);
+      case "status":
+        return this.slowWork(event);
+      case "move":
+        return this.move(event);
+      case "call_started":
+        return this.callStarted(event);
+      case "call_ended":
+        return this.callEnded(event);
+      case "check_started":
+        return this.checkStarted(event);
+      case "check_ended":
+        return this.endCheck(event.step, event.passed, event.output);
+      case "request":
+        return this.request(event);
+      case "answer":
+        return this.answer(event);
+      case "title":
+        return [{ sessionUpdate: "session_info_update", title: plainText(event.title) }];
+      case "model":
+      case "run_started":
+        return [];
+      case "run_ended":
+        this.streamed.clear();
+        return [
+          ...[...this.checks.keys()].flatMap((step) => this.endCheck(step, false, "")),
+          ...milestone(event, plan),
+        ];
+      default:
+        return milestone(event, plan);
+    }
+  }
+
+  /** What has been sent cannot be taken back, so a reply that starts again gets a new paragraph. */
+  private text({ text, step, restart }: Of<"text">): SessionUpdate[] {
+    const before = this.streamed.get(step) ?? "";
+    this.streamed.set(step, restart ? text : before + text);
+    const piece = restart && before ? `\n\n${text}` : text;
+    return piece ? [chunk("agent_message", piece)] : [];
+  }
+
+  /** A download reports many times a second, and the editor can only append. */
+  private slowWork({ text, fraction }: Of<"status">): SessionUpdate[] {
+    const status = fraction === undefined ? text : `${Math.floor(fraction * 10) * 10}%`;
+    if (status === this.status) return [];
+    this.status = status;
+    return [chunk("agent_thought", fraction === undefined ? `${text}\n\n` : `${text} (${status})\n\n`)];
+  }
+
+  private move({ text, progress, next_moves = [], calls, step }: Of<"move">): SessionUpdate[] {
+    for (const call of calls) this.calls.set(call.id, { call, shown: false });
+    const sent = (this.streamed.get(step) ?? "").trim();
+    this.streamed.delete(step);
+    const rest = text.trim().startsWith(sent) ? text.trim().slice(sent.length) : `\n\n${text}`;
+    const ahead = progress && [progress, ...next_moves.map((move) => `- ${move}`)].join("\n");
+    return [
+      ...(rest ? [chunk("agent_message", rest)] : []),
+      ...(ahead ? [chunk("agent_thought", `${ahead}\n\n`)] : []),
+    ];
+  }
+
+  private callStarted(event: Of<"call_started">): SessionUpdate[] {
+    const known = this.calls.get(event.call);
+    if (!known || known.shown || isShownOtherwise(known.call)) return [];
+    known.shown = true;
+    return [{ sessionUpdate: "tool_call", ...toolCall(known.call, this.root) }];
+  }
+
+  private callEnded(event: Of<"call_ended">): SessionUpdate[] {
+    const { call, shown } = this.calls.get(event.call) ?? {};
+    this.calls.delete(event.call);
+    if (!call || (event.ok && isShownOtherwise(call))) return [];
+    const result = toolResult(call, event, this.root);
+    return shown
+      ? [{ sessionUpdate: "tool_call_update", toolCallId: call.id, ...result }]
+      : [{ sessionUpdate: "tool_call", ...toolCall(call, this.root), ...result }];
+  }
+
+  private checkStarted({ seq, step, check }: Of<"check_started">): SessionUpdate[] {
+    const toolCallId = `check-${seq}`;
+    this.checks.set(step, toolCallId);
+    const title = plainText(`Check: ${check}`);
+    return [{ sessionUpdate: "tool_call", toolCallId, title, kind: "execute", status: "in_progress" }];
+  }
+
+  private endCheck(step: string | undefined, passed: boolean, output: string): SessionUpdate[] {
+    const toolCallId = this.checks.get(step);
+    this.checks.delete(step);
+    if (!toolCallId) return [];
+    const content = output.trim() ? [textContent(codeBlock(output))] : [];
+    return [{ sessionUpdate: "tool_call_update", toolCallId, status: passed ? "completed" : "failed", content }];
+  }
+
+  private request({ request }: Of<"request">): SessionUpdate[] {
+    if (request.kind === "question") {
+      const { question, details } = describeNeed(request);
+      return [paragraph([question, details.join("\n")].join("\n\n").trim())];
+    }
+    this.permissions.add(request.id);
+    return [{ sessionUpdate: "tool_call", ...permissionCall(request) }];
+  }
+
+  private answer({ request, answer }: Of<"answer">): SessionUpdate[] {
+    if (!this.permissions.delete(request)) return answer?.text ? [chunk("user_message", answer.text)] : [];
+    return [
+      { sessionUpdate: "tool_call_update", toolCallId: request, status: answer?.approved ? "completed" : "failed" },
+    ];
+  }
+}
+
+function milestone(event: Milestone, plan: Plan | undefined): SessionUpdate[] {
+  if (event.type === "plan" && event.fresh) return [paragraph(planMarkdown(event.plan))];
+  const wording = describeMilestone(event, plan);
+  if (!wording) return [];
+  if (event.type === "step_started") return [paragraph(`**${wording.text}**`)];
+  if (event.type !== "record") return [paragraph(wordingMarkdown(wording))];
+  const blocks = [wording.text, wording.details.map((detail) => `- ${detail}`).join("\n"), event.record.output];
+  return [paragraph(blocks.filter(Boolean).join("\n\n"))];
+}

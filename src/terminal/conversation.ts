@@ -1,0 +1,91 @@
+import type { Plan } from "../plan/plan.ts";
+import { count } from "../session/text.ts";
+import type { TranscriptItem } from "../session/transcript.ts";
+import { stepNumber } from "../session/wording.ts";
+import { drawItem } from "./draw-item.ts";
+import { cut, type Drawing, hang, oneLine } from "./lines.ts";
+import { dim } from "./style.ts";
+
+/** Every frame compares every line, so a long session keeps only its latest entries on screen. */
+const MOST_ENTRIES = 600;
+
+interface Entry {
+  /** What the lines are cached under. */
+  source: object;
+  draw: Drawing;
+  /** Whether it follows another of its kind with no blank line. */
+  tight?: boolean;
+}
+
+/** The transcript, with what the terminal itself has said (help, diffs, errors) in its place. */
+export class Conversation {
+  private unfolded = false;
+  private hidden = 0;
+  private cache = new WeakMap<object, { width: number; lines: string[] }>();
+  /** By the number of lasting items that came before. */
+  private readonly notes = new Map<number, Entry[]>();
+
+  note(draw: Drawing, items: readonly TranscriptItem[]): void {
+    const place = items.filter(lasts).length;
+    this.notes.set(place, [...(this.notes.get(place) ?? []), { source: {}, draw }]);
+  }
+
+  toggleOutput(): void {
+    this.unfolded = !this.unfolded;
+    this.cache = new WeakMap();
+  }
+
+  draw(items: readonly TranscriptItem[], width: number): string[] {
+    const entries = this.entries(items);
+    // Dropping entries repaints the terminal, so it is done seldom and by half.
+    if (entries.length - this.hidden > MOST_ENTRIES) this.hidden = entries.length - MOST_ENTRIES / 2;
+    const lines = this.hidden > 0 ? [dim(`… ${count(this.hidden, "earlier item")} not shown`)] : [];
+    let tight = false;
+    for (const entry of entries.slice(this.hidden)) {
+      const drawn = this.linesOf(entry, width);
+      if (drawn.length === 0) continue;
+      if (lines.length > 0 && !(tight && entry.tight)) lines.push("");
+      for (const line of drawn) lines.push(line);
+      tight = entry.tight ?? false;
+    }
+    return lines;
+  }
+
+  private entries(items: readonly TranscriptItem[]): Entry[] {
+    const entries = [...(this.notes.get(0) ?? [])];
+    const branches = new Set<string | undefined>();
+    let plan: Plan | undefined;
+    let place = 0;
+    for (const item of items) {
+      const event = item.kind === "milestone" ? item.event : undefined;
+      if (event?.type === "plan") plan = event.plan;
+      if (event?.type === "step_started" && event.branch) branches.add(event.step);
+      if (event?.type === "record") branches.delete(event.record.step);
+      entries.push(this.entry(item, plan, branches.has(item.step)));
+      if (lasts(item)) entries.push(...(this.notes.get(++place) ?? []));
+    }
+    return entries;
+  }
+
+  /** What a step does beside others is tagged with its number, since their lines mix. */
+  private entry(item: TranscriptItem, plan: Plan | undefined, branch: boolean): Entry {
+    const draw: Drawing = (width) => {
+      const tag = branch && item.step ? dim(`[${oneLine(stepNumber(plan, item.step))}] `) : "";
+      return hang(tag, width, (room) => drawItem(item, { width: room, unfolded: this.unfolded, plan }));
+    };
+
+    return { source: item, draw, tight: item.kind === "call" || item.kind === "check" };
+  }
+
+  private linesOf({ source, draw }: Entry, width: number): string[] {
+    const cached = this.cache.get(source);
+    if (cached?.width === width) return cached.lines;
+    const lines = draw(width).map((line) => cut(line, width));
+    this.cache.set(source, { width, lines });
+    return lines;
+  }
+}
+
+function lasts(item: TranscriptItem): boolean {
+  return item.kind !== "reply" || !item.streaming;
+}

@@ -1,0 +1,43 @@
+import { constants } from "node:os";
+import { resolve } from "node:path";
+import { createAgent } from "../agent/agent.ts";
+import type { AgentOptions } from "../agent/api.ts";
+import { App } from "./app.ts";
+import { Screen } from "./screen.ts";
+import { FRAME_MS } from "./status.ts";
+
+const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
+
+/** The interactive terminal. Resolves with the exit code once the user has left. */
+export async function runTerminal(options: AgentOptions): Promise<number> {
+  const agent = createAgent({ ...options, attended: true, settings: true });
+  const screen = new Screen();
+  let quit: (code?: number) => void = () => {};
+  const left = new Promise<number>((settle) => {
+    quit = (code = 0) => settle(code);
+  });
+  const app = new App(agent, screen, resolve(options.project ?? "."), quit);
+
+  for (const signal of SIGNALS) {
+    process.on(signal, () => {
+      // While an editor has the terminal, the keys that send these two are meant for the editor.
+      const typed = signal === "SIGINT" || signal === "SIGQUIT";
+      if (!(typed && screen.lent)) quit(128 + constants.signals[signal]);
+    });
+  }
+  screen.open(
+    (width) => app.draw(width),
+    (key) => app.press(key),
+  );
+  app.start();
+  const spinner = setInterval(() => app.thread.view.running && screen.redraw(), FRAME_MS);
+
+  try {
+    const code = await left;
+    await app.close();
+    return code;
+  } finally {
+    clearInterval(spinner);
+    await screen.close();
+  }
+}

@@ -1,0 +1,66 @@
+import type { Agent, Session } from "../agent/api.ts";
+import type { Command } from "../session/commands.ts";
+import type { AgentEvent } from "../session/events.ts";
+import { Follower, type FollowerListener } from "../session/follower.ts";
+import { foldTranscript, type TranscriptItem } from "../session/transcript.ts";
+import { emptyView, type SessionView } from "../session/view.ts";
+
+/** The session on screen. A new one is stored only once it has to be, so that a look around leaves nothing behind. */
+export class Thread {
+  private opened?: { session: Session; follower: Follower };
+  private unstored = emptyView;
+  private folded: TranscriptItem[] = [];
+  private readonly unfolded: AgentEvent[] = [];
+
+  constructor(
+    private readonly agent: Agent,
+    private readonly listener: FollowerListener,
+  ) {}
+
+  get id(): string | undefined {
+    return this.opened?.session.id;
+  }
+
+  get view(): SessionView {
+    return this.opened?.follower.view ?? this.unstored;
+  }
+
+  get items(): readonly TranscriptItem[] {
+    if (this.unfolded.length > 0) this.folded = foldTranscript(this.folded, this.unfolded.splice(0));
+    return this.folded;
+  }
+
+  async open(session: Session): Promise<void> {
+    const follower = new Follower(session, {
+      failure: (error) => this.listener.failure(error),
+      event: (event, past) => {
+        this.unfolded.push(event);
+        this.listener.event(event, past);
+      },
+    });
+    await follower.start();
+    this.opened = { session, follower };
+  }
+
+  /** Resolves once the view shows the command, so that the next one names the right revision. */
+  async send(command: Command): Promise<void> {
+    if (!this.opened && command.type === "mode") {
+      this.unstored = { ...this.unstored, mode: command.mode };
+      return;
+    }
+    await (await this.session()).send(command);
+    await this.opened?.follower.catchUp();
+  }
+
+  async session(): Promise<Session> {
+    if (this.opened) return this.opened.session;
+    const session = await this.agent.createSession();
+    if (this.unstored.mode !== emptyView.mode) await session.send({ type: "mode", mode: this.unstored.mode });
+    await this.open(session);
+    return session;
+  }
+
+  close(): void {
+    this.opened?.follower.close();
+  }
+}
