@@ -84,7 +84,7 @@ async function readBody({ body }: Response): Promise<Buffer> {
   return Buffer.concat(chunks, Math.min(length, MAX_BYTES));
 }
 
-/** As in a browser: a BOM decides, then the header, then the page's own declaration. */
+/** As in a browser: a BOM decides, then the header, then the page itself; and Latin-1 means Windows' superset. */
 function decodeBody(bytes: Buffer, type: string): string {
   const head = bytes.toString("latin1", 0, 2048);
   const boms = { "\xef\xbb\xbf": "utf-8", "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" };
@@ -92,6 +92,7 @@ function decodeBody(bytes: Buffer, type: string): string {
   const declared =
     /charset=["']?([\w-]+)/.exec(type) ?? /<(?:meta|\?xml)[^>]+(?:charset|encoding)=["']?([\w-]+)/i.exec(head);
   const charset = marked ?? declared?.[1] ?? "utf-8";
+  if (/^(iso-8859-1|latin1|(us-)?ascii)$/i.test(charset)) return iconv.decode(bytes, "windows-1252");
   return iconv.decode(bytes, iconv.encodingExists(charset) ? charset : "utf-8");
 }
 

@@ -16,6 +16,7 @@ import { serverEnvironment, withVariables } from "./environment.ts";
 import type { McpServer } from "./server.ts";
 import { ProcessTransport } from "./stdio.ts";
 
+const CLOSED = "it has been closed";
 const MAX_PAGES = 100;
 const MAX_CALL_MS = 30 * 60_000;
 const GOODBYE_MS = 300;
@@ -97,7 +98,7 @@ export class Connection {
   }
 
   private async connect(sse: boolean): Promise<Client> {
-    if (this.closed) throw new Error("it has been closed");
+    if (this.closed) throw new Error(CLOSED);
     const client = new Client({ name: "waymark", version: "1" }, { logger: {} });
     const transport = transportFor(this.server, this.options, sse);
     this.transport = transport;
@@ -123,6 +124,7 @@ export class Connection {
   }
 
   private explained(error: unknown, seconds: number): Error {
+    if (this.closed) return new Error(CLOSED);
     if (this.transport instanceof ProcessTransport && this.transport.ending) return new Error(this.transport.ending);
     if (error instanceof SdkHttpError) return new Error(`it answered with HTTP status ${error.status}`);
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Attachment } from "../../session/commands.ts";
 import { messageOf } from "../../session/errors.ts";
 import { causeOf } from "../../workspace/files/errors.ts";
@@ -13,7 +14,11 @@ const MAX_TOTAL_CHARACTERS = 1_000_000;
 
 export async function attachAll(text: string, { root, env }: MentionOptions): Promise<Mentioned> {
   const layout = root === undefined ? undefined : new Layout({ root, env });
-  const mentions = scanMentions(text, (path) => layout !== undefined && pathExists(layout, path));
+  const known = new Map<string, boolean>();
+  const mentions = scanMentions(text, (path) => {
+    if (layout && !known.has(path)) known.set(path, pathExists(layout, path));
+    return known.get(path) ?? false;
+  });
   const result: Mentioned = { attachments: [], warnings: [], seen: {} };
   let characters = 0;
   for (const [index, mention] of mentions.entries()) {
@@ -23,6 +28,7 @@ export async function attachAll(text: string, { root, env }: MentionOptions): Pr
     }
     try {
       const { attachment, warning, seen } = await attach(mention, layout);
+      if (result.attachments.some((other) => isDeepStrictEqual(other, attachment))) continue;
       result.attachments.push(attachment);
       if (warning) result.warnings.push(warning);
       Object.assign(result.seen, seen);

@@ -19,6 +19,7 @@ interface Reading {
 
 /** A text with more is a pasted log or a list of addresses, and each candidate costs look-ups on the disk. */
 const MAX_CANDIDATES = 2000;
+const MAX_LENGTH = 2048;
 const MAX_READINGS = 12;
 
 const CODE = /^[ \t]*(`{3,}|~{3,})[^`\n]*\n[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))|`[^`\n]+`/gm;
@@ -40,12 +41,11 @@ export function scanMentions(message: string, exists: (path: string) => boolean)
   const text = message.replace(CODE, (code) => (code.startsWith("`@") ? code : " "));
   const mentions = new Map<string, Mention>();
   let end = 0;
-  let candidates = 0;
+  const candidates = { named: 0, dropped: 0 };
   for (const { 0: at, index } of text.matchAll(START)) {
-    if (index < end) continue;
-    const rest = text.slice(index + at.length, index + 4096);
+    if (index < end || ++candidates[at ? "named" : "dropped"] > MAX_CANDIDATES) continue;
+    const rest = text.slice(index + at.length, index + MAX_LENGTH);
     const reading = at ? readMention(rest, text[index - 1], exists) : readDroppedImage(rest, exists);
-    if (at && ++candidates > MAX_CANDIDATES) break;
     if (!reading) continue;
     mentions.set(JSON.stringify(reading.mention), reading.mention);
     end = index + at.length + reading.length;
@@ -96,7 +96,8 @@ function pathReadings(rest: string): (Reading & { mention: PathMention })[] {
     return [{ mention: pathMention(path + lines), length: quoted[0].length + lines.length }];
   }
   const word = WORD.exec(rest)?.[0] ?? "";
-  const breaks = [...word.matchAll(BREAK)].slice(0, MAX_READINGS).map(({ index }) => index);
+  const breaks: number[] = [];
+  for (const { index } of word.matchAll(BREAK)) if (breaks.push(index) === MAX_READINGS) break;
   return [word.length, ...breaks.reverse()]
     .map((length) => ({ mention: pathMention(word.slice(0, length).replace(/\\(.)/g, "$1")), length }))
     .filter(({ mention }) => /[^./]|^\.\/$/.test(mention.path));

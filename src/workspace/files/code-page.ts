@@ -4,6 +4,7 @@ import iconv from "iconv-lite";
 const SAMPLE_BYTES = 16_384;
 const DECLARATION = /(?:coding|charset)\s*[:=]\s*["']?((?:windows|cp|iso|latin|koi8|shift|euc|gb|big5)[\w-]*)/i;
 const UTF8_CHARACTER = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
+const SHIFT_JIS_PAIRS = /(?:[\x81-\x9f][\x40-\xfc]){3,}/;
 
 /** What chardet may answer, and the code page to take for it: Windows' own are supersets, and far more usual. */
 const LATIN: Record<string, string> = {
@@ -41,9 +42,9 @@ export function guessCodePage(bytes: Buffer): string {
   const declared = DECLARATION.exec(raw.slice(0, 1024))?.[1];
   if (declared && iconv.encodingExists(declared)) return declared;
   // Latin scripts have an accent here and there; in the others, whole words lie beyond ASCII.
-  const runs = sample.match(/[\x80-\xff]{3,}|(?:[\x81-\x9f][\x40-\xfc]){3,}/g) ?? [];
+  const runs = sample.match(new RegExp(`${SHIFT_JIS_PAIRS.source}|[\\x80-\\xff]{3,}`, "g")) ?? [];
   if (countHighBytes(runs.join("")) < countHighBytes(sample) / 2) return likeliest(sample, LATIN) ?? "windows-1252";
-  return likeliest(sample, OTHER_SCRIPTS) ?? "windows-1251";
+  return likeliest(sample, OTHER_SCRIPTS) ?? (SHIFT_JIS_PAIRS.test(sample) ? "Shift_JIS" : "windows-1251");
 }
 
 /** Code around the words would drown them out. */

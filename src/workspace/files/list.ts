@@ -26,7 +26,7 @@ export async function filesIn(layout: Layout, place: Location, signal?: AbortSig
 export async function filesMatching(layout: Layout, glob: string, signal?: AbortSignal): Promise<string[]> {
   const literal = layout.locate(glob);
   if (entryAt(literal.source)) return filesIn(layout, literal, signal);
-  const names = glob.split("/");
+  const names = literal.given.split("/");
   const wild = names.findIndex((_, depth) => !entryAt(layout.locate(names.slice(0, depth + 1).join("/")).source));
   const base = layout.locate(names.slice(0, wild).join("/"));
   const rest = names.slice(wild).join("/");
@@ -37,7 +37,7 @@ export async function filesMatching(layout: Layout, glob: string, signal?: Abort
 
 /** As in an ignore file, a glob with no slash matches names at any depth. */
 export function globMatcher(glob: string): (path: string) => boolean {
-  const matches = picomatch(glob.replace(/\/$/, "/**"), { dot: true, basename: !glob.includes("/") });
+  const matches = picomatch(glob, { dot: true, basename: !glob.includes("/") });
   return (path) => matches(path);
 }
 

@@ -28,8 +28,9 @@ export async function readPage(path: string, content: Content, request: PageRequ
   if (content.kind !== "text" && content.kind !== "huge") throw notText(path, content);
   const { limit = Number.POSITIVE_INFINITY, characters = PAGE_CHARACTERS, signal } = request;
   const first = Math.max(1, request.offset ?? 1);
-  if (content.kind === "text" && first === 1 && request.limit === undefined && content.view.length <= characters) {
-    return { text: content.view || "[The file is empty.]", cut: false };
+  if (content.kind === "text" && first === 1 && content.view.length <= characters) {
+    const whole = request.limit === undefined || countLines(content.view) <= limit;
+    if (whole) return { text: content.view || "[The file is empty.]", cut: false };
   }
   const chunks = content.kind === "text" ? [content.view] : streamText(content.file, content.encoding.name, signal);
   const rest = await textFromLine(chunks, first, characters);

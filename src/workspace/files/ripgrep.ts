@@ -1,7 +1,10 @@
 import { spawn } from "node:child_process";
+import { join } from "node:path";
 import { FileError } from "./errors.ts";
+import { askGit } from "./git.ts";
 import { inRepository } from "./git-folders.ts";
 import type { Layout, Location } from "./layout.ts";
+import { entryAt } from "./paths.ts";
 
 const TIME_LIMIT_S = 60;
 const MAX_ERROR_LENGTH = 2000;
@@ -23,7 +26,8 @@ export async function ripgrep(layout: Layout, place: Location, run: RipgrepRun):
   const { rgPath } = await import("@vscode/ripgrep");
   const cwd = place.source === place.target || place.path === "" ? layout.dir : layout.root;
   const { HOME, XDG_CONFIG_HOME } = layout.env;
-  const child = spawn(rgPath, [...walkArguments(layout, place, cwd), ...run.args, "--", `./${place.path}`], {
+  const walk = await walkArguments(layout, place, cwd);
+  const child = spawn(rgPath, [...walk, ...run.args, "--", `./${place.path}`], {
     cwd,
     env: { HOME, XDG_CONFIG_HOME },
     stdio: ["ignore", "pipe", "pipe"],
@@ -51,10 +55,19 @@ export async function ripgrep(layout: Layout, place: Location, run: RipgrepRun):
   return complaints;
 }
 
-function walkArguments(layout: Layout, place: Location, cwd: string): string[] {
+async function walkArguments(layout: Layout, place: Location, cwd: string): Promise<string[]> {
   const args = ["--no-config", "--no-messages", "--no-ignore-messages", "--hidden", "--null", "--iglob=!.git"];
   if (layout.hidden) args.push(`--glob=!/${layout.hidden.replace(/[\\*?[\]{}]/g, "\\$&")}`);
-  if (!(layout.isCopy && cwd === layout.dir) && inRepository(cwd)) return args;
-  // With no repository to bound them, ignore files above the project would count too.
-  return [...args, "--no-require-git", ...(place.path === "" ? ["--no-ignore-parent"] : [])];
+  if (!layout.isCopy && (await isPartOfRepository(layout))) return args;
+  // With no repository to bound them, ripgrep would obey ignore files above the project too.
+  const names = place.path.split("/");
+  const own = names.map((_, depth) => join(cwd, ...names.slice(0, depth), ".gitignore"));
+  const above = own.filter((file) => entryAt(file)?.isFile()).map((file) => `--ignore-file=${file}`);
+  return [...args, "--no-require-git", "--no-ignore-parent", ...above];
+}
+
+/** A project inside a repository that ignores it, as one for a home folder's dotfiles does, is no part of that. */
+async function isPartOfRepository(layout: Layout): Promise<boolean> {
+  if (entryAt(join(layout.dir, ".git"))) return true;
+  return inRepository(layout.dir) && !(await askGit(layout, "check-ignore", "--no-index", ".").catch(() => ""));
 }

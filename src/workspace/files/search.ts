@@ -61,11 +61,11 @@ async function matchingLines(
   return { text: lines.join("\n") || "No matches. Ignored, binary and secret files are not searched.", complaint };
 }
 
-/** A glob may be written from the root or from the place that is searched. */
-function fileFilter(place: Location, glob: string | undefined): (path: string) => boolean {
-  const excluding = glob?.startsWith("!") ?? false;
-  const matches = globMatcher(glob?.replace(/^!/, "") || "**");
-  return (path) =>
-    path === place.path ||
-    (!isSecret(path) && (matches(path) || matches(relative(`/${place.path}`, `/${path}`))) !== excluding);
+/** A glob may name files or a folder, from the root or from the place that is searched. `!` turns it round. */
+function fileFilter(place: Location, glob = ""): (path: string) => boolean {
+  const body = glob.replace(/^!|\/$/g, "") || "**";
+  const matchers = (body.includes("*") ? [body] : [body, `${body}/**`]).map(globMatcher);
+  const matches = (path: string): boolean =>
+    [path, relative(`/${place.path}`, `/${path}`)].some((name) => matchers.some((matcher) => matcher(name)));
+  return (path) => path === place.path || (!isSecret(path) && matches(path) !== glob.startsWith("!"));
 }

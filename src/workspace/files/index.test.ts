@@ -1,0 +1,67 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { folder } from "../../../test/support/folders.ts";
+import { pathFinder } from "./find.ts";
+import { hashFiles } from "./hashes.ts";
+import { ProjectFiles } from "./index.ts";
+import { isSecret } from "./secrets.ts";
+
+const open = (root) => new ProjectFiles({ root, state: folder(), env: {} });
+
+describe("instructions", () => {
+  it("describes the top of the tree and AGENTS.md, before CLAUDE.md", async () => {
+    const root = folder({ "AGENTS.md": "\ufeffUse tabs.\r\n", "CLAUDE.md": "No.", "src/a": "", ".git/HEAD": "" });
+    expect(await open(root).describe()).toMatch(/Top level: src\/, AGENTS.md, CLAUDE.md\n\nAGENTS.md:\nUse tabs.$/);
+  });
+
+  it("bounds both", async () => {
+    const many = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`file-${n}`, ""]));
+    const [summary, instructions] = (await open(folder({ ...many, "CLAUDE.md": "x".repeat(1e6) })).describe()).split(
+      "CLAUDE.md:",
+    );
+    expect(summary).toMatch(/^.{400,550}and \d+ more\n\n$/s);
+    expect(instructions.length).toBeLessThan(20_100);
+  });
+
+  it("gives a file its folders' instructions, outermost first", async () => {
+    const files = open(
+      folder({ "AGENTS.md": "root", "a/AGENTS.md": "outer", "a/b/c/CLAUDE.md": "inner", "z/AGENTS.md": "z" }),
+    );
+    expect(await files.instructionsFor("a/b/c/f.ts")).toEqual([
+      { path: "a/AGENTS.md", text: "outer" },
+      { path: "a/b/c/CLAUDE.md", text: "inner" },
+    ]);
+  });
+
+  it("follows no link to a secret or out of the project", async () => {
+    const root = folder({ ".env": "hunter2" });
+    fs.symlinkSync(".env", join(root, "AGENTS.md"));
+    fs.symlinkSync(join(folder({ f: "hunter2" }), "f"), join(root, "CLAUDE.md"));
+    expect(await open(root).describe()).not.toContain("hunter2");
+  });
+});
+
+it("hashes files by their text, and never a secret or one outside the project", async () => {
+  const root = folder({ lf: "a\n", crlf: "a\r\n", other: "b\n", blob: Buffer.of(0), ".env": "x" });
+  const hashes = await hashFiles(root, ["lf", "crlf", "other", "blob", "nope", ".env", "../x"]);
+  expect(hashes).toMatchObject({ crlf: hashes.lf, nope: "missing", ".env": "secret", "../x": "unreadable" });
+  expect(new Set(Object.values(hashes)).size).toBe(6);
+});
+
+it("finds files and folders by a few of their letters", async () => {
+  const find = pathFinder(
+    folder({ ".gitignore": "dist", "dist/limit.js": "", "src/auth/limit.ts": "", "docs/План.md": "" }),
+    {},
+  );
+  expect(await find("")).toEqual([".gitignore", "docs/", "src/", "docs/План.md", "src/auth/", "src/auth/limit.ts"]);
+  expect(await find("aulim")).toEqual(["src/auth/limit.ts"]);
+  expect(await find("план")).toEqual(["docs/План.md"]);
+  expect(await find("src/", 2)).toEqual(["src/", "src/auth/"]);
+});
+
+it("knows secret files by name", () => {
+  const secrets = [".env", "a/.ENV.local", "prod.env", "tls/site.key", "id_ed25519", ".ssh/work", ".aws/credentials"];
+  const others = [".env.example", "sample.env", "env.ts", ".env/bin/python", "id_rsa.pub", "src/secrets.ts", "key.ts"];
+  expect([...secrets, ...others].filter(isSecret)).toEqual(secrets);
+});
