@@ -189,6 +189,12 @@ describe("changes by others", () => {
     expect(written).toEqual([[join(p.root, "f"), "b\nunsaved\n"]]);
   });
 
+  it("keeps the final line end that an editor leaves out", async () => {
+    const p = project({ f: "a\n" }, { buffers: { read: async () => "a" } });
+    await p.edit("f", "a", "b");
+    expect(p.text("f")).toBe("b\n");
+  });
+
   it("uses the disk where the editor fails", async () => {
     const p = project({ f: "a" }, { buffers: { read: () => Promise.reject(new Error("not open")) } });
     expect((await p.read("f")).text).toBe("a");

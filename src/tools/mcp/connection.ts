@@ -12,7 +12,7 @@ import * as z from "zod";
 import { messageOf } from "../../session/errors.ts";
 import { count, headline, plainText } from "../../session/text.ts";
 import type { Env } from "../../workspace/files/paths.ts";
-import { serverEnvironment, withVariables } from "./environment.ts";
+import { serverEnvironment } from "./environment.ts";
 import type { McpServer } from "./server.ts";
 import { ProcessTransport } from "./stdio.ts";
 
@@ -147,7 +147,7 @@ function transportFor(server: McpServer, { cwd, env }: ConnectionOptions, sse: b
   }
   if (!/^https?:\/\//i.test(server.url) || !URL.canParse(server.url))
     throw new Error("its url is not an http(s) address");
-  const options = { requestInit: { headers: withVariables(server.headers, env) } };
+  const options = { requestInit: { headers: server.headers } };
   const Http = sse || server.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
   return new Http(new URL(server.url), options);
 }

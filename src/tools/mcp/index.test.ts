@@ -60,9 +60,9 @@ describe("tools", () => {
   });
 
   it("gives a server the basics and its own variables, and no key", async () => {
-    const env = { PATH: process.env.PATH, ANTHROPIC_API_KEY: "made-up", MINE: "1" };
-    const mcp = await connect({ s: { ...stdioServer(), env: { OWN: `\${MINE}-\${NONE:-2}` } } }, { env });
-    expect((await mcp.json("s__self")).env).toEqual({ PATH: env.PATH, OWN: "1-2" });
+    const env = { PATH: process.env.PATH, ANTHROPIC_API_KEY: "made-up" };
+    const mcp = await connect({ s: { ...stdioServer(), env: { OWN: "1" } } }, { env });
+    expect((await mcp.json("s__self")).env).toEqual({ PATH: env.PATH, OWN: "1" });
   });
 });
 
@@ -74,13 +74,12 @@ describe("a server that misbehaves", () => {
     const mcp = await connect({
       missing: { command: "no-such-program" },
       dead: { command: "sh", args: ["-c", "echo bad settings >&2; exit 2"] },
-      unset: { ...stdioServer(), env: { A: `\${NONE}` } },
       down: { url: down.url },
       locked: { url: locked.url },
       odd: { url: "not a url" },
       noisy: stdioServer({ noisy: true }),
     });
-    const causes = ["no-such-program", "exit code 2 (bad settings)", "NONE", "ECONNREFUSED", "401", "not an http"];
+    const causes = ["no-such-program", "exit code 2 (bad settings)", "ECONNREFUSED", "401", "not an http"];
     expect(mcp.warnings).toEqual(causes.map((cause) => expect.stringContaining(cause)));
     expect((await mcp.call("noisy__look")).ok).toBe(true);
   });
@@ -141,10 +140,7 @@ describe("over HTTP", () => {
       const headers = { "content-type": "application/json", "mcp-session-id": session };
       return response.writeHead(reply ? 200 : 202, headers).end(JSON.stringify(reply));
     });
-    const mcp = await connect(
-      { s: { url, headers: { Authorization: `Bearer \${TOKEN}` } } },
-      { env: { TOKEN: "made-up" } },
-    );
+    const mcp = await connect({ s: { url, headers: { Authorization: "Bearer made-up" } } });
     expect(await mcp.json("s__look", { a: 1 })).toEqual({ name: "look", arguments: { a: 1 } });
     session = "second";
     expect((await mcp.call("s__look")).text).toContain("404");

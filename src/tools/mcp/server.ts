@@ -1,4 +1,4 @@
-/** An entry of the usual `mcpServers` settings. In `env` and `headers`, `${NAME}` stands for a variable of the user's. */
+/** An entry of the usual `mcpServers` settings. */
 export type McpServer = StdioServer | HttpServer;
 
 export interface StdioServer {

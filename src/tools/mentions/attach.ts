@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Attachment } from "../../session/commands.ts";
 import { messageOf } from "../../session/errors.ts";
+import { headline } from "../../session/text.ts";
 import { causeOf } from "../../workspace/files/errors.ts";
 import { Layout } from "../../workspace/files/layout.ts";
 import type { Mentioned, MentionOptions } from "../mentions.ts";
@@ -9,6 +10,7 @@ import { attachPath, pathExists } from "./path.ts";
 import type { Piece } from "./piece.ts";
 import { type Mention, scanMentions } from "./scan.ts";
 
+const MAX_NAME = 200;
 const MAX_MENTIONS = 50;
 const MAX_TOTAL_CHARACTERS = 1_000_000;
 
@@ -61,9 +63,9 @@ function nameOf(mention: Mention): string {
     case "diff":
       return "@diff";
     case "url":
-      return `@${mention.url}`;
+      return headline(`@${mention.url}`, MAX_NAME);
     case "path":
-      return mention.dropped ? mention.path : `@${mention.path}`;
+      return headline(mention.dropped ? mention.path : `@${mention.path}`, MAX_NAME);
   }
 }
 

@@ -42,9 +42,9 @@ it("leaves the old file and no litter when there is no room", () => {
 it("clears away the temporary file of a killed writer when the project is next opened", () => {
   const [root, state] = [folder({ "src/f": "old" }), folder()];
   const before = tree(root);
-  const [file, journal] = [join(root, "src/f"), join(state, "writing")].map((path) => JSON.stringify(path));
+  const [file, stateFolder] = [join(root, "src/f"), state].map((path) => JSON.stringify(path));
   inProcess(
-    `fs.renameSync = () => process.kill(process.pid, "SIGKILL"); writeAtomic(${file}, "new", undefined, ${journal})`,
+    `fs.renameSync = () => process.kill(process.pid, "SIGKILL"); writeAtomic(${file}, "new", undefined, ${stateFolder})`,
   );
   expect(fs.readdirSync(join(root, "src"))).toHaveLength(2);
   new ProjectFiles({ root, state, env: {} });

@@ -5,14 +5,16 @@ import { codeOf } from "./errors.ts";
 
 /** The file may be written but not replaced: its folder is read-only, it has another owner, or it is a mount. */
 const IRREPLACEABLE = ["EACCES", "EPERM", "EBUSY", "EINVAL"];
+/** The part of the state folder that notes each write under way. */
+const JOURNAL = "writing";
 const TEMPORARY_NAME = /^\.waymark-(\d+)-[\da-f-]+\.tmp$/;
 
 /**
  * Gives a file new bytes, or throws and leaves it as it was. It makes missing folders, writes through a symbolic link,
- * and keeps the owner, the hard links and, unless one is given, the mode. With a `journal` folder, `removeLeftovers`
+ * and keeps the owner, the hard links and, unless one is given, the mode. Given the `state` folder, `removeLeftovers`
  * can clean up after a kill.
  */
-export function writeAtomic(path: string, content: Uint8Array | string, mode?: number, journal?: string): void {
+export function writeAtomic(path: string, content: Uint8Array | string, mode?: number, state?: string): void {
   const bytes = typeof content === "string" ? Buffer.from(content) : content;
   const file = throughLinks(resolve(path));
   const old = fs.statSync(file, { throwIfNoEntry: false });
@@ -20,7 +22,7 @@ export function writeAtomic(path: string, content: Uint8Array | string, mode?: n
   const firstNewFolder = fs.mkdirSync(dirname(file), { recursive: true });
   try {
     if (old && old.nlink > 1) overwrite(file, bytes, mode);
-    else withTemporary(file, journal, (temporary) => replace(file, temporary, bytes, mode, old));
+    else withTemporary(file, state, (temporary) => replace(file, temporary, bytes, mode, old));
   } catch (error) {
     if (firstNewFolder) removeEmptyFolders(dirname(file), firstNewFolder);
     if (!old || !IRREPLACEABLE.includes(codeOf(error))) throw error;
@@ -29,7 +31,8 @@ export function writeAtomic(path: string, content: Uint8Array | string, mode?: n
 }
 
 /** Removes the temporary files of writers that were killed. What cannot be removed now waits for the next call. */
-export function removeLeftovers(journal: string): void {
+export function removeLeftovers(state: string): void {
+  const journal = join(state, JOURNAL);
   for (const name of fs.existsSync(journal) ? fs.readdirSync(journal) : []) {
     const writer = TEMPORARY_NAME.exec(name)?.[1];
     if (!writer || isAnotherLiveProcess(Number(writer))) continue;
@@ -56,9 +59,9 @@ function throughLinks(path: string): string {
 }
 
 /** The journal's note is a link to the temporary file's folder, because a link is made whole or not at all. */
-function withTemporary(file: string, journal: string | undefined, use: (temporary: string) => void): void {
+function withTemporary(file: string, state: string | undefined, use: (temporary: string) => void): void {
   const temporary = join(dirname(file), `.waymark-${process.pid}-${randomUUID()}.tmp`);
-  const note = journal && join(journal, basename(temporary));
+  const note = state && join(state, JOURNAL, basename(temporary));
   if (note) {
     fs.mkdirSync(dirname(note), { recursive: true, mode: 0o700 });
     fs.symlinkSync(dirname(file), note);

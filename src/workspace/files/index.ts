@@ -22,15 +22,15 @@ export interface ProjectFilesOptions extends LayoutOptions {
 /** The files of a project, or of a branch's copy of it. Opening it clears away what a killed write left behind. */
 export class ProjectFiles {
   readonly layout: Layout;
-  private readonly journal: string;
+  private readonly state: string;
   private readonly buffers: EditorBuffers | undefined;
 
   constructor(options: ProjectFilesOptions) {
     this.layout = new Layout(options);
-    this.journal = join(options.state, "writing");
+    this.state = options.state;
     // An editor shows the project, never a copy.
     this.buffers = this.layout.isCopy ? undefined : options.buffers;
-    removeLeftovers(this.journal);
+    removeLeftovers(this.state);
   }
 
   describe(): Promise<string> {
@@ -48,7 +48,8 @@ export class ProjectFiles {
     const saved = await readContent(source);
     if (buffer === undefined) return saved;
     if (saved.kind === "missing" && buffer !== "") return { ...textFile(buffer, UTF8), unsaved: true };
-    if (saved.kind !== "text" || viewOf(buffer) === saved.view) return saved;
+    // Some editors leave out the final line end of a buffer that has no edits.
+    if (saved.kind !== "text" || [viewOf(buffer), `${viewOf(buffer)}\n`].includes(saved.view)) return saved;
     return { ...textFile(rewritten(saved, buffer), saved.encoding), unsaved: true };
   }
 
@@ -69,6 +70,6 @@ export class ProjectFiles {
 
   /** `writeAtomic` for an absolute path, such that a kill leaves nothing in the project for good. */
   writeBytes(file: string, bytes: Uint8Array | string, mode?: number): void {
-    writeAtomic(file, bytes, mode, this.journal);
+    writeAtomic(file, bytes, mode, this.state);
   }
 }
