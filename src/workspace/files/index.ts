@@ -63,13 +63,10 @@ export class ProjectFiles {
     const entry = fs.statSync(location.source, { throwIfNoEntry: false });
     // A rename would replace a read-only file without complaint.
     if (entry) fs.accessSync(location.source, fs.constants.W_OK);
-    this.writeBytes(location.target, bytes, location.source === location.target ? undefined : entry?.mode);
+    // A branch's first write to an ignored file takes the mode of the project's.
+    const mode = location.source === location.target ? undefined : entry?.mode;
+    writeAtomic(location.target, bytes, mode, this.state);
     if (old?.unsaved) await this.buffers?.write?.(join(this.layout.root, location.path), saved.view);
     return saved;
-  }
-
-  /** `writeAtomic` for an absolute path, such that a kill leaves nothing in the project for good. */
-  writeBytes(file: string, bytes: Uint8Array | string, mode?: number): void {
-    writeAtomic(file, bytes, mode, this.state);
   }
 }
