@@ -16,7 +16,7 @@ import { KEYS, type Written, writtenSchema } from "./settings-schema.ts";
 const MAX_BYTES = 1_000_000;
 
 const SYNTAX_ERRORS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  InvalidSymbol: "names and texts need straight double quotes",
+  InvalidSymbol: "expected a number, true, false, or a name or text in straight double quotes",
   PropertyNameExpected: "a name in double quotes is missing",
   ValueExpected: "a value is missing",
   ColonExpected: "a colon is missing",

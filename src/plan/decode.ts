@@ -18,7 +18,7 @@ const CODE_PAGES: [encoding: string, usual: RegExp][] = [
   ["windows-1251", CYRILLIC],
   ["ibm866", CYRILLIC],
   ["koi8-r", CYRILLIC],
-  ["windows-1250", /(?<![^\0-\x7f]{3})[áäąćčďéęěíłńňóöőřśšťúůüűýźżžăâîşţČŁŘŚŠŻŽ]|[–—“”„…]/g],
+  ["windows-1250", /(?<![^\0-\x7f]{3})[áäąćčďéęěíłńňóöőřśšťúůüűýźżžăâîşţ]|(?<![a-zA-Z])[ČŁŘŚŠŻŽ]|[–—“”„…]/g],
   ["macintosh", WESTERN],
 ];
 

@@ -1,5 +1,5 @@
 import { type Limits, limitsSchema, type Plan, type Step, type StepStatus } from "./plan.ts";
-import { escapeLines, FILE_VERSION, oneLine, tidyBlock } from "./syntax.ts";
+import { escapeLines, FILE_VERSION, oneLine, TYPE_NAME, tidyBlock } from "./syntax.ts";
 
 /** A step that has not ended is written as pending: wherever the file is applied, it starts again. */
 const BOXES: Record<StepStatus, string> = {
@@ -57,9 +57,8 @@ function section(heading: string, text: string): string {
 }
 
 function formatId(id: string): string {
-  return /^[\p{L}\p{N}](?:[\p{L}\p{N}_-]*[\p{L}\p{N}])?$/u.test(id) && !/^(?:none|all|and)$/i.test(id)
-    ? id
-    : codeSpan(id);
+  const isKeyword = /^(?:none|nothing|нет|all|and)$/i.test(id) || TYPE_NAME.test(id);
+  return /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u.test(id) && !isKeyword ? id : codeSpan(id);
 }
 
 function formatCheck(check: string): string {

@@ -40,7 +40,7 @@ export function parsePlanFile(file: string | Uint8Array): { plan: Plan; hashes: 
   const plan: Plan = {
     title: document.title || oneLine(matter.title ?? ""),
     task: document.task,
-    notes: joinParagraphs([matter.others.join("\n"), chatter.join("\n"), document.notes]),
+    notes: joinParagraphs([matter.others, chatter.join("\n"), document.notes]),
     limits: matter.limits,
     steps,
     revision: 1,

@@ -1,6 +1,7 @@
 import { type Plan, PlanError, type Step } from "./plan.ts";
 import { joinParagraphs, readDocument, unwrap } from "./reading/document.ts";
 import { toLines } from "./reading/lines.ts";
+import { readMarker } from "./reading/markers.ts";
 import { draftOf, stepsOf } from "./reading/read-steps.ts";
 import { splitSpans } from "./reading/values.ts";
 import { topicOf } from "./reading/words.ts";
@@ -52,8 +53,8 @@ function readReply(text: string): Plan | undefined {
 
   const before = texts.slice(0, first.start.line.number - 1).filter((line) => line.trim());
   const closing = [...texts, ...chatter].findLast((line) => line.trim()) ?? "";
-  const isStep = spans.at(-1)?.start.line.text === closing || /^\s|^[-*]\s/.test(closing);
-  if (!introducesSteps(before.at(-1) ?? "", isStep ? "" : closing)) return undefined;
+  const inList = /^\s/.test(closing) || readMarker(closing) !== undefined;
+  if (!introducesSteps(before.at(-1) ?? "", inList ? "" : closing)) return undefined;
   return {
     title,
     task,

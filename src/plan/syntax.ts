@@ -2,6 +2,9 @@
 
 export const FILE_VERSION = 1;
 
+/** In a description of a table or a type, `id: uuid` is not the step's id. */
+export const TYPE_NAME = /^(?:uuid|int|integer|bigint|serial|string|number|text)$/i;
+
 export type FieldName = "id" | "files" | "check" | "after" | "done";
 
 /** The labels of each field, in lower case. */

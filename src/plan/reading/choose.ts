@@ -106,11 +106,16 @@ function listIn(section: Section): Block[] {
   const first = section.items.find(({ marker }) => styles.includes(marker.style));
   if (!first || (labels[0] && labels[0].line.number < first.line.number)) return labels;
   const { style } = first.marker;
-  // A list whose numbers are bold only here and there is still one list.
+  // A list is still one list if its numbers are bold only here and there, or a box was added without a number.
   let expected = Number(first.marker.count);
+  let restarted = false;
   return section.items.filter(({ marker }) => {
-    const continues = style === "number" && marker.style === "bold number" && Number(marker.count) === expected;
-    if (marker.style !== style && !continues) return false;
+    const continues = marker.style.endsWith("number") && style.endsWith("number") && Number(marker.count) === expected;
+    const ticked = marker.status !== undefined && first.marker.status !== undefined;
+    if (marker.style !== style && !ticked && !(continues && !restarted)) {
+      restarted ||= marker.style === "number";
+      return false;
+    }
     expected++;
     return true;
   });

@@ -1,6 +1,6 @@
 import { tidyBlock, unescapeLine } from "../syntax.ts";
 import { chooseSteps } from "./choose.ts";
-import { findWrapper, hideComments, type Line, toLines } from "./lines.ts";
+import { findWrapper, hideComments, type Line, toLines, withoutPasteMarks } from "./lines.ts";
 import { withoutEmphasis } from "./markers.ts";
 import { type Block, LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./outline.ts";
 import { refuseTooMany } from "./read-steps.ts";
@@ -18,12 +18,14 @@ const OWN_HEADING = /^\s*##\s+(task|notes|steps)\s*$/i;
 
 /** Takes a plan out of the fence that wraps it, unless there are steps outside. `offset` counts the lines before it. */
 export function unwrap(texts: string[]): { texts: string[]; offset: number; chatter: string[] } {
+  const asWritten = { texts, offset: 0, chatter: [] };
   const fence = findWrapper(texts);
-  const chatter = fence ? [...texts.slice(0, fence.open), "", ...texts.slice(fence.close + 1)] : [];
-  if (!fence || readDocument(toLines(chatter, 1)).spans.some(({ start }) => start.marker?.style !== "bullet")) {
-    return { texts, offset: 0, chatter: [] };
-  }
-  return { texts: texts.slice(fence.open + 1, fence.close), offset: fence.open + 1, chatter };
+  if (!fence) return asWritten;
+  const inside = texts.slice(fence.open + 1, fence.close);
+  const chatter = [...texts.slice(0, fence.open), "", ...texts.slice(fence.close + 1)];
+  const holdsPlan = inside[0] === "---" || startsIn(inside).length > 0;
+  if (!holdsPlan || startsIn(chatter).some(({ marker }) => marker?.style !== "bullet")) return asWritten;
+  return { texts: inside, offset: fence.open + 1, chatter };
 }
 
 /** Waymark's own layout, where all above `## Steps` is text, whatever it holds. `undefined` without that heading. */
@@ -41,7 +43,7 @@ export function readOwnDocument(lines: Line[]): Document | undefined {
 
 /** Anyone's plan. Where the steps are known from elsewhere, its lists stay in the notes. */
 export function readDocument(written: Line[], { findSteps = true } = {}): Document {
-  const lines = hideComments(written.map((line) => ({ ...line, text: line.text.replace(/[\u00a0\u202f]/g, " ") })));
+  const lines = hideComments(withoutPasteMarks(written));
   const blocks = readBlocks(lines);
   const title = findTitle(blocks);
   const spans = findSteps ? findSpans(lines, blocks, title) : [];
@@ -53,6 +55,11 @@ export function readDocument(written: Line[], { findSteps = true } = {}): Docume
 
 export function joinParagraphs(texts: string[]): string {
   return texts.map(tidyBlock).filter(Boolean).join("\n\n");
+}
+
+function startsIn(texts: string[]): Block[] {
+  const blocks = readBlocks(toLines(texts, 1));
+  return chooseSteps(outline(blocks), findTitle(blocks));
 }
 
 function findSpans(lines: Line[], blocks: Block[], title: Block | undefined): Span[] {
@@ -67,11 +74,22 @@ function findTitle(blocks: Block[]): Block | undefined {
   if (!first?.heading) return undefined;
   const { level, role, text } = first.heading;
   const above = others.every(({ heading }) => heading && heading.level > level);
-  if (role === "phase") return undefined;
-  if (role === "step") return first.marker?.word && level === 1 && above && others.length > 0 ? first : undefined;
-  if (role === "other" || role === "plan")
-    return above || (role === "plan" && text.includes(":")) || (level === 1 && text.includes(" ")) ? first : undefined;
-  return level === 1 && above && text.includes(" ") ? first : undefined;
+  const isPhrase = text.includes(" ");
+  switch (role) {
+    case "phase":
+      return undefined;
+    case "step":
+      return level === 1 && above && others.length > 0 && first.marker?.word ? first : undefined;
+    case "other":
+      return above || (level === 1 && isPhrase) ? first : undefined;
+    case "plan":
+      return (level === 1 && (above || isPhrase)) || (above && isPhrase) || text.includes(":") ? first : undefined;
+    case "steps":
+    case "later":
+    case "background":
+    case "aside":
+      return level === 1 && above && isPhrase ? first : undefined;
+  }
 }
 
 /** The lines that no step holds. */

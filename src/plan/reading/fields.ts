@@ -1,5 +1,5 @@
 import type { Step } from "../plan.ts";
-import { type FieldName, matchFence, matchField, tidyBlock, unescapeLine } from "../syntax.ts";
+import { type FieldName, matchFence, matchField, TYPE_NAME, tidyBlock, unescapeLine } from "../syntax.ts";
 import { dedent, type Line } from "./lines.ts";
 import { readMarker } from "./markers.ts";
 import { looksLikeCommand, looksLikePath, looksLikeProse, readEntries, splitSpans } from "./values.ts";
@@ -24,9 +24,6 @@ interface Field {
 
 /** `all` if the field holds all that its lines say, and they need not stay in the details. */
 type Taken = "all" | "part" | "nothing";
-
-/** In a description of a table or a type, `id: uuid` is not the step's id. */
-const TYPE_NAME = /^(?:uuid|int|integer|bigint|serial|string|number|text)$/i;
 
 export function readFields(body: Line[], finished: boolean): Fields {
   const lines = dedent(body);
@@ -140,7 +137,10 @@ function fieldAt(lines: Line[], index: number): Field | undefined {
   if (!line || !match) return undefined;
   const hasMore = match.value === "" || match.name === "done";
   const exact = match.label === match.name && /^\s*[-*+]\s+[a-z]+:/.test(line.text);
-  return { ...match, line, exact, below: hasMore ? linesBelow(lines, index, line) : [] };
+  // No-break spaces around the label mean that the line was pasted, and that those in a command are not meant.
+  const pasted = line.text.slice(0, line.text.trimEnd().length - match.value.length).includes("\u00a0");
+  const value = pasted ? match.value.replaceAll("\u00a0", " ") : match.value;
+  return { ...match, value, line, exact, below: hasMore ? linesBelow(lines, index, line) : [] };
 }
 
 /** What is indented under a label, else the fence or the list that follows it. */

@@ -1,4 +1,4 @@
-import { isMap, isScalar, isSeq, LineCounter, type Node, type Pair, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument } from "yaml";
 import { type Limits, limitsSchema, PlanError, type StepStatus } from "../plan.ts";
 import { nearestName, spelledName } from "../spelling.ts";
 import { FILE_VERSION } from "../syntax.ts";
@@ -15,8 +15,8 @@ export interface FrontMatter {
   hashes: Record<string, string>;
   /** Cursor keeps a plan's steps here. */
   todos: Draft[];
-  /** The entries that mean nothing to Waymark, as they were written. */
-  others: string[];
+  /** Comments, and the entries that mean nothing to Waymark, as they were written. */
+  others: string;
 }
 
 interface Source {
@@ -26,12 +26,12 @@ interface Source {
 
 const MAX_CHARACTERS = 1_000_000;
 const LIMITS = limitsSchema.keyof().options;
-const KEYS = [...LIMITS, "waymark", "limits", "hashes", "todos", "title"] as const;
+const KEYS = [...LIMITS, "waymark", "limits", "hashes", "todos", "title", "name"] as const;
 const STATUSES: Record<string, StepStatus> = { completed: "completed", done: "completed", cancelled: "skipped" };
 
 /** `offset` counts the file's lines before `texts`. */
 export function readFrontMatter(texts: string[], offset: number): FrontMatter {
-  const matter: FrontMatter = { length: 0, own: false, limits: {}, hashes: {}, todos: [], others: [] };
+  const matter: FrontMatter = { length: 0, own: false, limits: {}, hashes: {}, todos: [], others: "" };
   const open = texts.findIndex((text) => text.trim() !== "");
   if (texts[open]?.trim() !== "---") return matter;
   const close = texts.findIndex((text, index) => index > open && /^(?:---|\.\.\.)\s*$/.test(text));
@@ -40,8 +40,8 @@ export function readFrontMatter(texts: string[], offset: number): FrontMatter {
   if (close < 0) throw new PlanError("The front matter that starts here has no closing --- line.", offset + open + 1);
 
   const { pairs, source } = parseYaml(inside, offset + open + 1);
-  for (const pair of pairs) readEntry(pair, source, matter);
-  return { ...matter, length: close + 1 };
+  const understood = pairs.filter((pair) => readEntry(pair, source, matter));
+  return { ...matter, length: close + 1, others: textAround(understood, source) };
 }
 
 /** A `---` can also be a rule above ordinary text. */
@@ -62,7 +62,7 @@ function parseYaml(texts: string[], offset: number): { pairs: Pair[]; source: So
   const [error] = document.errors;
   if (error) throw new PlanError(`The front matter is not valid YAML: ${error.message}.`, lineAt(error.pos[0]));
   if (!isMap(document.contents)) throw new PlanError("The front matter must be lines of `key: value`.", offset + 1);
-  const source: Source = { text, lineOf: (node) => lineAt((node as Node | null)?.range?.[0]) };
+  const source: Source = { text, lineOf: (node) => lineAt(isNode(node) ? node.range?.[0] : 0) };
   return { pairs: document.contents.items, source };
 }
 
@@ -73,46 +73,50 @@ function asYaml(text: string): string {
   return plain.includes('"') ? plain : plain.replace(/(?<=[[,:-]\s?)[“”„]([^“”]*)[“”](?=\s?(?:[,\]]|$))/g, '"$1"');
 }
 
-function readEntry(pair: Pair, source: Source, matter: FrontMatter): void {
-  const written = textOf(pair.key) ?? "";
-  const key = spelledName(written, KEYS);
-  const line = source.lineOf(pair.key);
-  switch (key) {
+/** Puts an entry into `matter`, and says whether it was one of Waymark's. */
+function readEntry({ key, value }: Pair, source: Source, matter: FrontMatter): boolean {
+  const written = textOf(key) ?? "";
+  const name = spelledName(written, KEYS);
+  const line = source.lineOf(key);
+  switch (name) {
     case "waymark":
-      checkVersion(textOf(pair.value) ?? "", line);
+      checkVersion(textOf(value) ?? "", line);
       matter.own = true;
-      return;
+      return true;
     case "only":
     case "never":
     case "never_run":
     case "outside": {
-      if (matter.limits[key])
+      if (matter.limits[name])
         throw new PlanError(`"${written}" is given twice. Put all its entries in one list.`, line);
-      const list = limitOf(pair.value, written, line);
-      if (list.length > 0) matter.limits[key] = list;
-      return;
+      const list = limitOf(value, written, line);
+      if (list.length > 0) matter.limits[name] = list;
+      return true;
     }
     case "limits":
-      if (!isMap(pair.value)) throw new PlanError(`"limits" must hold ${LIMITS.join(", ")}.`, line);
-      for (const limit of pair.value.items) readEntry(limit, source, matter);
-      return;
+      if (isMap(value) && value.items.every((limit) => readEntry(limit, source, matter))) return true;
+      throw new PlanError(`"limits" can only hold ${LIMITS.join(", ")}.`, line);
     case "hashes":
-      if (!isMap(pair.value))
-        throw new PlanError('"hashes" must give a hash for each path. It is safe to delete.', line);
-      matter.hashes = Object.fromEntries(pair.value.items.map((file) => [textOf(file.key), textOf(file.value) ?? ""]));
-      return;
+      if (!isMap(value)) throw new PlanError('"hashes" must give a hash for each path. It is safe to delete.', line);
+      matter.hashes = Object.fromEntries(value.items.map((file) => [textOf(file.key), textOf(file.value) ?? ""]));
+      return true;
     case "todos":
-      if (isSeq(pair.value)) matter.todos = pair.value.items.map((todo) => draftOfTodo(todo, source));
-      else matter.others.push(sourceOf(pair, source));
-      return;
+      if (isSeq(value)) matter.todos = value.items.map((todo) => draftOfTodo(todo, source));
+      return isSeq(value);
     case "title":
-    case undefined: {
-      const meant = nearestName(written, LIMITS, written.length > 6 ? 2 : 1);
-      if (meant) throw new PlanError(`"${written}" is not a limit. Did you mean "${meant}"?`, line);
-      if (key === "title" || written === "name") matter.title ??= textOf(pair.value);
-      matter.others.push(sourceOf(pair, source));
-    }
+    case "name":
+      matter.title ??= textOf(value);
+      return false;
+    case undefined:
+      refuseMistypedLimit(written, line);
+      return false;
   }
+}
+
+/** Kept as a note, it would limit nothing, though its author relies on it. */
+function refuseMistypedLimit(key: string, line: number): void {
+  const meant = nearestName(key, LIMITS, key.length > 6 ? 2 : 1) ?? /^(?:only|never)/i.exec(key)?.[0].toLowerCase();
+  if (meant) throw new PlanError(`"${key}" is not a limit. Did you mean "${meant}"?`, line);
 }
 
 function checkVersion(version: string, line: number): void {
@@ -143,7 +147,7 @@ function draftOfTodo(todo: unknown, source: Source): Draft {
   if (!title) throw new PlanError('This entry of "todos" has no "content".', line);
   const id = textOf(field("id"));
   const others = pairs.filter((pair) => !["id", "content", "status"].includes(textOf(pair.key) ?? ""));
-  const details = others.map((pair) => sourceOf(pair, source)).join("\n");
+  const details = others.map((pair) => source.text.slice(...rangeOf(pair)).trimEnd()).join("\n");
   const status = Object.entries(STATUSES).find(([name]) => name === textOf(field("status")))?.[1] ?? "pending";
   return { line, title, status, details, ...(id && { id: { value: id, line } }) };
 }
@@ -153,6 +157,17 @@ function textOf(node: unknown): string | undefined {
   return isScalar(node) && !node.tag ? String(node.value ?? "").trim() : undefined;
 }
 
-function sourceOf({ key, value }: Pair, { text }: Source): string {
-  return text.slice((key as Node | null)?.range?.[0], ((value ?? key) as Node | null)?.range?.[2]).trimEnd();
+/** The front matter without these entries. */
+function textAround(pairs: Pair[], { text }: Source): string {
+  const ranges = pairs.map(rangeOf);
+  const pieces = [0, ...ranges.map(([, end]) => end)].map((start, index) => text.slice(start, ranges[index]?.[0]));
+  return pieces
+    .map((piece) => piece.trim())
+    .filter(Boolean)
+    .join("\n");
+}
+
+function rangeOf({ key, value }: Pair): [start: number, end: number] {
+  const [first, last] = [key, value].filter(isNode);
+  return [first?.range?.[0] ?? 0, (last ?? first)?.range?.[1] ?? 0];
 }

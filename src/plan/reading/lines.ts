@@ -24,6 +24,12 @@ export function toLines(texts: string[], firstNumber: number): Line[] {
   }));
 }
 
+/** Text copied from a web page has no-break spaces, and text from a terminal colour codes. */
+export function withoutPasteMarks(lines: Line[]): Line[] {
+  const texts = lines.map(({ text }) => text.replace(/[\u00a0\u202f]/g, " ").replace(/\p{Cc}\[[\d;]*m/gu, ""));
+  return toLines(texts, lines[0]?.number ?? 1);
+}
+
 /** Templates keep their instructions, numbered lists included, in HTML comments. */
 export function hideComments(lines: Line[]): Line[] {
   const lastEnd = lines.findLastIndex((line) => line.text.includes("-->"));
@@ -50,11 +56,14 @@ export function dedent(lines: Line[]): Line[] {
 export function findWrapper(texts: string[]): { open: number; close: number } | undefined {
   const open = texts.findIndex((text) => matchFence(text));
   const fence = matchFence(texts[open] ?? "");
-  if (!fence) return undefined;
-  // The last closing line, since the plan's own fences are seldom shorter than the wrapper.
-  const close = texts.findLastIndex((text) => matchFence(text)?.info === "" && text.includes(fence.mark));
+  if (!fence || /^\s*---\n\s*\w+:/.test(texts.slice(0, open).join("\n"))) return undefined;
+  const closes = (text: string): boolean => matchFence(text)?.info === "" && text.includes(fence.mark);
+  // The plan's own fences are seldom shorter than the wrapper, so it ends last if those in between pair up.
+  const last = texts.findLastIndex(closes);
+  const paired = toLines(texts.slice(open + 1, last), 1).every((line) => line.literal || !matchFence(line.text));
+  const close = paired ? last : texts.findIndex((text, index) => index > open && closes(text));
   if (close <= open) return undefined;
-  if (/^(?:markdown|md)\b/i.test(fence.info)) return { open, close };
+  if (/^(?:markdown|md)$/i.test(fence.info)) return { open, close };
   const alone = [...texts.slice(0, open), ...texts.slice(close + 1)].every((text) => text.trim() === "");
   const likeDocument = /^(?:#+ |---)/.test(texts[open + 1] ?? "");
   return /^(?:text|txt|plaintext)?$/i.test(fence.info) && (alone || likeDocument) ? { open, close } : undefined;

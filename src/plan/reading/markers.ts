@@ -9,7 +9,8 @@ export interface Marker {
   word?: string;
   /** As written, but with ASCII digits where there are such: `2`, `2.1`, `二`. */
   count?: string;
-  status: StepStatus;
+  /** Absent where it has no box. */
+  status?: StepStatus;
   title: string;
 }
 
@@ -41,16 +42,16 @@ export function readMarker(line: string, inHeading = false): Marker | undefined 
   const counted = readCount(first.rest, inHeading);
   if (!counted) {
     if (first.status) return { style: "box", status: first.status, title: first.rest };
-    return bullet && /[^\s*-]/.test(first.rest) ? { style: "bullet", status: "pending", title: first.rest } : undefined;
+    return bullet && /[^\s*-]/.test(first.rest) ? { style: "bullet", title: first.rest } : undefined;
   }
   // `- A. Smith` and `- Node 20: …` are points that happen to start like a count.
   if ((bullet || first.status) && counted.style !== "number" && counted.style !== "outline") {
     const style = first.status ? "box" : "bullet";
-    return { ...counted, style, status: first.status ?? "pending", title: first.rest };
+    return { ...counted, style, status: first.status, title: first.rest };
   }
   const second = first.status ? first : takeBox(counted.title);
   const title = first.status ? counted.title : second.rest;
-  return { ...counted, style: first.status ? "box" : counted.style, status: second.status ?? "pending", title };
+  return { ...counted, style: first.status ? "box" : counted.style, status: second.status, title };
 }
 
 /** A title without the emphasis that opens it, or a `Step 2:` that repeats its number. */
@@ -72,7 +73,7 @@ function takeBox(text: string): { status?: StepStatus; rest: string } {
   return { status: /[xXхХ✓✔☑☒]/.test(sign) ? "completed" : "pending", rest };
 }
 
-function readCount(written: string, inHeading: boolean): Omit<Marker, "status"> | undefined {
+function readCount(written: string, inHeading: boolean): Marker | undefined {
   const plain = written.replace(DECORATION, "");
   const emphasis = EMPHASIS.exec(plain)?.[0] ?? "";
   const text = plain.slice(emphasis.length).replace(DECORATION, "");
