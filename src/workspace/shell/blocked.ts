@@ -1,11 +1,11 @@
-import { readFileSync } from "node:fs";
+import { statOf, textOf } from "./paths.ts";
 
 const SIGNS: [what: string, sign: RegExp][] = [
   [
     "writing in .git",
     /\.git\b.*(Read-only file system|Device or resource busy|Operation not permitted)|EROFS.*\.git\b/i,
   ],
-  ["writing outside the project or to a protected file", /Read-only file system|\bEROFS\b|Device or resource busy/i],
+  ["a write to a protected place", /Read-only file system|\bEROFS\b|Device or resource busy/i],
   [
     "the network",
     /\b(EAI_AGAIN|ENETUNREACH|UnknownHostException)\b|getaddrinfo ENOTFOUND|Network is unreachable|Could(n't| not) resolve (host|proxy)|Temporary failure (in name resolution|resolving)|Name or service not known|failed to lookup address|unable to resolve host|dial (tcp|udp).*lookup/i,
@@ -16,13 +16,25 @@ const SIGNS: [what: string, sign: RegExp][] = [
   ],
   ["becoming another user", /"no new privileges" flag is set|sudo.* must be owned by uid 0/],
 ];
+const DENIED = /Permission denied|\bEACCES\b/;
 const REFUSED = /ECONNREFUSED|Connection refused|(Couldn't|Could not|Failed to|Can't) connect to|Connect call failed/i;
 const PORT = /(?:\bport[ =:]*|(?:localhost|127\.0\.0\.1|0\.0\.0\.0|::1\]?)(?::|\/|', ))(\d{2,5})\b/gi;
 
 /** A few words on what the sandbox blocked, where a failed command's output looks like its doing. */
-export function whatWasBlocked(output: string): string | undefined {
+export function whatWasBlocked(output: string, root: string): string | undefined {
   const what = SIGNS.find(([, sign]) => sign.test(output))?.[0];
-  if (what || !REFUSED.test(output)) return what;
+  if (what) return what;
+  // In the sandbox, root has no more right to other users' files than anyone else.
+  if (DENIED.test(output) && process.getuid?.() === 0 && statOf(root)?.uid !== 0) return "another user's files";
+  return REFUSED.test(output) ? blockedPort(output) : undefined;
+}
+
+/** Whether a part may have failed though the whole succeeded, as in `npm install | tail`, and is no search for errors. */
+export function hidesFailures(command: string): boolean {
+  return /[|;\n]/.test(command) && !/^\s*(cat|grep|rg|sed|head|tail|git (log|show|diff|grep))\s/.test(command);
+}
+
+function blockedPort(output: string): string | undefined {
   const ports = [...output.matchAll(PORT)].map((match) => Number(match[1]));
   const open = listeningPorts();
   if (!open || ports.length === 0) return "a connection to this machine's ports";
@@ -33,14 +45,8 @@ export function whatWasBlocked(output: string): string | undefined {
 
 /** The TCP ports on which this machine listens; `undefined` where the system does not say. */
 function listeningPorts(): Set<number> | undefined {
-  const tables = ["/proc/net/tcp", "/proc/net/tcp6"].flatMap((table) => {
-    try {
-      return [readFileSync(table, "latin1")];
-    } catch {
-      return [];
-    }
-  });
-  if (tables.length === 0) return undefined;
-  const listeners = tables.join("").matchAll(/:([0-9A-F]{4}) 0+:0000 0A /g);
+  const tables = textOf("/proc/net/tcp") + textOf("/proc/net/tcp6");
+  if (tables === "") return undefined;
+  const listeners = tables.matchAll(/:([0-9A-F]{4}) 0+:0000 0A /g);
   return new Set([...listeners].map((match) => Number.parseInt(match[1] ?? "", 16)));
 }

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import { Output } from "./output.ts";
-import type { Env } from "./paths.ts";
+import { type Env, textOf } from "./paths.ts";
 
 export interface Launch {
   argv: string[];
@@ -66,7 +66,9 @@ export class Job {
 
   /** Whether any of its process group is left. */
   get alive(): boolean {
-    return this.pid !== undefined && signalTo(-this.pid, 0);
+    if (this.pid === undefined || !signalTo(-this.pid, 0)) return false;
+    // A dead process takes signals until it is reaped.
+    return process.platform !== "linux" || offspring(this.pid).size > 0;
   }
 
   /** Resolves once the command has ended or settled in the background. On a timeout or an abort it is killed. */
@@ -122,7 +124,7 @@ function signalTo(pid: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** The members of a session and their descendants, some of which may have left the process group. Linux only. */
+/** The living members of a session and their descendants, some of which may have left the process group. Linux only. */
 function offspring(session: number): Set<number> {
   const processes = process.platform === "linux" ? readdirSync("/proc").flatMap(kinOf) : [];
   const found = new Set(processes.filter((kin) => kin.session === session).map((kin) => kin.pid));
@@ -131,12 +133,7 @@ function offspring(session: number): Set<number> {
 }
 
 function kinOf(entry: string): { pid: number; parent: number; session: number }[] {
-  if (!/^\d+$/.test(entry)) return [];
-  try {
-    const stat = readFileSync(`/proc/${entry}/stat`, "latin1");
-    const [, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return [{ pid: Number(entry), parent: Number(parent), session: Number(session) }];
-  } catch {
-    return [];
-  }
+  const stat = /^\d+$/.test(entry) ? textOf(`/proc/${entry}/stat`) : "";
+  const [state, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return stat && state !== "Z" ? [{ pid: Number(entry), parent: Number(parent), session: Number(session) }] : [];
 }

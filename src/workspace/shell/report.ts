@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Env } from "./paths.ts";
+import { type Env, textOf } from "./paths.ts";
 import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { openSandbox } from "./sandbox/open.ts";
 import { NoSandbox } from "./sandbox/sandbox.ts";
@@ -40,7 +39,7 @@ export async function sandboxReport(env: Env): Promise<SandboxReport> {
   const sandbox = await openSandbox(siteOf({ root: tmpdir(), state: join(tmpdir(), "waymark"), env }));
   if (sandbox instanceof NoSandbox) {
     const summary = `No sandbox: ${sandbox.message}. Only commands that are proved read-only run without asking.`;
-    return { ok: false, summary, fix: fixFor(sandbox.cause, { platform: process.platform, read }) };
+    return { ok: false, summary, fix: fixFor(sandbox.cause, { platform: process.platform, read: textOf }) };
   }
   const overlays = sandbox instanceof Bubblewrap && (await sandbox.canOverlay("/usr/bin"));
   await sandbox.close();
@@ -83,12 +82,4 @@ function namespaceCommands({ read }: System): string[] {
     ...(off.length > 0 ? ["sudo sysctl --system"] : []),
     ...(setting("kernel.apparmor_restrict_unprivileged_userns") === "1" ? APPARMOR : []),
   ];
-}
-
-function read(path: string): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch {
-    return "";
-  }
 }

@@ -1,11 +1,12 @@
 import { delimiter } from "node:path";
-import { whatWasBlocked } from "./blocked.ts";
+import { hidesFailures, whatWasBlocked } from "./blocked.ts";
 import { guardedEnvironment, outsideEnvironment } from "./environment.ts";
 import { Job, type Launch, type Wait } from "./job.ts";
 import { findProgram } from "./paths.ts";
 import { Reaper } from "./reaper.ts";
 import { type CommandRun, succeeded } from "./run.ts";
 import { Bubblewrap } from "./sandbox/bubblewrap.ts";
+import { closeInherited } from "./sandbox/descriptors.ts";
 import { Guard } from "./sandbox/guard.ts";
 import { openSandbox } from "./sandbox/open.ts";
 import { NoSandbox, type Sandbox, type Site } from "./sandbox/sandbox.ts";
@@ -46,13 +47,17 @@ export class Runner {
   async inside(sandbox: Sandbox, command: string, keep: boolean, granted: string[], wait: Wait): Promise<CommandRun> {
     const policy = await this.#guard.policy(keep, granted);
     if (this.#closed) return ABORTED;
-    const entry = await sandbox.enter(this.#argv(command), guardedEnvironment(this.site.env), policy);
+    const entry = await sandbox.enter(
+      this.#argv(closeInherited() + command),
+      guardedEnvironment(this.site.env),
+      policy,
+    );
     const started = Date.now();
     const run = await this.#execute(entry.launch, wait, sandbox.holdsProcesses);
     if (keep) this.#guard.commandRan(started);
     run.discarded = entry.leave(run.lingers === true);
-    if (succeeded(run) || run.ending.kind === "aborted") return run;
-    return { ...run, blocked: whatWasBlocked(run.output), hidden: policy.secrets };
+    if (!succeeded(run)) return { ...run, blocked: whatWasBlocked(run.output, this.site.root), hidden: policy.secrets };
+    return hidesFailures(command) ? { ...run, blocked: whatWasBlocked(run.output, this.site.root) } : run;
   }
 
   async outside(command: string, wait: Wait): Promise<CommandRun> {

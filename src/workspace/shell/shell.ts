@@ -76,7 +76,7 @@ export class Shell implements Commands {
     return {
       passed: succeeded(run),
       output: describeRun(run, CHECK_LIMIT_MS),
-      ...(run.blocked && { blocked: run.blocked }),
+      ...(!succeeded(run) && run.blocked && { blocked: run.blocked }),
     };
   }
 

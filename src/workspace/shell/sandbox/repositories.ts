@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { existing, foldersBetween, isWithin, statOf } from "../paths.ts";
+import { existing, foldersBetween, isWithin, statOf, textOf } from "../paths.ts";
 import type { Site } from "./sandbox.ts";
 
 const MAX_POINTER_BYTES = 8_192;
@@ -15,10 +14,11 @@ export function repositoryPaths(gits: string[], { root, home }: Site): string[] 
   const entries = [...around.map((folder) => join(folder, ".git")), ...gits];
   // A command can write a `.git` file of its own, which must not bring other folders into view.
   const stores = entries.flatMap(storesOf).filter((store) => statOf(join(store, "HEAD")));
-  const paths = existing([...trees, ...entries.filter((entry) => isGit(entry)), ...stores]);
+  const paths = existing([...trees, ...entries.filter(isGit), ...stores]);
   return paths.filter((path) => path !== root);
 }
 
+/** A link counts only where it leads to a repository. */
 function isGit(entry: string): boolean {
   const [real] = existing([entry]);
   return real === entry || statOf(join(entry, "HEAD")) !== undefined;
@@ -34,10 +34,6 @@ function storesOf(entry: string): string[] {
 function pointerIn(file: string, label: string): string | undefined {
   const stat = statOf(file);
   if (!stat?.isFile() || stat.size > MAX_POINTER_BYTES) return undefined;
-  try {
-    const line = readFileSync(file, "utf8").trimEnd();
-    return line.startsWith(label) ? resolve(dirname(file), line.slice(label.length)) : undefined;
-  } catch {
-    return undefined;
-  }
+  const line = textOf(file).trimEnd();
+  return line !== "" && line.startsWith(label) ? resolve(dirname(file), line.slice(label.length)) : undefined;
 }

@@ -24,7 +24,7 @@ export async function barredBy(command: string, prefixes: string[]): Promise<str
     const [words] = (await parseScript(prefix)).parts;
     const wanted = canonical(words?.map(({ text }) => text) ?? []);
     if (wanted.at(-1) === "*") wanted.pop();
-    if (lines.some((line) => matches(line, wanted))) return prefix;
+    if (prefix === "*" || lines.some((line) => matches(line, wanted))) return prefix;
   }
   return undefined;
 }

@@ -52,7 +52,8 @@ const readsRepository = subcommands({
 
 export function gitOnlyReads(args: string[]): boolean {
   if (args[0] === "--no-pager") return gitOnlyReads(args.slice(1));
-  if (args[0] === "-C") return gitOnlyReads(args.slice(2));
+  // A pattern here could expand to a folder and a subcommand.
+  if (args[0] === "-C") return !/[*?[{]/.test(args[1] ?? "") && gitOnlyReads(args.slice(2));
   return readsRepository(args);
 }
 

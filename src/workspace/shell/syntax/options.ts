@@ -18,7 +18,8 @@ export function operandsOf(args: string[], list: string): string[] | undefined {
       continue;
     }
     const values = arg.startsWith("--") ? valuesAfterLong(arg, known) : valuesAfterShort(arg, known);
-    if (values === undefined) return undefined;
+    // Should the program not take the next word as a value after all, that word must not be an option.
+    if (values === undefined || (values > 0 && isOption(args[index + 1] ?? ""))) return undefined;
     index += values;
   }
   return operands;

@@ -23,7 +23,10 @@ async function load(): Promise<Parser> {
   // V8 would go on to optimise the grammar's huge lexer, which takes most of a second and holds up the exit.
   setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
   try {
-    return new Parser().setLanguage(await Language.load(wasm("tree-sitter-bash/tree-sitter-bash.wasm")));
+    const parser = new Parser().setLanguage(await Language.load(wasm("tree-sitter-bash/tree-sitter-bash.wasm")));
+    // The lexer is compiled at its first use.
+    parser.parse("echo ready")?.delete();
+    return parser;
   } finally {
     setFlagsFromString("--wasm-dynamic-tiering --wasm-tier-up");
   }

@@ -19,8 +19,8 @@ export interface Script {
   obstacle?: string;
 }
 
-const JOINS = new Set(["program", "list", "pipeline", "negated_command"]);
-const OPERATORS = new Set(["&&", "||", ";", "&", "|", "|&", "!"]);
+const JOINS = new Set(["program", "list", "pipeline"]);
+const OPERATORS = new Set(["&&", "||", ";", "&", "|", "|&"]);
 const REDIRECTS = new Set(["file_redirect", "heredoc_redirect", "herestring_redirect"]);
 const HARMLESS_REDIRECT = /^([12]?>&[12-]|([12&]?>>?|<) *\/dev\/null)$/;
 const SPACE_IN_LINE = /^([ \t](\\\n)?)+$/;
@@ -73,11 +73,13 @@ function obstacleIn(node: Node, command: string, depth: number): string | undefi
   };
   if (OPERATORS.has(node.type)) return undefined;
   if (JOINS.has(node.type)) return inChildren(node.children, SPACE);
+  const startsWord = /^\s?$/.test(command.charAt(node.startIndex - 1));
   switch (node.type) {
     case "comment":
-      return /^\s?$/.test(command.charAt(node.startIndex - 1)) ? undefined : named;
+      return startsWord ? undefined : named;
     case "redirected_statement":
-      return inChildren(node.children, /^[ \t]*$/);
+      // The grammar drops the `-` of `git commit -F - <<EOF`.
+      return inChildren(node.children, /^( - |[ \t]*)$/);
     case "command": {
       const dynamic = wordNodes(node).find(({ text }) => wordOf(text).kind === "dynamic");
       if (dynamic) return `the expansion \`${headline(dynamic.text, 60)}\``;
@@ -87,6 +89,8 @@ function obstacleIn(node: Node, command: string, depth: number): string | undefi
       );
     }
     case "file_redirect":
+      // In `a2>&1` the digit belongs to the word.
+      if (/^\d/.test(node.text) && !startsWord) return named;
       return HARMLESS_REDIRECT.test(node.text) || inputOf(node)?.kind === "literal"
         ? undefined
         : `the redirection ${named}`;
@@ -99,7 +103,9 @@ function obstacleIn(node: Node, command: string, depth: number): string | undefi
   }
 }
 
-/** What the parser skipped between a node's children. */
-function gapsOf({ children }: Node, command: string): string[] {
-  return children.slice(1).map((child, index) => command.slice(children[index]?.endIndex, child.startIndex));
+/** What the parser skipped between a node's children, and anything before or after them. */
+function gapsOf({ children, startIndex, endIndex }: Node, command: string): string[] {
+  const starts = [startIndex, ...children.map((child) => child.endIndex)];
+  const gaps = starts.map((start, index) => command.slice(start, children[index]?.startIndex ?? endIndex));
+  return gaps.filter((gap, index) => gap !== "" || (index > 0 && index < children.length));
 }

@@ -1,0 +1,147 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { folder, git, repository, tree } from "../../test/support/folders.ts";
+import { openProject } from "../workspace/project.ts";
+import { runCommandTool } from "./run-command.ts";
+
+function toolIn(root, env = {}) {
+  const workspace = openProject({
+    root,
+    state: folder(),
+    env: { PATH: process.env.PATH, HOME: folder(), npm_config_update_notifier: "false", ...env },
+  });
+  onTestFinished(() => workspace.close());
+  const prepare = (mode, args, { prefixes = [], limits = [] } = {}) =>
+    runCommandTool.prepare(args, {
+      callId: "c1",
+      session: "s",
+      mode,
+      signal: new AbortController().signal,
+      workspace,
+      limits,
+      granted: { prefixes, hosts: [], secrets: [] },
+      seen: new Map(),
+    });
+  const run = async (mode, args, options = {}) => {
+    const action = await prepare(mode, args, options);
+    expect(action.needs).toBeUndefined();
+    return action.run ? action.run() : action;
+  };
+  return { prepare, run };
+}
+
+describe.each([
+  ["with a sandbox", {}],
+  ["with no sandbox", { WAYMARK_SANDBOX: "off" }],
+])("Plan mode %s", (_, env) => {
+  const project = () =>
+    repository({ f: "a > b\nfoo\n", g: "2\n1\n", "package.json": '{"name":"p","version":"1.0.0"}' });
+
+  test.each([
+    "echo x > a",
+    "cat > a <<EOF\nx\nEOF",
+    "echo x | tee a",
+    "sed -i s/a/b/ f",
+    "ls && rm f",
+    "find . -delete",
+    "sort -o f g",
+    "git checkout -b t",
+    "git checkout -b t; echo done",
+    "npm version patch",
+    `python3 -c "open('f','w')"`,
+  ])("%j changes nothing, and the model is told", async (command) => {
+    const root = project();
+    const before = tree(root);
+    const { text } = await toolIn(root, env).run("plan", { command }, { prefixes: ["*"] });
+    expect(text).toContain("nothing was kept");
+    expect(tree(root)).toEqual(before);
+  });
+
+  test("ordinary exploring runs with no question and gives the right output", async () => {
+    const root = project();
+    const before = tree(root);
+    const head = git(root, "rev-parse", "HEAD");
+    const { run } = toolIn(root, env);
+    for (const [command, text] of [
+      ["git merge-base HEAD HEAD", head],
+      ["grep '>' f", "a > b"],
+      ["git log -1 | head -1", `commit ${head}`],
+      ["sed -n 1p f", "a > b"],
+      ["node --version", process.version],
+      ["rg foo | wc -l", "1"],
+      ["git status --short; git diff", "(no output)"],
+      ["cat", "(no output)"],
+    ]) {
+      expect(await run("plan", { command })).toEqual({ ok: true, text });
+    }
+    expect(tree(root)).toEqual(before);
+  });
+
+  test("no command leaves the sandbox, whatever is granted", async () => {
+    const refusal = await toolIn(folder(), env).prepare(
+      "plan",
+      { command: "ls", outside_sandbox: true },
+      { prefixes: ["*"] },
+    );
+    expect(refusal).toEqual({ ok: false, text: expect.stringContaining("no command leaves the sandbox in Plan mode") });
+  });
+});
+
+describe("Agent mode", () => {
+  test("a sandboxed command needs no consent, and asks for a snapshot", async () => {
+    const root = folder();
+    const action = await toolIn(root).prepare("agent", { command: "echo y > f" });
+    expect(action).toEqual({ writes: "tree", run: expect.any(Function) });
+    await action.run();
+    expect(fs.readFileSync(join(root, "f"), "utf8")).toBe("y\n");
+  });
+
+  test("a command that the sandbox blocked is told how to retry, and an ordinary failure is not", async () => {
+    const { run } = toolIn(repository());
+    expect((await run("agent", { command: "git tag v1 2>&1 | tail -3" })).text).toContain("retry with outside_sandbox");
+    expect(await run("agent", { command: "false" })).toEqual({ ok: false, text: "Exit code 1." });
+  });
+
+  test("leaving the sandbox needs consent for the prefixes that are not granted", async () => {
+    const { prepare } = toolIn(folder());
+    const args = { command: "git add -A && git commit -m x", outside_sandbox: true };
+    expect(await prepare("agent", args, { prefixes: ["git add"] })).toMatchObject({
+      needs: { kind: "outside", command: args.command, prefixes: ["git commit"] },
+      outside: args.command,
+      writes: "tree",
+    });
+    expect(await prepare("agent", args, { prefixes: ["git"] })).toMatchObject({
+      needs: undefined,
+      outside: args.command,
+    });
+  });
+
+  test("with no sandbox, all but read-only commands count as outside", async () => {
+    const { prepare, run } = toolIn(folder({ f: "" }), { WAYMARK_SANDBOX: "off" });
+    expect((await run("agent", { command: "ls" })).text).toBe("f");
+    const { needs } = await prepare("agent", { command: "npm test" });
+    expect(needs).toMatchObject({ prefixes: ["npm test"], why: expect.stringContaining("no sandbox") });
+  });
+
+  test("never_run refuses at once, even what is granted", async () => {
+    const options = { prefixes: ["*"], limits: [{}, { never_run: ["npm test"] }] };
+    const refusal = await toolIn(folder()).prepare(
+      "agent",
+      { command: "ls && npm run test", outside_sandbox: true },
+      options,
+    );
+    expect(refusal).toEqual({ ok: false, text: expect.stringContaining("never to run `npm test`") });
+  });
+
+  test("a command that no system could start is refused with the cause", async () => {
+    const { run } = toolIn(folder());
+    expect((await run("agent", { command: "echo \0" })).text).toContain("NUL");
+    expect((await run("agent", { command: `echo ${"x".repeat(200_000)}` })).text).toContain("120,000 bytes");
+  });
+
+  test("a command that outlasts its time limit says what to do", async () => {
+    const { text } = await toolIn(folder()).run("agent", { command: "sleep 600", timeout_s: 0.2 });
+    expect(text).toMatch(/time limit of 0.2 seconds.*\n.*background/);
+  });
+});
