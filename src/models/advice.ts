@@ -44,6 +44,8 @@ function explain(fault: Fault, source: Source, window: number): [ModelFailure["c
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code ?? "")) {
     return ["settings", `The certificate of ${who} is not trusted${said}: name its authority in NODE_EXTRA_CA_CERTS.`];
   }
+  if (status === 407)
+    return ["settings", "The proxy wants a login: put it in HTTPS_PROXY, as http://USER:PASSWORD@HOST:PORT."];
   if (status === 403) return ["settings", `${who} denied access to ${id}${said}: check what your key may use.`];
   if (code === "EPROTO" || (status !== undefined && (status < 400 || status === 404 || status === 405))) {
     return ["settings", `${who} did not stream a reply from ${id}${said}: check --base-url and the model's name.`];

@@ -82,19 +82,6 @@ describe.each(Object.keys(PROVIDERS))("%s", (provider) => {
     expect(requests[0].raw).toContain("iVBORw0KGgo=");
   });
 
-  it.concurrent.for([{ cut: "end" }, { cut: "reset" }, { streamError: "Overloaded" }, { stall: true }])(
-    "drops a reply that ends with %j, calls and all, and tries again",
-    async (ending, { expect, onTestFinished }) => {
-      const script = [{ text: "First try", calls: [read("wrong")], ...ending }, { text: "Second try" }];
-      const env = { WAYMARK_STALL_SECONDS: ending.stall ? "1" : "" };
-      const { ask, shown, live, requests } = await servedModel(provider, script, { env, onTestFinished });
-      expect(await ask()).toMatchObject({ kind: "reply", text: "Second try", calls: [] });
-      expect(shown()).toBe("Second try");
-      expect(live).toContainEqual({ type: "status", text: expect.stringContaining("trying again in 1 s") });
-      expect(requests[1].raw).toBe(requests[0].raw);
-    },
-  );
-
   it("waits as long as a rate limit asks", async () => {
     const { ask, requests } = await servedModel(provider, [rateLimit(0.1), { text: "Ok" }]);
     expect(await ask()).toMatchObject({ text: "Ok" });
@@ -134,4 +121,19 @@ describe.each(Object.keys(PROVIDERS))("%s", (provider) => {
     expect(requests[0].tools).toEqual([]);
     expect(Object.keys(requests[0].format.properties)).toEqual(["progress", "next_moves", "action"]);
   });
+});
+
+describe.concurrent.each(Object.keys(PROVIDERS))("%s", (provider) => {
+  it.for([{ cut: "end" }, { cut: "reset" }, { streamError: "Overloaded" }, { stall: true }])(
+    "drops a reply that ends with %j, calls and all, and tries again",
+    async (ending, { expect, onTestFinished }) => {
+      const script = [{ text: "First try", calls: [read("wrong")], ...ending }, { text: "Second try" }];
+      const env = { WAYMARK_STALL_SECONDS: ending.stall ? "1" : "" };
+      const { ask, shown, live, requests } = await servedModel(provider, script, { env, onTestFinished });
+      expect(await ask()).toMatchObject({ kind: "reply", text: "Second try", calls: [] });
+      expect(shown()).toBe("Second try");
+      expect(live).toContainEqual({ type: "status", text: expect.stringContaining("trying again in 1 s") });
+      expect(requests[1].raw).toBe(requests[0].raw);
+    },
+  );
 });

@@ -75,6 +75,8 @@ export async function startModelServer(script, { window = 131_072, models = ["te
     const raw = await readText(incoming).catch(() => "{}");
     const { url: path, headers } = incoming;
     if (path === "/api/tags") return sendJson(response, 200, { models: models.map((name) => ({ name })) });
+    if (path === "/api/ps")
+      return sendJson(response, 200, { models: models.map((name) => ({ name, context_length: window })) });
     if (path === "/api/show") return sendJson(response, 200, { model_info: { "llama.context_length": window } });
     const [name, protocol] = Object.entries(PROTOCOLS).find(([, { route }]) => route.test(path)) ?? [];
     if (!protocol) return sendJson(response, 404, { error: "no such route" });

@@ -148,7 +148,7 @@ export class LoadedModel {
     for (let at = known; at < tokens.length; at += piece) {
       signal?.throwIfAborted();
       const fraction = (at - known) / (tokens.length - known);
-      if (Date.now() - startedAt > 1000) live({ type: "status", text: `${this.id} is reading`, fraction });
+      if (Date.now() - startedAt > 1000) live({ type: "status", text: "Reading the prompt", fraction });
       await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(at, at + piece));
     }
     // A recurrent model, such as Qwen 3.5, can go back only to a checkpoint.

@@ -44,8 +44,10 @@ export function actionsOf(tools: ToolSpec[]): Actions {
   );
   const guide = [
     "# Your replies",
-    "Reply with one JSON object and nothing else:",
-    '{"progress": "where things stand, in one line", "next_moves": ["your next one to five moves"], "action": {"tool": "NAME", ...its arguments}}',
+    "Reply with one JSON object and nothing else. It has three fields, in this order:",
+    "- progress: string. Where things stand, in one line.",
+    "- next_moves: [string, ...]. Your next one to five moves.",
+    '- action: the first of those moves, as an object. Its field "tool" names a tool; its other fields are the arguments.',
     "The action runs, and its result comes in the next message. An argument marked ? may be left out or null.",
     "",
     "# Tools",

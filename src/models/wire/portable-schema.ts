@@ -40,10 +40,8 @@ interface Walk {
 export const portableSchema = memoized((schema: JsonSchema): Portable => {
   const walk = { root: schema, trail: ["#"], budget: { references: MOST_REFERENCES } };
   const { anyOf = [], enum: _values, items: _items, ...root } = simplify(schema, walk);
-  return {
-    ...(anyOf.length > 0 ? both(root, either(anyOf)) : { ...root, properties: root.properties ?? {} }),
-    type: "object",
-  };
+  const whole = anyOf.length > 0 ? both(root, either(anyOf)) : root;
+  return requiringKnown({ ...whole, type: "object", properties: whole.properties ?? {} });
 });
 
 function simplify(schema: unknown, walk: Walk): Portable {
@@ -52,10 +50,14 @@ function simplify(schema: unknown, walk: Walk): Portable {
     ...(typeof schema.$ref === "string" ? [referenced(schema.$ref, walk)] : []),
     ...listOf(schema.allOf).map((part) => simplify(part, walk)),
   ];
-  const { required, ...whole } = parts.reduce(both, ownKeywords(schema, walk));
-  const known = required?.filter((name) => !whole.properties || Object.hasOwn(whole.properties, name));
-  const isArray = [whole.type].flat().includes("array");
-  return { ...whole, ...(known?.length && { required: known }), ...(isArray && { items: whole.items ?? {} }) };
+  const whole = requiringKnown(parts.reduce(both, ownKeywords(schema, walk)));
+  return [whole.type].flat().includes("array") ? { ...whole, items: whole.items ?? {} } : whole;
+}
+
+/** Gemini refuses a required name that is not among the properties. */
+function requiringKnown({ required = [], ...schema }: Portable): Portable {
+  const known = required.filter((name) => !schema.properties || Object.hasOwn(schema.properties, name));
+  return known.length > 0 ? { ...schema, required: known } : schema;
 }
 
 function ownKeywords(schema: JsonSchema, walk: Walk): Portable {
