@@ -4,6 +4,7 @@ import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { writeNotices } from "./build-notices.ts";
 import { copyParser } from "./build-parser.ts";
+import { buildPanel } from "./build-web.ts";
 
 const root = resolve(import.meta.dirname, "..");
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
@@ -41,6 +42,7 @@ await rm(outdir, { recursive: true, force: true });
 // Each step that ships another package's code gives its paths, for the notices.
 const shipped = await Promise.all([
   copyParser(root, outdir),
+  buildPanel(root, outdir),
   bundle("cli", { waymark: "src/cli/main.ts" }, NATIVE),
   // The command starts faster with zod bundled, but the library must share it with the caller's schemas.
   bundle("lib", { index: "src/index.ts", testing: "src/testing.ts" }, [...NATIVE, "zod", "@ai-sdk/provider"]),

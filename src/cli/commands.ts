@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { examples, lazily } from "./action.ts";
-import { sharedFlags, text } from "./flags.ts";
+import { port, sharedFlags, text } from "./flags.ts";
 
 const { session, out, until, parallel } = sharedFlags;
 
@@ -119,6 +119,12 @@ function addReviewCommands(program: Command): void {
 }
 
 function addSetupCommands(program: Command): void {
+  program
+    .command("web")
+    .usage("[--port N]")
+    .description("serve the plan panel on this machine, and print its address")
+    .option("--port <number>", "listen on this port; 0 takes any free one", port)
+    .action(lazily(async () => (await import("./web.ts")).web));
   program
     .command("acp")
     .usage(" ")

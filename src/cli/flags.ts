@@ -80,6 +80,11 @@ export function text(value: string): string {
   return value;
 }
 
+export function port(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError("Give a number from 0 to 65535.");
+  return Number(value);
+}
+
 function list(value: string, earlier: string[] = []): string[] {
   return [...earlier, text(value)];
 }

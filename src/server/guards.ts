@@ -1,0 +1,63 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import type { MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { HTTPException } from "hono/http-exception";
+import { secureHeaders } from "hono/secure-headers";
+
+const MAX_BODY_MIB = 64;
+
+/** Any port, so that the panel works through a forwarded one. */
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/;
+
+export const contentPolicy: MiddlewareHandler = secureHeaders({
+  strictTransportSecurity: false,
+  xFrameOptions: "DENY",
+  contentSecurityPolicy: {
+    defaultSrc: ["'none'"],
+    scriptSrc: ["'self'"],
+    styleSrc: ["'self'"],
+    fontSrc: ["'self'"],
+    connectSrc: ["'self'"],
+    // Pasted images are previewed from their own bytes.
+    imgSrc: ["'self'", "data:"],
+    baseUri: ["'none'"],
+    formAction: ["'none'"],
+    frameAncestors: ["'none'"],
+    requireTrustedTypesFor: ["'script'"],
+  },
+});
+
+/** Host stops a foreign name that resolves to loopback, and Origin stops every other page, local ones included. */
+export const ownPageOnly: MiddlewareHandler = (c, next) => {
+  const host = c.req.header("host")?.toLowerCase() ?? "";
+  if (!LOOPBACK_HOST.test(host))
+    throw new HTTPException(403, { message: "The panel answers only at 127.0.0.1 and localhost." });
+  const origin = c.req.header("origin");
+  if (origin !== undefined && origin !== `http://${host}`)
+    throw new HTTPException(403, { message: "The panel does not answer other pages." });
+  return next();
+};
+
+export function requireToken(token: string): MiddlewareHandler {
+  const expected = digest(token);
+  return (c, next) => {
+    const given = c.req.header("authorization")?.match(/^Bearer +(.+)$/i)?.[1] ?? c.req.query("token") ?? "";
+    c.header("Cache-Control", "no-store");
+    if (timingSafeEqual(digest(given), expected)) return next();
+    c.header("WWW-Authenticate", "Bearer");
+    throw new HTTPException(401, {
+      message: "The token is missing or wrong. Open the address that `waymark web` printed.",
+    });
+  };
+}
+
+export const limitBody: MiddlewareHandler = bodyLimit({
+  maxSize: MAX_BODY_MIB * 2 ** 20,
+  onError: () => {
+    throw new HTTPException(413, { message: `The request is larger than ${MAX_BODY_MIB} MiB.` });
+  },
+});
+
+function digest(text: string): Buffer {
+  return createHash("sha256").update(text).digest();
+}

@@ -1,0 +1,31 @@
+import type { AgentOptions } from "../agent/api.ts";
+import { WaymarkError } from "../session/errors.ts";
+import type { Project } from "./routes.ts";
+
+/** Holds the scripted tour: a second agent, in a copy of the sample project. */
+export class Tour {
+  #open?: Project;
+
+  constructor(private readonly env: AgentOptions["env"]) {}
+
+  /** Starts from a fresh copy, and ends the tour before it. */
+  async start(): Promise<void> {
+    const { openTour } = await import("../agent/tour.ts");
+    await this.#replace(await openTour({ attended: true, env: this.env }));
+  }
+
+  current(): Project {
+    if (!this.#open) throw new WaymarkError("not_found", "The tour has ended. Start it again from the first screen.");
+    return this.#open;
+  }
+
+  close(): Promise<void> {
+    return this.#replace(undefined);
+  }
+
+  async #replace(next: Project | undefined): Promise<void> {
+    const last = this.#open;
+    this.#open = next;
+    await last?.agent.close();
+  }
+}

@@ -1,0 +1,39 @@
+import type { PlanChange } from "../../src/plan/plan.ts";
+import { t } from "../i18n/index.ts";
+import { createStore } from "../state/store.ts";
+import { token } from "./token.ts";
+
+/** What the last request showed: that the server answers, is out of reach, or refuses the token. */
+export const connection = createStore<"online" | "offline" | "locked">("online");
+
+/** A request that failed. With no `status`, no answer came, so it may or may not have arrived. */
+export class RequestError extends Error {
+  constructor(
+    message: string,
+    readonly status?: number,
+    readonly changes?: PlanChange[],
+  ) {
+    super(message);
+  }
+}
+
+export interface RequestOptions extends Pick<RequestInit, "method" | "body" | "signal"> {
+  headers?: Record<string, string>;
+}
+
+export async function request(path: string, options: RequestOptions = {}): Promise<Response> {
+  const headers = { ...options.headers, Authorization: `Bearer ${encodeURIComponent(token.get())}` };
+  const response = await fetch(path, { ...options, headers }).catch((error: unknown) => {
+    if (options.signal?.aborted) throw error;
+    connection.set("offline");
+    throw new RequestError(t.connection.unreachable);
+  });
+  connection.set(response.status === 401 ? "locked" : "online");
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({}));
+  throw new RequestError(error?.message ?? response.statusText, response.status, error?.changes);
+}
+
+export function delay(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

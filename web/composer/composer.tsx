@@ -1,0 +1,98 @@
+import { type ReactNode, useState } from "react";
+import type { Attachment } from "../../src/session/commands.ts";
+import type { Mode } from "../../src/session/events.ts";
+import { t } from "../i18n/index.ts";
+import { useAct } from "../state/hooks.ts";
+import { act } from "../state/notice.ts";
+import { type Store, useStore } from "../state/store.ts";
+import { IconButton } from "../ui/button.tsx";
+import { chooseFiles } from "../ui/files.ts";
+import { ArrowUpIcon, ClipIcon, StopIcon } from "../ui/icons.ts";
+import { IMAGE_TYPES, type Image, readImage, Thumbnails } from "./attachments.tsx";
+import { focusMessageBox, MessageBox } from "./message-box.tsx";
+import { ModelPicker, ModePicker } from "./pickers.tsx";
+
+export interface Message {
+  text: string;
+  attachments: Attachment[];
+}
+
+interface ComposerProps {
+  unsent: Store<string>;
+  placeholder: string;
+  mode: Mode;
+  model: string | undefined;
+  onMode(mode: Mode): void;
+  onModel(model: string): void;
+  onSend(message: Message): Promise<void>;
+  /** Given while a run is under way. */
+  onStop?: () => Promise<void>;
+}
+
+export function Composer({ unsent, placeholder, mode, model, ...on }: ComposerProps): ReactNode {
+  const text = useStore(unsent);
+  const [images, setImages] = useState<Image[]>([]);
+  const [sending, run] = useAct();
+  const isEmpty = !text.trim() && images.length === 0;
+
+  const attach = async (files: File[]): Promise<void> => {
+    for (const file of files) {
+      const image = await readImage(file);
+      setImages((last) => [...last, image]);
+    }
+  };
+  const remove = (...gone: Image[]): void => setImages((last) => last.filter((image) => !gone.includes(image)));
+  // The text stays until the server has it, and what is typed in the meantime stays after that.
+  const send = async (): Promise<void> => {
+    await on.onSend({ text: text.trim(), attachments: images });
+    if (unsent.get().startsWith(text)) unsent.set(unsent.get().slice(text.length));
+    remove(...images);
+  };
+  const submit = (): void => {
+    if (!isEmpty) void run(send);
+    focusMessageBox();
+  };
+
+  return (
+    <form
+      className="composer"
+      aria-label={t.composer.form}
+      onDragOver={(event) => event.dataTransfer.types.includes("Files") && event.preventDefault()}
+      onDrop={(event) => {
+        if (event.dataTransfer.files.length === 0) return;
+        event.preventDefault();
+        void act(() => attach([...event.dataTransfer.files]));
+      }}
+    >
+      <Thumbnails images={images} remove={remove} />
+      <MessageBox
+        text={text}
+        placeholder={placeholder}
+        onChange={unsent.set}
+        onEnter={submit}
+        onFiles={(files) => void act(() => attach(files))}
+      />
+      <div className="composer-bar">
+        <ModePicker mode={mode} onChange={on.onMode} />
+        <ModelPicker model={model} onChange={on.onModel} />
+        <span className="spacer" />
+        <IconButton
+          icon={ClipIcon}
+          label={t.composer.attach}
+          onClick={() => void act(async () => attach(await chooseFiles(IMAGE_TYPES.join(), true)))}
+        />
+        {on.onStop && (
+          <IconButton className="round stop" look="plain" icon={StopIcon} label={t.composer.stop} action={on.onStop} />
+        )}
+        <IconButton
+          className="round"
+          look="primary"
+          icon={ArrowUpIcon}
+          label={t.composer.send}
+          off={isEmpty || sending}
+          onClick={submit}
+        />
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,21 @@
+/** An `@` that the caret stands behind. */
+export interface Mention {
+  start: number;
+  end: number;
+  query: string;
+}
+
+/** No path is longer, and the search for its `@` need not read a whole pasted file. */
+const REACH = 500;
+
+export function mentionAt(text: string, caret: number): Mention | undefined {
+  const typed = /(?<=^|[\s([])@(?:"([^"\n]*)|([^\s"]*))$/.exec(text.slice(Math.max(0, caret - REACH), caret));
+  if (!typed) return undefined;
+  const rest = (typed[1] === undefined ? /^[^\s,;)\]]*/ : /^(?:[^"\n]*")?/).exec(text.slice(caret))?.[0] ?? "";
+  return { start: caret - typed[0].length, end: caret + rest.length, query: typed[1] ?? typed[2] ?? "" };
+}
+
+export function completeMention(text: string, { start, end }: Mention, path: string): { text: string; caret: number } {
+  const before = `${text.slice(0, start)}@${/^[\p{L}\p{N}_./-]+$/u.test(path) ? path : `"${path}"`} `;
+  return { text: before + text.slice(end).replace(/^ /, ""), caret: before.length };
+}

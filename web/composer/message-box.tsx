@@ -1,0 +1,70 @@
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { t } from "../i18n/index.ts";
+import { TextArea } from "../ui/fields.tsx";
+import { completeMention, mentionAt } from "./mention.ts";
+import { useMentionPicker } from "./mention-picker.tsx";
+
+const MESSAGE_BOX_ID = "message";
+
+export function focusMessageBox(): void {
+  document.getElementById(MESSAGE_BOX_ID)?.focus();
+}
+
+interface MessageBoxProps {
+  text: string;
+  placeholder: string;
+  onChange(text: string): void;
+  onEnter(): void;
+  onFiles(files: File[]): void;
+}
+
+export function MessageBox({ text, placeholder, onChange, onEnter, onFiles }: MessageBoxProps): ReactNode {
+  const input = useRef<HTMLTextAreaElement>(null);
+  /** Known only after typing, so that a picker which was closed stays closed until the next key. */
+  const [caret, setCaret] = useState<number>();
+  const caretToSet = useRef<number>(text.length);
+  useLayoutEffect(() => {
+    if (caretToSet.current >= 0) input.current?.setSelectionRange(caretToSet.current, caretToSet.current);
+    caretToSet.current = -1;
+  });
+
+  const mention = caret === undefined ? undefined : mentionAt(text, caret);
+  const close = (): void => setCaret(undefined);
+  const pick = (path: string): void => {
+    if (!mention) return;
+    const completed = completeMention(text, mention, path);
+    caretToSet.current = completed.caret;
+    onChange(completed.text);
+    close();
+  };
+  const picker = useMentionPicker(mention?.query, pick, close);
+
+  return (
+    <>
+      {picker.list}
+      <TextArea
+        {...picker.inputProps}
+        ref={input}
+        id={MESSAGE_BOX_ID}
+        aria-label={t.composer.label}
+        aria-autocomplete="list"
+        autoFocus={matchMedia("(pointer: fine), (pointer: none)").matches}
+        placeholder={placeholder}
+        value={text}
+        onEnter={onEnter}
+        onBlur={close}
+        onSelect={({ currentTarget }) => setCaret((last) => last && currentTarget.selectionStart)}
+        onChange={({ target }) => {
+          setCaret(target.selectionStart);
+          onChange(target.value);
+        }}
+        onPaste={(event) => {
+          // Office programs put a picture of the copied text beside the text itself.
+          if (event.clipboardData.files.length === 0 || event.clipboardData.types.includes("text/rtf")) return;
+          event.preventDefault();
+          onFiles([...event.clipboardData.files]);
+        }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { Mode } from "../../src/session/events.ts";
+import { t } from "../i18n/index.ts";
+import { useProject } from "../state/project.ts";
+import { Button } from "../ui/button.tsx";
+import { AskText } from "../ui/dialog.tsx";
+import { BotIcon, ChatIcon, ChevronDownIcon, ListIcon } from "../ui/icons.ts";
+import { Menu, MenuChoices, MenuItem, MenuNote, MenuSeparator } from "../ui/menu.tsx";
+
+const MODES: Mode[] = ["chat", "plan", "agent"];
+const NEXT_MODE: Record<Mode, Mode> = { chat: "plan", plan: "agent", agent: "chat" };
+const ICONS = { chat: ChatIcon, plan: ListIcon, agent: BotIcon };
+const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘ ." : "Ctrl + .";
+
+export function ModePicker({ mode, onChange }: { mode: Mode; onChange(mode: Mode): void }): ReactNode {
+  useEffect(() => {
+    const cycle = (event: KeyboardEvent): void => {
+      // On a Cyrillic layout that key types a letter, so it is also known by its place.
+      const isPeriod = event.key === "." || (event.code === "Period" && !/^[ -~]$/.test(event.key));
+      if (!isPeriod || !(event.ctrlKey || event.metaKey) || event.altKey || event.repeat) return;
+      event.preventDefault();
+      onChange(NEXT_MODE[mode]);
+    };
+    addEventListener("keydown", cycle);
+    return () => removeEventListener("keydown", cycle);
+  }, [mode, onChange]);
+
+  const { label } = t.modes[mode];
+  const trigger = (
+    <Button
+      className="mode-picker"
+      icon={ICONS[mode]}
+      aria-label={`${t.composer.mode}: ${label}`}
+      aria-keyshortcuts="Control+. Meta+."
+    >
+      <span aria-live="polite">{label}</span>
+      <ChevronDownIcon />
+    </Button>
+  );
+  const options = MODES.map((value) => ({ value, icon: ICONS[value], ...t.modes[value] }));
+  return (
+    <Menu trigger={trigger} side="top" align="start">
+      <MenuChoices label={t.composer.mode} value={mode} options={options} onChange={onChange} />
+      <MenuSeparator />
+      <MenuNote>
+        <kbd>{SHORTCUT}</kbd> {t.composer.cycles}
+      </MenuNote>
+    </Menu>
+  );
+}
+
+export function ModelPicker(props: { model: string | undefined; onChange(model: string): void }): ReactNode {
+  const { details, reload } = useProject();
+  const [asking, setAsking] = useState(false);
+  const model = props.model ?? details?.models.current;
+  if (!model) return null;
+  const options = [...new Set([...(details?.models.available ?? []), model])].map((value) => ({ value, label: value }));
+  const trigger = (
+    <Button look="quiet" className="model-picker" aria-label={`${t.composer.model}: ${model}`}>
+      <span className="one-line">{model}</span>
+      <ChevronDownIcon />
+    </Button>
+  );
+  return (
+    <>
+      <Menu trigger={trigger} side="top" align="start" onOpen={reload}>
+        <MenuChoices label={t.composer.model} value={model} options={options} onChange={props.onChange} />
+        <MenuSeparator />
+        <MenuItem label={`${t.composer.otherModel}…`} action={() => setAsking(true)} />
+      </Menu>
+      {asking && (
+        <AskText
+          title={t.composer.otherModel}
+          label={t.composer.model}
+          initial={model}
+          action={props.onChange}
+          onClose={() => setAsking(false)}
+        >
+          {t.composer.modelHint}
+        </AskText>
+      )}
+    </>
+  );
+}

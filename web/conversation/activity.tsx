@@ -1,0 +1,75 @@
+import type { ReactNode } from "react";
+import type { SessionView } from "../../src/session/view.ts";
+import { formatPercent, t } from "../i18n/index.ts";
+import type { Feed } from "../state/feed.ts";
+import { useSession } from "../state/session.ts";
+import { Button } from "../ui/button.tsx";
+import { PlayIcon, SpinnerIcon } from "../ui/icons.ts";
+import { BranchTag } from "./step-names.tsx";
+
+/** The end of the conversation: where the work stands and what comes next, or a way to go on after a stop. */
+export function Activity({ feed }: { feed: Feed }): ReactNode {
+  const { view, status, items } = feed;
+  if (view.requests.length > 0 && !status) return null;
+  if (!view.running) return <GoOn view={view} />;
+  if (status) {
+    return (
+      <Working text={status.text}>
+        {status.fraction !== undefined && (
+          <div className="meter">
+            <progress value={status.fraction} aria-label={status.text} />
+            {formatPercent(status.fraction)}
+          </div>
+        )}
+      </Working>
+    );
+  }
+  if (view.lookAhead.length === 0) return items.at(-1)?.kind === "reply" ? null : <Working text={t.activity.working} />;
+  return view.lookAhead.map(({ step, progress, next_moves }) => (
+    <Working key={step ?? ""} step={step} text={progress}>
+      <NextMoves moves={next_moves} />
+    </Working>
+  ));
+}
+
+export function NextMoves({ moves = [] }: { moves: string[] | undefined }): ReactNode {
+  if (moves.length === 0) return null;
+  return (
+    <div className="next-moves">
+      <span>{t.activity.next}</span>
+      <ol>
+        {[...new Set(moves)].map((move) => (
+          <li key={move}>{move}</li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+function Working({ text, step, children }: { text: string; step?: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="line activity">
+      <SpinnerIcon className="spin" />
+      <div>
+        <p>
+          <BranchTag step={step} /> {text}
+        </p>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+/** A stopped plan has its own Resume. */
+function GoOn({ view: { outcome, plan, mode } }: { view: SessionView }): ReactNode {
+  const session = useSession();
+  const stopped = outcome === "paused" || outcome === "interrupted" || outcome === "failed";
+  if (!stopped || (mode === "agent" && plan)) return null;
+  return (
+    <div className="go-on">
+      <Button icon={PlayIcon} action={() => session.send({ type: "resume" })}>
+        {outcome === "failed" ? t.activity.tryAgain : t.activity.goOn}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { memo, type ReactNode } from "react";
+import type { TranscriptItem } from "../../src/session/transcript.ts";
+import { t } from "../i18n/index.ts";
+import { ClipIcon, CommentIcon } from "../ui/icons.ts";
+import { Markdown } from "../ui/markdown.tsx";
+import { CallEntry, CheckEntry } from "./call-entry.tsx";
+import { MilestoneEntry } from "./milestone-entry.tsx";
+import { AnsweredRequest } from "./request-card.tsx";
+import { BranchTag, useStepName } from "./step-names.tsx";
+
+/** Calls of these tools leave an entry of their own, so they show only when they fail. */
+const TOOLS_WITH_ENTRIES = ["update_plan", "finish", "ask_user", "remember"];
+
+export function isWorthShowing(item: TranscriptItem): boolean {
+  if (item.kind === "call") return item.status === "failed" || !TOOLS_WITH_ENTRIES.includes(item.call.tool);
+  // Open requests are drawn last, where they cannot scroll out of sight.
+  if (item.kind === "request") return !item.open;
+  if (item.kind !== "milestone") return true;
+  const { event } = item;
+  if (event.type === "run_ended") return !["completed", "planned", "waiting"].includes(event.outcome);
+  return event.type !== "mode";
+}
+
+export const Entry = memo(function Entry(props: { item: TranscriptItem; reversible: boolean }): ReactNode {
+  const { item, reversible } = props;
+  switch (item.kind) {
+    case "user":
+      return <UserMessage item={item} />;
+    case "reply":
+      return (
+        <div className="reply" aria-busy={item.streaming}>
+          <BranchTag step={item.step} />
+          <Markdown text={item.text} />
+        </div>
+      );
+    case "call":
+      return <CallEntry item={item} />;
+    case "check":
+      return <CheckEntry item={item} />;
+    case "request":
+      return <AnsweredRequest request={item.request} answer={item.answer} />;
+    case "milestone":
+      return <MilestoneEntry event={item.event} reversible={reversible} />;
+  }
+});
+
+function UserMessage({ item }: { item: Extract<TranscriptItem, { kind: "user" }> }): ReactNode {
+  const step = useStepName(item.step);
+  return (
+    <div className="message">
+      {step && (
+        <p className="message-about">
+          <CommentIcon />
+          <span className="one-line">
+            {t.step.numbered(step.number)} · {step.title}
+          </span>
+        </p>
+      )}
+      <p className="as-typed" dir="auto">
+        {item.text}
+      </p>
+      {item.attachments.length > 0 && (
+        <p className="message-about">
+          <ClipIcon aria-label={t.composer.attached} />
+          {item.attachments.join(", ")}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,142 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { StepRecord } from "../../src/session/events.ts";
+import type { Milestone } from "../../src/session/transcript.ts";
+import { t } from "../i18n/index.ts";
+import { ChangeList } from "../plan/change-list.tsx";
+import { OutsideCommands } from "../plan/step-result.tsx";
+import { useSession } from "../state/session.ts";
+import { Button } from "../ui/button.tsx";
+import { FileList } from "../ui/diff.tsx";
+import * as icons from "../ui/icons.ts";
+import { Markdown } from "../ui/markdown.tsx";
+import { useStepName } from "./step-names.tsx";
+
+type Of<Type> = Extract<Milestone, { type: Type }>;
+
+export function MilestoneEntry({ event, reversible }: { event: Milestone; reversible: boolean }): ReactNode {
+  const name = useStepName(stepOf(event));
+  const subject = name ? t.step.numbered(name.number) : undefined;
+  switch (event.type) {
+    case "plan":
+      return <Revised event={event} />;
+    case "plan_started":
+      return <Line icon={icons.PlayIcon} text={t.events.planStarted(event.revision)} />;
+    case "plan_deleted":
+      return <Line icon={icons.TrashIcon} text={t.events.planDeleted} />;
+    case "step_started":
+      return (
+        <h2 className="step-heading">
+          <span>{subject}</span> <span className="one-line">{name?.title}</span>
+          {event.branch && <span className="tag">{t.step.sideBySide}</span>}
+        </h2>
+      );
+    case "step_reset":
+      return (
+        <Line icon={icons.RetryIcon} text={t.events.reset(subject ?? event.step)}>
+          <p className="hint">{event.why}</p>
+        </Line>
+      );
+    case "record":
+      return <Recorded record={event.record} subject={subject} reversible={reversible} />;
+    case "undone":
+      return (
+        <Line icon={icons.UndoIcon} text={t.events.undone(subject)}>
+          <FileList files={event.files} />
+          <OutsideCommands label={t.events.notReversed} commands={event.outside} />
+          {reversible && <Reverse type="redo" step={event.step} />}
+        </Line>
+      );
+    case "redone":
+      return (
+        <Line icon={icons.RedoIcon} text={t.events.redone(subject)}>
+          <FileList files={event.files} />
+          {reversible && <Reverse type="undo" />}
+        </Line>
+      );
+    case "rule":
+      return (
+        <Line icon={icons.BookIcon} text={t.events.remembered(event.rule.about)}>
+          <p className="as-typed">{event.rule.text}</p>
+        </Line>
+      );
+    case "notice":
+      return (
+        <Line icon={event.level === "info" ? icons.InfoIcon : icons.WarningIcon} tone={event.level} text={event.text} />
+      );
+    case "run_ended":
+      return <Stopped event={event} />;
+    case "mode":
+      return null;
+  }
+}
+
+interface LineProps {
+  icon: LucideIcon;
+  text: ReactNode;
+  tone?: string;
+  children?: ReactNode;
+}
+
+export function Line({ icon: Icon, text, tone = "", children }: LineProps): ReactNode {
+  return (
+    <div className={`line ${tone}`}>
+      <Icon />
+      <div>
+        <p className="line-text as-typed">{text}</p>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+function stepOf(event: Milestone): string | undefined {
+  if (event.type === "record") return event.record.step;
+  return "step" in event ? event.step : undefined;
+}
+
+function Revised({ event }: { event: Of<"plan"> }): ReactNode {
+  const { plan, fresh, by, reason, changes, unattended } = event;
+  if (fresh) return <Line icon={icons.ListIcon} text={`${t.events.published} · ${t.plan.steps(plan.steps.length)}`} />;
+  const what = by === "user" ? t.events.edited : plan.status === "ready" ? t.events.revised : t.events.amended;
+  return (
+    <Line icon={icons.ListIcon} text={`${what} · ${t.plan.revision(plan.revision)}`}>
+      {reason && <p>{reason}</p>}
+      {unattended && <p className="hint">{t.events.unattended}</p>}
+      <ChangeList changes={changes} />
+    </Line>
+  );
+}
+
+function Recorded(props: { record: StepRecord; subject: string | undefined; reversible: boolean }): ReactNode {
+  const { outcome, summary, output, files, outside, step } = props.record;
+  const icon = { completed: icons.CheckIcon, failed: icons.AlertIcon, skipped: icons.SkipIcon }[outcome];
+  return (
+    <Line icon={icon} tone={outcome} text={t.events[outcome](props.subject)}>
+      {outcome !== "skipped" && <Markdown text={summary} />}
+      {output && <Markdown text={output} />}
+      {!step && <FileList files={files} />}
+      {!step && <OutsideCommands label={t.step.ranOutside} commands={outside} />}
+      {props.reversible && <Reverse type="undo" />}
+    </Line>
+  );
+}
+
+function Stopped({ event: { outcome, reason } }: { event: Of<"run_ended"> }): ReactNode {
+  const failed = outcome === "failed";
+  const text = failed ? t.events.runFailed : outcome === "paused" ? t.events.paused : t.events.interrupted;
+  return (
+    <Line icon={failed ? icons.AlertIcon : icons.PauseIcon} tone={outcome} text={text}>
+      {reason && <p className="as-typed">{reason}</p>}
+    </Line>
+  );
+}
+
+function Reverse({ type, step }: { type: "undo" | "redo"; step?: string }): ReactNode {
+  const session = useSession();
+  return (
+    <Button icon={type === "undo" ? icons.UndoIcon : icons.RedoIcon} action={() => session.send({ type, step })}>
+      {t.step[type]}
+    </Button>
+  );
+}

@@ -1,0 +1,141 @@
+import type { LucideIcon } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Answer, UserRequest } from "../../src/session/events.ts";
+import { t } from "../i18n/index.ts";
+import { useAct } from "../state/hooks.ts";
+import { useSession } from "../state/session.ts";
+import { Button } from "../ui/button.tsx";
+import { Literal } from "../ui/code.tsx";
+import { TextArea } from "../ui/fields.tsx";
+import { Fold } from "../ui/fold.tsx";
+import { QuestionIcon } from "../ui/icons.ts";
+import { Markdown } from "../ui/markdown.tsx";
+import { Line } from "./milestone-entry.tsx";
+import { describeDecision } from "./need.tsx";
+import { BranchTag } from "./step-names.tsx";
+
+type Question = Extract<UserRequest, { kind: "question" }>;
+
+/** No model takes part in these, so there is nobody to add a word for. */
+const WITHOUT_MODEL: UserRequest["kind"][] = ["download", "trust", "rerun"];
+
+export function RequestCard({ request }: { request: UserRequest }): ReactNode {
+  const session = useSession();
+  const [, run] = useAct();
+  const answer = (given: Answer): void =>
+    void run(() => session.send({ type: "answer", request: request.id, ...given }));
+  if (request.kind === "question") return <QuestionCard request={request} answer={answer} />;
+  return <DecisionCard request={request} answer={answer} />;
+}
+
+export function AnsweredRequest({ request, answer }: { request: UserRequest; answer: Answer | undefined }): ReactNode {
+  if (request.kind === "question") {
+    return (
+      <>
+        <Line icon={QuestionIcon} text={t.needs.question}>
+          <Markdown text={request.question} />
+        </Line>
+        {answer?.text && <p className="message as-typed">{answer.text}</p>}
+      </>
+    );
+  }
+  const { icon: Icon, title, details } = describeDecision(request);
+  const verdict = !answer ? "withdrawn" : !answer.approved ? "declined" : answer.always ? "always" : "approved";
+  const summary = (
+    <>
+      <Icon />
+      <span className="one-line">{title}</span>
+      <span className="verdict">{t.needs[verdict]}</span>
+    </>
+  );
+  return (
+    <Fold className="call" summary={summary}>
+      {details}
+      {answer?.text && <p className="as-typed">{answer.text}</p>}
+    </Fold>
+  );
+}
+
+interface CardProps<Request> {
+  request: Request;
+  answer(given: Answer): void;
+}
+
+function QuestionCard({ request, answer }: CardProps<Question>): ReactNode {
+  const [text, setText] = useState("");
+  const reply = (given: string): void => {
+    if (given.trim()) answer({ approved: true, text: given.trim() });
+  };
+  return (
+    <Card icon={QuestionIcon} title={t.needs.question} step={request.step}>
+      <Markdown text={request.question} />
+      <div className="options">
+        {[...new Set(request.options)].map((option, index) => (
+          <Button key={option} onClick={() => reply(option)}>
+            <span className="option-number" aria-hidden>
+              {index + 1}
+            </span>
+            {option}
+          </Button>
+        ))}
+      </div>
+      <footer>
+        <TextArea
+          aria-label={t.needs.yourAnswer}
+          placeholder={request.options?.length ? t.needs.otherAnswer : t.needs.yourAnswer}
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          onEnter={() => reply(text)}
+        />
+        <Button look="primary" off={!text.trim()} onClick={() => reply(text)}>
+          {t.needs.answer}
+        </Button>
+      </footer>
+    </Card>
+  );
+}
+
+function DecisionCard({ request, answer }: CardProps<Exclude<UserRequest, Question>>): ReactNode {
+  const [note, setNote] = useState("");
+  const { icon, title, details, yes, no } = describeDecision(request);
+  const decide = (approved: boolean, always?: boolean): void =>
+    answer({ approved, always, text: note.trim() || undefined });
+  return (
+    <Card icon={icon} title={title} step={request.step}>
+      {details}
+      <footer>
+        {!WITHOUT_MODEL.includes(request.kind) && (
+          <TextArea
+            aria-label={t.needs.note}
+            placeholder={t.needs.note}
+            value={note}
+            onChange={(event) => setNote(event.target.value)}
+          />
+        )}
+        <Button onClick={() => decide(false)}>{no}</Button>
+        {request.kind === "outside" && request.prefixes.length > 0 && (
+          <Button className="wrapping" onClick={() => decide(true, true)}>
+            {t.needs.alwaysAllow} <Literal>{request.prefixes.join(", ")}</Literal>
+          </Button>
+        )}
+        <Button look="primary" onClick={() => decide(true)}>
+          {yes}
+        </Button>
+      </footer>
+    </Card>
+  );
+}
+
+function Card(props: { icon: LucideIcon; title: string; step: string | undefined; children: ReactNode }): ReactNode {
+  const { icon: Icon, title, step, children } = props;
+  return (
+    <section className="request" aria-label={title}>
+      <h2>
+        <Icon />
+        {title}
+        <BranchTag step={step} />
+      </h2>
+      {children}
+    </section>
+  );
+}

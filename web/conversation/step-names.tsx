@@ -1,0 +1,21 @@
+import { createContext, type ReactNode, use } from "react";
+import { t } from "../i18n/index.ts";
+import type { Feed, StepName } from "../state/feed.ts";
+
+export const StepNames = createContext<Feed["steps"]>(new Map());
+
+export function useStepName(id: string | undefined): StepName | undefined {
+  const names = use(StepNames);
+  return id === undefined ? undefined : names.get(id);
+}
+
+/** Says whose an entry is, where steps run side by side and their entries mix. */
+export function BranchTag({ step }: { step: string | undefined }): ReactNode {
+  const name = useStepName(step);
+  if (!name?.branch) return null;
+  return (
+    <span className="tag" title={name.title}>
+      {t.step.numbered(name.number)}
+    </span>
+  );
+}

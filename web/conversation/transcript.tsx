@@ -1,0 +1,51 @@
+import { type ReactNode, useEffect, useMemo } from "react";
+import type { TranscriptItem } from "../../src/session/transcript.ts";
+import type { SessionView } from "../../src/session/view.ts";
+import { t } from "../i18n/index.ts";
+import type { Feed } from "../state/feed.ts";
+import { IconButton } from "../ui/button.tsx";
+import { ArrowDownIcon } from "../ui/icons.ts";
+import { Activity } from "./activity.tsx";
+import { Entry, isWorthShowing } from "./entry.tsx";
+import { RequestCard } from "./request-card.tsx";
+import { useScroll } from "./use-scroll.ts";
+
+export function Transcript({ feed }: { feed: Feed }): ReactNode {
+  const { view } = feed;
+  const items = useMemo(() => feed.items.filter(isWorthShowing), [feed.items]);
+  const { scroller, first, following, toEnd } = useScroll(items.length);
+  const reversible = view.running ? undefined : lastReversible(items, view);
+  const lastMessage = items.findLast((item) => item.kind === "user")?.key;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: whoever sends a message wants to see the answer
+  useEffect(toEnd, [lastMessage]);
+
+  return (
+    <div className="transcript">
+      <div ref={scroller} className="scroller" role="log" aria-label={t.conversation.label} tabIndex={0}>
+        <div className="column entries">
+          {items.slice(first).map((item) => (
+            <Entry key={item.key} item={item} reversible={item === reversible} />
+          ))}
+          <Activity feed={feed} />
+          {view.requests.map((request) => (
+            <RequestCard key={request.id} request={request} />
+          ))}
+        </div>
+      </div>
+      {!following && (
+        <IconButton className="to-end" look="plain" icon={ArrowDownIcon} label={t.conversation.toEnd} onClick={toEnd} />
+      )}
+    </div>
+  );
+}
+
+/** The entry that offers Undo or Redo. Steps have their Undo in the plan. */
+function lastReversible(items: TranscriptItem[], view: SessionView): TranscriptItem | undefined {
+  const last = items.findLast(
+    (item) => item.kind === "milestone" && ["record", "undone", "redone"].includes(item.event.type),
+  );
+  if (last?.kind !== "milestone") return undefined;
+  if (last.event.type === "undone") return last;
+  const record = view.records.at(-1);
+  return record && !record.step && record.files.length > 0 ? last : undefined;
+}

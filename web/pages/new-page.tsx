@@ -1,0 +1,128 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { Command } from "../../src/session/commands.ts";
+import type { Mode } from "../../src/session/events.ts";
+import { type Api, startTour } from "../client/api.ts";
+import { Composer, type Message } from "../composer/composer.tsx";
+import { t } from "../i18n/index.ts";
+import { importPlan } from "../plan/transfer.ts";
+import { useUnsent } from "../state/hooks.ts";
+import { act } from "../state/notice.ts";
+import { useProject } from "../state/project.ts";
+import { navigate, route } from "../state/route.ts";
+import { useStore } from "../state/store.ts";
+import { Button } from "../ui/button.tsx";
+import * as icons from "../ui/icons.ts";
+import { Markdown } from "../ui/markdown.tsx";
+import { NoticeBar } from "./notice-bar.tsx";
+import { Page } from "./page.tsx";
+
+/** The first screen. A session is made by the first message, so that looking around leaves none behind. */
+export function NewPage(): ReactNode {
+  const { api, details, error } = useProject();
+  const { tour } = useStore(route);
+  const [mode, setMode] = useState<Mode>("plan");
+  const [model, setModel] = useState<string>();
+  const unsent = useUnsent(`new in ${api.base}`);
+  const task = details?.task;
+  useEffect(() => {
+    if (task) unsent.set(task);
+  }, [task, unsent]);
+
+  const send = async (message: Message): Promise<void> => {
+    const choice: Command[] = model ? [{ type: "model", model }] : [];
+    await openWith(api, [...choice, { type: "message", mode, ...message }]);
+  };
+  const needsModel = details?.models.ready === false && !model;
+  const intro = tour ? t.tour.intro : needsModel ? t.setup.intro : t.welcome;
+  return (
+    <Page title={t.sidebar.new}>
+      <div className="scroller">
+        <div className="column welcome">
+          {(details || error) && (
+            <header>
+              <img src="/icon.svg" alt="" />
+              <h2>{intro.title}</h2>
+              <p>{intro.text}</p>
+            </header>
+          )}
+          {needsModel && <Setup api={api} />}
+          {error && !details && (
+            <p className="notice error" role="alert">
+              <icons.AlertIcon /> {error}
+            </p>
+          )}
+          <NoticeBar />
+          <Composer
+            unsent={unsent}
+            placeholder={t.composer.placeholders[mode]}
+            mode={mode}
+            model={model}
+            onMode={setMode}
+            onModel={setModel}
+            onSend={send}
+          />
+          <footer>
+            <Button look="quiet" icon={icons.UploadIcon} onClick={() => void act(() => importPlan(api))}>
+              {t.plan.import}
+            </Button>
+            {!needsModel && !task && (
+              <Button look="quiet" icon={icons.TourIcon} action={takeTour}>
+                {t.setup.tour.action}
+              </Button>
+            )}
+          </footer>
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Setup({ api }: { api: Api }): ReactNode {
+  const { tour, local, hosted } = t.setup;
+  // A run is what fetches the model, after asking. A greeting is the smallest run, and shows that the model works.
+  const fetchLocal = (): Promise<void> =>
+    openWith(api, [
+      { type: "model", model: "local" },
+      { type: "message", mode: "chat", text: local.greeting },
+    ]);
+  return (
+    <div className="setup">
+      <section>
+        <icons.TourIcon />
+        <h3>{tour.title}</h3>
+        <p>{tour.text}</p>
+        <Button look="primary" action={takeTour}>
+          {tour.action}
+        </Button>
+      </section>
+      <section>
+        <icons.DownloadIcon />
+        <h3>{local.title}</h3>
+        <p>{local.text}</p>
+        <Button action={fetchLocal}>{local.action}</Button>
+      </section>
+      <section>
+        <icons.KeyIcon />
+        <h3>{hosted.title}</h3>
+        <Markdown text={hosted.text} />
+      </section>
+    </div>
+  );
+}
+
+async function takeTour(): Promise<void> {
+  await startTour();
+  navigate({ page: "new" }, true);
+}
+
+/** Opens a new session with these commands. If one is refused, no empty session stays behind. */
+async function openWith(api: Api, commands: Command[]): Promise<void> {
+  const { id } = await api.createSession();
+  try {
+    for (const command of commands) await api.send(id, command);
+  } catch (error) {
+    await api.deleteSession(id).catch(() => {});
+    throw error;
+  }
+  navigate({ page: "session", id });
+}

@@ -1,0 +1,111 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { Mode, Usage } from "../../src/session/events.ts";
+import type { SessionView } from "../../src/session/view.ts";
+import { Composer, type Message } from "../composer/composer.tsx";
+import { StepNames } from "../conversation/step-names.tsx";
+import { Transcript } from "../conversation/transcript.tsx";
+import { formatCompact, t } from "../i18n/index.ts";
+import { PlanPanel } from "../plan/plan-panel.tsx";
+import { usePageVisible, useUnsent } from "../state/hooks.ts";
+import { act } from "../state/notice.ts";
+import { useProject } from "../state/project.ts";
+import { hrefOf } from "../state/route.ts";
+import { OpenSession, SessionContext, useSession } from "../state/session.ts";
+import { useStore } from "../state/store.ts";
+import { AlertIcon, SearchIcon } from "../ui/icons.ts";
+import { Blank } from "./blank.tsx";
+import { NoticeBar } from "./notice-bar.tsx";
+import { Page } from "./page.tsx";
+
+export function SessionPage({ id }: { id: string }): ReactNode {
+  const { api, reloadSessions } = useProject();
+  const [session] = useState(() => new OpenSession(api, id));
+  const feed = useStore(session.feed);
+  const { view, failure, loaded } = feed;
+
+  // A browser allows six connections to a server, so hidden tabs hold one only while their run goes on.
+  const following = usePageVisible() || view.running;
+  useEffect(() => (following ? session.connect() : undefined), [session, following]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these are what the list of sessions shows
+  useEffect(reloadSessions, [view.title, view.running, view.plan]);
+
+  const title = view.title || t.sidebar.untitled;
+  if (failure?.gone || (failure && !loaded)) {
+    const why = failure.gone
+      ? { icon: SearchIcon, ...t.conversation.gone }
+      : { icon: AlertIcon, title, text: failure.message };
+    return (
+      <Page title={title}>
+        <Blank {...why}>
+          <a className="button plain" href={hrefOf({ page: "new" })}>
+            {t.sidebar.new}
+          </a>
+        </Blank>
+      </Page>
+    );
+  }
+  if (!loaded) return <Page title={t.loading} />;
+  return (
+    <SessionContext value={session}>
+      <StepNames value={feed.steps}>
+        <Page title={title} needsYou={view.requests.length > 0} aside={<Tokens usage={view.usage} />}>
+          <Transcript feed={feed} />
+          <div className="column dock">
+            <NoticeBar />
+            {view.plan && <PlanPanel saved={view.plan} view={view} />}
+            <SessionComposer view={view} />
+          </div>
+        </Page>
+      </StepNames>
+    </SessionContext>
+  );
+}
+
+function Tokens({ usage: { input, output, cached } }: { usage: Usage }): ReactNode {
+  if (input + output === 0) return null;
+  return (
+    <span className="tokens" title={t.conversation.usage(input, cached, output)}>
+      {t.conversation.tokens(formatCompact(input + output), input + output)}
+    </span>
+  );
+}
+
+function SessionComposer({ view }: { view: SessionView }): ReactNode {
+  const session = useSession();
+  /** Shown until the server has it, so that the shortcut can be pressed twice in a row. */
+  const [chosen, setChosen] = useState<{ mode: Mode }>();
+  const mode = chosen?.mode ?? view.mode;
+  const changeMode = async (next: Mode): Promise<void> => {
+    const choice = { mode: next };
+    setChosen(choice);
+    await act(() => session.send({ type: "mode", ...choice }));
+    setChosen((last) => (last === choice ? undefined : last));
+  };
+  // In Agent mode a message starts the plan, so it names the plan that the user sees, unsaved edits included.
+  const send = async (message: Message): Promise<void> => {
+    const starts = mode === "agent" && view.plan && !view.running;
+    const course = starts && { revision: await session.save(view.plan), parallel: session.parallel.get() };
+    await session.send({ type: "message", ...message, mode, ...course });
+  };
+  return (
+    <Composer
+      unsent={useUnsent(session.id)}
+      placeholder={placeholderFor(view, mode)}
+      mode={mode}
+      model={view.model}
+      onMode={(next) => void changeMode(next)}
+      onModel={(model) => void act(() => session.send({ type: "model", model }))}
+      onSend={send}
+      onStop={view.running ? () => session.send({ type: "interrupt" }) : undefined}
+    />
+  );
+}
+
+function placeholderFor({ running, plan, requests }: SessionView, mode: Mode): string {
+  const { placeholders } = t.composer;
+  if (requests.some((request) => request.kind === "question")) return placeholders.answer;
+  if (running) return placeholders.running;
+  if (mode === "plan" && plan && plan.status !== "completed") return placeholders.feedback;
+  if (mode === "agent" && plan?.status === "ready") return placeholders.starts;
+  return placeholders[mode];
+}

@@ -1,0 +1,155 @@
+import { diffWordsWithSpace } from "diff";
+import { memo, type ReactNode, use } from "react";
+import type { PlanChange, Step, StepFields } from "../../src/plan/plan.ts";
+import { plainText } from "../../src/session/text.ts";
+import { StepNames } from "../conversation/step-names.tsx";
+import { t } from "../i18n/index.ts";
+import { LIMIT_NAMES } from "./limits.tsx";
+
+const MARKS = { added: "+", removed: "−", moved: "↕", changed: "~" };
+/** Texts that differ in more words than this are shown whole, one after the other. */
+const MAX_WORD_EDITS = 40;
+
+/** What a revision changed, or an amendment would. */
+export const ChangeList = memo(function ChangeList({ changes }: { changes: PlanChange[] }): ReactNode {
+  return (
+    <ul className="changes">
+      {changes.map((change) => (
+        <Change key={`${change.type} ${"step" in change ? change.step.id : ""}`} change={change} />
+      ))}
+    </ul>
+  );
+});
+
+function Change({ change }: { change: PlanChange }): ReactNode {
+  switch (change.type) {
+    case "added":
+      return (
+        <Row kind="added" title={change.step.title}>
+          {change.step.check && <Part label={t.step.check} was="" now={change.step.check} code />}
+        </Row>
+      );
+    case "removed":
+      return <Row kind="removed" title={<del>{change.step.title}</del>} />;
+    case "moved":
+      return (
+        <Row kind="moved" title={change.step.title}>
+          <p className="hint">{t.changes.movedTo(change.from, change.to)}</p>
+        </Row>
+      );
+    case "changed":
+      return <ChangedStep {...change} />;
+    case "title":
+    case "task":
+    case "notes":
+      return (
+        <Row kind="changed" title={t.plan[change.type]}>
+          <p className="as-typed">
+            <Words was={change.was} now={change.now} />
+          </p>
+        </Row>
+      );
+    case "limits":
+      return (
+        <Row kind="changed" title={t.limits.label}>
+          {LIMIT_NAMES.map((name) => (
+            <Part
+              key={name}
+              label={t.limits[name]}
+              was={listed(change.was[name])}
+              now={listed(change.now[name])}
+              code
+            />
+          ))}
+        </Row>
+      );
+  }
+}
+
+function ChangedStep({ was, step, fields }: Extract<PlanChange, { type: "changed" }>): ReactNode {
+  const names = use(StepNames);
+  const show = (of: Step, field: Exclude<keyof StepFields, "title">): string => {
+    if (field === "files") return listed(of.files);
+    if (field !== "after") return of[field] ?? "";
+    if (!of.after) return t.after.all;
+    return listed(of.after.map((id) => names.get(id)?.title ?? id)) || t.after.none;
+  };
+  const others = fields.filter((field) => field !== "title");
+  return (
+    <Row kind="changed" title={<Words was={was.title} now={step.title} />}>
+      {others.map((field) => (
+        <Part
+          key={field}
+          label={t.step[field]}
+          was={show(was, field)}
+          now={show(step, field)}
+          code={field !== "details"}
+        />
+      ))}
+    </Row>
+  );
+}
+
+function Row({
+  kind,
+  title,
+  children,
+}: {
+  kind: keyof typeof MARKS;
+  title: ReactNode;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <li className={kind}>
+      <span className="change-mark" role="img" aria-label={t.changes[kind]}>
+        {MARKS[kind]}
+      </span>
+      <div>
+        <p>{title}</p>
+        {children}
+      </div>
+    </li>
+  );
+}
+
+/** Commands and globs are approved by people, so each is shown whole rather than word by word. */
+function Part({ label, was, now, code }: { label: string; was: string; now: string; code: boolean }): ReactNode {
+  if (was === now) return null;
+  return (
+    <p className="as-typed">
+      <span className="hint">{label} </span>
+      {code ? (
+        <code>
+          <Replaced was={plainText(was)} now={plainText(now)} />
+        </code>
+      ) : (
+        <Words was={was} now={now} />
+      )}
+    </p>
+  );
+}
+
+function Words({ was, now }: { was: string; now: string }): ReactNode {
+  const parts = diffWordsWithSpace(was, now, { maxEditLength: MAX_WORD_EDITS });
+  const kept = parts?.reduce((sum, part) => sum + (part.added || part.removed ? 0 : part.value.length), 0) ?? 0;
+  if (!parts || kept < Math.min(was.length, now.length) * 0.6) return <Replaced was={was} now={now} />;
+  return parts.map(({ added, removed, value }, index) => {
+    const Tag = added ? "ins" : removed ? "del" : "span";
+    // biome-ignore lint/suspicious/noArrayIndexKey: a word's place is its identity
+    return <Tag key={index}>{value}</Tag>;
+  });
+}
+
+function Replaced({ was, now }: { was: string; now: string }): ReactNode {
+  return (
+    <>
+      {was && <del>{was}</del>}
+      {was && now && " → "}
+      {now && <ins>{now}</ins>}
+    </>
+  );
+}
+
+function listed(items: string[] | undefined): string {
+  return items?.join(", ") ?? "";
+}

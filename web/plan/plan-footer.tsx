@@ -1,0 +1,168 @@
+import { type ReactNode, useState } from "react";
+import type { Plan } from "../../src/plan/plan.ts";
+import type { Revision } from "../../src/session/events.ts";
+import type { SessionView } from "../../src/session/view.ts";
+import { focusMessageBox } from "../composer/message-box.tsx";
+import { t } from "../i18n/index.ts";
+import { type Draft, isDirty } from "../state/draft.ts";
+import { navigate } from "../state/route.ts";
+import { useSession } from "../state/session.ts";
+import { useStore } from "../state/store.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import * as icons from "../ui/icons.ts";
+import { Menu, MenuChoices, MenuItem, MenuNote, MenuSeparator } from "../ui/menu.tsx";
+import { ChangeList } from "./change-list.tsx";
+import { LimitList } from "./limits.tsx";
+
+const PARALLEL = [1, 2, 4, 8].map((value) => ({ value, label: `${value}` }));
+
+export function PlanFooter({ saved, draft, view }: { saved: Plan; draft: Draft; view: SessionView }): ReactNode {
+  return (
+    <footer className="plan-footer">
+      {isDirty(draft) ? <SaveBar /> : <History revisions={view.revisions} />}
+      {saved.status === "ready" && <Implement saved={saved} draft={draft} />}
+      {saved.status === "in_progress" && <Pause />}
+      {saved.status === "stopped" && <Resume plan={draft.plan} />}
+      {saved.status === "completed" && <Verified plan={saved} />}
+    </footer>
+  );
+}
+
+/** For a button that disappears once it has worked, and would take the focus with it. */
+async function thenToMessageBox(work: unknown): Promise<void> {
+  await work;
+  if (document.activeElement?.matches("body, .plan-footer *")) focusMessageBox();
+}
+
+function SaveBar(): ReactNode {
+  const session = useSession();
+  return (
+    <div className="save-bar">
+      <span>{t.draft.unsaved}</span>
+      <Button look="quiet" action={() => thenToMessageBox(session.unsaved.set([]))}>
+        {t.draft.discard}
+      </Button>
+      <Button action={() => thenToMessageBox(session.save())}>{t.save}</Button>
+    </div>
+  );
+}
+
+function History({ revisions }: { revisions: Revision[] }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button look="quiet" icon={icons.HistoryIcon} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {t.plan.revision(revisions.at(-1)?.revision ?? 1)}
+      </Button>
+      {open && (
+        <Dialog wide title={t.plan.history} onClose={() => setOpen(false)}>
+          {revisions.toReversed().map(({ revision, by, reason, changes, unattended }) => (
+            <section key={revision} className="revision">
+              <h3>
+                {t.plan.revision(revision)} <span className="hint">{t.plan.by[by]}</span>
+              </h3>
+              {reason && <p>{reason}</p>}
+              {unattended && <p className="hint">{t.events.unattended}</p>}
+              {revision === revisions[0]?.revision ? (
+                <p className="hint">{t.events.published}</p>
+              ) : (
+                <ChangeList changes={changes} />
+              )}
+            </section>
+          ))}
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** Starts the plan as it was when the menu opened, so that a revision which comes in behind the menu is refused. */
+function Implement({ saved, draft }: { saved: Plan; draft: Draft }): ReactNode {
+  const session = useSession();
+  const [seen, setSeen] = useState(saved);
+  const { outside = [] } = draft.plan.limits;
+  const trigger = (
+    <Button look="primary" icon={icons.PlayIcon}>
+      {t.implement.label}
+      <icons.ChevronDownIcon />
+    </Button>
+  );
+  const inNewSession = async (): Promise<void> =>
+    navigate({ page: "session", id: await session.startInNewSession(seen) });
+  return (
+    <Menu trigger={trigger} side="top" onOpen={() => setSeen(saved)}>
+      <MenuItem icon={icons.PlayIcon} {...t.implement.here} action={() => thenToMessageBox(session.start({ seen }))} />
+      <MenuItem icon={icons.NewSessionIcon} {...t.implement.elsewhere} action={inNewSession} />
+      {canBranch(draft.plan) && <MenuSeparator />}
+      {canBranch(draft.plan) && <Parallel />}
+      {(isDirty(draft) || outside.length > 0) && <MenuSeparator />}
+      {isDirty(draft) && <MenuNote>{t.draft.savedFirst}</MenuNote>}
+      {outside.length > 0 && (
+        <MenuNote>
+          <LimitList limits={{ outside }} />
+        </MenuNote>
+      )}
+    </Menu>
+  );
+}
+
+function Parallel(): ReactNode {
+  const { parallel } = useSession();
+  return (
+    <MenuChoices
+      setting
+      label={t.implement.parallel}
+      value={useStore(parallel)}
+      options={PARALLEL}
+      onChange={parallel.set}
+    />
+  );
+}
+
+function Pause(): ReactNode {
+  const session = useSession();
+  const [asked, setAsked] = useState(false);
+  const pause = async (): Promise<void> => {
+    await session.send({ type: "pause" });
+    setAsked(true);
+    focusMessageBox();
+  };
+  return (
+    <Button icon={icons.PauseIcon} off={asked} action={pause}>
+      {asked ? t.plan.pausing : t.plan.pause}
+    </Button>
+  );
+}
+
+function Resume({ plan }: { plan: Plan }): ReactNode {
+  const session = useSession();
+  const parallel = useStore(session.parallel);
+  return (
+    <div className="resume">
+      {canBranch(plan) && (
+        <Menu
+          trigger={
+            <Button look="quiet" icon={icons.BranchIcon}>
+              {t.implement.atOnce(parallel)}
+            </Button>
+          }
+          side="top"
+        >
+          <Parallel />
+        </Menu>
+      )}
+      <Button look="primary" icon={icons.PlayIcon} action={() => thenToMessageBox(session.start())}>
+        {t.plan.resume}
+      </Button>
+    </div>
+  );
+}
+
+function Verified({ plan: { steps } }: { plan: Plan }): ReactNode {
+  return <span className="hint">{t.plan.verified(steps.filter((step) => step.verified).length, steps.length)}</span>;
+}
+
+function canBranch({ steps }: Plan): boolean {
+  return steps.slice(1).some((step) => step.after !== undefined);
+}

@@ -1,0 +1,106 @@
+import { type ReactNode, useState } from "react";
+import { isFinished, type Plan } from "../../src/plan/plan.ts";
+import { focusMessageBox } from "../composer/message-box.tsx";
+import { t } from "../i18n/index.ts";
+import { type Draft, isDirty } from "../state/draft.ts";
+import { useSession } from "../state/session.ts";
+import { IconButton } from "../ui/button.tsx";
+import { ConfirmDelete, Dialog } from "../ui/dialog.tsx";
+import { SessionDiff } from "../ui/diff.tsx";
+import * as icons from "../ui/icons.ts";
+import { Menu, MenuItem, MenuSeparator } from "../ui/menu.tsx";
+import { exportPlan, importPlan } from "./transfer.ts";
+
+/** Past this, the bar is one piece rather than one for each step. */
+const MAX_SEGMENTS = 40;
+
+interface PlanHeaderProps {
+  draft: Draft;
+  open: boolean;
+  onToggle(): void;
+  onEdit(): void;
+}
+
+export function PlanHeader({ draft, open, onToggle, onEdit }: PlanHeaderProps): ReactNode {
+  const session = useSession();
+  const { plan } = draft;
+  /** The revision that the user is asked about. */
+  const [deleting, setDeleting] = useState<number>();
+  const [showingDiff, setShowingDiff] = useState(false);
+  const deletePlan = async (revision: number): Promise<void> => {
+    await session.send({ type: "delete_plan", revision });
+    session.unsaved.set([]);
+    focusMessageBox();
+  };
+  return (
+    <header className="plan-header">
+      <h2>
+        <button type="button" aria-expanded={open} onClick={onToggle}>
+          <icons.ChevronRightIcon className="fold-mark" />
+          <span className="one-line" dir="auto">
+            {plan.title || t.plan.label}
+          </span>
+        </button>
+      </h2>
+      <Progress plan={plan} />
+      <div className="plan-tools">
+        <IconButton icon={icons.EditIcon} label={t.plan.editOverview} onClick={onEdit} />
+        <IconButton icon={icons.TrashIcon} label={t.plan.delete} onClick={() => setDeleting(plan.revision)} />
+        <Menu trigger={<IconButton icon={icons.EllipsisIcon} label={t.plan.more} />}>
+          <MenuItem
+            icon={icons.DiffIcon}
+            label={t.diff.all}
+            off={plan.status === "ready"}
+            action={() => setShowingDiff(true)}
+          />
+          <MenuSeparator />
+          <MenuItem
+            icon={icons.DownloadIcon}
+            label={t.plan.export}
+            hint={isDirty(draft) ? t.draft.savedFirst : undefined}
+            action={() => exportPlan(session)}
+          />
+          <MenuItem
+            icon={icons.UploadIcon}
+            label={t.plan.import}
+            hint={t.plan.importHint}
+            action={() => importPlan(session.api)}
+          />
+        </Menu>
+      </div>
+      {deleting !== undefined && (
+        <ConfirmDelete
+          title={t.plan.deleteTitle}
+          action={() => deletePlan(deleting)}
+          onClose={() => setDeleting(undefined)}
+        >
+          {t.plan.deleteText}
+        </ConfirmDelete>
+      )}
+      {showingDiff && (
+        <Dialog wide title={t.diff.all} onClose={() => setShowingDiff(false)}>
+          <SessionDiff />
+        </Dialog>
+      )}
+    </header>
+  );
+}
+
+function Progress({ plan: { steps, status } }: { plan: Plan }): ReactNode {
+  const finished = steps.filter(isFinished).length;
+  return (
+    <div className="plan-progress" role="status">
+      {steps.length > MAX_SEGMENTS ? (
+        <progress value={finished} max={steps.length} aria-hidden />
+      ) : (
+        <span className="segments">
+          {steps.map((step) => (
+            <span key={step.id} className={step.status} />
+          ))}
+        </span>
+      )}
+      <span className="plan-count">{t.plan.progress(finished, steps.length)}</span>
+      <span className={`pill ${status}`}>{t.planStatus[status]}</span>
+    </div>
+  );
+}

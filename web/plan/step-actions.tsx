@@ -1,0 +1,117 @@
+import type { ReactNode } from "react";
+import type { Step } from "../../src/plan/plan.ts";
+import { t } from "../i18n/index.ts";
+import { useAct, useUnsent } from "../state/hooks.ts";
+import { useSession } from "../state/session.ts";
+import { useStore } from "../state/store.ts";
+import { Button, IconButton } from "../ui/button.tsx";
+import { TextArea } from "../ui/fields.tsx";
+import * as icons from "../ui/icons.ts";
+import { Menu, MenuItem, MenuSeparator } from "../ui/menu.tsx";
+
+/** What a row asks of its list. */
+export interface ListActions {
+  /** By one place, up or down. */
+  shift(id: string, by: -1 | 1): void;
+  remove(id: string): void;
+  /** Opens this step's editor, or with no id closes the one that is open. */
+  setEditing(id: string | undefined): void;
+}
+
+interface ToolbarProps {
+  step: Step;
+  canRise: boolean;
+  canSink: boolean;
+  list: ListActions;
+  onComment(): void;
+}
+
+/** The buttons are short cuts for a mouse. The menu has everything, for touch and narrow screens. */
+export function StepToolbar({ step: { id, status }, canRise, canSink, list, onComment }: ToolbarProps): ReactNode {
+  const session = useSession();
+  const pending = status === "pending";
+  if (status === "completed" || status === "skipped") return null;
+  return (
+    <div className="step-toolbar">
+      {pending && (
+        <>
+          <IconButton icon={icons.ArrowUpIcon} label={t.step.up} off={!canRise} onClick={() => list.shift(id, -1)} />
+          <IconButton icon={icons.ArrowDownIcon} label={t.step.down} off={!canSink} onClick={() => list.shift(id, 1)} />
+          <IconButton icon={icons.CommentIcon} label={t.step.comment} onClick={onComment} />
+          <IconButton icon={icons.TrashIcon} label={t.step.delete} onClick={() => list.remove(id)} />
+        </>
+      )}
+      <Menu trigger={<IconButton className="more" icon={icons.EllipsisIcon} label={t.step.more} />}>
+        {pending && <MenuItem icon={icons.EditIcon} label={t.step.edit} action={() => list.setEditing(id)} />}
+        <MenuItem icon={icons.CommentIcon} label={t.step.comment} action={onComment} />
+        {canRise && <MenuItem icon={icons.ArrowUpIcon} label={t.step.up} action={() => list.shift(id, -1)} />}
+        {canSink && <MenuItem icon={icons.ArrowDownIcon} label={t.step.down} action={() => list.shift(id, 1)} />}
+        <MenuSeparator />
+        <MenuItem icon={icons.FlagIcon} label={t.step.runUpTo} action={() => session.start({ until: id })} />
+        <MenuItem
+          icon={icons.SkipIcon}
+          label={t.step.skip}
+          action={() => session.proceed({ type: "skip", step: id })}
+        />
+        {pending && <MenuItem danger icon={icons.TrashIcon} label={t.step.delete} action={() => list.remove(id)} />}
+      </Menu>
+    </div>
+  );
+}
+
+export function Recovery({ step: { id: step, status } }: { step: Step }): ReactNode {
+  const session = useSession();
+  return (
+    <div className="step-buttons">
+      {(status === "failed" || status === "skipped") && (
+        <Button icon={icons.RetryIcon} action={() => session.proceed({ type: "retry", step })}>
+          {t.step.retry}
+        </Button>
+      )}
+      {status === "failed" && (
+        <Button icon={icons.SkipIcon} action={() => session.proceed({ type: "skip", step })}>
+          {t.step.skip}
+        </Button>
+      )}
+      {status !== "skipped" && (
+        <Button icon={icons.UndoIcon} action={() => session.send({ type: "undo", step })}>
+          {t.step.undo}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function CommentBox({ step, onClose }: { step: string; onClose(): void }): ReactNode {
+  const session = useSession();
+  const unsent = useUnsent(`${session.id}:${step}`);
+  const text = useStore(unsent);
+  const [, run] = useAct();
+  const send = async (): Promise<void> => {
+    // Between runs a comment asks for a revision. In Agent mode it would set the work going.
+    const mode = session.feed.get().view.running ? undefined : "plan";
+    await session.proceed({ type: "message", text: text.trim(), step, mode });
+    unsent.set("");
+    onClose();
+  };
+  const submit = (): void => {
+    if (text.trim()) void run(send);
+  };
+  return (
+    <div className="comment-box">
+      <TextArea
+        autoFocus
+        aria-label={t.step.comment}
+        placeholder={t.step.commentHint}
+        value={text}
+        onChange={(event) => unsent.set(event.target.value)}
+        onKeyDown={(event) => event.key === "Escape" && onClose()}
+        onEnter={submit}
+      />
+      <Button onClick={onClose}>{t.cancel}</Button>
+      <Button look="primary" off={!text.trim()} onClick={submit}>
+        {t.composer.send}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactNode } from "react";
+import type { StepRecord } from "../../src/session/events.ts";
+import { CheckEntry } from "../conversation/call-entry.tsx";
+import { t } from "../i18n/index.ts";
+import { SessionDiff } from "../ui/diff.tsx";
+import { ShieldIcon } from "../ui/icons.ts";
+import { Markdown } from "../ui/markdown.tsx";
+import { Literals } from "./limits.tsx";
+
+/** What a step has left: the model's summary, what its check printed, and its diff. */
+export function StepResult({ step, record }: { step: string; record: StepRecord | undefined }): ReactNode {
+  const check = record?.check;
+  return (
+    <>
+      {record && <Markdown text={record.summary} />}
+      {record?.unverified && <p className="hint">{t.step.whyUnverified(record.unverified)}</p>}
+      <OutsideCommands label={t.step.ranOutside} commands={record?.outside ?? []} />
+      {check && <CheckEntry item={{ ...check, status: check.passed ? "passed" : "failed" }} />}
+      {/* A new record means new changes. */}
+      <SessionDiff key={record?.outcome} step={step} />
+    </>
+  );
+}
+
+export function OutsideCommands({ label, commands }: { label: string; commands: string[] }): ReactNode {
+  if (commands.length === 0) return null;
+  return (
+    <ul className="facts">
+      <li className="outside">
+        <ShieldIcon /> {label} <Literals items={commands} />
+      </li>
+    </ul>
+  );
+}

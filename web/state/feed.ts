@@ -1,0 +1,52 @@
+import { type AgentEvent, isStored, type LiveEvent } from "../../src/session/events.ts";
+import { foldTranscript, type TranscriptItem } from "../../src/session/transcript.ts";
+import { emptyView, foldView, type SessionView } from "../../src/session/view.ts";
+
+export interface StepName {
+  number: number;
+  title: string;
+  /** Whether it last ran beside other steps. */
+  branch?: boolean;
+}
+
+/** All that the page knows of a session: a fold over its events. */
+export interface Feed {
+  loaded: boolean;
+  /** Why the events cannot be had. */
+  failure?: { message: string; gone: boolean };
+  view: SessionView;
+  items: TranscriptItem[];
+  /** Every step that was ever in the plan, since the conversation goes on naming those that were removed. */
+  steps: ReadonlyMap<string, StepName>;
+  /** Slow work under way, until anything else happens. */
+  status?: Extract<LiveEvent, { type: "status" }>;
+}
+
+export const emptyFeed: Feed = { loaded: false, view: emptyView, items: [], steps: new Map() };
+
+export function foldFeed(feed: Feed, events: AgentEvent[]): Feed {
+  const last = events.at(-1);
+  return {
+    loaded: true,
+    view: events.filter(isStored).reduce(foldView, feed.view),
+    items: foldTranscript(feed.items, events),
+    steps: foldNames(feed.steps, events),
+    status: last?.type === "status" ? last : undefined,
+  };
+}
+
+function foldNames(known: Feed["steps"], events: AgentEvent[]): Feed["steps"] {
+  const naming = events.filter((event) => event.type === "plan" || event.type === "step_started");
+  if (naming.length === 0) return known;
+  const names = new Map(known);
+  for (const event of naming) {
+    if (event.type === "plan") {
+      for (const [index, { id, title }] of event.plan.steps.entries())
+        names.set(id, { ...names.get(id), number: index + 1, title });
+    } else {
+      const name = names.get(event.step);
+      if (name) names.set(event.step, { ...name, branch: event.branch });
+    }
+  }
+  return names;
+}

@@ -1,0 +1,66 @@
+import { useCallback, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import * as z from "zod";
+import { messageOf } from "../../src/session/errors.ts";
+import { connection } from "../client/request.ts";
+import { act } from "./notice.ts";
+import { keptStore, type Store, useStore } from "./store.ts";
+
+export interface Loaded<T> {
+  /** The last value that came, kept while the next is on its way. */
+  value?: T;
+  error?: string;
+  reload(): void;
+}
+
+/** Loads again when `load` changes, so memoize it, and when the connection comes back. */
+export function useLoaded<T>(load: () => Promise<T>): Loaded<T> {
+  const [result, setResult] = useState<Omit<Loaded<T>, "reload">>({});
+  const [round, setRound] = useState(0);
+  // Answers can overtake each other, and an older one must not replace a newer.
+  const turns = useRef({ asked: 0, shown: 0 });
+  const link = useStore(connection);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `round` and `link` are there to trigger it
+  useEffect(() => {
+    const turn = ++turns.current.asked;
+    const show: typeof setResult = (next) => {
+      if (turn < turns.current.shown) return;
+      turns.current.shown = turn;
+      setResult(next);
+    };
+    load().then(
+      (value) => show({ value }),
+      (error) => show(({ value }) => ({ value, error: messageOf(error) })),
+    );
+  }, [load, round, link]);
+  return { ...result, reload: useCallback(() => setRound((last) => last + 1), []) };
+}
+
+/** `act`, but one at a time, so that a double click or a held key does a thing once. */
+export function useAct(): [busy: boolean, run: typeof act] {
+  const [busy, setBusy] = useState(false);
+  const underWay = useRef(false);
+  const run: typeof act = async (action) => {
+    if (underWay.current) return false;
+    underWay.current = true;
+    setBusy(true);
+    const succeeded = await act(action);
+    underWay.current = false;
+    setBusy(false);
+    return succeeded;
+  };
+  return [busy, run];
+}
+
+/** Text that was typed and not yet sent. It survives a reload. */
+export function useUnsent(name: string): Store<string> {
+  return useState(() => keptStore(`unsent:${name}`, z.string(), ""))[0];
+}
+
+export function usePageVisible(): boolean {
+  return useSyncExternalStore(onVisibilityChange, () => !document.hidden);
+}
+
+function onVisibilityChange(listener: () => void): () => void {
+  document.addEventListener("visibilitychange", listener);
+  return () => document.removeEventListener("visibilitychange", listener);
+}

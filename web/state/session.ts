@@ -1,0 +1,121 @@
+import { createContext, use } from "react";
+import * as z from "zod";
+import { type Edit, editSchema, type Plan } from "../../src/plan/plan.ts";
+import type { Command } from "../../src/session/commands.ts";
+import type { Api } from "../client/api.ts";
+import { follow } from "../client/follow.ts";
+import { t } from "../i18n/index.ts";
+import { type Draft, draftOf, withEdit } from "./draft.ts";
+import { emptyFeed, foldFeed } from "./feed.ts";
+import { createStore, keptStore, type Store } from "./store.ts";
+
+/** How long a command waits to see its own events. */
+const ECHO_MS = 3000;
+
+/** The session that the page shows: its events, the unsaved edits of its plan, and the way to command it. */
+export class OpenSession {
+  readonly feed = createStore(emptyFeed);
+  readonly unsaved: Store<Edit[]>;
+  /** How many steps may run at once. */
+  readonly parallel: Store<number>;
+  #lastSent: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly api: Api,
+    readonly id: string,
+  ) {
+    this.unsaved = keptStore(`edits:${id}`, z.array(editSchema), []);
+    this.parallel = keptStore(`parallel:${id}`, z.number().int().min(1), 1);
+  }
+
+  /** Keeps the feed current until the returned function is called. */
+  connect(): () => void {
+    const { feed } = this;
+    const stop = new AbortController();
+    void follow(
+      this.api,
+      this.id,
+      {
+        seq: () => feed.get().view.seq,
+        take: (events) => feed.set(foldFeed(feed.get(), events)),
+        fail: ({ message, status }) => feed.set({ ...feed.get(), failure: { message, gone: status === 404 } }),
+      },
+      stop.signal,
+    );
+    return () => stop.abort();
+  }
+
+  /** Resolves once the page shows what the command did. Commands arrive in order, but Stop waits for none. */
+  async send(command: Command): Promise<void> {
+    const turn = command.type === "interrupt" ? Promise.resolve() : this.#lastSent;
+    const sent = turn.then(() => this.api.send(this.id, command));
+    this.#lastSent = sent.catch(() => {});
+    await this.#reached((await sent).seq);
+  }
+
+  draft(): Draft | undefined {
+    const { plan } = this.feed.get().view;
+    return plan && draftOf(plan, this.unsaved.get());
+  }
+
+  /** Adds an unsaved edit. Throws a `PlanError` if the plan cannot take it. */
+  edit(edit: Edit): void {
+    const { plan } = this.feed.get().view;
+    if (plan) this.unsaved.set(withEdit(plan, draftOf(plan, this.unsaved.get()), edit));
+  }
+
+  /** Saves the unsaved edits onto the plan that the user saw, and gives the revision that results. */
+  async save(seen: Plan | undefined = this.feed.get().view.plan): Promise<number> {
+    if (!seen) throw new Error(t.plan.gone);
+    const unsaved = this.unsaved.get();
+    const { edits, stranded } = draftOf(seen, unsaved);
+    if (stranded.length > 0) throw new Error(t.draft.decideFirst);
+    if (edits.length > 0) await this.send({ type: "edit", revision: seen.revision, edits });
+    if (this.unsaved.get() === unsaved) this.unsaved.set([]);
+    return edits.length > 0 ? seen.revision + 1 : seen.revision;
+  }
+
+  /** Starts or goes on with the plan as the user sees it, unsaved edits included. */
+  async start({ seen, until }: { seen?: Plan; until?: string } = {}): Promise<void> {
+    await this.send({ type: "start", revision: await this.save(seen), until, parallel: this.parallel.get() });
+  }
+
+  /** Starts a copy of the plan, and gives the id of its session. */
+  async startInNewSession(seen?: Plan): Promise<string> {
+    const { id, revision } = await this.api.fork(this.id, await this.save(seen));
+    const copy = new OpenSession(this.api, id);
+    copy.parallel.set(this.parallel.get());
+    await this.api.send(id, { type: "start", revision, parallel: this.parallel.get() });
+    return id;
+  }
+
+  /** Sends a command that sets the plan going again, after saving the unsaved edits. */
+  async proceed(command: Command): Promise<void> {
+    if (this.feed.get().view.plan) await this.save();
+    await this.send(command);
+  }
+
+  #reached(seq: number): Promise<void> {
+    return new Promise((resolve) => {
+      const finish = (): void => {
+        clearTimeout(timer);
+        unsubscribe();
+        resolve();
+      };
+      const check = (): void => {
+        if (this.feed.get().view.seq >= seq) finish();
+      };
+      const timer = setTimeout(finish, ECHO_MS);
+      const unsubscribe = this.feed.subscribe(check);
+      check();
+    });
+  }
+}
+
+export const SessionContext = createContext<OpenSession | undefined>(undefined);
+
+export function useSession(): OpenSession {
+  const session = use(SessionContext);
+  if (!session) throw new Error("This component belongs inside a session's page.");
+  return session;
+}

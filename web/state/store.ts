@@ -1,0 +1,63 @@
+import { useSyncExternalStore } from "react";
+import type * as z from "zod";
+
+/** A value that lives outside React, and can be watched. */
+export interface Store<T> {
+  get(): T;
+  set(value: T): void;
+  subscribe(listener: () => void): () => void;
+}
+
+export function createStore<T>(initial: T): Store<T> {
+  let current = initial;
+  const listeners = new Set<() => void>();
+  return {
+    get: () => current,
+    set(value) {
+      current = value;
+      for (const listener of listeners) listener();
+    },
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+  };
+}
+
+export function useStore<T>(store: Store<T>): T {
+  return useSyncExternalStore(store.subscribe, store.get);
+}
+
+/** A store that survives a reload and is shared between tabs. Where storage is off or full, it lasts for this page. */
+export function keptStore<T>(name: string, schema: z.ZodType<T>, empty: T): Store<T> {
+  const key = `waymark:${name}`;
+  const read = (): T => attempt(() => schema.parse(JSON.parse(localStorage.getItem(key) ?? ""))) ?? empty;
+  const memory = createStore(read());
+  return {
+    get: memory.get,
+    set(value) {
+      const json = JSON.stringify(value);
+      attempt(() => (json === JSON.stringify(empty) ? localStorage.removeItem(key) : localStorage.setItem(key, json)));
+      memory.set(value);
+    },
+    subscribe(listener) {
+      const fromOtherTab = (event: StorageEvent): void => {
+        if (event.key === key) memory.set(read());
+      };
+      addEventListener("storage", fromOtherTab);
+      const unsubscribe = memory.subscribe(listener);
+      return () => {
+        removeEventListener("storage", fromOtherTab);
+        unsubscribe();
+      };
+    },
+  };
+}
+
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
