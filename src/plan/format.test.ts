@@ -126,7 +126,7 @@ test("any plan survives the round trip", () => {
     const plan = planOf(steps, { ...rest, status: planStatus(steps, false, false) });
     expect(parsePlanFile(formatPlan(plan, hashes))).toEqual({ plan, hashes });
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 600) });
+  fc.assert(property, { seed: 1, numRuns: 600 });
 });
 
 test("indented details survive under numbers of any width", () => {

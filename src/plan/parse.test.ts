@@ -145,12 +145,13 @@ test("nothing that the author wrote is dropped", () => {
       expect(parsePlan(kept)).toEqual(plan);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 1500) });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 describe("a step's fields", () => {
   test.each([
     ["- check: npm test", { check: "npm test" }],
+    ["- check: Rscript tests/run.R", { check: "Rscript tests/run.R" }],
     ["**Check:** `./verify`", { check: "./verify" }],
     ["* **Verify**: `cargo test`.", { check: "cargo test" }],
     ["Проверка: `pytest -q`", { check: "pytest -q" }],

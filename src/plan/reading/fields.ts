@@ -127,7 +127,9 @@ function takeAfter({ value, below, label, line, exact }: Field, fields: Fields):
   const { entries, remarks } = readEntries(none ? "" : text, (bare) => exact || /^(?:\p{L}+ \d+|\S+)$/u.test(bare));
   if (remarks || (entries.length === 0 && !none)) return "nothing";
   const binding = /^after$/i.test(label);
-  fields.after = { names: [...(fields.after?.names ?? []), ...entries], line: line.number, binding };
+  const names = fields.after?.names ?? [];
+  for (const name of entries) names.push(name);
+  fields.after = { names, line: line.number, binding };
   return binding ? "all" : "part";
 }
 

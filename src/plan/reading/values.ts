@@ -74,7 +74,7 @@ export function looksLikeCommand(text: string): boolean {
 
 /** "The page loads" and "that it builds" are for a person to check. No shell can run them. */
 export function looksLikeProse(text: string): boolean {
-  if (looksLikeCommand(text)) return false;
+  if (looksLikeCommand(text) || /^\w+ (?:-+\w|[\w./-]{1,200}[./]\w+(?:$| -))/.test(text)) return false;
   return /^(?:\p{Lu}\p{Ll}*(?:\s|$)|[^\0-\x7f]|(?:that|the|an?|all|it|no|none|if|whether|make|ensure|confirm|verify|manual(?:ly)?|n\/a)(?:\s|$))/u.test(
     text,
   );
