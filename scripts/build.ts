@@ -4,6 +4,7 @@ import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { writeNotices } from "./build-notices.ts";
 import { copyParser } from "./build-parser.ts";
+import { lighterProviders } from "./build-providers.ts";
 import { buildPanel } from "./build-web.ts";
 
 const root = resolve(import.meta.dirname, "..");
@@ -32,6 +33,7 @@ async function bundle(name: string, entryPoints: Record<string, string>, externa
     banner: {
       js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
     },
+    plugins: [lighterProviders],
     metafile: true,
     logLevel: "warning",
   });

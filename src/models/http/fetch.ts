@@ -23,7 +23,9 @@ export function fetchThrough(client: HttpClient): typeof fetch {
       url = next;
       response = await client.send(url, request);
     }
-    return new Response(await eventsOf(url, response), { headers: headersOf(response) });
+    // These are the fields that the packages read. A real `Response` would make Node load its whole `fetch`.
+    const [headers, body] = [new Map(Object.entries(headersOf(response))), await eventsOf(url, response)];
+    return { ok: true, status: 200, url: url.href, headers, body } as unknown as Response;
   };
 }
 
@@ -35,10 +37,10 @@ function redirection(url: URL, { statusCode, headers: { location } }: IncomingMe
 }
 
 /** Status 200 can also bring an error as JSON, or a web page. Some servers send events under another content type. */
-async function eventsOf(url: URL, response: IncomingMessage): Promise<ReadableStream<Uint8Array> | string> {
+async function eventsOf(url: URL, response: IncomingMessage): Promise<ReadableStream<Uint8Array>> {
   const isOk = response.statusCode === 200;
   if (isOk && !/json|html/i.test(response.headers["content-type"] ?? "")) return streamOf<Uint8Array>(response);
   const body = await text(response);
-  if (isOk && /^data:/m.test(body)) return body;
+  if (isOk && /^data:/m.test(body)) return new Blob([body]).stream();
   throw errorOf(url, response, body);
 }
