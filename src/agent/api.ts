@@ -1,15 +1,39 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
-import type { Tool } from "../engine/ports.ts";
+import type * as z from "zod";
 import type { Plan } from "../plan/plan.ts";
 import type { Attachment, Command, GivenLimits } from "../session/commands.ts";
 import type { AgentEvent, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import type { SessionView } from "../session/view.ts";
+import type { McpServer } from "../tools/mcp/server.ts";
 
-/** An entry of the usual `mcpServers` settings. */
-export type McpServer =
-  | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
-  | { url: string; type?: string; headers?: Record<string, string> };
+export type { McpServer };
+
+/** What a tool is told about the call. */
+export interface CallContext {
+  /** Unique, and the same after a restart: usable as an idempotency key. */
+  callId: string;
+  session: string;
+  step?: string;
+  signal: AbortSignal;
+  /** Where the project's files are for this call: in a parallel step, its own copy. */
+  folder?: string;
+}
+
+export interface Tool<Args extends z.ZodObject = z.ZodObject, Result = unknown> {
+  /** Letters, digits, `_` and `-`, at most 64. */
+  name: string;
+  description: string;
+  args: Args;
+  /** Checks what `run` returns, and drops the fields that it does not name. */
+  result?: z.ZodType<Result>;
+  /** Only a read-only tool is offered, or callable, in Plan mode. */
+  readOnly?: boolean;
+  /** A person must approve each call. */
+  needsApproval?: boolean;
+  /** The model is sent a string as it is, and anything else as JSON. A throw is sent as the call's failure. */
+  run(args: z.output<Args>, context: CallContext): Result | Promise<Result>;
+}
 
 /** A check that is a function. It fails by returning `false`, by returning `passed: false`, or by throwing. */
 export type CheckFunction = (claim: {

@@ -6,14 +6,22 @@ import { ask, isAnswer, stopOf } from "./ask.ts";
 import type { Mark } from "./ports.ts";
 import { laneIn, mention, type Run, type Stop } from "./run.ts";
 
+const MOST_WARNINGS = 10;
+
 /** What changed since a snapshot, and which of it the limits do not allow. */
 export async function effectsSince(run: Run, mark: Mark | undefined): Promise<Effects | undefined> {
   if (!mark || !run.workspace) return undefined;
   const { changes, skipped } = await run.workspace.changesSince(mark);
-  if (skipped.length > 0)
-    await mention(run, "warning", `Too large for a snapshot, so undo does not cover: ${skipped.join(", ")}`);
-  if (changes.length === 0) return undefined;
   const limits = limitsOf(run.journal.state);
+  for (const path of skipped.slice(0, MOST_WARNINGS)) {
+    const beyond = whyNotWritable(path, limits) ? " It is beyond the limits, and cannot be reverted." : "";
+    await mention(
+      run,
+      "warning",
+      `${path} changed, but is too large or cannot be read, so undo does not cover it.${beyond}`,
+    );
+  }
+  if (changes.length === 0) return undefined;
   return { changes, beyond: changes.map(({ path }) => path).filter((path) => whyNotWritable(path, limits)) };
 }
 

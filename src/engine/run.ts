@@ -26,6 +26,8 @@ export interface Kit {
   checks: ReadonlyMap<string, NamedCheck>;
   workspace?: Workspace;
   instructions?: string;
+  /** Why the tools cannot be used from a copy of the project, if they cannot. */
+  whyNoBranches?: string;
   /** Prefixes that may run outside the sandbox, by flag or setting. */
   allow: string[];
   yes: boolean;

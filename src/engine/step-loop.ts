@@ -78,7 +78,7 @@ async function getReady(run: Run): Promise<Stop | undefined> {
 
 async function widthOf(run: Run): Promise<number> {
   const { parallel } = run.journal.state.course;
-  const why = parallel > 1 && (await run.workspace?.whyNoBranches());
+  const why = parallel > 1 && (run.whyNoBranches ?? (await run.workspace?.whyNoBranches()));
   if (why) await mention(run, "warning", `The steps run in order, not side by side. ${why}`);
   return why ? 1 : parallel;
 }

@@ -15,6 +15,8 @@ type MessageCommand = Extract<Command, { type: "message" }>;
 /** What comes with a command from the one who sends it. */
 export interface Circumstances {
   limits?: GivenLimits;
+  /** The model that the sender's flags name. */
+  model?: string;
   /** Content hashes of the files that a message attaches. */
   seen?: Record<string, string>;
   warnings?: string[];

@@ -23,7 +23,7 @@ export function decide(state: SessionState, command: PureCommand, given: Circums
     case "mode":
       return switchMode(state, command.mode);
     case "model":
-      return [{ type: "model", model: command.model, inner: { chosen: true } }];
+      return [{ type: "model", model: command.model, inner: { origin: "picked", over: given.model } }];
     case "rename":
       return [{ type: "title", title: command.title }];
     case "import":

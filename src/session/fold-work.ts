@@ -109,6 +109,9 @@ function startStep(state: SessionState, event: EventOf<"step_started">): void {
   Object.assign(lane, { attempt: newAttempt(event.attempt, event.step), recent: [], strikes: 0, handover: undefined });
   workAt(state, event).inBranch = event.branch;
   lane.inbox.push({ text: describeCurrentStep(state, lane), inBrief: true });
+  const text = `Step ${event.step} has started beside you. Leave its files alone.`;
+  for (const other of state.lanes.values())
+    if (other !== lane && other.id !== MAIN) other.inbox.push({ text, inBrief: true });
 }
 
 function endCheck(state: SessionState, event: EventOf<"check_ended">): void {

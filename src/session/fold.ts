@@ -37,6 +37,7 @@ function route(state: SessionState, event: LogEvent): void {
       break;
     case "mode":
       Object.assign(state, { turnOpen: false, verdict: undefined });
+      state.course.apply = false;
       break;
     case "model":
       state.model = { name: event.model, ...event.inner };
@@ -46,6 +47,7 @@ function route(state: SessionState, event: LogEvent): void {
       break;
     case "inherited":
       state.dialogue = [...event.dialogue];
+      state.course.limits = event.limits;
       break;
     case "message":
       foldMessage(state, event);
@@ -78,10 +80,11 @@ function route(state: SessionState, event: LogEvent): void {
   }
 }
 
-function wake(state: SessionState, seq: number, { until, ...course }: Course = {}): void {
+function wake(state: SessionState, seq: number, { until, limits, ...course }: Course = {}): void {
   state.wokenAt = seq;
   // A run under way takes the work up, unless it has been told to stop.
   state.due = !state.run || state.halt !== undefined;
   state.course = { ...state.course, ...course };
+  if (limits) state.course.limits = { ...state.course.limits, ...limits };
   if (until !== undefined) state.course.until = until ?? undefined;
 }

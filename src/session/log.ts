@@ -32,10 +32,18 @@ export interface Effects {
   beyond: string[];
 }
 
+/** Whether the session's model was picked in a face, set by flags or settings, or found on the machine. */
+export interface ModelOrigin {
+  origin: "picked" | "set" | "found";
+  /** For one that was picked: the model that the flags named at the time. Other flags override the pick. */
+  over?: string;
+  baseUrl?: string;
+}
+
 /** What the engine stores with a public event, under `inner`, and never shows. */
 interface Inner {
   message: { attached: Attachment[]; seen: Record<string, string> };
-  model: { chosen: boolean; baseUrl?: string };
+  model: ModelOrigin;
   run_started: { run: string };
   run_ended: { again: boolean };
   move: { lane: string; calls: ModelCall[]; raw?: unknown; truncated?: boolean; handover?: string };
@@ -61,8 +69,8 @@ type PrivateBody =
   /** There is work to do. */
   | { type: "wake"; course?: Course }
   | { type: "halt"; how: "paused" | "interrupted" }
-  /** The dialogue of the session that this one was forked from. */
-  | { type: "inherited"; dialogue: DialogueEntry[] }
+  /** From the session that this one was forked from. */
+  | { type: "inherited"; dialogue: DialogueEntry[]; limits?: GivenLimits }
   | {
       type: "conversation_started";
       lane: string;

@@ -2,7 +2,7 @@ import type { Plan, Step } from "../plan/plan.ts";
 import type { FileChange } from "./changes.ts";
 import type { GivenLimits } from "./commands.ts";
 import type { Answer, Call, CheckResult, Mode, Need, Outcome, Place, StepRecord } from "./events.ts";
-import type { Claim, DialogueEntry } from "./log.ts";
+import type { Claim, DialogueEntry, ModelOrigin } from "./log.ts";
 import type { Image, Message, ModelCall } from "./message.ts";
 import { emptyView, type SessionView } from "./view.ts";
 
@@ -109,7 +109,7 @@ export interface SessionState {
   /** Steps whose check was changed with nobody looking. */
   unvouched: Set<string>;
   course: { until?: string; parallel: number; apply: boolean; limits?: GivenLimits };
-  model?: { name: string; chosen: boolean; baseUrl?: string };
+  model?: ModelOrigin & { name: string };
   /** The user's message still awaits its end: a reply, a plan or a `finish`. */
   turnOpen: boolean;
   /** The user has said something that the model has not been sent. */

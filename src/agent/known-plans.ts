@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import type { Journal } from "../engine/journal.ts";
+import { changesOf } from "../engine/undo.ts";
+import { formatPlan } from "../plan/format.ts";
+import { parsePlanFile } from "../plan/parse.ts";
+import { isFinished, type Plan } from "../plan/plan.ts";
+import { requirePlan } from "../session/decide-plan.ts";
+import { hashFiles } from "../workspace/files/hashes.ts";
+import type { Keeper } from "./keeper.ts";
+import { send } from "./send.ts";
+
+/** The session that had or wrote a plan file's content, and where it stood then. */
+interface Known {
+  session: string;
+  revision: number;
+  seq: number;
+}
+
+export async function exportPlan({ parts }: Keeper, journal: Journal): Promise<string> {
+  const plan = requirePlan(journal.state);
+  const files = plan.steps.flatMap((step) => (isFinished(step) ? [] : (step.files ?? [])));
+  const text = formatPlan(plan, parts.root === undefined ? {} : await hashFiles(parts.root, files));
+  await note(journal, parsePlanFile(text).plan);
+  return text;
+}
+
+export async function importPlan(
+  keeper: Keeper,
+  file: string | Uint8Array,
+): Promise<{ journal: Journal; changed: string[] }> {
+  const { plan, hashes } = parsePlanFile(file);
+  const { root, store } = keeper.parts;
+  const now = root === undefined ? hashes : await hashFiles(root, Object.keys(hashes));
+  const changed = Object.keys(hashes).filter((path) => now[path] !== hashes[path]);
+
+  const fact = await store.get(nameOf(plan));
+  const known: Known | undefined = fact && JSON.parse(fact);
+  const earlier = known && (await stillHolding(keeper, known));
+  if (earlier) {
+    // What the session itself has done since is no news.
+    const own = new Set(earlier.state.seq === known.seq ? [] : changesOf(earlier.state).map(({ path }) => path));
+    return { journal: earlier, changed: changed.filter((path) => !own.has(path)) };
+  }
+  const journal = await keeper.create();
+  await send(keeper, journal, { type: "import", plan });
+  await note(journal, plan);
+  return { journal, changed };
+}
+
+/** A plan that was revised but never started is no longer what the file says, so the file gets a session of its own. */
+async function stillHolding(keeper: Keeper, { session, revision }: Known): Promise<Journal | undefined> {
+  if ((await keeper.parts.store.sessions(session)).length === 0) return undefined;
+  const journal = await keeper.open(session);
+  const { view, started } = journal.state;
+  const holds = started ? view.revisions.some((past) => past.revision === revision) : view.plan?.revision === revision;
+  return holds ? journal : undefined;
+}
+
+function note({ id, state, store }: Journal, plan: Plan): Promise<void> {
+  const known: Known = { session: id, revision: state.revision, seq: state.seq };
+  return store.set(nameOf(plan), JSON.stringify(known));
+}
+
+/** By content, so that line ends, the encoding and the file hashes make no difference. */
+function nameOf(plan: Plan): string {
+  return `plan file ${createHash("sha256").update(formatPlan(plan)).digest("hex")}`;
+}

@@ -1,0 +1,96 @@
+import type { LanguageModelV3 } from "@ai-sdk/provider";
+import type { Model } from "../engine/ports.ts";
+import type { Kit, Runner } from "../engine/run.ts";
+import { createModel, defaultModel } from "../models/index.ts";
+import { WaymarkError } from "../session/errors.ts";
+import type { Entry, ModelOrigin } from "../session/log.ts";
+import type { SessionState } from "../session/state.ts";
+import type { AgentOptions } from "./api.ts";
+import type { Setup } from "./setup.ts";
+
+type Named = string | LanguageModelV3;
+
+interface Choice extends ModelOrigin {
+  model: Named;
+  /** Why it was taken, where nobody named it. */
+  why?: string;
+}
+
+export function nameOf(model: Named): string {
+  return typeof model === "string" ? model : `${model.provider}/${model.modelId}`;
+}
+
+/** An agent's models. Each is made once, since it holds connections, a rate limit's wait or loaded weights. */
+export class Models {
+  readonly #made = new Map<unknown, Model>();
+
+  constructor(private readonly place: Pick<Setup, "env" | "state">) {}
+
+  /** Throws a `WaymarkError` where the name or a setting cannot be right. */
+  get(model: Named, { baseUrl, wire, context }: AgentOptions): Model {
+    const key = typeof model === "string" ? JSON.stringify([model, baseUrl, wire, context]) : model;
+    const { env, state } = this.place;
+    const made = this.#made.get(key) ?? createModel(model, { baseUrl, wire, context, env, state });
+    this.#made.set(key, made);
+    return made;
+  }
+
+  /** Settles a run's models, and notes in the log which was taken. */
+  async forRun(runner: Runner, settings: AgentOptions): Promise<Kit["model"]> {
+    const { state } = runner.journal;
+    const { planModel } = settings;
+    const onlyPlans = state.view.mode === "plan" && !state.course.apply;
+    const fallback = planModel && onlyPlans ? { model: planModel, why: "it is the model for planning" } : undefined;
+    const choice: Choice = chosen(state, settings) ?? {
+      origin: "found",
+      ...(fallback ?? (await this.#found(settings))),
+    };
+    const { model, origin, over, baseUrl, why } = choice;
+    const main = this.get(model, { ...settings, baseUrl });
+    const planner =
+      planModel && origin !== "picked"
+        ? this.get(planModel, { ...settings, baseUrl: addressFor(planModel, settings) })
+        : main;
+
+    const name = nameOf(model);
+    const known = state.model?.name === name && state.model.origin === origin && state.model.baseUrl === baseUrl;
+    const said: Entry[] =
+      why && !fallback ? [{ type: "notice", level: "info", text: `Using ${name}, because ${why}.` }] : [];
+    if (!known) await runner.commit([{ type: "model", model: name, inner: { origin, over, baseUrl } }, ...said]);
+    return (mode) => (mode === "plan" ? planner : main);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#made.values()].map((model) => model.close()));
+  }
+
+  async #found({ baseUrl, planModel }: AgentOptions): Promise<{ model: string; why: string }> {
+    if (baseUrl && !planModel)
+      throw new WaymarkError("invalid", "A base URL needs a model too. Add --model openai-compatible/NAME.");
+    return defaultModel(this.place.env);
+  }
+}
+
+/** A pick holds until the flags name another model. With no model set, a session goes on with the one that it had. */
+function chosen({ model: last }: SessionState, settings: AgentOptions): Choice | undefined {
+  const set = settings.model;
+  const setName = set && nameOf(set);
+  if (last?.origin === "picked" && last.name !== setName && (!setName || setName === last.over)) {
+    return { ...last, model: last.name, baseUrl: addressFor(last.name, settings) };
+  }
+  if (set)
+    return {
+      origin: "set",
+      model: set,
+      baseUrl: addressFor(set, settings) ?? (last?.name === setName ? last?.baseUrl : undefined),
+    };
+  return last?.origin === "set" ? { ...last, model: last.name, baseUrl: settings.baseUrl ?? last.baseUrl } : undefined;
+}
+
+/** One base URL cannot serve two providers, and must not get the other's key. It goes to the one that needs it most. */
+function addressFor(model: Named, { baseUrl, model: main, planModel }: AgentOptions): string | undefined {
+  const providerOf = (named: Named): string | undefined => nameOf(named).split("/")[0];
+  const providers = [main, planModel, model].flatMap((named) => (named ? [providerOf(named)] : []));
+  const owner = providers.includes("openai-compatible") ? "openai-compatible" : providers[0];
+  return providerOf(model) === owner ? baseUrl : undefined;
+}

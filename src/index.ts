@@ -1,0 +1,20 @@
+export { createAgent } from "./agent/agent.ts";
+export type * from "./agent/api.ts";
+export { defineTool } from "./agent/custom.ts";
+export { formatPlan } from "./plan/format.ts";
+export { parsePlan } from "./plan/parse.ts";
+export type { Edit, Limits, Plan, PlanChange, Step } from "./plan/plan.ts";
+export type { Attachment, Command } from "./session/commands.ts";
+export type {
+  AgentEvent,
+  LiveEvent,
+  Mode,
+  Outcome,
+  Rule,
+  SessionEvent,
+  StepRecord,
+  Usage,
+  UserRequest,
+} from "./session/events.ts";
+export type { SessionSummary } from "./session/summary.ts";
+export type { SessionView } from "./session/view.ts";

@@ -1,0 +1,85 @@
+import type { Store } from "../engine/store.ts";
+import { WaymarkError } from "../session/errors.ts";
+import type { LogEvent } from "../session/log.ts";
+import { Database } from "./database.ts";
+import { hasDied, thisProcess } from "./processes.ts";
+import { ruleStore } from "./rules.ts";
+
+export { IN_MEMORY } from "./database.ts";
+
+/** The SQLite store, in a file or in memory, as seen under one key. */
+export function openStore(path: string, key: string, now: () => number): Store {
+  const db = new Database(path);
+
+  function holderOf(name: string): string | undefined {
+    const [lease] = db.rows<{ holder: string; process: string; expires: number }>(
+      "SELECT * FROM leases WHERE name = ?",
+      name,
+    );
+    return lease && lease.expires > now() && !hasDied(JSON.parse(lease.process)) ? lease.holder : undefined;
+  }
+
+  function append(session: string, expected: number, events: LogEvent[]): boolean {
+    const [found] = db.rows<{ last: number | null }>(
+      "SELECT (SELECT max(seq) FROM events WHERE session = sessions.id) AS last FROM sessions WHERE id = ?",
+      session,
+    );
+    if (!found) throw new WaymarkError("not_found", `Session ${session} has been deleted.`);
+    if ((found.last ?? 0) !== expected) return false;
+    for (const event of events)
+      db.run("INSERT INTO events VALUES (?, ?, ?)", session, event.seq, JSON.stringify(event));
+    return true;
+  }
+
+  return {
+    async create(summary): Promise<void> {
+      db.run("INSERT INTO sessions VALUES (?, ?, 0, ?, ?)", summary.id, key, summary.updated, JSON.stringify(summary));
+    },
+    append: async (session, expected, events) => db.transaction(() => append(session, expected, events)),
+    read: async (session, after) =>
+      db
+        .rows<{ event: string }>("SELECT event FROM events WHERE session = ? AND seq > ? ORDER BY seq", session, after)
+        .map(({ event }) => JSON.parse(event)),
+    async summarize(summary, seq): Promise<void> {
+      const sql = "UPDATE sessions SET seq = ?, updated = ?, summary = ? WHERE id = ? AND seq < ?";
+      db.run(sql, seq, summary.updated, JSON.stringify(summary), summary.id, seq);
+    },
+    sessions: async (prefix = "") =>
+      db
+        .rows<{ summary: string }>(
+          "SELECT summary FROM sessions WHERE key = ? AND substr(id, 1, ?) = ? ORDER BY updated DESC, rowid DESC",
+          key,
+          prefix.length,
+          prefix,
+        )
+        .map(({ summary }) => JSON.parse(summary)),
+    async delete(session): Promise<void> {
+      db.run("DELETE FROM sessions WHERE id = ? AND key = ?", session, key);
+    },
+
+    lease: async (name, holder, milliseconds) =>
+      db.transaction(() => {
+        if ((holderOf(name) ?? holder) !== holder) return false;
+        db.run(
+          "REPLACE INTO leases VALUES (?, ?, ?, ?)",
+          name,
+          holder,
+          JSON.stringify(thisProcess()),
+          now() + milliseconds,
+        );
+        return true;
+      }),
+    async release(name, holder): Promise<void> {
+      db.run("DELETE FROM leases WHERE name = ? AND holder = ?", name, holder);
+    },
+    holder: async (name) => holderOf(name),
+
+    rules: ruleStore(db, key),
+    get: async (name) =>
+      db.rows<{ value: string }>("SELECT value FROM facts WHERE key = ? AND name = ?", key, name)[0]?.value,
+    async set(name, value): Promise<void> {
+      db.run("REPLACE INTO facts VALUES (?, ?, ?)", key, name, value);
+    },
+    close: async () => db.close(),
+  };
+}

@@ -1,0 +1,44 @@
+import { readFileSync, readlinkSync } from "node:fs";
+import { hostname } from "node:os";
+
+/** Enough to tell whether a process still lives. A pid means something only on its host and in its namespace. */
+export interface ProcessId {
+  host: string;
+  pid: number;
+  /** When it started, where the system tells: pids are reused. */
+  start?: string;
+}
+
+let self: ProcessId | undefined;
+
+export function thisProcess(): ProcessId {
+  const namespace = (): string | undefined => orNothing(() => readlinkSync("/proc/self/ns/pid"));
+  self ??= { host: `${hostname()} ${namespace() ?? ""}`, pid: process.pid, start: statusOf(process.pid)?.start };
+  return self;
+}
+
+/** True only where that is certain. */
+export function hasDied({ host, pid, start }: ProcessId): boolean {
+  if (host !== thisProcess().host) return false;
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+  const status = statusOf(pid);
+  return status !== undefined && (status.state === "Z" || status.start !== start);
+}
+
+function statusOf(pid: number): { state?: string; start?: string } | undefined {
+  const line = orNothing(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  const fields = line?.slice(line.lastIndexOf(")") + 2).split(" ");
+  return fields && { state: fields[0], start: fields[19] };
+}
+
+function orNothing(read: () => string): string | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

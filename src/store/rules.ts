@@ -1,0 +1,79 @@
+import type { RuleStore } from "../engine/store.ts";
+import type { Rule } from "../session/events.ts";
+import type { Database } from "./database.ts";
+
+interface Row {
+  id: number;
+  text: string;
+  about: string | null;
+}
+
+export function ruleStore(db: Database, key: string): RuleStore {
+  /** The latest `limit` rules that meet a condition, oldest first. */
+  const select = (condition: string, values: string[], limit = -1): Rule[] =>
+    db
+      .rows<Row>(
+        `SELECT id, text, about FROM rules WHERE key = ? AND (${condition}) ORDER BY id DESC LIMIT ?`,
+        key,
+        ...values,
+        limit,
+      )
+      .map(({ id, text, about }) => ({ id: String(id), text, ...(about !== null && { about }) }))
+      .reverse();
+
+  return {
+    async add(rule, topic = ""): Promise<Rule> {
+      const [text, about] = [storable(rule), storable(topic)];
+      const subject = subjectOf(about);
+      return db.transaction(() => {
+        const find = (): Rule | undefined => select("subject = ? AND text = ?", [subject, text])[0];
+        const insert = "INSERT INTO rules (key, subject, text, about, folded) VALUES (?, ?, ?, ?, ?)";
+        if (!find()) db.run(insert, key, subject, text, subject ? about : null, text.toLowerCase());
+        return find() as Rule;
+      });
+    },
+    remove: async (id) => db.run("DELETE FROM rules WHERE key = ? AND CAST(id AS TEXT) = ?", key, id) > 0,
+    all: async () => select("1", []),
+    about: async (subjects) =>
+      select("subject IN (SELECT value FROM json_each(?))", [JSON.stringify(subjects.map(subjectOf))]),
+    async overview(limit): ReturnType<RuleStore["overview"]> {
+      const [counts] = db.rows<{ generalCount: number; subjectCount: number }>(
+        "SELECT count(*) FILTER (WHERE subject = '') AS generalCount, count(DISTINCT nullif(subject, '')) AS subjectCount FROM rules WHERE key = ?",
+        key,
+      );
+      const subjects = db.rows<{ about: string }>(
+        "SELECT about, max(id) AS latest FROM rules WHERE key = ? AND subject != '' GROUP BY subject ORDER BY latest DESC LIMIT ?",
+        key,
+        limit,
+      );
+      const general = select("subject = ''", [], limit);
+      return {
+        generalCount: 0,
+        subjectCount: 0,
+        ...counts,
+        general,
+        subjects: subjects.map(({ about }) => about).reverse(),
+      };
+    },
+    async search(words, limit): Promise<Rule[]> {
+      const sought = subjectOf(storable(words));
+      const condition = "instr(subject, ?) OR instr(folded, ?) OR (subject != '' AND instr(?, subject))";
+      return select(condition, [sought, sought, sought], limit);
+    },
+  };
+}
+
+/** `Src/Auth`, `./src/auth/` and `src/auth/**` are one subject, and the project's root is none. */
+function subjectOf(about: string): string {
+  return about
+    .trim()
+    .normalize()
+    .toLowerCase()
+    .replaceAll("\\", "/")
+    .replace(/^\.(\/|$)|\/\*{0,2}$/g, "");
+}
+
+/** SQLite's text ends at a NUL. */
+function storable(text: string): string {
+  return text.replaceAll("\0", "").trim();
+}
