@@ -3,14 +3,18 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { defaultModel } from "../models/index.ts";
+import { localModels } from "../models/local/store.ts";
 import { messageOf } from "../session/errors.ts";
 import { count } from "../session/text.ts";
 import { isProviderKey } from "../workspace/shell/environment.ts";
 import { sandboxReport } from "../workspace/shell/index.ts";
-import { createAgent } from "./agent.ts";
-import type { Agent, AgentOptions } from "./api.ts";
+import type { AgentOptions } from "./api.ts";
+import { Models, nameOf } from "./model-choice.ts";
 import { SETTINGS_FILE, stateFolder, userSettingsFile } from "./places.ts";
 import { loadSettings } from "./settings.ts";
+import { type Env, setUp } from "./setup.ts";
+import { settingsInForce } from "./trust.ts";
 
 export interface Finding {
   name: string;
@@ -22,9 +26,9 @@ export interface Finding {
 }
 
 type Verdict = Omit<Finding, "name">;
-type Env = NonNullable<AgentOptions["env"]>;
 
 const OLDEST_NODE = "20.19";
+const PATIENCE_MS = 10_000;
 
 /** Looks at all that a run depends on. It asks no model anything, and never shows a key. */
 export function examine(options: AgentOptions): Promise<Finding[]> {
@@ -63,7 +67,9 @@ async function ripgrep(env: Env): Promise<Verdict> {
 }
 
 async function versionOf(program: string, env: Env): Promise<string | undefined> {
-  const printed = await promisify(execFile)(program, ["--version"], { env, timeout: 10_000 }).catch(() => undefined);
+  const printed = await promisify(execFile)(program, ["--version"], { env, timeout: PATIENCE_MS }).catch(
+    () => undefined,
+  );
   return printed?.stdout.match(/\d+(\.\d+)+/)?.[0];
 }
 
@@ -77,8 +83,8 @@ async function state(options: AgentOptions, env: Env): Promise<Verdict> {
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await rmdir(await mkdtemp(join(folder, "doctor-")));
-    // Without the settings, so that a fault of theirs is not put down to the store.
-    const sessions = await withAgent({ project: options.project, env }, (agent) => agent.sessions());
+    const { store } = setUp(options);
+    const sessions = await store.sessions().finally(() => store.close());
     return { status: "ok", summary: `${folder} (${count(sessions.length, "session")} of this project)` };
   } catch (error) {
     const fix = ["Set WAYMARK_HOME to a folder that you can write in."];
@@ -103,17 +109,24 @@ function keys(env: Env): Verdict {
 }
 
 async function model(options: AgentOptions): Promise<Verdict> {
-  const { current, ready } = await withAgent(options, (agent) => agent.models());
-  if (ready) return { status: "ok", summary: current };
-  const fix = ["Or set a provider's key, such as ANTHROPIC_API_KEY, or start Ollama."];
-  return { status: "warning", summary: `${current}, which the first run will offer to download.`, fix };
-}
-
-async function withAgent<T>(options: AgentOptions, use: (agent: Agent) => Promise<T>): Promise<T> {
-  const agent = createAgent(options);
-  try {
-    return await use(agent);
-  } finally {
-    await agent.close();
+  const setup = setUp(options);
+  const settings = await settingsInForce(setup).finally(() => setup.store.close());
+  const { model: choice, why } = settings.model ? { model: settings.model, why: "" } : await defaultModel(setup.env);
+  const name = nameOf(choice);
+  const summary = why ? `${name}, because ${why}` : name;
+  if (name === "local" && !(await localModels(setup.state)).includes(name)) {
+    const fix = ["The first run offers to download it. Or set a key, such as ANTHROPIC_API_KEY, or start Ollama."];
+    return { status: "warning", summary, fix };
   }
+  // Preparing a local model would load its weights.
+  if (/^local(\/|$)/.test(name)) return { status: "ok", summary };
+  const models = new Models(setup);
+  const quiet = { signal: AbortSignal.timeout(PATIENCE_MS), live: (): void => {}, notice: (): void => {} };
+  const prepared = await models
+    .get(choice, settings)
+    .prepare(quiet, false)
+    .finally(() => models.close());
+  return prepared.kind === "failure"
+    ? { status: "problem", summary, fix: [prepared.message] }
+    : { status: "ok", summary };
 }

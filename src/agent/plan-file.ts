@@ -1,7 +1,8 @@
-import { access, constants, mkdir, mkdtemp, readFile, rmdir, stat } from "node:fs/promises";
+import { access, constants, mkdtemp, readFile, rmdir, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { messageOf, WaymarkError } from "../session/errors.ts";
 import { writeAtomic } from "../workspace/files/atomic.ts";
+import { stateFolder } from "./places.ts";
 
 /** A file that a plan is to be saved in when a run ends. */
 export interface PlanFile {
@@ -34,8 +35,7 @@ export async function reservePlanFile(path: string): Promise<PlanFile> {
   async function write(text: string): Promise<boolean> {
     const now = await readFile(full).catch(ifMissing);
     if (now && !reserved?.equals(now)) return false;
-    await mkdir(dirname(full), { recursive: true });
-    await writeAtomic(full, Buffer.from(text));
+    writeAtomic(full, text, undefined, stateFolder(process.env));
     return true;
   }
   return { path, write: (text) => write(text).catch(explain) };

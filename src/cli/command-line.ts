@@ -31,6 +31,6 @@ export function commandLine(words: string[], flags: Flags): string {
   return ["waymark", ...words, ...given].map(quote).join(" ");
 }
 
-function quote(word: string): string {
+export function quote(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

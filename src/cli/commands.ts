@@ -148,4 +148,6 @@ function addSetupCommands(program: Command): void {
     .usage(" ")
     .description("check the tools, the sandbox, the settings and the model")
     .action(lazily(async () => (await import("./doctor.ts")).doctor));
+  // What `npm run demo` runs.
+  program.command("demo", { hidden: true }).action(lazily(async () => (await import("./demo.ts")).demo));
 }

@@ -2,12 +2,12 @@ import type { Run, RunResult, Session } from "../agent/api.ts";
 import type { PlanFile } from "../agent/plan-file.ts";
 import { messageOf } from "../session/errors.ts";
 import { commandLine } from "./command-line.ts";
+import { needLines } from "./event-lines.ts";
 import type { Flags } from "./flags.ts";
 import { type Ending, follow } from "./follow.ts";
 import { nextLines } from "./next.ts";
 import { type Line, paragraphs, print, printJson, styled, tell, warning } from "./output.ts";
 import { printPlan } from "./print-plan.ts";
-import { needLines } from "./prompt.ts";
 import { outcomeLines, reportLines, usageLine } from "./report.ts";
 
 export interface Job {
@@ -38,7 +38,7 @@ export async function concludeIdle(job: Job, outcome: "completed" | "planned", r
   return saving.failed ? 1 : 0;
 }
 
-async function conclude(job: Job, ending: Ending): Promise<number> {
+export async function conclude(job: Job, ending: Ending): Promise<number> {
   const { result } = ending;
   const saving = await save(job, result);
   if (job.flags.json) printResult(result);

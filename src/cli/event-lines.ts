@@ -1,7 +1,8 @@
 import { formatChanges } from "../plan/diff.ts";
 import type { Plan } from "../plan/plan.ts";
 import { callSubject } from "../session/calls.ts";
-import type { Call, ChangedFile, SessionEvent, StepRecord } from "../session/events.ts";
+import type { Call, ChangedFile, Need, SessionEvent, StepRecord } from "../session/events.ts";
+import { describeNeed } from "../session/requests.ts";
 import { count, headline } from "../session/text.ts";
 import type { SessionView } from "../session/view.ts";
 import { describeFiles, describeRule, stepNumber } from "../session/wording.ts";
@@ -57,6 +58,12 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
     case "answer":
       return [];
   }
+}
+
+/** A request, with all that the user needs in order to decide. */
+export function needLines(need: Need): Line[] {
+  const { question, details } = describeNeed(need);
+  return [styled("bold", question), ...indent(details)];
 }
 
 export function describeCall(call: Call): string {

@@ -21,7 +21,7 @@ export function unfinishedLines(sessions: SessionSummary[], { cwd }: Flags): Lin
   const { finished, steps } = found.plan;
   return [
     `A plan is unfinished: ${headline(found.title, 60)} (${finished} of ${count(steps, "step")}).`,
-    `To go on with it: ${commandLine(["resume"], { cwd, session: found.id })}`,
+    `To go on with it: ${commandLine([found.mode === "agent" ? "resume" : "apply"], { cwd, session: found.id })}`,
   ];
 }
 

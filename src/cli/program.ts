@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Help } from "commander";
 import { WaymarkError } from "../session/errors.ts";
 import { addCommands } from "./commands.ts";
 import { addCommonFlags, type Flags } from "./flags.ts";
@@ -22,11 +22,12 @@ export async function runProgram(args: string[]): Promise<number> {
     .usage("[command] [flags]")
     .exitOverride()
     .configureOutput({ outputError: () => {} })
-    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => `${command.name()} ${command.usage()}` })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm, formatHelp })
+    .helpOption("-h, --help", "print this help")
     .addHelpText("after", AFTERWORD)
     .hook("preAction", (root) => enterFolder(root.opts<Flags>().cwd));
   addCommonFlags(program);
-  program.version(WAYMARK_VERSION, "-v, --version", "print the version").helpOption("-h, --help", "print this help");
+  program.version(WAYMARK_VERSION, "-v, --version", "print the version");
   addCommands(program);
 
   const { command, rest } = splitCommand(program, args);
@@ -34,6 +35,17 @@ export async function runProgram(args: string[]): Promise<number> {
     program.helpCommand(true).action(async () => (await import("./terminal.ts")).terminal(program));
   await program.parseAsync(command === undefined ? rest : [command, ...rest], { from: "user" });
   return Number(process.exitCode ?? 0);
+}
+
+function subcommandTerm(command: Command): string {
+  return `${command.name()} ${command.usage()}`;
+}
+
+/** Commander's help, with the commands before the flags. */
+function formatHelp(command: Command, help: Help): string {
+  const sections = Help.prototype.formatHelp.call(help, command, help).trimEnd().split("\n\n");
+  const listsFlags = (section: string): number => Number(/^ {2}-/m.test(section));
+  return `${sections.toSorted((a, b) => listsFlags(a) - listsFlags(b)).join("\n\n")}\n`;
 }
 
 /** Takes the command's name out of the words, so that its flags may stand before it as well as after. */

@@ -1,16 +1,15 @@
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Need } from "../session/events.ts";
-import { describeNeed } from "../session/requests.ts";
-import { indent, type Line, styled, tell } from "./output.ts";
+import { needLines } from "./event-lines.ts";
+import { styled, tell } from "./output.ts";
 
-/** A request, with all that the user needs in order to decide. */
-export function needLines(need: Need): Line[] {
-  const { question, details } = describeNeed(need);
-  return [styled("bold", question), ...indent(details)];
-}
+const TYPE_AHEAD_MS = 50;
 
 /** Asks on the terminal. There is no answer if the signal aborts, or if the user ends the input. */
 export async function askInPlace(need: Need, signal: AbortSignal): Promise<Answer | undefined> {
+  await dropTypeAhead();
+  if (signal.aborted) return undefined;
   tell("", ...needLines(need));
   const always = need.kind === "outside" ? need.prefixes : [];
   if (always.length > 0) tell(styled("dim", `"Always" lets these run outside from now on: ${always.join(", ")}`));
@@ -21,6 +20,14 @@ export async function askInPlace(need: Need, signal: AbortSignal): Promise<Answe
     const answer = need.kind === "question" ? reply(line, need.options) : decision(line, always.length > 0);
     if (answer) return answer;
   }
+}
+
+/** What was typed before the request could be seen is no answer to it. */
+async function dropTypeAhead(): Promise<void> {
+  const drop = (): void => {};
+  process.stdin.setRawMode(true).on("data", drop).resume();
+  await sleep(TYPE_AHEAD_MS);
+  process.stdin.off("data", drop).pause().setRawMode(false);
 }
 
 function reply(line: string, options: string[] = []): Answer | undefined {

@@ -27,7 +27,7 @@ export async function machine({ cwd = folder(), model = undefined, env: extra = 
     HF_ENDPOINT: nowhere,
     npm_config_registry: nowhere,
     npm_config_update_notifier: "false",
-    ...(model && { WAYMARK_MODEL: "openai-compatible/test", WAYMARK_BASE_URL: model.url }),
+    ...model?.env,
     ...extra,
   };
   const command = join(inject("dist"), "waymark.js");
