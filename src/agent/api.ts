@@ -132,6 +132,18 @@ export interface CourseOptions extends RunOptions {
   parallel?: number;
 }
 
+export interface ResumeOptions extends CourseOptions {
+  /** Answers a question, or is sent to the model. It never approves. */
+  message?: string;
+  /** Decides the oldest request. */
+  approve?: boolean;
+  /** With `approve`: allow the command's prefixes in this project from now on. */
+  always?: boolean;
+  /** A step, by id or number, to retry or to skip first. */
+  retry?: string;
+  skip?: string;
+}
+
 export interface Session {
   readonly id: string;
   /** Chat mode. */
@@ -142,8 +154,8 @@ export interface Session {
   run(task: string, options?: MessageOptions & { plan?: boolean; parallel?: number }): Run;
   /** Starts the revision that the user saw. */
   apply(options: CourseOptions & { revision: number }): Run;
-  /** Goes on. `approve` decides the oldest request; a message never does. */
-  resume(options?: CourseOptions & { message?: string; approve?: boolean; always?: boolean }): Run;
+  /** Goes on after any stop, and retries failed steps. */
+  resume(options?: ResumeOptions): Run;
   /**
    * Stores a command, or rejects with a `WaymarkError`. Where it calls for work and no run is under way, one starts in
    * the background, and `true` says that a `run_ended` event is to come. A repeated `id` does nothing.

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { Journal } from "../engine/journal.ts";
 import { recover, runSession } from "../engine/runner.ts";
 import { WaymarkError } from "../session/errors.ts";
-import type { Entry } from "../session/log.ts";
+import { halt } from "../session/mode.ts";
 import { summarize } from "../session/summary.ts";
 import { emptyView } from "../session/view.ts";
 import { hostOf, newId, type Parts } from "./host.ts";
@@ -72,8 +72,7 @@ export class Keeper {
   async stop(journal: Journal): Promise<void> {
     const running = this.#runs.get(journal);
     if (!running) return;
-    const halt = journal.commit(({ run, due }): Entry[] => (run || due ? [{ type: "halt", how: "interrupted" }] : []));
-    await Promise.allSettled([halt, running]);
+    await Promise.allSettled([journal.commit((state) => halt(state, "interrupted")), running]);
   }
 
   async close(): Promise<void> {

@@ -3,7 +3,7 @@ import { changesOf } from "../engine/undo.ts";
 import type { Command } from "../session/commands.ts";
 import { planAt, refuse } from "../session/decide-plan.ts";
 import type { SessionState } from "../session/state.ts";
-import type { MessageOptions, Run, Session } from "./api.ts";
+import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
 import { eventsOf, startRun } from "./follow.ts";
 import { workspaceOf } from "./host.ts";
 import type { Keeper } from "./keeper.ts";
@@ -64,15 +64,17 @@ export function sessionOf(keeper: Keeper, journal: Journal): Session {
   };
 }
 
-function resumption({ view }: SessionState, options: NonNullable<Parameters<Session["resume"]>[0]>): Command[] {
-  const { message: text, approve, always, until, parallel } = options;
-  const course: Command = { type: "resume", until, parallel };
-  const steer = until !== undefined || parallel !== undefined ? [course] : [];
-  if (approve === undefined) return text === undefined ? [course] : [{ type: "message", text }, ...steer];
-  const [request] = view.requests;
-  if (!request)
-    refuse(
-      `Nothing waits for approval in this session.${view.plan?.status === "ready" ? " To start its plan, run `waymark apply`." : ""}`,
-    );
-  return [{ type: "answer", request: request.id, approved: approve, always, text }, ...steer];
+function resumption({ view }: SessionState, options: ResumeOptions): Command[] {
+  const { message: text, approve, always, retry, skip, until, parallel } = options;
+  const commands: Command[] = [];
+  if (skip !== undefined) commands.push({ type: "skip", step: skip });
+  if (retry !== undefined) commands.push({ type: "retry", step: retry });
+  if (approve !== undefined) {
+    const hint = view.plan?.status === "ready" ? " To start its plan, run `waymark apply`." : "";
+    const request = view.requests[0] ?? refuse(`Nothing waits for approval in this session.${hint}`);
+    commands.push({ type: "answer", request: request.id, approved: approve, always, text });
+  } else if (text !== undefined) commands.push({ type: "message", text });
+  const woken = commands.some(({ type }) => type !== "skip");
+  if (!woken || until !== undefined || parallel !== undefined) commands.push({ type: "resume", until, parallel });
+  return commands;
 }

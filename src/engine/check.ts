@@ -44,7 +44,8 @@ export async function runCheck(run: Run, attempt: Attempt, check: string): Promi
   if (!workspace) return undefined;
   const footing = await footingFor(run, attempt, check, workspace.commands);
   if (!footing || "outcome" in footing) return footing;
-  return perform(run, check, footing, () => workspace.commands.check(check, { outside: !footing.sandboxed, signal }));
+  const options = { outside: !footing.sandboxed, secrets: [...run.journal.state.approved.secrets], signal };
+  return perform(run, check, footing, () => workspace.commands.check(check, options));
 }
 
 async function footingFor(

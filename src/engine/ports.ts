@@ -135,7 +135,8 @@ export interface Commands {
   uncovered(command: string, prefixes: string[]): Promise<string[]>;
   /** The first of these prefixes that any part of the command matches. */
   barredBy(command: string, prefixes: string[]): Promise<string | undefined>;
-  check(command: string, options: { outside: boolean; signal: AbortSignal }): Promise<CheckRun>;
+  /** `secrets` are the secret files that the user has let the run read. */
+  check(command: string, options: { outside: boolean; secrets?: string[]; signal: AbortSignal }): Promise<CheckRun>;
 }
 
 export interface Conflict {

@@ -7,7 +7,7 @@ import { decideEdit, decideImport, decideStart, planAt, refuse, requirePlan, wak
 import { WaymarkError } from "./errors.ts";
 import type { StepRecord } from "./events.ts";
 import type { Entry } from "./log.ts";
-import { switchMode } from "./mode.ts";
+import { halt, switchMode } from "./mode.ts";
 import { retry, withdraw } from "./revise.ts";
 import { planUnderWay, type SessionState, workKey } from "./state.ts";
 
@@ -43,7 +43,7 @@ export function decide(state: SessionState, command: PureCommand, given: Circums
       return [...goOnWithPlan(state), wake(state, command, given)];
     case "pause":
     case "interrupt":
-      return running || state.due ? [{ type: "halt", how: command.type === "pause" ? "paused" : "interrupted" }] : [];
+      return halt(state, command.type === "pause" ? "paused" : "interrupted");
     case "retry":
       return [...decideRetry(state, command.step), ...switchMode(state, "agent"), wake(state, {}, given)];
     case "skip":

@@ -7,8 +7,19 @@ export function switchMode(state: SessionState, mode: Mode): Entry[] {
   const { view } = state;
   if (view.mode === mode) return [];
   return [
-    ...(view.running || state.due ? [{ type: "halt" as const, how: "paused" as const }] : []),
+    ...halt(state, "paused"),
     ...view.requests.map(({ id }): Entry => ({ type: "answer", request: id })),
     { type: "mode", mode },
   ];
+}
+
+/** Stops the run. One that was called for but has not begun ends here, for the sake of those who wait for its end. */
+export function halt({ run, due }: SessionState, how: "paused" | "interrupted"): Entry[] {
+  if (run) return [{ type: "halt", how }];
+  return due
+    ? [
+        { type: "halt", how },
+        { type: "run_ended", outcome: how, inner: { again: false } },
+      ]
+    : [];
 }
