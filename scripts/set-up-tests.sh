@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Installs what the tests need and is missing: the npm packages and, on Debian or Ubuntu, the system's programs.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+[ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --engine-strict --ignore-scripts
+
+missing=()
+for need in git:git bwrap:bubblewrap unshare:util-linux ip:iproute2 tmux:tmux rg:ripgrep chromium:chromium; do
+  PATH="$PATH:/usr/sbin:/sbin" command -v "${need%:*}" >/dev/null || missing+=("${need#*:}")
+done
+[ ${#missing[@]} -gt 0 ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+  echo "The tests need these programs. Install them, then run the tests again: ${missing[*]}" >&2
+  exit 1
+fi
+echo "Installing for the tests: ${missing[*]}" >&2
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+[ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" fonts-dejavu-core >/dev/null
