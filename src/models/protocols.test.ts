@@ -127,7 +127,8 @@ describe.concurrent.each(Object.keys(PROVIDERS))("%s", (provider) => {
   it.for([{ cut: "end" }, { cut: "reset" }, { streamError: "Overloaded" }, { stall: true }])(
     "drops a reply that ends with %j, calls and all, and tries again",
     async (ending, { expect, onTestFinished }) => {
-      const script = [{ text: "First try", calls: [read("wrong")], ...ending }, { text: "Second try" }];
+      const first = { text: "First try", calls: [read("wrong")], ...ending };
+      const script = () => (requests.length === 1 ? first : { text: "Second try" });
       const env = { WAYMARK_STALL_SECONDS: ending.stall ? "1" : "" };
       const { ask, shown, live, requests } = await servedModel(provider, script, { env, onTestFinished });
       expect(await ask()).toMatchObject({ kind: "reply", text: "Second try", calls: [] });
