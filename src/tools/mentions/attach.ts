@@ -4,7 +4,7 @@ import { messageOf } from "../../session/errors.ts";
 import { headline } from "../../session/text.ts";
 import { causeOf } from "../../workspace/files/errors.ts";
 import { Layout } from "../../workspace/files/layout.ts";
-import type { Mentioned, MentionOptions } from "../mentions.ts";
+import type { Env } from "../../workspace/files/paths.ts";
 import { attachDiff } from "./diff.ts";
 import { attachPath, pathExists } from "./path.ts";
 import type { Piece } from "./piece.ts";
@@ -13,6 +13,19 @@ import { type Mention, scanMentions } from "./scan.ts";
 const MAX_NAME = 200;
 const MAX_MENTIONS = 50;
 const MAX_TOTAL_CHARACTERS = 1_000_000;
+
+export interface MentionOptions {
+  /** With no project, nothing is read from the disk: the text may come from a server's visitors. */
+  root: string | undefined;
+  env: Env;
+}
+
+export interface Mentioned {
+  attachments: Attachment[];
+  warnings: string[];
+  /** The hashes of the project's files among them, as in a tool's result. */
+  seen: Record<string, string>;
+}
 
 export async function attachAll(text: string, { root, env }: MentionOptions): Promise<Mentioned> {
   const layout = root === undefined ? undefined : new Layout({ root, env });

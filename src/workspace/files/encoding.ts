@@ -39,8 +39,16 @@ export async function detectEncoding(bytes: Buffer): Promise<Encoding | undefine
   if (isUtf8(bytes)) return UTF8;
   const controls = sample.filter((byte) => byte < 9 || (byte > 13 && byte < 26)).length;
   if (controls > sample.length / 50) return undefined;
-  const { legacyEncoding } = await import("./legacy-encoding.ts");
   return legacyEncoding(bytes);
+}
+
+async function legacyEncoding(bytes: Buffer): Promise<Encoding> {
+  const [{ guessCodePage }, { decode, encode }] = await Promise.all([
+    import("./code-page.ts"),
+    import("./legacy-encoding.ts"),
+  ]);
+  const name = guessCodePage(bytes);
+  return { name, decode: (content) => decode(content, name), encode: (text) => encode(text, name) };
 }
 
 function startsWithBom(bytes: Buffer, encoding: Encoding): boolean {

@@ -1,18 +1,10 @@
 import iconv from "iconv-lite";
-import { guessCodePage } from "./code-page.ts";
-import type { Encoding } from "./encoding.ts";
 import { FileError } from "./errors.ts";
 
 /** A byte that is no character is held in the text as this lone surrogate plus its value. */
 const STRAY_BASE = 0xdc00;
 const STRAY = /([\udc80-\udcff])/u;
 const MAX_CHARACTER_BYTES = 4;
-
-/** The encoding of text that is not valid Unicode. A wrong guess shows wrong letters, and still keeps every byte. */
-export function legacyEncoding(bytes: Buffer): Encoding {
-  const name = guessCodePage(bytes);
-  return { name, decode: (content) => decode(content, name), encode: (text) => encode(text, name) };
-}
 
 /** `undefined` unless the text would be encoded as these very bytes. */
 function decodeExactly(bytes: Buffer, name: string): string | undefined {
@@ -22,7 +14,8 @@ function decodeExactly(bytes: Buffer, name: string): string | undefined {
   return iconv.encode(text, name).equals(bytes) ? text : undefined;
 }
 
-function decode(bytes: Buffer, name: string): string {
+/** Keeps every byte, even where the code page is the wrong one. */
+export function decode(bytes: Buffer, name: string): string {
   const known = new Map<string, string | undefined>();
   const character = (raw: string): string | undefined => {
     if (!known.has(raw)) known.set(raw, decodeExactly(Buffer.from(raw, "latin1"), name));
@@ -46,7 +39,7 @@ function decodeWord(word: string, character: (raw: string) => string | undefined
   return text;
 }
 
-function encode(text: string, name: string): Buffer {
+export function encode(text: string, name: string): Buffer {
   const unfit = [...new Set(text)].find((character) => !STRAY.test(character) && !canHold(name, character));
   if (unfit) {
     const code = unfit.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
