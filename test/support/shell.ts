@@ -50,3 +50,12 @@ export function sleeper() {
   };
   return { sleep: `sleep ${seconds}`, running: () => fs.readdirSync("/proc").filter(isIt).length };
 }
+
+/** A new folder with these shell scripts as programs. */
+export function programs(scripts) {
+  const bin = folder();
+  for (const [name, script] of Object.entries(scripts)) {
+    fs.writeFileSync(join(bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+  return bin;
+}

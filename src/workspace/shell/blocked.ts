@@ -34,6 +34,11 @@ export function hidesFailures(command: string): boolean {
   return /[|;\n]/.test(command) && !/^\s*(cat|grep|rg|sed|head|tail|git (log|show|diff|grep))\s/.test(command);
 }
 
+/** Whether a failure might come from a hidden secret file. */
+export function missesSecret(output: string): boolean {
+  return /env\b|environ|secret|credential|password|\bpem\b|(api|private|_).?(key|token)|_URL\b/i.test(output);
+}
+
 function blockedPort(output: string): string | undefined {
   const ports = [...output.matchAll(PORT)].map((match) => Number(match[1]));
   const open = listeningPorts();

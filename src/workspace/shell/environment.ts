@@ -22,7 +22,6 @@ const UNATTENDED = {
   GIT_PAGER: "cat",
   GIT_TERMINAL_PROMPT: "0",
   TERM: "dumb",
-  NO_COLOR: "1",
   PYTHONUNBUFFERED: "1",
 };
 
@@ -32,9 +31,7 @@ export function isProviderKey(name: string): boolean {
 
 /** For a command that the user let out: their own variables, less the keys of model providers. */
 export function outsideEnvironment(env: Env): Env {
-  const kept = Object.entries(env).filter(
-    ([name]) => !isProviderKey(name) && !SHELL_HOOK.test(name) && name !== "FORCE_COLOR",
-  );
+  const kept = Object.entries(env).filter(([name]) => !isProviderKey(name) && !SHELL_HOOK.test(name));
   return { ...Object.fromEntries(kept), ...UNATTENDED };
 }
 

@@ -23,7 +23,7 @@ export interface CommandRun {
   discarded?: Discarded;
   /** What the sandbox seems to have blocked. */
   blocked?: string;
-  /** For a failure: the project's secret files that the command could not read. */
+  /** The project's hidden secret files, where a failure may come from them. */
   hidden?: string[];
 }
 

@@ -1,5 +1,5 @@
 import { delimiter } from "node:path";
-import { hidesFailures, whatWasBlocked } from "./blocked.ts";
+import { hidesFailures, missesSecret, whatWasBlocked } from "./blocked.ts";
 import { guardedEnvironment, outsideEnvironment } from "./environment.ts";
 import { Job, type Launch, type Wait } from "./job.ts";
 import { findProgram } from "./paths.ts";
@@ -56,7 +56,12 @@ export class Runner {
     const run = await this.#execute(entry.launch, wait, sandbox.holdsProcesses);
     if (keep) this.#guard.commandRan(started);
     run.discarded = entry.leave(run.lingers === true);
-    if (!succeeded(run)) return { ...run, blocked: whatWasBlocked(run.output, this.site.root), hidden: policy.secrets };
+    if (!succeeded(run))
+      return {
+        ...run,
+        blocked: whatWasBlocked(run.output, this.site.root),
+        hidden: missesSecret(run.output) ? policy.secrets : undefined,
+      };
     return hidesFailures(command) ? { ...run, blocked: whatWasBlocked(run.output, this.site.root) } : run;
   }
 

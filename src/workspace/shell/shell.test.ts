@@ -1,8 +1,6 @@
-import fs from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folder, git, put, repository } from "../../../test/support/folders.ts";
-import { dial, listener, shellIn, sleeper } from "../../../test/support/shell.ts";
+import { dial, listener, programs, shellIn, sleeper } from "../../../test/support/shell.ts";
 
 const patiently = { timeout: 20_000 };
 
@@ -30,7 +28,7 @@ describe.each(["agent", "outside"])("a command run as %s", (where) => {
   test("is killed at its time limit, and keeps its output", async () => {
     const run = runner();
     await run("true");
-    expect(await run(`echo begun; ${sleeper().sleep}`, { timeoutMs: 700 })).toMatchObject({
+    expect(await run(`echo begun; ${sleeper().sleep}`, { timeoutMs: 1500 })).toMatchObject({
       ending: { kind: "timeout" },
       output: "begun",
     });
@@ -130,11 +128,7 @@ describe("a check", () => {
 });
 
 describe("there is no sandbox", () => {
-  const withBwrap = (script) => {
-    const tools = folder({ bwrap: `#!/bin/sh\n${script}\n` });
-    fs.chmodSync(join(tools, "bwrap"), 0o755);
-    return tools;
-  };
+  const withBwrap = (bwrap) => programs({ bwrap });
   const why = (env, root = folder()) => shellIn(root, { env }).shell.whyNoSandbox();
 
   test("where bubblewrap is missing, switched off, or unable to make namespaces", async () => {

@@ -70,8 +70,7 @@ export class Shell implements Commands {
   ): Promise<CheckRun> {
     const problem = whyNotRunnable(command);
     if (problem) return { passed: false, output: problem };
-    // With no sandbox a check runs as the user: the engine has seen to consent.
-    const where = options.outside || (await this.whyNoSandbox()) ? "outside" : "agent";
+    const where = options.outside ? "outside" : "agent";
     const run = await this.run(command, { ...options, where, timeoutMs: CHECK_LIMIT_MS });
     return {
       passed: succeeded(run),

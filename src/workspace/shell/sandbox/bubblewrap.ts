@@ -5,13 +5,13 @@ import { type Env, existing, findProgram, isWithin, statOf } from "../paths.ts";
 import { discardedIn } from "./discarded.ts";
 import { Holder, type Overlay, SCRATCH } from "./holder.ts";
 import { approaches, type Mount, mountArguments, mountOver, pinArguments } from "./mounts.ts";
+import { formatOf, PLACEHOLDERS } from "./placeholders.ts";
 import { cacheFolders, cachesInHome, privateCaches } from "./places.ts";
-import { type Copy, type Entry, NoSandbox, PLACEHOLDER, type Policy, type Sandbox, type Site } from "./sandbox.ts";
+import { type Copy, type Entry, NoSandbox, type Policy, type Sandbox, type Site } from "./sandbox.ts";
 import { socketFilter } from "./seccomp.ts";
 
 type Programs = Record<"bwrap" | "nsenter" | "bash", string>;
 
-const PLACEHOLDER_FILE = `${SCRATCH}/placeholder`;
 const PRIVATE_TMP: Mount = { kind: "write", source: `${SCRATCH}/tmp`, target: "/tmp" };
 const SYSTEM: Mount[] = [{ kind: "dev", target: "/dev" }, { kind: "proc", target: "/proc" }, PRIVATE_TMP];
 
@@ -31,7 +31,8 @@ export class Bubblewrap implements Sandbox {
     };
     const programs = { bwrap: need("bwrap", "bubblewrap"), nsenter: need("nsenter"), bash: need("bash") };
     const holder = await Holder.start(programs, site);
-    writeFileSync(holder.reach(PLACEHOLDER_FILE), `${PLACEHOLDER}\n`);
+    for (const [format, note] of Object.entries(PLACEHOLDERS))
+      writeFileSync(holder.reach(`${SCRATCH}/${format}`), `${note}\n`);
     return new Bubblewrap(site, programs, holder, filter);
   }
 
@@ -175,7 +176,9 @@ export class Bubblewrap implements Sandbox {
     return hidden
       .filter((path) => mountOver(shown, path) !== PRIVATE_TMP && this.#inView(path))
       .map((target) =>
-        statOf(target)?.isDirectory() ? { kind: "empty", target } : { kind: "read", source: PLACEHOLDER_FILE, target },
+        statOf(target)?.isDirectory()
+          ? { kind: "empty", target }
+          : { kind: "read", source: `${SCRATCH}/${formatOf(target)}`, target },
       );
   }
 }

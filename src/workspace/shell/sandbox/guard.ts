@@ -30,7 +30,8 @@ export class Guard {
     const secrets = existing(landmarks.secrets.filter((path) => this.#verdicts.get(path)))
       .filter((path) => !allowed.includes(path) && statOf(path)?.isFile())
       .slice(0, MAX_SECRETS);
-    const places = existing(privatePlaces(this.site)).filter((path) => path !== root && !allowed.includes(path));
+    // People link a history file to /dev/null.
+    const places = existing(privatePlaces(this.site)).filter((path) => ![root, "/dev/null", ...allowed].includes(path));
     const inHiddenFolder = (path: string): boolean =>
       places.some((place) => place !== path && isWithin(place, path) && !isWithin(place, root));
     return {

@@ -47,7 +47,7 @@ export class Holder {
     ];
     this.#child = spawn(bwrap, [...args, bash, "--norc", "-s"], {
       cwd: "/",
-      env: { PATH: ["/usr/bin", "/bin", ...path].join(delimiter) },
+      env: { PATH: [...path, "/usr/bin", "/bin"].join(delimiter) },
       detached: true,
       stdio: ["pipe", "pipe", "pipe", "pipe"],
     });

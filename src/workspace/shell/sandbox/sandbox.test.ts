@@ -2,9 +2,10 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folder, git, put, repository, tree } from "../../../../test/support/folders.ts";
-import { dial, listener, shellIn } from "../../../../test/support/shell.ts";
-import { PLACEHOLDER } from "./sandbox.ts";
+import { dial, listener, programs, shellIn } from "../../../../test/support/shell.ts";
+import { PLACEHOLDERS } from "./placeholders.ts";
 
+const PLACEHOLDER = PLACEHOLDERS.text;
 const read = (...path) => fs.readFileSync(join(...path), "utf8");
 
 /** A folder that the private `/tmp` does not hide. */
@@ -49,13 +50,13 @@ describe("Plan mode", () => {
     expect(fs.readdirSync(root)).toEqual([]);
   });
 
-  test("where no overlay can be mounted, the project is read-only", async () => {
-    // The kernel refuses an overlay on a folder that holds a mount, as the root of the file system does.
-    const place = visibleFolder();
-    const run = await shellIn("/").plan(`ls -d usr; touch ${place}/f`);
-    expect(run.output).toMatch(/^usr\n.*Read-only file system/);
-    expect(run.discarded).toBeUndefined();
-    expect(fs.readdirSync(place)).toEqual([]);
+  test("where no overlay can be mounted, the project is read-only, and tools still have a cache", async () => {
+    const root = folder({ f: "a\n" });
+    const { plan, shell } = shellIn(root, { env: { PATH: `${programs({ mount: "exit 32" })}:${process.env.PATH}` } });
+    const run = await plan('cat f; mkdir "$XDG_CACHE_HOME" && touch g');
+    expect(run.output).toMatch(/^a\ntouch.*Read-only file system/);
+    expect(fs.readdirSync(root)).toEqual(["f"]);
+    expect(await shell.whyNoCopies()).toContain("overlay");
   });
 });
 
@@ -197,6 +198,20 @@ test("a project inside the state folder works, and the rest of that folder stays
   const run = await shellIn(join(state, "tour"), { state }).agent("cat f; touch g; cat ../db");
   expect(run.output).toMatch(/^acat: .*No such file/);
   expect(fs.existsSync(join(state, "tour/g"))).toBe(true);
+});
+
+test("hiding breaks no tool: JSON stays JSON, and a history linked to /dev/null leaves that alone", async () => {
+  const home = folder();
+  fs.symlinkSync("/dev/null", join(home, ".bash_history"));
+  const { agent } = shellIn(folder({ "secrets.json": '{"a":"SECRET"}' }), { home });
+  const run = await agent(`echo x > /dev/null && node -p 'Object.keys(require("./secrets.json")).join()'`);
+  expect(run.output).toBe("//");
+});
+
+test("a failure that may come from a hidden file names it, and another does not", async () => {
+  const { check } = shellIn(folder({ ".env": "DATABASE_URL=x" }));
+  expect((await check("set -u; . ./.env; echo $DATABASE_URL")).output).toContain("hides these secret files: .env");
+  expect((await check("false")).output).toBe("Exit code 1.");
 });
 
 test("a key that a command generated is there for the next one", async () => {

@@ -62,6 +62,3 @@ export class NoSandbox extends Error {
     super(message);
   }
 }
-
-/** What a command reads in place of a hidden file. It is a comment in most formats of settings. */
-export const PLACEHOLDER = "# Waymark hides this file from sandboxed commands, as it may hold secrets.";

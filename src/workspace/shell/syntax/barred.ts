@@ -13,6 +13,7 @@ const WRAPPERS =
     .map((wrapper) => wrapper.split(" "));
 const NPM_ALIASES: Record<string, string> = { t: "test", tst: "test", i: "install", add: "install" };
 const MAX_NESTING = 6;
+const MAX_WRAPPED = 50;
 
 /**
  * The first of these prefixes that the command would run. Unlike consent, this errs towards a match: it looks through
@@ -33,12 +34,7 @@ export async function barredBy(command: string, prefixes: string[]): Promise<str
 async function linesOf(command: string, nesting: number): Promise<string[][]> {
   if (nesting > MAX_NESTING) return [];
   const { parts, texts } = await parseScript(command);
-  const lines = parts.flatMap((part) =>
-    unwrapped(
-      part.map(({ text }) => text),
-      nesting,
-    ),
-  );
+  const lines = parts.flatMap((part) => unwrapped(part.map(({ text }) => text)));
   const feedsShell = lines.some(([program = "", ...args]) => SHELL.test(program) && args.every(isOption));
   const echoed = lines.filter(([program]) => program === "echo").map((line) => line.slice(1).join(" "));
   const scripts = new Set([...lines.flatMap(scriptsIn), ...(feedsShell ? [...texts, ...echoed] : [])]);
@@ -56,12 +52,21 @@ function scriptsIn([program = "", ...args]: string[]): string[] {
 }
 
 /** The line itself, and whatever it wraps. */
-function unwrapped(words: string[], nesting: number): string[][] {
-  const line = canonical(words);
-  if (nesting > MAX_NESTING || (line[0] === "command" && /^-[vV]$/.test(line[1] ?? ""))) return [line];
-  const starts = WRAPPERS.flatMap((wrapper) => endsOf(line, wrapper)).flatMap((end) => operandsFrom(line, end));
-  const actions = line[0] === "find" ? line.flatMap((word, index) => (/^-exec/.test(word) ? [index + 1] : [])) : [];
-  return [line, ...[...new Set([...starts, ...actions])].flatMap((start) => unwrapped(line.slice(start), nesting + 1))];
+function unwrapped(words: string[]): string[][] {
+  const lines = new Map([[words.length, canonical(words)]]);
+  for (const line of lines.values()) {
+    for (const start of wrappedAt(line)) {
+      if (lines.size < MAX_WRAPPED) lines.set(line.length - start, canonical(line.slice(start)));
+    }
+  }
+  return [...lines.values()];
+}
+
+/** Where another command may start in this line. */
+function wrappedAt(line: string[]): number[] {
+  if (line[0] === "command" && /^-[vV]$/.test(line[1] ?? "")) return [];
+  if (line[0] === "find") return line.flatMap((word, index) => (word.startsWith("-exec") ? [index + 1] : []));
+  return WRAPPERS.flatMap((wrapper) => endsOf(line, wrapper)).flatMap((end) => operandsFrom(line, end));
 }
 
 /** One spelling for what has several: `/usr/bin/npm run test` and `npm t` are both `npm test`. */

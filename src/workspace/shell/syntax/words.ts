@@ -8,7 +8,7 @@ export interface Word {
 
 /** Single quotes, double quotes in which nothing expands, an escaped character, or bare characters. */
 const PIECE = /'([^']*)'|"((?:[^"\\$`]|\\[\s\S]|\$(?=["|) /]))*)"|\\([^\n])|([^\s'"\\$`;&|<>()]+|\$$)/gy;
-const EXPANDS = /[*?[]|\{.*(,|\.\.)/;
+const EXPANDS = /[*?[]|^[^{]*\{.*(,|\.\.)/;
 const HEREDOC = /^<<-? ?(['"]?)(\w+)\1\n([\s\S]*)\n\2$/;
 const CAT_OF_HEREDOC = /^"\$\(cat (<<[\s\S]*?)\n[ \t]*\)"$/;
 
