@@ -22,17 +22,15 @@ export const resume: Handler = async (words, flags) => {
     if (flags.pause)
       throw new WaymarkError("refused", `Session ${session.id} is not running, so there is nothing to pause.`);
 
-    const approve = flags.approve ?? (flags.reject && false);
-    const command = stepCommand(flags);
-    if (!message && approve === undefined && !command && isAtRest(view)) {
+    const approve = flags.reject ? false : flags.approve;
+    const asked = { message: message || undefined, approve, retry: flags.retry, skip: flags.skip };
+    if (Object.values(asked).every((value) => value === undefined) && isAtRest(view)) {
       const code = await sayNothingToDo(job, view);
       if (!flags.session) tell(...unfinishedLines(await context.agent.sessions(), flags));
       return code;
     }
-    if (command) await session.send(command);
     const { until, parallel, always } = flags;
-    const options = { message: message || undefined, approve, always, until, parallel, signal: context.signal };
-    return perform(job, () => session.resume(options));
+    return perform(job, () => session.resume({ ...asked, always, until, parallel, signal: context.signal }));
   });
 };
 
