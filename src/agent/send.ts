@@ -1,7 +1,7 @@
 import { problemsWith } from "../engine/define-tool.ts";
 import type { Journal } from "../engine/journal.ts";
 import { lockProject } from "../engine/runner.ts";
-import { redo, undo } from "../engine/undo.ts";
+import { endInterrupted, redo, undo } from "../engine/undo.ts";
 import { type Command, commandSchema } from "../session/commands.ts";
 import { decide, type PureCommand } from "../session/decide.ts";
 import type { Circumstances } from "../session/decide-message.ts";
@@ -56,6 +56,7 @@ async function reverse(
   const lease = await lockProject(journal, hostOf(parts));
   const workspace = workspaceOf(parts, journal.id);
   try {
+    await journal.commit(await endInterrupted(journal.state, workspace));
     await journal.commit(await (type === "undo" ? undo : redo)(journal.state, workspace, step), id);
   } finally {
     await workspace?.close();

@@ -2,9 +2,10 @@ import { compose, invert } from "../session/changes.ts";
 import type { Entry } from "../session/log.ts";
 import { type Attempt, type SessionState, type Work, workOf } from "../session/state.ts";
 import { ask, isAnswer, stopOf } from "./ask.ts";
-import { complete, conclude } from "./conclude.ts";
+import { conclude } from "./conclude.ts";
 import { moveLoop } from "./move-loop.ts";
 import type { Conflict, Workspace } from "./ports.ts";
+import { MERGED } from "./prompts.ts";
 import { halted, laneIn, type Run, type Stop } from "./run.ts";
 import type { Turns } from "./turns.ts";
 
@@ -67,32 +68,26 @@ async function place({ run, work }: Branch, tree: Workspace, where: "project" | 
   if (where === "branch" && work.changes.length === 0) return [];
   const { changes, conflicts } = await tree.fit(compose(work.changes));
   if (conflicts.length > 0) return conflicts;
-  await run.commit([{ type: "placed", work: work.key, where, changes }]);
+  const told: Entry[] = where === "project" ? [{ type: "note", lane: run.lane, text: MERGED }] : [];
+  await run.commit([{ type: "placed", work: work.key, where, changes }, ...told]);
   await tree.write(changes);
   return [];
 }
 
-/** Runs the checks again on the merged tree. If one fails, the changes leave the project, and the step goes on in a copy. */
-async function proveMerged(branch: Branch): Promise<Stop | undefined> {
-  const { run, project, attempt, work, alive } = branch;
-  if (attempt.claim) {
-    await project.write((await project.fit(work.changes)).changes);
-    const stop = await moveLoop(run, () => alive() && attempt.claim !== undefined, complete);
-    if (stop || !alive()) return stop;
-  }
+/**
+ * Runs the checks again on the merged tree. A failure is mended right there, since its cause may be an ignored file,
+ * which no merge carries. The changes of a step that fails for good leave the project, so that they stop no other.
+ */
+async function proveMerged({ run, project, attempt, work, alive }: Branch): Promise<Stop | undefined> {
+  // A crash may have cut the merge short.
+  if (attempt.claim && !attempt.checking) await project.write((await project.fit(work.changes)).changes);
+  const hopeful = (): boolean => attempt.tries < run.tries && attempt.claim?.outcome !== "failed";
+  const stop = await moveLoop(run, () => alive() && hopeful());
+  if (stop || !alive()) return stop;
   const { changes, conflicts } = await project.fit(invert(work.changes));
-  if (conflicts.length > 0)
-    return conclude(run, attempt, {
-      outcome: "failed",
-      summary: "A check failed on the merged tree.",
-      check: attempt.failure,
-    });
+  if (conflicts.length > 0) return moveLoop(run, alive);
   await project.write(changes);
-  const text = "That was on the project with the other steps' work merged in. Your copy now has their work too.";
-  await run.commit([
-    { type: "placed", work: work.key, where: "branch", changes: work.changes },
-    { type: "note", lane: run.lane, text },
-  ]);
+  await run.commit([{ type: "placed", work: work.key, where: "branch", changes: work.changes }]);
   return undefined;
 }
 

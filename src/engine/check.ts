@@ -1,5 +1,5 @@
 import type { Entry } from "../session/log.ts";
-import { type Attempt, limitsOf, MAIN, placeOf } from "../session/state.ts";
+import { type Attempt, limitsOf, placeOf } from "../session/state.ts";
 import { clip } from "../session/text.ts";
 import { consent, grantedPrefixes, isAnswer, stopOf } from "./ask.ts";
 import { unlessAborted, warnIfNoSandbox } from "./execute.ts";
@@ -98,7 +98,7 @@ export async function reportInterruptedCheck(
   run: Run,
   { check, mark }: NonNullable<Attempt["checking"]>,
 ): Promise<undefined> {
-  const effects = await effectsSince(run, run.lane === MAIN ? mark : undefined);
+  const effects = await effectsSince(run, mark);
   const entries: Entry[] = [
     {
       type: "check_ended",

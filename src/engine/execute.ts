@@ -1,7 +1,7 @@
 import { changedFiles } from "../session/changes.ts";
 import { messageOf } from "../session/errors.ts";
 import type { Effects, Entry } from "../session/log.ts";
-import { limitsOf, MAIN, type PendingCall } from "../session/state.ts";
+import { limitsOf, type PendingCall } from "../session/state.ts";
 import { clip } from "../session/text.ts";
 import { consent, grantedPrefixes, isAnswer, stopOf } from "./ask.ts";
 import { effectsSince } from "./limits.ts";
@@ -9,7 +9,7 @@ import type { Action, Tool, ToolContext, ToolResult } from "./ports.ts";
 import { guidanceFor } from "./rules.ts";
 import { laneIn, mention, type Run, type Stop } from "./run.ts";
 
-const INTERRUPTED =
+export const INTERRUPTED =
   "Interrupted: this call began, but was stopped before it gave a result. It may have had all, some or none of its effect. Find out before you repeat it.";
 const LONGEST_RESULT = 200_000;
 const LONGEST_DIFF = 40_000;
@@ -56,13 +56,7 @@ export async function reportInterrupted(run: Run, pending: PendingCall): Promise
     "warning",
     `A call to ${pending.call.tool} was interrupted. The model is told; it is not repeated.`,
   );
-  // A branch's copy went with the process that made it, and so did whatever the call did there.
-  await storeResult(
-    run,
-    pending,
-    { ok: false, text: INTERRUPTED },
-    run.lane === MAIN ? pending.started?.mark : undefined,
-  );
+  await storeResult(run, pending, { ok: false, text: INTERRUPTED }, pending.started?.mark);
   return undefined;
 }
 

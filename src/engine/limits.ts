@@ -1,7 +1,7 @@
 import { whyNotWritable } from "../plan/limits.ts";
-import { changedFiles, compose, invert } from "../session/changes.ts";
+import { changedFiles, compose, type FileChange, invert } from "../session/changes.ts";
 import type { Effects, Entry } from "../session/log.ts";
-import { limitsOf, MAIN, type Work, workOf } from "../session/state.ts";
+import { limitsOf, MAIN, type SessionState, type Work, workOf } from "../session/state.ts";
 import { ask, isAnswer, stopOf } from "./ask.ts";
 import type { Mark } from "./ports.ts";
 import { laneIn, mention, type Run, type Stop } from "./run.ts";
@@ -18,10 +18,15 @@ export async function effectsSince(run: Run, mark: Mark | undefined): Promise<Ef
     await mention(
       run,
       "warning",
-      `${path} changed, but is too large or cannot be read, so undo does not cover it.${beyond}`,
+      `Undo does not cover ${path}: it is too large, unreadable, or was ignored until now.${beyond}`,
     );
   }
+  return effectsIn(run.journal.state, changes);
+}
+
+export function effectsIn(state: SessionState, changes: FileChange[]): Effects | undefined {
   if (changes.length === 0) return undefined;
+  const limits = limitsOf(state);
   return { changes, beyond: changes.map(({ path }) => path).filter((path) => whyNotWritable(path, limits)) };
 }
 

@@ -154,7 +154,7 @@ export interface Workspace {
   instructionsFor(path: string): Promise<{ path: string; text: string }[]>;
   /** Paths are covered even where they are ignored; the whole tree leaves ignored files out. */
   mark(what: string[] | "tree"): Promise<Mark>;
-  /** `skipped` names changed files that are too large to keep. */
+  /** `skipped` names changed files that undo cannot cover. A mark of a copy that is gone gives no changes. */
   changesSince(mark: Mark): Promise<{ changes: FileChange[]; skipped: string[] }>;
   /**
    * Works out what making these changes, in order, would do to the tree as it is now, merging with other edits.

@@ -33,6 +33,8 @@ const AGENT_PROJECT = `Commands run in the project's root, in a sandbox: no netw
 
 export const HAND_OVER = `Your context is nearly full, and will restart from the task, the plan and the records. Reply with a hand-over note to yourself, as text and with no tool call: what you found, what you did, and what is left.`;
 
+export const MERGED = `Your changes are merged with the other steps' work, and you now work in the project itself. Ignored files that you made in your copy, such as installed packages and build output, did not come along.`;
+
 export const NUDGES = {
   textAlone:
     "Text alone does not end a step. Go on with a tool, call finish if the step is done, or ask_user if you need the user.",

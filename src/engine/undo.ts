@@ -4,13 +4,44 @@ import { changedFiles, compose, type FileChange, invert } from "../session/chang
 import { refuse, requirePlan } from "../session/decide-plan.ts";
 import { WaymarkError } from "../session/errors.ts";
 import type { ChangedFile, StepRecord } from "../session/events.ts";
-import type { Entry } from "../session/log.ts";
+import type { Effects, Entry } from "../session/log.ts";
 import { withdraw } from "../session/revise.ts";
-import { type SessionState, stepOf, type Work, workKey } from "../session/state.ts";
-import type { Workspace } from "./ports.ts";
+import { placeOf, type SessionState, stepOf, type Work, workKey } from "../session/state.ts";
+import { INTERRUPTED } from "./execute.ts";
+import { effectsIn } from "./limits.ts";
+import type { Mark, Workspace } from "./ports.ts";
 
 // The files are written before the event is stored. Fitting leaves out what is already so, which makes it safe to
 // repeat an undo that a crash cut short.
+
+/** Ends the calls and checks that a crash cut short, so that what they had changed is undone with the rest. */
+export async function endInterrupted(state: SessionState, workspace: Workspace | undefined): Promise<Entry[]> {
+  const effectsOf = async (mark: Mark | undefined): Promise<Effects | undefined> =>
+    mark && workspace ? effectsIn(state, (await workspace.changesSince(mark)).changes) : undefined;
+  const entries: Entry[] = [];
+  for (const lane of state.lanes.values()) {
+    const [pending] = lane.calls;
+    if (pending?.started) {
+      const inner = { lane: lane.id, effects: await effectsOf(pending.started.mark) };
+      const files = changedFiles(inner.effects?.changes ?? []);
+      entries.push({
+        type: "call_ended",
+        call: pending.call.id,
+        ok: false,
+        output: INTERRUPTED,
+        files,
+        ...pending.place,
+        inner,
+      });
+    }
+    if (lane.attempt?.checking) {
+      const { check, mark } = lane.attempt.checking;
+      const inner = { lane: lane.id, effects: await effectsOf(mark), cut: true };
+      entries.push({ type: "check_ended", check, passed: false, output: "Interrupted.", ...placeOf(lane), inner });
+    }
+  }
+  return entries;
+}
 
 /** Reverses one step's changes, or the latest work's, and returns the entries that say so. */
 export async function undo(state: SessionState, workspace: Workspace | undefined, name?: string): Promise<Entry[]> {

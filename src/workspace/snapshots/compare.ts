@@ -25,22 +25,23 @@ export function sift(candidates: FileChange[]): Changes {
 }
 
 /**
- * The changes between two snapshots with one baseline. A file that has only come into view, because a rule changed or
- * it was moved from an ignored path, is not an added file: undo would delete it.
+ * The changes between two snapshots with one baseline, less the files written after `until`. A file that has only come
+ * into view, because a rule changed or it was moved from an ignored path, is not an added file: undo would delete it.
  */
-export async function compare(disk: Disk, was: Snapshot, now: Snapshot): Promise<Changes> {
+export async function compare(disk: Disk, was: Snapshot, now: Snapshot, until: number): Promise<Changes> {
+  const changedBy = (time: number, path: string): boolean => (lstat(disk.dir, path)?.ctimeMs ?? 0) <= time;
   const paths = [...new Set([...was.drift.keys(), ...now.drift.keys()])].sort();
   const versionIn = (snapshot: Snapshot, path: string): string | null => readingIn(snapshot, path)?.version ?? null;
   const changed = paths
     .map((path) => ({ path, before: versionIn(was, path), after: versionIn(now, path) }))
-    .filter(({ before, after }) => before !== after);
+    .filter(({ path, before, after }) => before !== after && changedBy(until, path));
   const added = changed.filter(({ before }) => before === null).map(({ path }) => path);
   const rulesChanged = added.length > 0 && changed.some(({ path }) => isIgnoreFile(path));
   const unignored = new Set(rulesChanged ? await ignoredIn(disk, was, added) : []);
   const vacated = new Set(changed.map(({ path }) => readingIn(was, path)?.inode));
   const uncovered = new Set(added.filter((path) => unignored.has(path) || isOlder(disk, path, was.time, vacated)));
   const { changes, skipped } = sift(changed.filter(({ path }) => !uncovered.has(path)));
-  const untouched = (path: string): boolean => unignored.has(path) && (lstat(disk.dir, path)?.ctimeMs ?? 0) <= was.time;
+  const untouched = (path: string): boolean => unignored.has(path) && changedBy(was.time, path);
   return { changes, skipped: [...skipped, ...[...uncovered].filter((path) => !untouched(path))] };
 }
 

@@ -89,6 +89,7 @@ export class Snapshots {
   /** A snapshot that is under way is cut short, not awaited. */
   close(): Promise<void> {
     clearTimeout(this.warmUp);
+    this.tree.heartbeat.stop();
     return this.release();
   }
 

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { folder, git, put, repository, tree } from "../../../test/support/folders.ts";
 import { manyFiles, namesOf, nextSecond, spiedGit, watching } from "../../../test/support/snapshots.ts";
 import { MAX_FILE_BYTES } from "./disk.ts";
@@ -25,6 +25,21 @@ describe("changes", () => {
     await snapshots.mark("tree");
     expect(namesOf((await snapshots.changesSince(marks[0])).changes)).toEqual(["added .gitignore", "modified a"]);
     expect(namesOf((await snapshots.changesSince(marks[1])).changes)).toEqual(["modified a"]);
+  });
+
+  test("after a crash, a file counts as the command's only if the run was still alive when it was written", async () => {
+    const root = folder({ f: "old" });
+    const [early, late] = [watching(root), watching(root)];
+    vi.useFakeTimers({ toFake: ["Date", "setInterval"], now: Date.now() - 3_600_000 });
+    onTestFinished(() => vi.useRealTimers());
+    const lateMark = await late.snapshots.mark("tree");
+    // The file system's clock is not faked, so this beat comes an hour into the command.
+    vi.advanceTimersToNextTimer();
+    const earlyMark = await early.snapshots.mark("tree");
+    put(root, { f: "new" });
+    const found = async ({ state }, mark) =>
+      namesOf((await watching(root, { state }).snapshots.changesSince(mark)).changes);
+    expect([await found(early, earlyMark), await found(late, lateMark)]).toEqual([[], ["modified f"]]);
   });
 
   test("edits that keep the size and the time of a file are seen, however soon they follow", async () => {

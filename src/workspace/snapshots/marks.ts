@@ -10,8 +10,8 @@ import type { Tree } from "./tree.ts";
 import type { Version } from "./versions.ts";
 
 type FilesMark = { files: [path: string, version: Version | null][] };
-/** `baseline` is a path from the store's home, and `drift` an id in the store. */
-type TreeMark = { baseline: string; drift: string; time: number };
+/** `baseline` is a path from the store's home, `drift` an id in the store, and `by` the id of a heartbeat. */
+type TreeMark = { baseline: string; drift: string; time: number; by: string };
 /** `of` tells the project from its copies. */
 type Marked = { of: string } & (FilesMark | TreeMark);
 
@@ -47,16 +47,18 @@ async function markTree(tree: Tree): Promise<TreeMark> {
   const { store } = tree.disk;
   const { baseline, drift, time } = await tree.snapshot();
   const id = store.put(Buffer.from(JSON.stringify([...drift])));
-  return { baseline: relative(store.home, baseline.path), drift: id, time };
+  tree.heartbeat.start();
+  return { baseline: relative(store.home, baseline.path), drift: id, time, by: tree.heartbeat.id };
 }
 
-async function treeSince({ disk, baseline: inUse }: Tree, marked: TreeMark): Promise<Changes> {
+async function treeSince({ disk, heartbeat, baseline: inUse }: Tree, marked: TreeMark): Promise<Changes> {
   const path = join(disk.store.home, marked.baseline);
   const baseline = inUse?.path === path ? inUse : loadBaseline(disk.store, path);
   const saved = disk.store.get(marked.drift);
   if (!baseline || !saved) return NOTHING;
   const drift = new Map(JSON.parse(saved.toString()) as [string, Reading | null][]);
-  return compare(disk, { baseline, drift, time: marked.time }, await scan(disk, baseline, drift.keys()));
+  const now = await scan(disk, baseline, drift.keys());
+  return compare(disk, { baseline, drift, time: marked.time }, now, heartbeat.endOf(marked.by, marked.time));
 }
 
 function nameOf({ disk }: Tree): string {

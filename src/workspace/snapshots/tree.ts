@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Baseline, isWhole, latestBaseline, takeBaseline } from "./baseline.ts";
 import type { Disk } from "./disk.ts";
+import { Heartbeat } from "./heartbeat.ts";
 import { isIgnoreFile, type Rules } from "./rules.ts";
 import { type Scan, type Snapshot, scan } from "./scan.ts";
 
@@ -9,6 +10,7 @@ const MAX_AVOIDABLE = 200;
 
 /** Takes snapshots of one folder, and renews their baseline when it has gone stale. */
 export class Tree {
+  readonly heartbeat: Heartbeat;
   private latest: Baseline | undefined;
   private rules: Rules | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -18,7 +20,9 @@ export class Tree {
     /** Where its baselines are saved. */
     private readonly folder: string,
     private readonly readRules: () => Promise<Rules>,
-  ) {}
+  ) {
+    this.heartbeat = new Heartbeat(disk.store);
+  }
 
   /** The baseline in use, which spares loading it again. */
   get baseline(): Baseline | undefined {
