@@ -10,7 +10,8 @@ export const listFilesTool = fileTool({
   prepare: async ({ glob = "" }, { layout }, { signal }) => ({
     async run() {
       const paths = await filesMatching(layout, glob, signal);
-      const none = "No files found. An ignored folder is listed only where the glob starts with its path.";
+      const none =
+        "No files found. Ignored folders are skipped, unless the glob starts with one, as in node_modules/**.";
       return { ok: true, text: formatPaths(paths) || none };
     },
   }),

@@ -14,14 +14,17 @@ const args = z.object({
   command: z.string().min(1),
   timeout_s: z.number().positive().optional().describe(`Default ${DEFAULT_TIMEOUT_S}`),
   background: z.boolean().optional().describe("Keep it running, as for a server"),
-  outside_sandbox: z.boolean().optional().describe("Asks the user. For installs, commits and the network"),
+  outside_sandbox: z
+    .boolean()
+    .optional()
+    .describe("For installs, commits, the network and host services. Asks the user"),
 });
 type Args = z.output<typeof args>;
 
 export const runCommandTool: Tool = zodTool({
   name: "run_command",
   description:
-    "Run a Bash command in the project's root, with no input. The sandbox has no network, .git is read-only, and writes outside the project are not kept. In Plan mode no write is kept.",
+    "Run a Bash command in the project's root, with no input. The sandbox has no network, .git is read-only, and writes outside the project are not kept.",
   args,
   effect: "command",
   prepare,

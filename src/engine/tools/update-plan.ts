@@ -17,13 +17,13 @@ export const updatePlan: EngineTool[] = [
     ...shared,
     modes: ["plan"],
     description:
-      "Publish or revise the plan, which ends your turn. steps is the whole list, in order. Give each a short id; a step with a known id keeps the fields that you leave out, and so the user's edits.",
+      "Publish or revise the plan, which ends your turn. steps is the whole list, in order. Give each a short id. Fields that you omit from an existing step are kept, with the user's edits. before, remove and reason are not needed here.",
   }),
   engineTool({
     ...shared,
     modes: ["agent"],
     description:
-      "Amend the plan, giving a reason, or publish one if there is none. Send only what changes: steps are matched by id, new ones go last or before the id in before, and remove lists ids. Removing a step, changing a check or widening limits waits for the user.",
+      "Amend the plan, giving a reason, or publish one if there is none. Send only what changes (steps may be []): steps are matched by id, new ones go last or before the id in before, and remove lists ids. Removing a step, changing a check or widening limits waits for the user.",
   }),
 ];
 
