@@ -1,16 +1,10 @@
 import { execFile } from "node:child_process";
 import fs from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { openSnapshots } from "../src/workspace/snapshots/index.ts";
-
-export interface Row {
-  measure: string;
-  value: number;
-  unit: string;
-}
+import { inScratch, median, type Row, timed } from "./measure.ts";
 
 const ROUNDS = 15;
 const FILES_PER_FOLDER = 25;
@@ -18,11 +12,11 @@ const env = { PATH: process.env.PATH };
 
 /** What snapshots cost on 2,000 and on 50,000 committed files, beside `git status`. Repeated measures are medians. */
 export async function benchSnapshots(): Promise<Row[]> {
-  return [...(await measure(2000)), ...(await measure(50_000))];
+  const small = await inScratch((scratch) => measure(scratch, 2000));
+  return [...small, ...(await inScratch((scratch) => measure(scratch, 50_000)))];
 }
 
-async function measure(size: number): Promise<Row[]> {
-  const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "waymark-bench-")));
+async function measure(scratch: string, size: number): Promise<Row[]> {
   const root = join(scratch, "project");
   await createRepository(root, size);
   const snapshots = openSnapshots({ root, state: join(scratch, "state"), env });
@@ -52,7 +46,6 @@ async function measure(size: number): Promise<Row[]> {
     ];
   } finally {
     await snapshots.close();
-    fs.rmSync(scratch, { recursive: true, force: true });
   }
 }
 
@@ -76,14 +69,4 @@ function pathOf(file: number): string {
 
 function git(cwd: string, ...args: string[]): Promise<unknown> {
   return promisify(execFile)("git", args, { cwd, env });
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }

@@ -1,0 +1,60 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { command, finish, write } from "./cli/scenes.ts";
+import { launch } from "./support/cli.ts";
+import { folder } from "./support/folders.ts";
+import { sleeper } from "./support/shell.ts";
+import { planned, standing } from "./support/steps.ts";
+
+test("Ctrl+C ends a running command, keeps its changes as the step's, and leaves a resumable session", async () => {
+  const { sleep, running: sleeping } = sleeper();
+  const replies = [command(`trap '' INT TERM; echo half > f; ${sleep}`), finish()];
+  const { plan, start, run } = await planned([{ id: "a", check: "test -f f", replies }]);
+  const running = start("apply", plan);
+  await expect.poll(sleeping, { timeout: 30_000 }).toBe(1);
+  running.signal("SIGINT");
+  expect([(await running.ended).code, sleeping()]).toEqual([130, 0]);
+  expect((await run("resume")).result.records).toMatchObject([{ verified: true, files: [{ path: "f" }] }]);
+});
+
+test.runIf(process.platform === "linux").each([
+  ["before a file is written", (fill) => [() => fill(write("f")), write("g")]],
+  ["as a command's output is kept", () => [command("head -c 9M /dev/urandom > f; touch g")]],
+])("a disk that fills %s stops the run with the cause, and resume goes on once there is room", async (_, replies) => {
+  const disk = await smallDisk("8m");
+  const fill = (reply) => {
+    expect(() => fs.writeFileSync(disk.reach("filler"), Buffer.alloc(9_000_000))).toThrow("ENOSPC");
+    return reply;
+  };
+  const user = await planned([{ id: "a", check: "test -f g", replies: [...replies(fill), finish()] }]);
+  const options = { cwd: user.cwd, env: { ...user.env, WAYMARK_HOME: disk.path } };
+  const run = (...args) => disk.run([process.execPath, user.command, ...args], options);
+
+  const stopped = await run("apply", user.plan);
+  expect(stopped.stdout + stopped.stderr).toMatch(/disk is full.*Free some space/);
+  expect(stopped.code).toBe(1);
+  await disk.run(["mount", "-o", "remount,size=64m", disk.path], options);
+  expect(standing(await run("resume", "--json"))).toEqual({ a: "verified" });
+});
+
+/** A tmpfs in namespaces of its own, which only the programs started with `run` can see. */
+async function smallDisk(size) {
+  const path = folder();
+  const holder = spawn("unshare", [
+    "-Urm",
+    "sh",
+    "-ec",
+    `mount -t tmpfs -o size=${size} tmpfs '${path}'; echo; exec cat`,
+  ]);
+  onTestFinished(() => holder.kill());
+  await once(holder.stdout, "data");
+  const enter = ["--target", String(holder.pid), "--user", "--mount", "--preserve-credentials"];
+  return {
+    path,
+    reach: (name) => join(`/proc/${holder.pid}/root`, path, name),
+    run: (argv, options) => launch("nsenter", [...enter, "env", "-C", options.cwd, ...argv], options).ended,
+  };
+}
