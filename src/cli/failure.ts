@@ -9,7 +9,11 @@ export function reportFailure(error: unknown, args: string[]): number {
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const code = codeOf(error);
   const message = error instanceof CommanderError ? usageMessage(error) : messageOf(error);
-  tell(styled("red", message));
+  // The command names a revision only when it applies one, so this is how a user gets past a stale one.
+  tell(
+    styled("red", message),
+    ...(code === "stale" ? ["Read it with waymark show, and start it with waymark apply."] : []),
+  );
   if (wantsJson(args)) printJson({ type: "error", code, message });
   return code === "conflict" || code === "unexpected" ? 1 : 2;
 }

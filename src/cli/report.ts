@@ -67,7 +67,7 @@ function tally(steps: Step[]): string {
 function stepLines(step: Step, number: number, record: StepRecord | undefined): Line[] {
   const summary = step.status === "skipped" ? undefined : (record?.summary ?? step.done);
   const details = [
-    ...verdictLines(step, record),
+    ...verdictLines(step, number, record),
     ...(summary ? [summary] : []),
     ...(record ? effectLines(record, step) : []),
   ];
@@ -75,12 +75,12 @@ function stepLines(step: Step, number: number, record: StepRecord | undefined): 
   return [styled(step.status === "pending" ? "dim" : "bold", label + step.title), ...indent(details, label.length)];
 }
 
-function verdictLines(step: Step, record: StepRecord | undefined): Line[] {
+function verdictLines(step: Step, number: number, record: StepRecord | undefined): Line[] {
   switch (step.status) {
     case "pending":
       return [];
     case "in_progress":
-      return [styled("yellow", "in progress")];
+      return [styled("yellow", `in progress; waymark diff ${number} shows what it has changed so far`)];
     case "skipped":
       return [styled("dim", "skipped")];
     case "failed":

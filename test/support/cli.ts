@@ -49,17 +49,12 @@ export function launch(program, args, { input = "", ...options }) {
   child.stdin.on("error", () => {});
   if (input !== null) child.stdin.end(input);
 
-  const ended = once(child, "close").then(([code, signal]) => ({
-    code,
-    signal,
-    ...printed,
-    get events() {
-      return printed.stdout.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
-    },
-    get result() {
-      return this.events.at(-1);
-    },
-  }));
+  const ended = once(child, "close").then(([code, signal]) => {
+    const events = () => printed.stdout.split("\n").flatMap((line) => (line ? [JSON.parse(line)] : []));
+    // Not enumerable, so that a failed assertion can print output that is not JSON.
+    const parsed = { events: { get: events }, result: { get: () => events().at(-1) } };
+    return Object.defineProperties({ code, signal, ...printed }, parsed);
+  });
   onTestFinished(async () => {
     child.kill("SIGKILL");
     await ended;
