@@ -2,7 +2,6 @@ import { Console } from "node:console";
 import { Readable, Writable } from "node:stream";
 import { agent, type InitializeResponse, ndJsonStream, PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
 import type { AgentOptions } from "../agent/api.ts";
-import { formatChanges } from "../plan/diff.ts";
 import { PlanError } from "../plan/plan.ts";
 import { type ErrorCode, WaymarkError } from "../session/errors.ts";
 import { configCommand } from "./config.ts";
@@ -55,12 +54,12 @@ export async function runAcp(options: AgentOptions): Promise<number> {
     .onRequest("session/list", ({ params }) => explained(async () => ({ sessions: await editor.sessions(params.cwd) })))
     .onRequest("session/close", ({ params }) => explained(() => editor.closeThread(params.sessionId)))
     .onRequest("session/set_mode", ({ params }) =>
-      explained(() => editor.thread(params.sessionId).send(configCommand("mode", params.modeId))),
+      explained(() => editor.thread(params.sessionId).configure(configCommand("mode", params.modeId))),
     )
     .onRequest("session/set_config_option", ({ params }) =>
       explained(async () => {
         const thread = editor.thread(params.sessionId);
-        await thread.send(configCommand(params.configId, params.value));
+        await thread.configure(configCommand(params.configId, params.value));
         return { configOptions: thread.config.configOptions };
       }),
     )
@@ -85,6 +84,6 @@ async function explained<T>(work: () => Promise<T>): Promise<T> {
   } catch (error) {
     if (error instanceof PlanError) throw new RequestError(INVALID_PARAMS, error.message);
     if (!(error instanceof WaymarkError)) throw error;
-    throw new RequestError(RPC_CODES[error.code], [error.message, ...formatChanges(error.changes ?? [])].join("\n"));
+    throw new RequestError(RPC_CODES[error.code], error.message);
   }
 }

@@ -1,7 +1,7 @@
-import type { AgentContext, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
+import type { AgentContext, RequestPermissionResponse, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
 import type { ModelChoices, Session } from "../agent/api.ts";
 import type { Plan } from "../plan/plan.ts";
-import { typedAnswer } from "../session/choices.ts";
+import { typedCommand } from "../session/choices.ts";
 import type { Command } from "../session/commands.ts";
 import { messageOf, WaymarkError } from "../session/errors.ts";
 import type { AgentEvent, UserRequest } from "../session/events.ts";
@@ -79,15 +79,22 @@ export class Thread {
     } else if (this.view.running) await this.send({ type: "interrupt" });
   }
 
-  async send(command: Command): Promise<void> {
-    const before = this.ending;
-    const runs = await this.session.send(command);
-    if (runs && this.ending === before) this.due = true;
-    await this.follower.catchUp();
+  async configure(command: Command): Promise<void> {
+    const { mode } = this.view;
+    await this.send(command);
+    // A new mode stops a run that waits at a question. The next turn must not take that end for its own.
+    if (!this.turn && this.view.mode !== mode) await this.follower.until(({ running }) => !running);
   }
 
   close(): void {
     this.follower.close();
+  }
+
+  private async send(command: Command): Promise<void> {
+    const before = this.ending;
+    const runs = await this.session.send(command);
+    if (runs && this.ending === before) this.due = true;
+    await this.follower.catchUp();
   }
 
   private async takeTurn({ text, attachments }: Prompt, cancelled: AbortSignal): Promise<void> {
@@ -110,10 +117,11 @@ export class Thread {
     return this.ending;
   }
 
+  /** A prompt can answer a question. Other requests are decided only through their permission requests. */
   private message({ text, attachments }: Prompt): Command {
-    const question = this.told.requests.find((request) => request.kind === "question");
-    const reply = (question && typedAnswer(question, text).text) ?? text;
-    return { type: "message", text: reply, attachments, revision: this.told.plan?.revision };
+    const requests = this.told.requests.filter(({ kind }) => kind === "question");
+    const command = typedCommand(text, { plan: this.told.plan, requests });
+    return command.type === "message" ? { ...command, attachments } : command;
   }
 
   /** Puts each request to the user, until the run has ended or waits for an answer in words. */
@@ -152,7 +160,7 @@ export class Thread {
     const settled = new AbortController();
     const offered = options.map(({ meaning, ...option }) => option);
     const params = { sessionId: this.session.id, toolCall, options: offered };
-    const reply = this.client.request<"session/request_permission">("session/request_permission", params, {
+    const reply: Promise<RequestPermissionResponse> = this.client.request("session/request_permission", params, {
       cancellationSignal: settled.signal,
     });
     const moot = this.follower.until(() => !open(), AbortSignal.any([cancelled, settled.signal]));
@@ -166,8 +174,10 @@ export class Thread {
 
   private async interrupt(): Promise<void> {
     if (!this.busy()) return;
-    await this.session.send({ type: "interrupt" });
-    await this.follower.until(() => !this.busy());
+    await this.send({ type: "interrupt" });
+    // A run that had not yet started never will.
+    this.due = false;
+    await this.follower.until(({ running }) => !running);
   }
 
   private busy(): boolean {

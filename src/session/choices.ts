@@ -1,4 +1,6 @@
+import type { Command } from "./commands.ts";
 import type { Answer, Need } from "./events.ts";
+import type { SessionView } from "./view.ts";
 
 export interface Choice {
   label: string;
@@ -39,15 +41,27 @@ export function choicesFor(need: Need): Choice[] {
   }
 }
 
-/** What text means when it is typed at a request. A number picks an option; words other than a yes decline. */
-export function typedAnswer(need: Need, text: string): Answer {
-  if (need.kind === "question") {
-    const choices = choicesFor(need);
-    const numbered = /^\d+$/.test(text) ? choices[Number(text) - 1] : undefined;
-    return (choices.find(({ label }) => label === text) ?? numbered)?.answer ?? { approved: true, text };
-  }
+/**
+ * The command for text that a person sends while looking at `view`. At a question a number picks an option. At another
+ * request words other than a yes decline, and reach the model.
+ */
+export function typedCommand(
+  text: string,
+  { plan, requests: [request] }: Pick<SessionView, "plan" | "requests">,
+): Command {
+  const message = { type: "message", text, revision: plan?.revision } as const;
+  if (!request) return message;
+  if (request.kind === "question") return { ...message, text: optionNamed(text, request.options) ?? text };
   const approved = TYPED_DECISIONS.get(text.toLowerCase());
-  return approved === undefined ? { approved: false, text } : { approved };
+  return {
+    type: "answer",
+    request: request.id,
+    ...(approved === undefined ? { approved: false, text } : { approved }),
+  };
+}
+
+function optionNamed(text: string, options: string[] = []): string | undefined {
+  return /^\d+$/.test(text) && !options.includes(text) ? options[Number(text) - 1] : undefined;
 }
 
 function either(approve: string, reject: string): Choice[] {

@@ -36,7 +36,8 @@ const OUTCOMES: Record<Outcome, Omit<Wording, "details"> | undefined> = {
   completed: undefined,
   planned: undefined,
   failed: { tone: "bad", text: "Failed." },
-  waiting: { tone: "warning", text: "Waiting for an answer." },
+  // What it waits for, a reply or a request, is the last thing shown.
+  waiting: undefined,
   paused: { tone: "warning", text: "Paused." },
   interrupted: { tone: "warning", text: "Interrupted." },
 };

@@ -1,38 +1,34 @@
 import { matchesKey } from "@earendil-works/pi-tui";
 import type { Agent, Session } from "../agent/api.ts";
-import { formatChanges } from "../plan/diff.ts";
-import { typedAnswer } from "../session/choices.ts";
-import { messageOf, WaymarkError } from "../session/errors.ts";
+import { typedCommand } from "../session/choices.ts";
+import { messageOf } from "../session/errors.ts";
 import type { AgentEvent, Mode, UserRequest } from "../session/events.ts";
 import { parseSlash } from "../session/slash.ts";
+import type { TranscriptItem } from "../session/transcript.ts";
 import type { Wording } from "../session/wording.ts";
 import { completion } from "./completion.ts";
 import { Conversation } from "./conversation.ts";
-import { drawPanel } from "./draw-plan.ts";
 import { editPlan } from "./external-editor.ts";
 import { Input } from "./input.ts";
+import { type Dock, drawDock, drawFarewell } from "./layout.ts";
 import { cut, type Drawing, drawWording } from "./lines.ts";
 import { Menu, type MenuContent } from "./menu.ts";
-import { offerStart, pressOnStep, STEP_KEYS, selectSteps } from "./plan-actions.ts";
+import { offerStart, pressOnStep, selectSteps } from "./plan-actions.ts";
 import { requestMenu } from "./requests.ts";
 import type { Screen } from "./screen.ts";
-import { offerUnfinished } from "./session-actions.ts";
+import { offerUnfinished, recentMessages } from "./session-actions.ts";
 import { runSlash, SLASHES } from "./slashes.ts";
-import { Activity, drawFooter, drawWelcome, placeholder } from "./status.ts";
-import { dim, MODE_PAINT } from "./style.ts";
+import { Activity, drawWelcome } from "./status.ts";
 import { Thread } from "./thread.ts";
 import type { Ui } from "./ui.ts";
 
 const NEXT_MODE: Record<Mode, Mode> = { chat: "plan", plan: "agent", agent: "chat" };
 /** Below this, lines are cut rather than laid out. */
 const LEAST_WIDTH = 20;
-/** How many earlier sessions lend their messages to the input's history. */
-const REMEMBERED_SESSIONS = 3;
 
 /** What is on screen, and where each key goes. */
 export class App implements Ui {
   thread: Thread;
-  parallel: number | undefined;
   selected: string | undefined;
   private readonly input: Input;
   private readonly activity = new Activity();
@@ -60,11 +56,7 @@ export class App implements Ui {
       const sessions = await this.agent.sessions();
       await offerUnfinished(this, sessions);
       if (!this.input.empty) this.offered = undefined;
-      for (const { id } of sessions.slice(0, REMEMBERED_SESSIONS).reverse()) {
-        for await (const event of (await this.agent.openSession(id)).events({ follow: false })) {
-          if (event.type === "message") this.input.remember(event.text);
-        }
-      }
+      for await (const text of recentMessages(this.agent, sessions)) this.input.remember(text);
     });
     void this.attempt(async () => {
       this.defaultModel = (await this.agent.models()).current;
@@ -104,6 +96,7 @@ export class App implements Ui {
     const thread = this.newThread();
     if (session) await thread.open(session);
     left.close();
+    thread.parallel = left.parallel;
     this.thread = thread;
     this.conversation = new Conversation();
     this.offered = undefined;
@@ -123,39 +116,33 @@ export class App implements Ui {
     else if (matchesKey(key, "ctrl+o")) this.conversation.toggleOutput();
     else if (matchesKey(key, "shift+tab")) this.instead(() => this.cycleMode());
     else if (matchesKey(key, "ctrl+g")) this.instead(() => editPlan(this));
-    else if (matchesKey(key, "ctrl+p")) this.instead(() => selectSteps(this));
+    else if (matchesKey(key, "ctrl+p")) this.atOnce(() => selectSteps(this));
     else if (matchesKey(key, "escape") && !this.input.completing) this.escape();
     else if (!this.pressOnMenu(key)) this.pressBelowMenu(key);
   }
 
   draw(columns: number): string[] {
     const width = Math.max(columns, LEAST_WIDTH);
-    const conversation = this.conversation.draw(this.thread.items, width);
-    const above = width === columns ? conversation : conversation.map((line) => cut(line, columns));
-    return above.concat(this.drawBottom(width).map((line) => cut(line, columns)));
+    const { view, items } = this.thread;
+    const { rows } = this.screen;
+    const above = this.conversation.draw(items, width);
+    const below = this.leaving === "now" ? drawFarewell(view, width, rows) : drawDock(this.dock(), width, rows);
+    const fitted = (lines: string[]): string[] => lines.map((line) => cut(line, columns));
+    return (width === columns ? above : fitted(above)).concat(fitted(below));
   }
 
-  /** It has to fit the terminal: a change to a line that has scrolled away repaints everything. */
-  private drawBottom(width: number): string[] {
-    const { view } = this.thread;
-    const open = this.leaving !== "now";
-    const menu = open ? (this.menu()?.draw(width) ?? []) : [];
-    const activity = open && view.running && view.requests.length === 0 ? this.activity.draw(view, width) : [];
-    const input = open ? this.drawInput(width) : [];
-    const rows = Math.max(1, this.screen.rows - menu.length - activity.length - input.length - 4);
-    const panel = view.plan
-      ? drawPanel(view.plan, { width, rows, lookAhead: view.lookAhead, selected: this.selected })
-      : [];
-    const blocks = [activity, panel, menu].flatMap((block) => (block.length > 0 ? ["", ...block] : []));
-    return [...(blocks.length > 0 ? blocks : [""]), ...input];
-  }
-
-  private drawInput(width: number): string[] {
-    const { view } = this.thread;
-    const box = this.input.draw(width, MODE_PAINT[view.mode], this.onSteps() ? undefined : placeholder(view));
-    if (this.input.completing) return box;
-    if (this.leaving === "asked") return [...box, "  Press ctrl+c again to leave"];
-    return [...box, this.onSteps() ? `  ${dim(STEP_KEYS)}` : drawFooter(view, view.model ?? this.defaultModel, width)];
+  private dock(): Dock {
+    const { view, items } = this.thread;
+    return {
+      view,
+      activity: this.activity,
+      selected: this.onSteps() ? this.selected : undefined,
+      planAbove: this.offered !== undefined && items.slice(-2).some(isNewPlan),
+      menu: this.menu(),
+      input: this.input,
+      model: view.model ?? this.defaultModel,
+      hint: this.leaving === "asked" ? "Press ctrl+c again to leave" : undefined,
+    };
   }
 
   private menu(): Menu | undefined {
@@ -169,9 +156,9 @@ export class App implements Ui {
     return this.thread.view.plan?.steps.some((step) => step.id === this.selected) ?? false;
   }
 
-  /** Whether a menu took the key. It takes none while the user is typing. */
+  /** Whether a menu took the key. A request takes none that was meant for the input or the steps. */
   private pressOnMenu(key: string): boolean {
-    const menu = this.input.empty || this.offered ? this.menu() : undefined;
+    const menu = this.input.empty && !this.onSteps() ? this.menu() : this.offered;
     if (!menu || !matchesKey(key, "enter")) return menu?.move(key) ?? false;
     const item = menu.selected;
     this.instead(() => item?.pick?.());
@@ -190,8 +177,7 @@ export class App implements Ui {
   private escape(): void {
     if (this.offered) this.offered = undefined;
     else if (this.onSteps()) this.selected = undefined;
-    // An interruption does not wait its turn.
-    else if (this.thread.view.running) void this.attempt(() => this.thread.send({ type: "interrupt" }));
+    else if (this.thread.view.running) this.atOnce(() => this.thread.send({ type: "interrupt" }));
   }
 
   private cancel(again: boolean): void {
@@ -209,16 +195,13 @@ export class App implements Ui {
 
   /** Acts on what was on screen when Enter was pressed. Text that is refused goes back into the input. */
   private submit(text: string): void {
-    const { plan, requests } = this.thread.view;
-    const [request] = requests;
+    const command = typedCommand(text, this.thread.view);
     const slash = parseSlash(text);
     this.act(async () => {
       this.offered = undefined;
       try {
         if (slash) await runSlash(this, slash);
-        else if (request)
-          await this.thread.send({ type: "answer", request: request.id, ...typedAnswer(request, text) });
-        else await this.thread.send({ type: "message", text, revision: plan?.revision, parallel: this.parallel });
+        else await this.thread.send(command);
       } catch (error) {
         if (!slash) this.type(text);
         throw error;
@@ -232,6 +215,12 @@ export class App implements Ui {
     this.act(action);
   }
 
+  /** For what must not wait its turn: an interruption, or a change of where the next key goes. */
+  private atOnce(action: () => Promise<void> | void): void {
+    this.offered = undefined;
+    void this.attempt(action);
+  }
+
   private async attempt(action: () => Promise<void> | void): Promise<void> {
     try {
       await action();
@@ -242,8 +231,7 @@ export class App implements Ui {
   }
 
   private fail(error: unknown): void {
-    const changes = error instanceof WaymarkError ? (error.changes ?? []) : [];
-    this.say(messageOf(error), { tone: "bad", details: formatChanges(changes) });
+    this.say(messageOf(error), { tone: "bad" });
   }
 
   private newThread(): Thread {
@@ -259,10 +247,13 @@ export class App implements Ui {
       if (event.type === "message") this.input.remember(event.text);
       return;
     }
-    if (event.type === "request" || event.type === "run_started") this.offered = undefined;
-    if (event.type === "request") this.selected = undefined;
+    if (event.type === "run_started") this.offered = undefined;
     const planned = event.type === "run_ended" && event.outcome === "planned";
     if (planned && this.thread.view.plan && this.input.empty && !this.onSteps()) offerStart(this);
     this.screen.redraw();
   }
+}
+
+function isNewPlan(item: TranscriptItem): boolean {
+  return item.kind === "milestone" && item.event.type === "plan" && item.event.fresh;
 }

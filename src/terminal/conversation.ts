@@ -56,12 +56,12 @@ export class Conversation {
     const branches = new Set<string | undefined>();
     let plan: Plan | undefined;
     let place = 0;
-    for (const item of items) {
+    for (const [index, item] of items.entries()) {
       const event = item.kind === "milestone" ? item.event : undefined;
       if (event?.type === "plan") plan = event.plan;
       if (event?.type === "step_started" && event.branch) branches.add(event.step);
       if (event?.type === "record") branches.delete(event.record.step);
-      entries.push(this.entry(item, plan, branches.has(item.step)));
+      if (!repeatsFailure(item, items[index - 1])) entries.push(this.entry(item, plan, branches.has(item.step)));
       if (lasts(item)) entries.push(...(this.notes.get(++place) ?? []));
     }
     return entries;
@@ -88,4 +88,11 @@ export class Conversation {
 
 function lasts(item: TranscriptItem): boolean {
   return item.kind !== "reply" || !item.streaming;
+}
+
+/** A run that ends on a failed step gives that step's record as its reason. */
+function repeatsFailure(item: TranscriptItem, before: TranscriptItem | undefined): boolean {
+  const [ending, record] = [item, before].map((entry) => (entry?.kind === "milestone" ? entry.event : undefined));
+  const failedRun = ending?.type === "run_ended" && ending.outcome === "failed";
+  return failedRun && record?.type === "record" && record.record.outcome === "failed";
 }

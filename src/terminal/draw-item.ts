@@ -6,8 +6,9 @@ import { describeNeed } from "../session/requests.ts";
 import { clip, count } from "../session/text.ts";
 import type { Milestone, TranscriptItem } from "../session/transcript.ts";
 import { describeFiles, describeMilestone, isShownOtherwise } from "../session/wording.ts";
+import { diffRows, drawRows, type Fold, type Row, textRows } from "./draw-output.ts";
 import { drawWholePlan } from "./draw-plan.ts";
-import { beside, drawDiff, drawWording, hang, head, indent, markdown, oneLine, wrap } from "./lines.ts";
+import { beside, drawWording, hang, indent, markdown, oneLine, wrap } from "./lines.ts";
 import { accent, bad, bold, dim, good, type Paint, warning } from "./style.ts";
 
 type Item<Kind> = Extract<TranscriptItem, { kind: Kind }>;
@@ -20,8 +21,12 @@ export interface ItemContext {
   plan: Plan | undefined;
 }
 
-const FOLDED = { message: 20, diff: 24, output: 4 };
-const LONGEST_MESSAGE = 20_000;
+const FOLDS = {
+  diff: { head: 24, tail: 0, hint: "ctrl+o" },
+  // A command's verdict is usually at its end.
+  output: { head: 2, tail: 4, hint: "ctrl+o" },
+} satisfies Record<string, Fold>;
+const LONGEST_MESSAGE = { folded: 1500, unfolded: 50_000 };
 
 const MARKS: Record<Item<"call" | "check">["status"], string> = {
   queued: dim("○"),
@@ -51,7 +56,7 @@ export function drawItem(item: TranscriptItem, context: ItemContext): string[] {
 
 function drawMessage({ text, attachments }: Item<"user">, context: ItemContext): string[] {
   const draw = (room: number): string[] => [
-    ...fold(wrap(clip(text, LONGEST_MESSAGE), room, bold), FOLDED.message, context),
+    ...wrap(clip(text, context.unfolded ? LONGEST_MESSAGE.unfolded : LONGEST_MESSAGE.folded), room, bold),
     ...attachments.flatMap((name) => wrap(`attached ${name}`, room, dim)),
   ];
   return hang(`${accent("›")} `, context.width, draw);
@@ -72,10 +77,9 @@ function drawCall(item: Item<"call">, context: ItemContext): string[] {
   ];
 }
 
-function drawChanges({ diff, files = [] }: Item<"call">, context: ItemContext): string[] {
-  const room = context.width - 4;
-  const lines = diff ? drawDiff(diff, room) : describeFiles(files).flatMap((file) => wrap(file, room, dim));
-  return quote(fold(lines, FOLDED.diff, context));
+function drawChanges({ call, diff, files = [] }: Item<"call">, context: ItemContext): string[] {
+  const rows = diff ? diffRows(diff, call.args.path) : textRows(describeFiles(files).join("\n"), dim);
+  return quote(rows, FOLDS.diff, context);
 }
 
 function drawCheck({ check, status, output }: Item<"check">, context: ItemContext): string[] {
@@ -85,8 +89,7 @@ function drawCheck({ check, status, output }: Item<"check">, context: ItemContex
 }
 
 function drawOutput(output: string | undefined, context: ItemContext, paint: Paint): string[] {
-  if (!output?.trim()) return [];
-  return quote(fold(wrap(output.trimEnd(), context.width - 4, paint), FOLDED.output, context));
+  return quote(textRows(output ?? "", paint), FOLDS.output, context);
 }
 
 function drawAnswered({ request, answer }: Item<"request">, width: number): string[] {
@@ -113,10 +116,6 @@ function drawMilestone(event: Milestone, { width, plan }: ItemContext): string[]
   return [...drawWording(wording, width), ...(output ? ["", ...indent(markdown(output, width - 2))] : [])];
 }
 
-function fold(lines: string[], length: number, { unfolded }: ItemContext): string[] {
-  return unfolded ? lines : head(lines, length);
-}
-
-function quote(lines: string[]): string[] {
-  return lines.map((line) => `  ${dim("│")} ${line}`);
+function quote(rows: Row[], fold: Fold, { width, unfolded }: ItemContext): string[] {
+  return drawRows(rows, width - 4, unfolded ? undefined : fold).map((line) => `  ${dim("│")} ${line}`);
 }

@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { formatChanges } from "../plan/diff.ts";
 import { editsBetween } from "../plan/edits.ts";
 import { formatPlan } from "../plan/format.ts";
 import { isFinished, type Plan } from "../plan/plan.ts";
@@ -72,8 +71,7 @@ function ticksDiffer(base: Plan, edited: Plan): boolean {
 
 function refuse(ui: Ui, draft: Draft, error: unknown): void {
   const stale = error instanceof WaymarkError && error.code === "stale";
-  const changes = stale ? formatChanges(error.changes ?? []) : [];
-  ui.say(messageOf(error), { tone: "bad", details: [...changes, `Your edits are kept in ${draft.file}`] });
+  ui.say(messageOf(error), { tone: "bad", details: [`Your edits are kept in ${draft.file}`] });
   const revision = ui.thread.view.plan?.revision;
   const items: MenuItem[] = [
     ...(stale && revision ? [{ label: "Apply mine on top", pick: () => submit(ui, draft, revision) }] : []),

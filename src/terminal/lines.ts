@@ -1,7 +1,7 @@
 import { Markdown, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import { count, plainText } from "../session/text.ts";
+import { plainText } from "../session/text.ts";
 import type { Wording } from "../session/wording.ts";
-import { accent, bad, bare, bold, dim, good, markdownTheme, type Paint, TONES } from "./style.ts";
+import { bare, dim, markdownTheme, type Paint, TONES } from "./style.ts";
 
 // Text from a model, a file or a user reaches the screen only through `oneLine`, `wrap` and `markdown`.
 
@@ -47,12 +47,6 @@ export function indent(lines: string[], columns = 2): string[] {
   return lines.map((line) => " ".repeat(columns) + line);
 }
 
-/** The first lines, and a count of the rest. */
-export function head(lines: string[], length: number): string[] {
-  if (lines.length <= length + 1) return lines;
-  return [...lines.slice(0, length), dim(`… ${count(lines.length - length, "more line")} (ctrl+o)`)];
-}
-
 /** The range of at most `size` items that has `focus` near its middle. */
 export function windowAround(focus: number, size: number, length: number): [start: number, end: number] {
   const start = Math.max(0, Math.min(focus - Math.floor((size - 1) / 2), length - size));
@@ -66,22 +60,3 @@ export function drawWording({ tone, text, details }: Wording, width: number): st
     ...indent(details.flatMap((detail) => wrap(detail, width - 2, dim))),
   ];
 }
-
-/** A unified diff, with each file's header reduced to its path. */
-export function drawDiff(diff: string, width: number): string[] {
-  const lines = diff.trimEnd().split("\n");
-  let inHunk = false;
-  return lines.flatMap((line, index) => {
-    const next = lines[index + 1] ?? "";
-    if (line.startsWith("--- ") && next.startsWith("+++ ") && lines[index + 2]?.startsWith("@@")) {
-      inHunk = false;
-      return wrap((next === "+++ /dev/null" ? line : next).slice(4).replace(/^[ab]\//, ""), width, bold);
-    }
-    if (line.startsWith("@@")) inHunk = true;
-    if (!inHunk && /^(diff|index|\+\+\+) /.test(line)) return [];
-    if (line.startsWith("diff ")) inHunk = false;
-    return line.startsWith("diff ") ? [] : wrap(line.replace(/\r$/, ""), width, DIFF_PAINT[line.charAt(0)] ?? dim);
-  });
-}
-
-const DIFF_PAINT: Record<string, Paint> = { "+": good, "-": bad, "@": accent };

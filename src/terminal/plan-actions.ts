@@ -4,13 +4,14 @@ import { isFinished, type Plan, type Step } from "../plan/plan.ts";
 import type { Command } from "../session/commands.ts";
 import { needPlan } from "../session/slash.ts";
 import { stepNumber } from "../session/wording.ts";
+import { diffRows, drawRows } from "./draw-output.ts";
 import { editPlan } from "./external-editor.ts";
-import { drawDiff, wrap } from "./lines.ts";
+import { wrap } from "./lines.ts";
 import type { MenuItem } from "./menu.ts";
 import { warning } from "./style.ts";
 import type { Ui } from "./ui.ts";
 
-export const STEP_KEYS = "↑↓ select · J/K move · d delete · enter more · esc back";
+const LONG_DIFF = { head: 3000, tail: 0, hint: "see waymark diff" };
 
 export function offerStart(ui: Ui): void {
   const plan = needPlan(ui.thread.view.plan);
@@ -31,7 +32,7 @@ export function offerStart(ui: Ui): void {
 }
 
 export function implement(ui: Ui, revision: number): Promise<void> {
-  return ui.thread.send({ type: "start", revision, parallel: ui.parallel });
+  return ui.thread.send({ type: "start", revision });
 }
 
 export async function implementAnew(ui: Ui, revision: number): Promise<void> {
@@ -48,7 +49,7 @@ export function confirmDeletePlan(ui: Ui): void {
 
 export async function showDiff(ui: Ui, step?: string): Promise<void> {
   const diff = ui.thread.id && (await (await ui.thread.session()).diff(step));
-  if (diff) ui.show((width) => drawDiff(diff, width));
+  if (diff) ui.show((width) => drawRows(diffRows(diff), width, LONG_DIFF));
   else ui.say("No files have changed.");
 }
 
@@ -111,7 +112,6 @@ function stepItems(ui: Ui, plan: Plan, step: Step): MenuItem[] {
     type: "start",
     revision: plan.revision,
     until: step.id,
-    parallel: ui.parallel,
   });
   const comment = leaving("Comment on it", () => ui.type(`/comment ${stepNumber(plan, step.id)} `));
   const diff = leaving("Show its diff", () => showDiff(ui, step.id));

@@ -1,4 +1,4 @@
-import type { Session } from "../agent/api.ts";
+import type { Agent, Session } from "../agent/api.ts";
 import { isFinished } from "../plan/plan.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import { describeRule } from "../session/wording.ts";
@@ -6,11 +6,21 @@ import { drawPanel } from "./draw-plan.ts";
 import { offerStart } from "./plan-actions.ts";
 import type { Ui } from "./ui.ts";
 
+const REMEMBERED_SESSIONS = 3;
+
 const TIME_UNITS = [
   ["day", 86_400_000],
   ["hour", 3_600_000],
   ["minute", 60_000],
 ] as const;
+
+/** What the user wrote in the latest sessions, oldest first, for the input's history. */
+export async function* recentMessages(agent: Agent, sessions: SessionSummary[]): AsyncGenerator<string> {
+  for (const { id } of sessions.slice(0, REMEMBERED_SESSIONS).reverse()) {
+    const session = await agent.openSession(id);
+    for await (const event of session.events({ follow: false })) if (event.type === "message") yield event.text;
+  }
+}
 
 /** Offers the project's latest plan, unless it is complete. Typing a task dismisses the offer. */
 export async function offerUnfinished(ui: Ui, sessions: SessionSummary[]): Promise<void> {
@@ -33,8 +43,11 @@ export async function offerUnfinished(ui: Ui, sessions: SessionSummary[]): Promi
   });
 }
 
-export function resume(ui: Ui): Promise<void> {
-  return ui.thread.send({ type: "resume", parallel: ui.parallel });
+/** Only a start leaves Plan mode, so from there a stopped plan is offered again. */
+export async function resume(ui: Ui): Promise<void> {
+  const { plan, mode } = ui.thread.view;
+  if (plan?.status === "stopped" && mode !== "agent") offerStart(ui);
+  else await ui.thread.send({ type: "resume" });
 }
 
 export async function enter(ui: Ui, session: Session): Promise<void> {

@@ -28,13 +28,13 @@ const KEYS: [string, string][] = [
 ];
 
 export const SLASHES: TerminalSlash[] = [
-  { name: "implement", hint: "[here|new]", description: "Start the plan, here or in a new session", run: start },
+  { name: "implement", hint: "[here|new]", description: "Start the plan", run: start },
   { name: "plan", description: "Show the whole plan", run: showPlan },
   { name: "steps", description: "Select steps, to move or delete them", run: selectSteps },
   { name: "edit", description: "Edit the plan in $EDITOR", run: editPlan },
   { name: "comment", hint: "STEP TEXT", description: "Have one step revised", run: comment },
   { name: "delete", description: "Delete the plan", run: confirmDeletePlan },
-  { name: "pause", description: "Stop after the current action", run: (ui) => ui.thread.send({ type: "pause" }) },
+  { name: "pause", description: "Stop after the current action", run: pause },
   { name: "resume", hint: "[SESSION]", description: "Go on, or open an earlier session", run: resumeOrOpen },
   ...SESSION_SLASHES.map(sending),
   { name: "diff", hint: "[STEP]", description: "Show what changed", run: showDiff },
@@ -71,11 +71,7 @@ function misuse(name: string): WaymarkError {
 }
 
 function sending({ command, ...slash }: SessionSlash): TerminalSlash {
-  const run = (ui: Ui, argument: string | undefined): Promise<void> => {
-    const made = command(argument, ui.thread.view.plan);
-    return ui.thread.send(made.type === "start" ? { ...made, parallel: ui.parallel } : made);
-  };
-  return { ...slash, run };
+  return { ...slash, run: (ui, argument) => ui.thread.send(command(argument, ui.thread.view.plan)) };
 }
 
 async function start(ui: Ui, where: string | undefined): Promise<void> {
@@ -84,6 +80,13 @@ async function start(ui: Ui, where: string | undefined): Promise<void> {
   else if (where === "here") await implement(ui, revision);
   else if (where === "new") await implementAnew(ui, revision);
   else throw misuse("implement");
+}
+
+async function pause(ui: Ui): Promise<void> {
+  const { running } = ui.thread.view;
+  if (running) await ui.thread.send({ type: "pause" });
+  if (!running) ui.say("Nothing is running.");
+  else if (ui.thread.view.running) ui.say("Pausing after the current action.");
 }
 
 function showPlan(ui: Ui): void {
@@ -99,7 +102,8 @@ function comment(ui: Ui, argument = ""): Promise<void> {
 
 async function resumeOrOpen(ui: Ui, id: string | undefined): Promise<void> {
   const { plan, outcome } = ui.thread.view;
-  const stopped = plan?.status === "stopped" || (outcome && outcome !== "completed" && outcome !== "planned");
+  const stopped =
+    plan?.status === "stopped" || outcome === "paused" || outcome === "interrupted" || outcome === "failed";
   if (id) await enter(ui, await ui.agent.openSession(id));
   else await (stopped ? resume(ui) : offerSessions(ui));
 }
@@ -107,8 +111,8 @@ async function resumeOrOpen(ui: Ui, id: string | undefined): Promise<void> {
 function setParallel(ui: Ui, amount = ""): void {
   const parsed = commandSchema.safeParse({ type: "resume", parallel: Number(amount) });
   if (!parsed.success) throw new WaymarkError("invalid", "/parallel takes a whole number from 1 to 64.");
-  ui.parallel = Number(amount);
-  ui.say(`From the next start, up to ${count(ui.parallel, "step")} will run at once.`);
+  ui.thread.parallel = Number(amount);
+  ui.say(`From the next start, up to ${count(ui.thread.parallel, "step")} will run at once.`);
 }
 
 function drawHelp(width: number): string[] {

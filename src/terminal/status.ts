@@ -56,6 +56,7 @@ export function placeholder({ mode, plan, running, requests }: SessionView): str
   if (mode === "chat") return "Ask a question";
   if (mode === "plan") return plan?.status === "ready" ? "Say what to change, or /implement" : "Describe a task";
   if (plan?.status === "ready") return "Any message starts the plan";
+  if (plan?.steps.some(({ status }) => status === "failed")) return "Say what to try, or /retry, or /skip";
   return plan?.status === "stopped" ? "Send a message, or /resume" : "Say what to do";
 }
 

@@ -7,6 +7,8 @@ import { emptyView, type SessionView } from "../session/view.ts";
 
 /** The session on screen. A new one is stored only once it has to be, so that a look around leaves nothing behind. */
 export class Thread {
+  /** How many independent steps may run at once, from the next command that sets a plan going. */
+  parallel?: number;
   private opened?: { session: Session; follower: Follower };
   private unstored = emptyView;
   private folded: TranscriptItem[] = [];
@@ -48,7 +50,8 @@ export class Thread {
       this.unstored = { ...this.unstored, mode: command.mode };
       return;
     }
-    await (await this.session()).send(command);
+    const setsCourse = command.type === "start" || command.type === "resume" || command.type === "message";
+    await (await this.session()).send(setsCourse ? { ...command, parallel: this.parallel } : command);
     await this.opened?.follower.catchUp();
   }
 

@@ -10,8 +10,6 @@ export interface Ui {
   readonly agent: Agent;
   readonly screen: Screen;
   readonly thread: Thread;
-  /** How many independent steps a start may run at once. */
-  parallel: number | undefined;
   /** The id of the step that the keys act on, while they are on the plan and not on the input. */
   selected: string | undefined;
   /** Runs after what was asked for before it. A failure is told to the user. */

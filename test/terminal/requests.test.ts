@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { git } from "../support/folders.ts";
+import { DO_GREET, finish, greetingProject, move, publish, TASK, tag } from "../support/greeting.ts";
+import { KEY, openTerminal } from "./terminal.ts";
+
+const lastResult = (project) => project.model.requests.at(-1).text;
+
+test("a question is answered by choosing, by number or in words", async () => {
+  const ask = (question) => move("ask_user", { question, options: ["Latin", "Greek"] });
+  const project = await greetingProject([ask("First?"), ask("Second?"), ask("Third?"), { text: "Thank you." }]);
+  const terminal = await openTerminal(project);
+  const lastAnswer = () => project.model.requests.at(-1).messages.at(-1).text;
+  terminal.enter(TASK);
+  await terminal.choose("2. Greek");
+  await terminal.shows("Second?");
+  expect(lastAnswer()).toContain("Greek");
+  terminal.enter("1");
+  await terminal.shows("Third?");
+  expect(lastAnswer()).toContain("Latin");
+  terminal.enter("Neither: Welsh");
+  await terminal.shows("Thank you.");
+  expect(lastAnswer()).toContain("Neither: Welsh");
+  expect(terminal.text()).toContain("? Second?\n  → Latin");
+});
+
+test("leaving the sandbox is declined in words, then allowed for good", async () => {
+  const project = await greetingProject([tag("first"), tag("second"), tag("third"), finish("Tagged.")]);
+  const terminal = await openTerminal(project);
+  terminal.press(KEY.shiftTab);
+  terminal.enter("Tag it");
+  await terminal.shows("Run this outside the sandbox?\n  git tag first");
+  terminal.enter("Pick another name");
+  await terminal.shows("Run this outside the sandbox?\n  git tag second");
+  expect(lastResult(project)).toContain("Pick another name");
+  await terminal.choose("Always allow git tag");
+  await terminal.shows("Tagged.");
+  expect(git(project.cwd, "tag")).toBe("second\nthird");
+});
+
+test("an amendment that removes a step shows its reason and its diff, and waits", async () => {
+  const amend = move("update_plan", { steps: [], remove: ["note"], reason: "Nobody reads notes." });
+  const project = await greetingProject([publish(), amend, ...DO_GREET]);
+  const terminal = await openTerminal(project);
+  terminal.enter(TASK);
+  await terminal.choose("In this session");
+  await terminal.shows("Accept this amendment? Nobody reads notes.\n  - Write a note");
+  await terminal.choose("Accept");
+  await terminal.shows("Greeting · Completed · 1 of 1");
+});
+
+test("a project's settings are shown before they are trusted", async () => {
+  const project = await greetingProject([{ text: "Hello." }], { "waymark.json": '{ "allow": ["make deploy"] }' });
+  const terminal = await openTerminal(project);
+  terminal.enter("Hi");
+  await terminal.shows(/Trust these settings[\s\S]*make deploy/);
+  await terminal.choose("Go on without them");
+  await terminal.shows("Hello.");
+});
