@@ -4,12 +4,13 @@ import { afterAll, describe, expect, it } from "vitest";
 import { machine } from "../support/cli.ts";
 import { folder, repository, tree } from "../support/folders.ts";
 import { modelHub } from "../support/hub.ts";
-import { CACHE, lendRuntime, startOllama, testModel } from "./weights.ts";
+import { CACHE, idleCores, lendRuntime, startOllama, testModel } from "./weights.ts";
 
 // Only what holds for any model is asserted here. This one is far too small to do a task, and claims success freely.
 
 const EXIT_CODES = { completed: 0, planned: 0, failed: 1, waiting: 3, paused: 3 };
 const SERVED_WINDOW = 4096;
+const THREADS = String(idleCores());
 const PLAN = `1. Say that the work is done
    - check: \`test -f hello.txt\`
 2. Say that the work is done
@@ -21,16 +22,20 @@ const unless = (error) => void obstacles.push(error.message);
 const gguf = await testModel().catch(unless);
 const hasRuntime = gguf && (await lendRuntime(CACHE).then(() => true, unless));
 const ollama = gguf && (await startOllama({ OLLAMA_CONTEXT_LENGTH: String(SERVED_WINDOW) }).catch(unless));
-await ollama?.create("smol", `FROM ${gguf}`);
+await ollama?.create("smol", `FROM ${gguf}\nPARAMETER num_thread ${THREADS}`);
 afterAll(() => ollama?.stop());
 
 async function project(route, skip, env = {}) {
   const isLocal = route === "local";
   skip(!(isLocal ? hasRuntime : ollama), `no real weights: ${obstacles.join("; ")}`);
   const cwd = repository({ "hello.txt": "hello\n" });
-  const user = await machine({ cwd, env: { WAYMARK_MAX_OUTPUT_TOKENS: "300", OLLAMA_HOST: ollama?.origin, ...env } });
+  const user = await machine({
+    cwd,
+    env: { WAYMARK_MAX_OUTPUT_TOKENS: "300", WAYMARK_THREADS: THREADS, OLLAMA_HOST: ollama?.origin, ...env },
+  });
   if (isLocal) await lendRuntime(user.state);
   const flags = isLocal ? ["--model", `local/${gguf}`] : ["--model", `${route}/smol`, "--base-url", ollama.origin];
+  // The same window on every route, or Ollama would load the model anew.
   const context = route === "ollama" ? ["--context", String(SERVED_WINDOW)] : [];
   const start = (args, options) => user.start([...args, ...flags, ...context, "--json"], options);
   return { ...user, start, run: (args, options) => start(args, options).ended, own: user.run };

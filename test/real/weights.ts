@@ -2,12 +2,12 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { createServer } from "node:net";
-import { homedir, tmpdir } from "node:os";
+import { homedir, loadavg, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { thisMachine } from "../../src/models/local/machine.ts";
+import { thisMachine, usableCores } from "../../src/models/local/machine.ts";
 import { Runtime } from "../../src/models/local/runtime.ts";
 
 /**
@@ -53,6 +53,11 @@ export async function lendRuntime(state: string): Promise<void> {
   const runtime = new Runtime(CACHE, thisMachine(process.env));
   if (!runtime.isInstalled) await runtime.install(process.env, AbortSignal.timeout(300_000));
   if (state !== CACHE) fs.symlinkSync(join(CACHE, "runtime"), join(state, "runtime"));
+}
+
+/** llama.cpp's threads spin while they wait for each other, so on a busy machine one is many times faster than two. */
+export function idleCores(): number {
+  return Math.max(1, Math.min(4, Math.round(usableCores() - (loadavg()[0] ?? 0) / 2)));
 }
 
 export interface Ollama {

@@ -20,6 +20,12 @@ const LOOK_AHEAD: Record<string, Portable> = {
   next_moves: { type: "array", items: { type: "string", maxLength: 120 }, minItems: 1, maxItems: 5 },
 };
 
+const FIELD_GUIDES: Record<string, string> = {
+  progress: "string. Where things stand, in one line.",
+  next_moves: "[string, ...]. Your next one to five moves, this one first.",
+  action: 'object. What you do now: its field "tool" names a tool, and its other fields are the arguments.',
+};
+
 /** Small models loop inside a string or a list that has no bound. File contents and work products stay free. */
 const LONGEST_STRING: Record<string, number> = {
   ...{ id: 40, before: 40, after: 40, remove: 40, about: 120, title: 160, options: 160 },
@@ -42,25 +48,27 @@ export function actionsOf(tools: ToolSpec[]): Actions {
       ...(args.required ?? []),
     ]),
   );
-  const guide = [
-    "# Your replies",
-    "Reply with one JSON object and nothing else. It has three fields, in this order:",
-    "- progress: string. Where things stand, in one line.",
-    "- next_moves: [string, ...]. Your next one to five moves.",
-    '- action: the first of those moves, as an object. Its field "tool" names a tool; its other fields are the arguments.',
-    "The action runs, and its result comes in the next message. An argument marked ? may be left out or null.",
-    "",
-    "# Tools",
-    ...actions.map(
-      ({ name, description, args }) => `- ${name} ${typeText({ ...args, type: "object" })}\n  ${description}`,
-    ),
-  ].join("\n");
+  const looksAhead = tools.some(({ schema }) => portableSchema(schema).properties?.next_moves);
+  const fields = { ...(looksAhead && LOOK_AHEAD), action: { anyOf } };
   return {
-    schema: closed({ ...LOOK_AHEAD, action: { anyOf } }, ["progress", "next_moves", "action"]),
-    guide,
+    schema: closed(fields, Object.keys(fields)),
+    guide: guideTo(Object.keys(fields), actions),
     args: new Map(actions.map(({ name, args }) => [name, args])),
     reply,
   };
+}
+
+/** It describes the fields and shows no example, which a small model would copy word for word. */
+function guideTo(fields: string[], actions: { name: string; description: string; args: Portable }[]): string {
+  return [
+    "# Your replies",
+    "Reply with one JSON object and nothing else. Its fields, in order:",
+    ...fields.map((field) => `- ${field}: ${FIELD_GUIDES[field]}`),
+    "The action runs, and its result comes in the next message. An argument marked ? may be left out or null.",
+    "",
+    "# Tools",
+    ...actions.map(({ name, description, args }) => `- ${name} ${typeText(args)}\n  ${description}`),
+  ].join("\n");
 }
 
 function closed(properties: Record<string, Portable>, required: string[]): Portable {

@@ -27,6 +27,13 @@ it("bounds the look-ahead and short strings, and leaves a file's contents free",
   expect([path.maxLength, content.maxLength]).toEqual([300, undefined]);
 });
 
+it("asks for no look-ahead where the tools ask for none", async () => {
+  const { ask, requests } = await served([{ calls: [{ name: "wait" }] }]);
+  const { calls } = await ask({ tools: [{ name: "wait", description: "Waits.", schema: { type: "object" } }] });
+  expect([calls[0].input, requests[0].format.required]).toEqual(["{}", ["action"]]);
+  expect(requests[0].system).not.toMatch(/progress|next_moves/);
+});
+
 it("lets the model answer in words where it cannot finish, and streams only those words", async () => {
   const text = 'Use "b",\nnot a.';
   const { ask, shown } = await served([written({ tool: "reply", text })]);
