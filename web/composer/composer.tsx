@@ -9,7 +9,8 @@ import { IconButton } from "../ui/button.tsx";
 import { chooseFiles } from "../ui/files.ts";
 import { ArrowUpIcon, ClipIcon, StopIcon } from "../ui/icons.ts";
 import { IMAGE_TYPES, type Image, readImage, Thumbnails } from "./attachments.tsx";
-import { focusMessageBox, MessageBox } from "./message-box.tsx";
+import { focusMessageBox } from "./focus.ts";
+import { MessageBox } from "./message-box.tsx";
 import { ModelPicker, ModePicker } from "./pickers.tsx";
 
 export interface Message {

@@ -1,14 +1,9 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { t } from "../i18n/index.ts";
 import { TextArea } from "../ui/fields.tsx";
+import { HAS_KEYBOARD, MESSAGE_BOX_ID, useFocusRescue } from "./focus.ts";
 import { completeMention, mentionAt } from "./mention.ts";
 import { useMentionPicker } from "./mention-picker.tsx";
-
-const MESSAGE_BOX_ID = "message";
-
-export function focusMessageBox(): void {
-  document.getElementById(MESSAGE_BOX_ID)?.focus();
-}
 
 interface MessageBoxProps {
   text: string;
@@ -19,6 +14,7 @@ interface MessageBoxProps {
 }
 
 export function MessageBox({ text, placeholder, onChange, onEnter, onFiles }: MessageBoxProps): ReactNode {
+  useFocusRescue();
   const input = useRef<HTMLTextAreaElement>(null);
   /** Known only after typing, so that a picker which was closed stays closed until the next key. */
   const [caret, setCaret] = useState<number>();
@@ -48,7 +44,7 @@ export function MessageBox({ text, placeholder, onChange, onEnter, onFiles }: Me
         id={MESSAGE_BOX_ID}
         aria-label={t.composer.label}
         aria-autocomplete="list"
-        autoFocus={matchMedia("(pointer: fine), (pointer: none)").matches}
+        autoFocus={HAS_KEYBOARD}
         placeholder={placeholder}
         value={text}
         onEnter={onEnter}

@@ -70,7 +70,9 @@ export function useScroll(entries: number): Scroll {
     anchor.current = undefined;
   }, [first]);
 
-  const toEnd = (): void => scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  const toEnd = (): void => {
+    scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  };
   return { scroller, first, following, toEnd };
 }
 

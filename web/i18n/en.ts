@@ -237,6 +237,7 @@ export const en = {
     deleteTitle: "Delete this plan?",
     deleteText: "The conversation stays, and so do any changes to your files.",
     gone: "The plan has been deleted.",
+    stale: "The plan has changed since you looked at it, so nothing was done. Review it, then try again.",
     pause: "Pause",
     pausing: "Pausing…",
     resume: "Resume",

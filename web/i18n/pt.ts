@@ -234,6 +234,7 @@ export const pt: Catalogue = {
     deleteTitle: "Excluir este plano?",
     deleteText: "A conversa permanece, assim como as alterações nos seus arquivos.",
     gone: "O plano foi excluído.",
+    stale: "O plano mudou desde que você o viu, então nada foi feito. Revise-o e tente de novo.",
     pause: "Pausar",
     pausing: "Pausando…",
     resume: "Retomar",

@@ -83,7 +83,7 @@ function SessionComposer({ view }: { view: SessionView }): ReactNode {
   };
   // In Agent mode a message starts the plan, so it names the plan that the user sees, unsaved edits included.
   const send = async (message: Message): Promise<void> => {
-    const starts = mode === "agent" && view.plan && !view.running;
+    const starts = mode === "agent" && (view.plan?.status === "ready" || view.plan?.status === "stopped");
     const course = starts && { revision: await session.save(view.plan), parallel: session.parallel.get() };
     await session.send({ type: "message", ...message, mode, ...course });
   };

@@ -2,7 +2,6 @@ import { type ReactNode, useState } from "react";
 import type { Plan } from "../../src/plan/plan.ts";
 import type { Revision } from "../../src/session/events.ts";
 import type { SessionView } from "../../src/session/view.ts";
-import { focusMessageBox } from "../composer/message-box.tsx";
 import { t } from "../i18n/index.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
 import { navigate } from "../state/route.ts";
@@ -29,21 +28,15 @@ export function PlanFooter({ saved, draft, view }: { saved: Plan; draft: Draft; 
   );
 }
 
-/** For a button that disappears once it has worked, and would take the focus with it. */
-async function thenToMessageBox(work: unknown): Promise<void> {
-  await work;
-  if (document.activeElement?.matches("body, .plan-footer *")) focusMessageBox();
-}
-
 function SaveBar(): ReactNode {
   const session = useSession();
   return (
     <div className="save-bar">
       <span>{t.draft.unsaved}</span>
-      <Button look="quiet" action={() => thenToMessageBox(session.unsaved.set([]))}>
+      <Button look="quiet" action={() => session.unsaved.set([])}>
         {t.draft.discard}
       </Button>
-      <Button action={() => thenToMessageBox(session.save())}>{t.save}</Button>
+      <Button action={() => session.save()}>{t.save}</Button>
     </div>
   );
 }
@@ -92,7 +85,7 @@ function Implement({ saved, draft }: { saved: Plan; draft: Draft }): ReactNode {
     navigate({ page: "session", id: await session.startInNewSession(seen) });
   return (
     <Menu trigger={trigger} side="top" onOpen={() => setSeen(saved)}>
-      <MenuItem icon={icons.PlayIcon} {...t.implement.here} action={() => thenToMessageBox(session.start({ seen }))} />
+      <MenuItem icon={icons.PlayIcon} {...t.implement.here} action={() => session.start({ seen })} />
       <MenuItem icon={icons.NewSessionIcon} {...t.implement.elsewhere} action={inNewSession} />
       {canBranch(draft.plan) && <MenuSeparator />}
       {canBranch(draft.plan) && <Parallel />}
@@ -126,7 +119,6 @@ function Pause(): ReactNode {
   const pause = async (): Promise<void> => {
     await session.send({ type: "pause" });
     setAsked(true);
-    focusMessageBox();
   };
   return (
     <Button icon={icons.PauseIcon} off={asked} action={pause}>
@@ -152,7 +144,7 @@ function Resume({ plan }: { plan: Plan }): ReactNode {
           <Parallel />
         </Menu>
       )}
-      <Button look="primary" icon={icons.PlayIcon} action={() => thenToMessageBox(session.start())}>
+      <Button look="primary" icon={icons.PlayIcon} action={() => session.start()}>
         {t.plan.resume}
       </Button>
     </div>

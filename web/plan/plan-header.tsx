@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
 import { isFinished, type Plan } from "../../src/plan/plan.ts";
-import { focusMessageBox } from "../composer/message-box.tsx";
 import { t } from "../i18n/index.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
 import { useSession } from "../state/session.ts";
@@ -30,7 +29,6 @@ export function PlanHeader({ draft, open, onToggle, onEdit }: PlanHeaderProps): 
   const deletePlan = async (revision: number): Promise<void> => {
     await session.send({ type: "delete_plan", revision });
     session.unsaved.set([]);
-    focusMessageBox();
   };
   return (
     <header className="plan-header">

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Step } from "../../src/plan/plan.ts";
 import { t } from "../i18n/index.ts";
+import { isEditable } from "../state/draft.ts";
 import { useAct, useUnsent } from "../state/hooks.ts";
 import { useSession } from "../state/session.ts";
 import { useStore } from "../state/store.ts";
@@ -27,7 +28,8 @@ interface ToolbarProps {
 }
 
 /** The buttons are short cuts for a mouse. The menu has everything, for touch and narrow screens. */
-export function StepToolbar({ step: { id, status }, canRise, canSink, list, onComment }: ToolbarProps): ReactNode {
+export function StepToolbar({ step, canRise, canSink, list, onComment }: ToolbarProps): ReactNode {
+  const { id, status } = step;
   const session = useSession();
   const pending = status === "pending";
   if (status === "completed" || status === "skipped") return null;
@@ -42,7 +44,7 @@ export function StepToolbar({ step: { id, status }, canRise, canSink, list, onCo
         </>
       )}
       <Menu trigger={<IconButton className="more" icon={icons.EllipsisIcon} label={t.step.more} />}>
-        {pending && <MenuItem icon={icons.EditIcon} label={t.step.edit} action={() => list.setEditing(id)} />}
+        {isEditable(step) && <MenuItem icon={icons.EditIcon} label={t.step.edit} action={() => list.setEditing(id)} />}
         <MenuItem icon={icons.CommentIcon} label={t.step.comment} action={onComment} />
         {canRise && <MenuItem icon={icons.ArrowUpIcon} label={t.step.up} action={() => list.shift(id, -1)} />}
         {canSink && <MenuItem icon={icons.ArrowDownIcon} label={t.step.down} action={() => list.shift(id, 1)} />}
@@ -63,7 +65,7 @@ export function Recovery({ step: { id: step, status } }: { step: Step }): ReactN
   const session = useSession();
   return (
     <div className="step-buttons">
-      {(status === "failed" || status === "skipped") && (
+      {status === "failed" && (
         <Button icon={icons.RetryIcon} action={() => session.proceed({ type: "retry", step })}>
           {t.step.retry}
         </Button>
@@ -73,11 +75,9 @@ export function Recovery({ step: { id: step, status } }: { step: Step }): ReactN
           {t.step.skip}
         </Button>
       )}
-      {status !== "skipped" && (
-        <Button icon={icons.UndoIcon} action={() => session.send({ type: "undo", step })}>
-          {t.step.undo}
-        </Button>
-      )}
+      <Button icon={icons.UndoIcon} action={() => session.send({ type: "undo", step })}>
+        {t.step.undo}
+      </Button>
     </div>
   );
 }
@@ -88,9 +88,7 @@ export function CommentBox({ step, onClose }: { step: string; onClose(): void })
   const text = useStore(unsent);
   const [, run] = useAct();
   const send = async (): Promise<void> => {
-    // Between runs a comment asks for a revision. In Agent mode it would set the work going.
-    const mode = session.feed.get().view.running ? undefined : "plan";
-    await session.proceed({ type: "message", text: text.trim(), step, mode });
+    await session.proceed({ type: "message", text: text.trim(), step });
     unsent.set("");
     onClose();
   };

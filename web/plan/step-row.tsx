@@ -4,6 +4,7 @@ import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "reac
 import type { Step } from "../../src/plan/plan.ts";
 import type { StepRecord } from "../../src/session/events.ts";
 import { t } from "../i18n/index.ts";
+import { isEditable } from "../state/draft.ts";
 import { IconButton } from "../ui/button.tsx";
 import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
@@ -77,7 +78,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
         <StepToolbar {...props} onComment={() => setCommenting(true)} />
       </div>
       <div className="step-body">
-        {pending && earlier ? (
+        {earlier && isEditable(step) ? (
           <StepEditor step={step} earlier={earlier} onDone={closeForms} />
         ) : (
           (pending || open) && <Description step={step} after={props.after} />

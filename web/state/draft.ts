@@ -1,5 +1,5 @@
 import { applyEdits, editsBetween } from "../../src/plan/edits.ts";
-import { type Edit, type Plan, PlanError } from "../../src/plan/plan.ts";
+import { type Edit, type Plan, PlanError, type Step } from "../../src/plan/plan.ts";
 
 /** The latest plan with the user's unsaved edits laid over it. */
 export interface Draft {
@@ -13,7 +13,9 @@ export interface Draft {
 export function draftOf(saved: Plan, unsaved: Edit[]): Draft {
   if (unsaved.length === 0) return { plan: saved, edits: [], stranded: [] };
   const open = unsaved.filter((edit) => !isSettled(saved, edit));
-  const late = open.filter((edit) => "id" in edit && !isPending(saved, edit.id));
+  const late = open.filter(
+    (edit) => "id" in edit && !saved.steps.some((step) => step.id === edit.id && isEditable(step)),
+  );
   const { plan, stranded } = applyWhatFits(
     saved,
     open.filter((edit) => !late.includes(edit)),
@@ -35,8 +37,9 @@ export function draftStepId(): string {
   return `s-${crypto.randomUUID().slice(0, 6)}`;
 }
 
-function isPending(plan: Plan, id: string): boolean {
-  return plan.steps.some((step) => step.id === id && step.status === "pending");
+/** A failed step counts too, since a wrong check is a common reason to fail. */
+export function isEditable({ status }: Step): boolean {
+  return status === "pending" || status === "failed";
 }
 
 /** Whether the saved plan already is what the edit asks for. */

@@ -1,0 +1,144 @@
+import { describe, expect, it } from "vitest";
+import { finish, held, move, write } from "../support/greeting.ts";
+import { eventually, openPanel } from "./support.ts";
+
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+
+function paste(box, name, type) {
+  return box.evaluate(
+    (element, { name, type, data }) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name, { type }));
+      element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    },
+    { name, type, data: PIXEL },
+  );
+}
+
+describe("the conversation", () => {
+  it("answers in the chosen mode and model, with highlighted code and the tokens used", async () => {
+    const text = "**Bold** &amp; plain\n\n```js\nconst a = 1;\n```\n\n| A |\n|---|\n| cell |";
+    const { page, log, model, choose, say, mode, dialog, alert, idle, isAccessible } = await openPanel([
+      { text, usage: { input: 1200, output: 300 } },
+      { text: "From the other one." },
+    ]);
+    await choose(/^Mode:/, "Chat");
+    await say("Show me");
+    await log.locator(".hljs-keyword", { hasText: "const" }).waitFor();
+    expect(await log.locator("p:has(strong)").innerText()).toBe("Bold & plain");
+    expect(await log.getByRole("cell").innerText()).toBe("cell");
+    expect([await mode(), model.requests[0].tools]).toEqual(["Chat", []]);
+    await page.getByText("1.5K tokens").waitFor();
+    await idle();
+    await isAccessible();
+
+    const name = async (text) => {
+      await choose(/^Model:/, "Another model");
+      await dialog.getByLabel("Model").fill(text);
+      await page.keyboard.press("Enter");
+    };
+    await name("nobody/knows");
+    await alert.getByText("nobody").waitFor();
+    await name("openai-compatible/other");
+    await say("Again");
+    await log.getByText("From the other one.").waitFor();
+    expect(model.requests[1].model).toBe("other");
+  });
+
+  it("shows a reply while it streams, and Stop ends it", async () => {
+    const gate = held({ text: "Half of a thought", stall: true });
+    const { log, say, button, idle } = await openPanel([gate, { text: "The whole thought." }]);
+    await say("Think");
+    await log.getByText("Working…").waitFor();
+    gate.release();
+    await log.getByText("Half of a thought").waitFor();
+    await button("Stop").click();
+    await log.getByText("Stopped", { exact: true }).waitFor();
+    await idle();
+    await button("Continue").click();
+    await log.getByText("The whole thought.").waitFor();
+    expect(await log.getByText("Half of a thought").count()).toBe(0);
+  });
+
+  it("folds tool calls, shows the look-ahead, takes a message mid-run, and undoes work that had no plan", async () => {
+    const second = held(write("new.txt", "fresh\n"));
+    const { log, model, project, choose, say, button } = await openPanel([
+      move("read_file", { path: "hello.txt" }, "Looking at the greeting", ["write the file", "finish"]),
+      second,
+      finish("Written."),
+    ]);
+    await choose(/^Mode:/, "Agent");
+    await say("Write a file");
+    await second.asked;
+    await log.locator(".activity").getByText("Looking at the greeting").waitFor();
+    expect(await log.locator(".activity li").allTextContents()).toEqual(["write the file", "finish"]);
+    expect(await log.getByText("hello you").count()).toBe(0);
+    await log.locator("summary", { hasText: "hello.txt" }).click();
+    await log.getByText("hello you").waitFor();
+
+    await say("And be brief");
+    second.release();
+    await button("Undo").click();
+    expect(model.requests[2].text).toContain("And be brief");
+    await eventually(() => project.read("new.txt")).toBeUndefined();
+    await button("Redo").click();
+    await eventually(() => project.read("new.txt")).toBe("fresh\n");
+  });
+
+  it("completes @ with files and folders, and attaches pasted images", async () => {
+    const files = { "my docs/план 1.md": "secret recipe\n", "src/auth/login.ts": "login code\n" };
+    const { page, box, log, model, alert, button, isAccessible } = await openPanel([{ text: "Seen." }], { files });
+    const option = (name) => page.getByRole("option", { name, exact: true });
+    await box.pressSequentially("Read @lgn");
+    await page.getByRole("option", { name: "src/auth/login.ts", selected: true }).waitFor();
+    await isAccessible();
+    await box.press("Enter");
+    await box.pressSequentially("and @my");
+    await option("my docs/").waitFor();
+    await option("my docs/план 1.md").click();
+    await box.pressSequentially("for a@b.example");
+    expect(await box.inputValue()).toBe('Read @src/auth/login.ts and @"my docs/план 1.md" for a@b.example');
+    expect(await page.getByRole("listbox").count()).toBe(0);
+
+    await paste(box, "paper.pdf", "application/pdf");
+    await alert.getByText("paper.pdf is not a PNG").waitFor();
+    await paste(box, "wrong.png", "image/png");
+    await paste(box, "shot.png", "image/png");
+    await button("Remove wrong.png").click();
+    await button("Send").click();
+    await log.getByText("Seen.").waitFor();
+    const [{ text, messages }] = model.requests;
+    expect(text).toContain("login code");
+    expect(text).toContain("secret recipe");
+    expect(messages.flatMap((message) => message.images ?? [])).toEqual(["image/png"]);
+  });
+
+  it("keeps markup from a model or a file as text, and loads nothing that it names", async () => {
+    const markup = '<img src="/x.png" onerror="window.ran=1"><script>window.ran=1</script>';
+    const { page, log, plan, say, server } = await openPanel(
+      [
+        { text: `${">".repeat(5000)} deep`, ...move("read_file", { path: "page.html" }, markup) },
+        {
+          text: [
+            markup,
+            "![pixel](/y.png) ![far](https://images.invalid/z.png) <iframe src=/></iframe>",
+            "[one](javascript:window.ran=1) [two](jav&#x61;script:window.ran=1) [three](data:text/html,x) [four](/api/rules)",
+          ].join("\n\n"),
+          ...move("update_plan", { title: markup, notes: markup, steps: [{ title: markup, details: markup }] }),
+        },
+      ],
+      { files: { "page.html": markup } },
+    );
+    const asked = [];
+    page.on("request", (request) => asked.push(request.url().replace(server.origin, "")));
+    await say(markup);
+    await plan.getByRole("heading", { name: markup }).waitFor();
+    await log.locator("summary", { hasText: "page.html" }).click();
+    await log.locator("pre", { hasText: markup }).waitFor();
+    expect(await page.locator("main :is(img, script, iframe)").count()).toBe(0);
+    expect(await page.evaluate(() => window.ran)).toBeUndefined();
+    expect(asked.filter((path) => path.endsWith(".png"))).toEqual([]);
+    const links = await log.getByRole("link").evaluateAll((all) => all.map(({ href, rel }) => [href, rel]));
+    expect(links).toEqual([["https://images.invalid/z.png", "noopener noreferrer"]]);
+  });
+});

@@ -1,0 +1,14 @@
+// The panel's tests are one file to the runner, so that they share one browser.
+import { afterAll } from "vitest";
+import "./conversation.ts";
+import "./requests.ts";
+import "./editing.ts";
+import "./starting.ts";
+import "./running.ts";
+import "./keyboard.ts";
+import "./sessions.ts";
+import "./catching-up.ts";
+import "./looks.ts";
+import { closeBrowser } from "./support.ts";
+
+afterAll(closeBrowser);
