@@ -24,7 +24,7 @@ export class Thread {
   /** The view as the editor was last told it. Commands name its revision. */
   private told = emptyView;
   private turn?: { cancel: AbortController; over: Promise<unknown> };
-  /** Whether a run has been asked for and has not yet ended. */
+  /** Whether this editor has asked for a run that has not yet ended. */
   private due = false;
   private ending?: Ending;
 
@@ -72,11 +72,12 @@ export class Thread {
     return cancelled.aborted ? "cancelled" : "end_turn";
   }
 
+  /** Between turns this stops a run that waits at a question, and leaves alone one that another face started. */
   async cancel(): Promise<void> {
     if (this.turn) {
       this.turn.cancel.abort();
       await this.turn.over;
-    } else if (this.view.running) await this.send({ type: "interrupt" });
+    } else if (this.due) await this.interrupt();
   }
 
   async configure(command: Command): Promise<void> {
@@ -103,18 +104,15 @@ export class Thread {
       const diff = await this.session.diff(slash.argument);
       return this.update(paragraph(diff ? codeBlock(diff, "diff") : "No files have changed."));
     }
-    this.ending = undefined;
+    const { seq } = this.view;
+    const ending = (): Ending | undefined => (this.ending && this.ending.seq > seq ? this.ending : undefined);
     await this.send(slash ? slashCommand(slash, this.told) : this.message({ text, attachments }));
     await this.attend(cancelled);
     const { plan } = this.view;
-    if (this.ended()?.outcome === "planned" && plan && !cancelled.aborted) await this.offerStart(plan, cancelled);
+    if (ending()?.outcome === "planned" && plan && !cancelled.aborted) await this.offerStart(plan, cancelled);
     if (cancelled.aborted) return this.interrupt();
-    const { cause, reason = "The settings are wrong." } = this.ended() ?? {};
-    if (cause === "settings") throw new WaymarkError("refused", reason);
-  }
-
-  private ended(): Ending | undefined {
-    return this.ending;
+    const { cause, reason } = ending() ?? {};
+    if (cause === "settings" && reason) throw new WaymarkError("refused", reason);
   }
 
   /** A prompt can answer a question. Other requests are decided only through their permission requests. */
@@ -144,7 +142,11 @@ export class Thread {
     const permission = permissionToImplement(plan, `implement-${this.view.seq}`);
     const { toolCallId } = permission.toolCall;
     this.update({ sessionUpdate: "tool_call", ...permission.toolCall });
-    const approved = await this.ask(permission, () => this.view.plan?.status === "ready", cancelled);
+    const approved = await this.ask(
+      permission,
+      () => this.view.plan !== undefined && this.view.mode === "plan",
+      cancelled,
+    );
     this.update({ sessionUpdate: "tool_call_update", toolCallId, status: approved ? "completed" : "failed" });
     if (!approved) return;
     await this.send({ type: "start", revision: plan.revision });
@@ -173,11 +175,8 @@ export class Thread {
   }
 
   private async interrupt(): Promise<void> {
-    if (!this.busy()) return;
     await this.send({ type: "interrupt" });
-    // A run that had not yet started never will.
-    this.due = false;
-    await this.follower.until(({ running }) => !running);
+    await this.follower.until(() => !this.busy());
   }
 
   private busy(): boolean {

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { ToolCall, ToolCallContent, ToolCallLocation, ToolKind } from "@agentclientprotocol/sdk";
 import { parsePatch, type StructuredPatchHunk } from "diff";
 import { callSubject } from "../session/calls.ts";
+import { splitDiff } from "../session/diffs.ts";
 import type { Call, SessionEvent } from "../session/events.ts";
 import { plainText } from "../session/text.ts";
 import { codeBlock, textContent } from "./content.ts";
@@ -55,18 +56,20 @@ interface Hunk {
 }
 
 function hunksOf(diff: string, root: string): Hunk[] {
-  return patchesOf(diff).flatMap(({ oldFileName = "", newFileName = "", hunks }) => {
-    const name = newFileName === "/dev/null" ? oldFileName : newFileName;
-    const path = resolve(root, name.replace(/^[ab]\//, ""));
-    return hunks.map((hunk): Hunk => {
-      const oldText = oldFileName === "/dev/null" ? null : sideOf(hunk, "-");
-      const context = hunk.lines.findIndex((line) => !line.startsWith(" "));
-      return { content: { type: "diff", path, oldText, newText: sideOf(hunk, "+") }, line: hunk.newStart + context };
+  return splitDiff(diff)
+    .flatMap(patchesOf)
+    .flatMap(({ oldFileName = "", newFileName = "", hunks }) => {
+      const name = newFileName === "/dev/null" ? oldFileName : newFileName;
+      const path = resolve(root, name.replace(/^[ab]\//, ""));
+      return hunks.map((hunk): Hunk => {
+        const oldText = oldFileName === "/dev/null" ? null : sideOf(hunk, "-");
+        const context = hunk.lines.findIndex((line) => !line.startsWith(" "));
+        return { content: { type: "diff", path, oldText, newText: sideOf(hunk, "+") }, line: hunk.newStart + context };
+      });
     });
-  });
 }
 
-/** A very long diff arrives cut. Then the editor gets the changed files' locations alone. */
+/** A very long diff arrives cut. For the file in which it was cut, the editor gets a location alone. */
 function patchesOf(diff: string): ReturnType<typeof parsePatch> {
   try {
     return parsePatch(diff);

@@ -25,6 +25,7 @@ import type { Ui } from "./ui.ts";
 const NEXT_MODE: Record<Mode, Mode> = { chat: "plan", plan: "agent", agent: "chat" };
 /** Below this, lines are cut rather than laid out. */
 const LEAST_WIDTH = 20;
+const NO_MODEL = "No model is set up. Your first message offers to download a local one, or /model chooses another.";
 
 /** What is on screen, and where each key goes. */
 export class App implements Ui {
@@ -59,7 +60,9 @@ export class App implements Ui {
       for await (const text of recentMessages(this.agent, sessions)) this.input.remember(text);
     });
     void this.attempt(async () => {
-      this.defaultModel = (await this.agent.models()).current;
+      const { current, ready } = await this.agent.models();
+      this.defaultModel = current;
+      if (!ready) this.say(NO_MODEL, { tone: "warning" });
     });
   }
 

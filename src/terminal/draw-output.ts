@@ -1,3 +1,4 @@
+import { splitDiff } from "../session/diffs.ts";
 import { count } from "../session/text.ts";
 import { wrap } from "./lines.ts";
 import { accent, bad, bold, dim, good, type Paint } from "./style.ts";
@@ -31,7 +32,7 @@ export function textRows(text: string, paint: Paint): Row[] {
 
 /** A diff in git's form, with each file's header reduced to its path. `known` is a path that needs no saying. */
 export function diffRows(diff: string, known?: unknown): Row[] {
-  return diff.split(/(?<=\n)(?=diff --git )/).flatMap((file) => {
+  return splitDiff(diff).flatMap((file) => {
     const rows = textRows(file, dim).map(({ text }) => ({ text, paint: DIFF_PAINT[text.charAt(0)] ?? dim }));
     const [header = "", path, kind = ""] =
       /^diff --git "?a\/(.+?)"? "?b\/\1"?\n(?:((?:new|deleted) file) mode \d+\n)?(?:--- .*\n\+\+\+ .*\n)?/.exec(file) ??

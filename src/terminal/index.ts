@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createAgent } from "../agent/agent.ts";
 import type { AgentOptions } from "../agent/api.ts";
 import { App } from "./app.ts";
@@ -7,6 +8,8 @@ import { Screen } from "./screen.ts";
 import { FRAME_MS } from "./status.ts";
 
 const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
+/** After this long, leaving stops waiting for a run to end. The log is safe at any moment. */
+const GRACE_MS = 3000;
 
 /** The interactive terminal. Resolves with the exit code once the user has left. */
 export async function runTerminal(options: AgentOptions): Promise<number> {
@@ -34,7 +37,7 @@ export async function runTerminal(options: AgentOptions): Promise<number> {
 
   try {
     const code = await left;
-    await app.close();
+    await Promise.race([app.close(), sleep(GRACE_MS, undefined, { ref: false })]);
     return code;
   } finally {
     clearInterval(spinner);
