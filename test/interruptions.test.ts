@@ -7,6 +7,7 @@ import { command, finish, write } from "./cli/scenes.ts";
 import { launch } from "./support/cli.ts";
 import { folder } from "./support/folders.ts";
 import { sleeper } from "./support/shell.ts";
+import { manyFiles, spiedGit } from "./support/snapshots.ts";
 import { planned, standing } from "./support/steps.ts";
 
 test("Ctrl+C ends a running command, keeps its changes as the step's, and leaves a resumable session", async () => {
@@ -18,6 +19,21 @@ test("Ctrl+C ends a running command, keeps its changes as the step's, and leaves
   running.signal("SIGINT");
   expect([(await running.ended).code, sleeping()]).toEqual([130, 0]);
   expect((await run("resume")).result.records).toMatchObject([{ verified: true, files: [{ path: "f" }] }]);
+});
+
+test.each([
+  ["in order", "1"],
+  ["side by side", "2"],
+])("Ctrl+C does not wait for a first snapshot, with steps %s", async (_, parallel) => {
+  const { env, calls } = spiedGit('case "$*" in *update-index*) exec sleep 600;; esac; exec "$git" "$@"');
+  const steps = ["a", "b"].map((id) => ({ id, after: [], replies: [command("touch f")] }));
+  const { plan, start, read, copies } = await planned(steps, { files: manyFiles(), env });
+  const running = start("apply", plan, "--parallel", parallel);
+  await running.prints(parallel === "1" ? /"type":"move"/ : /"type":"step_started"/);
+  await expect.poll(() => calls().join(), { timeout: 30_000 }).toContain("update-index");
+  running.signal("SIGINT");
+  const { code, result } = await running.ended;
+  expect([code, result.outcome, read("f"), copies()]).toEqual([130, "interrupted", undefined, []]);
 });
 
 test.runIf(process.platform === "linux").each([

@@ -3,6 +3,7 @@ import type { Entry } from "../session/log.ts";
 import { type Attempt, type SessionState, type Work, workOf } from "../session/state.ts";
 import { ask, isAnswer, stopOf } from "./ask.ts";
 import { conclude } from "./conclude.ts";
+import { unlessAborted } from "./execute.ts";
 import { moveLoop } from "./move-loop.ts";
 import type { Conflict, Workspace } from "./ports.ts";
 import { MERGED } from "./prompts.ts";
@@ -41,7 +42,12 @@ interface Branch {
 /** Works until the step's check passes in the copy, then merges in the plan's order. */
 async function workInCopy(branch: Branch): Promise<Stop | undefined> {
   const { run, project, work, turns, alive } = branch;
-  const copy = await turns.atTree(() => project.branch());
+  const copying = turns.atTree(() => project.branch());
+  const copy = await unlessAborted(copying, run.signal);
+  if (!copy) {
+    copying.then((late) => late.close()).catch(() => {});
+    return halted(run) ?? { outcome: "interrupted" };
+  }
   let proved = false;
   try {
     const conflicts = await place(branch, copy, "branch");

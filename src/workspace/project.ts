@@ -84,7 +84,9 @@ export class ProjectWorkspace implements Workspace {
   }
 
   async branch(): Promise<ProjectWorkspace> {
-    return new ProjectWorkspace(this.options, await this.snapshots.copy());
+    const branch = new ProjectWorkspace(this.options, await this.snapshots.copy());
+    branch.warm(true);
+    return branch;
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { type Disk, lstat } from "./disk.ts";
+import { Disk, lstat, mayAccess } from "./disk.ts";
 import { lsFiles } from "./listing.ts";
 import { foldersAbove, joinNames, onDisk, splitNames } from "./names.ts";
 import { filesIn, type Snapshot } from "./scan.ts";
@@ -11,7 +11,7 @@ import { gitMode, isLink, isUnkept, partsOf } from "./versions.ts";
 const NOT_SHARED = /(^|\/)(__pycache__|\.DS_Store)$/;
 
 /** Makes the folder `dir` from a snapshot of the disk: its files, their modes, and the empty folders. */
-export async function checkOut(disk: Disk, snapshot: Snapshot, dir: string): Promise<void> {
+export async function checkOut(disk: Disk, snapshot: Snapshot, dir: string): Promise<Disk> {
   fs.mkdirSync(dir);
   const files = [...filesIn(snapshot)];
   const kept = files
@@ -27,6 +27,9 @@ export async function checkOut(disk: Disk, snapshot: Snapshot, dir: string): Pro
   for (const [path, { version }] of files) if (isUnkept(version)) await copyUnkept(disk.dir, dir, path);
   for (const path of await lsFiles(disk, snapshot.baseline, ["--others", "--directory"]))
     if (path.endsWith("/")) fs.mkdirSync(onDisk(dir, path), { recursive: true });
+  const copy = new Disk(dir, disk.store);
+  await copy.trust(kept);
+  return copy;
 }
 
 /** What the project has and a copy lacks: ignored folders and files, and the `.git` of nested repositories. */
@@ -44,16 +47,7 @@ export async function ignoredPaths(disk: Disk, { baseline }: Snapshot): Promise<
 
 async function copyUnkept(from: string, to: string, path: string): Promise<void> {
   const stats = lstat(from, path);
-  if (!stats?.isFile() || !isReadable(onDisk(from, path))) return;
+  if (!stats?.isFile() || !mayAccess(from, path, fs.constants.R_OK)) return;
   fs.mkdirSync(onDisk(to, posix.dirname(path)), { recursive: true });
   await copyFile(onDisk(from, path), onDisk(to, path), fs.constants.COPYFILE_FICLONE);
-}
-
-function isReadable(file: string | Buffer): boolean {
-  try {
-    fs.accessSync(file, fs.constants.R_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

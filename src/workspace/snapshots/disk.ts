@@ -42,6 +42,15 @@ export function lstat(dir: string, path: string): BigIntStats | undefined {
   }
 }
 
+export function mayAccess(dir: string, path: string, mode: number): boolean {
+  try {
+    fs.accessSync(onDisk(dir, path), mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The latest time, in milliseconds, at which another edit could leave the file with the same change time. */
 export function endOfTick({ ctimeNs }: Status): number {
   const wholeSeconds = ctimeNs % 1_000_000_000n === 0n;
@@ -85,6 +94,14 @@ export class Disk {
     return new Map((await this.read(paths)).map(({ path, reading }) => [path, reading.version]));
   }
 
+  /** Takes the word of whoever has just written these files for their bytes, which spares reading them back. */
+  trust(files: { path: string; id: string }[]): Promise<void> {
+    return this.inTurns(files, ({ path, id }) => {
+      const status = statusOf(lstat(this.dir, path));
+      if (status) this.remember(path, status, id, Date.now());
+    });
+  }
+
   private remember(path: string, status: Status, id: string | undefined, readAt: number): Reading {
     const reading = {
       version: id ? versionOf(Number(status.mode), id) : unkept(status.size, status.mtimeNs),
@@ -102,7 +119,7 @@ export class Disk {
     return keepInBulk(
       this.store,
       this.dir,
-      files.map(({ path }) => path),
+      files.map(({ path }) => path).filter((path) => mayAccess(this.dir, path, fs.constants.R_OK)),
     );
   }
 

@@ -129,6 +129,17 @@ describe("conflicts", () => {
     expect(fs.readdirSync(outside)).toEqual(["added"]);
   });
 
+  test.skipIf(process.getuid() === 0)(
+    "a folder that may not be written is one, and an unreadable file is skipped",
+    async () => {
+      const { step, sh, snapshots } = watching(folder({ "d/f": "old\n", g: "g" }));
+      const { changes, skipped } = await step("echo step | tee d/f g; chmod 500 d; chmod 0 g");
+      const { conflicts } = await snapshots.fit(invert(changes));
+      sh("chmod 700 d");
+      expect([conflicts, skipped]).toEqual([[{ path: "d/f", detail: "You may not write in d." }], ["g"]]);
+    },
+  );
+
   test("a file that is saved between fit and write is not overwritten", async () => {
     const { step, sh, snapshots, read } = watching(folder({ f: "1", g: "1" }));
     const fitted = await snapshots.fit(invert((await step("printf 2 | tee f g")).changes));

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Conflict, Mark } from "../../engine/ports.ts";
 import type { FileChange } from "../../session/changes.ts";
+import { gitPath } from "../git.ts";
 import type { Changes } from "./compare.ts";
 import { Disk } from "./disk.ts";
 import { explainingFullDisk } from "./failures.ts";
@@ -8,6 +9,7 @@ import { Git } from "./git.ts";
 import { newCopyFolder, prune, removeFolder, sweepCopies } from "./housekeeping.ts";
 import { changesSince, mark } from "./marks.ts";
 import { alsoIgnoring, readRules } from "./rules.ts";
+import type { Snapshot } from "./scan.ts";
 import { Store } from "./store.ts";
 import { Tree } from "./tree.ts";
 
@@ -25,7 +27,7 @@ export interface Copy {
 export function openSnapshots(options: { root: string; state: string; env: NodeJS.ProcessEnv }): Snapshots {
   const { root, state, env } = options;
   const closing = new AbortController();
-  const store = new Store(state, root, new Git(env.PATH, closing.signal));
+  const store = new Store(state, root, new Git(gitPath({ root, env }), closing.signal));
   const tree = new Tree(new Disk(root, store), join(store.dir, "baselines"), () => readRules(store.git, root, state));
   // Tidying that fails is tried again at the next open.
   const tidied = Promise.allSettled([sweepCopies(state), prune(state)]);
@@ -38,6 +40,7 @@ export function openSnapshots(options: { root: string; state: string; env: NodeJ
 /** The snapshot half of the `Workspace` port, which has the contracts, for the project or for one copy of it. */
 export class Snapshots {
   private warmUp: NodeJS.Timeout | undefined;
+  private copying = Promise.resolve();
 
   constructor(
     private readonly tree: Tree,
@@ -75,34 +78,39 @@ export class Snapshots {
 
   /** A copy of the tree as it is now, in the state folder. Closing its snapshots removes it. */
   copy(): Promise<Copy> {
-    return explainingFullDisk(async () => {
+    const copy = explainingFullDisk(async () => {
+      const snapshot = await this.tree.snapshot();
       const folder = newCopyFolder(this.state);
       try {
-        return await this.copyInto(folder);
+        return await this.copyInto(folder, snapshot);
       } catch (error) {
         await removeFolder(folder);
         throw error;
       }
     });
+    this.copying = Promise.allSettled([this.copying, copy]).then(() => {});
+    return copy;
   }
 
-  /** A snapshot that is under way is cut short, not awaited. */
-  close(): Promise<void> {
+  /** A snapshot or a copy of the project that is under way is cut short, and the copy is removed. */
+  async close(): Promise<void> {
     clearTimeout(this.warmUp);
     this.tree.heartbeat.stop();
-    return this.release();
+    await this.release();
+    await this.copying;
   }
 
-  private async copyInto(folder: string): Promise<Copy> {
+  private async copyInto(folder: string, snapshot: Snapshot): Promise<Copy> {
     const { checkOut, ignoredPaths } = await import("./copies.ts");
     const { disk } = this.tree;
     const dir = join(folder, "tree");
-    const snapshot = await this.tree.snapshot();
-    await checkOut(disk, snapshot, dir);
+    const copy = await checkOut(disk, snapshot, dir);
     const ignored = await ignoredPaths(disk, snapshot);
     // The sandbox makes mount points for them in the copy, and the ignore file that hid them may be one of them.
     const rules = alsoIgnoring(snapshot.baseline.rules, ignored);
-    const tree = new Tree(new Disk(dir, disk.store), join(folder, "baselines"), async () => rules);
-    return { dir, ignored, snapshots: new Snapshots(tree, this.state, () => removeFolder(folder)) };
+    const tree = new Tree(copy, join(folder, "baselines"), async () => rules);
+    // A snapshot that ended later would save its baseline there, and so make the folder again.
+    const remove = (): Promise<void> => tree.idle().then(() => removeFolder(folder));
+    return { dir, ignored, snapshots: new Snapshots(tree, this.state, remove) };
   }
 }

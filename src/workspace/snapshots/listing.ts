@@ -1,9 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { WaymarkError } from "../../session/errors.ts";
+import { count } from "../../session/text.ts";
 import type { Disk } from "./disk.ts";
 import { isProjectPath, splitNames } from "./names.ts";
 import { exactPattern, type Rules } from "./rules.ts";
 import { watchlist } from "./watchlist.ts";
+
+const MAX_FILES = 500_000;
 
 /** The files through which git is told what to watch and what to ignore. */
 export interface Watch {
@@ -31,6 +35,7 @@ export async function listUnwatched(disk: Disk, watch: Watch): Promise<Listing> 
   for (;;) {
     const nested = names.filter((name) => name.endsWith("/"));
     listing.paths = listing.paths.concat(names.filter(isProjectPath));
+    if (listing.paths.length > MAX_FILES) throw tooManyFiles();
     if (nested.length === 0) return listing;
     listing.repositories.push(...nested);
     names = await listInside(disk, watch, listing.repositories);
@@ -45,4 +50,11 @@ function listInside(disk: Disk, watch: Watch, repositories: string[]): Promise<s
     writeFileSync(index, watchlist(repositories.map((folder) => ({ path: `${folder}.waymark-placeholder` }))));
     return lsFiles(disk, { ...watch, index }, ["--others"]);
   });
+}
+
+function tooManyFiles(): WaymarkError {
+  return new WaymarkError(
+    "invalid",
+    `The project has more than ${count(MAX_FILES, "file")}, too many to snapshot. Name its largest folders in .gitignore, or work in a subfolder.`,
+  );
 }

@@ -219,6 +219,11 @@ describe("processes", () => {
     expect(read("many/1.txt")).toBe("file 1\r\n");
   });
 
+  test("a project of more than half a million files is refused before any is read", async () => {
+    const { snapshots } = watching(folder(), spiedGit("seq 500001 | tr '\\n' '\\0'"));
+    await expect(snapshots.mark("tree")).rejects.toThrow(/more than 500,000 files.*\.gitignore/);
+  });
+
   test("without git, the error says to install it", async () => {
     const { snapshots } = watching(folder({ a: "" }), { env: { PATH: folder() } });
     await expect(snapshots.mark("tree")).rejects.toThrow(/git was not found.*install git/);

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import type { Conflict } from "../../engine/ports.ts";
 import type { FileChange } from "../../session/changes.ts";
-import { lstat } from "./disk.ts";
+import { lstat, mayAccess } from "./disk.ts";
 import { decodeName, foldersAbove, isProjectPath, onDisk } from "./names.ts";
 
 /** What stands in the way of these changes, one for each file, apart from the files' own content. */
@@ -10,7 +10,7 @@ export function obstacles(dir: string, changes: FileChange[]): Conflict[] {
   const written = new Set(changes.filter(({ after }) => after !== null).map(({ path }) => path));
   return changes.flatMap(({ path }) => {
     if (!isProjectPath(path)) return [{ path, detail: "It is not a file of the project." }];
-    const detail = written.has(path) ? obstacleTo(dir, path, deleted, written) : undefined;
+    const detail = (written.has(path) && obstacleTo(dir, path, deleted, written)) || lockedFolder(dir, path);
     return detail ? [{ path, detail }] : [];
   });
 }
@@ -26,6 +26,12 @@ function obstacleTo(dir: string, path: string, deleted: Set<string>, written: Se
   }
   const staying = lstat(dir, path)?.isDirectory() ? survivorIn(dir, path, deleted) : undefined;
   return staying && `A folder has that name now, and ${staying} is in it.`;
+}
+
+function lockedFolder(dir: string, path: string): string | undefined {
+  const folder = foldersAbove(path).findLast((above) => lstat(dir, above)?.isDirectory()) ?? ".";
+  if (mayAccess(dir, folder, fs.constants.W_OK | fs.constants.X_OK)) return undefined;
+  return `You may not write in ${folder === "." ? "the project's folder" : folder}.`;
 }
 
 /** A file under the folder that is not about to be deleted. */

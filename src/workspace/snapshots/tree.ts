@@ -36,6 +36,11 @@ export class Tree {
     return snapshot;
   }
 
+  /** Resolves once no snapshot is under way. */
+  async idle(): Promise<void> {
+    await this.queue;
+  }
+
   private async take(): Promise<Snapshot> {
     this.rules ??= await this.readRules();
     this.latest ??= latestBaseline(this.disk.store, this.folder);
