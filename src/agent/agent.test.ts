@@ -132,3 +132,17 @@ test.each([
 ])("wrong options are refused with their cause: %#", (options, message) => {
   expect(() => createAgent(options)).toThrow(message);
 });
+
+test("closing an agent leaves alone a run that another has under way", async () => {
+  const store = `${folder()}/store.db`;
+  const hold = gate();
+  const runner = await scriptedSession([() => hold.pass(done()), done()], { plan, store });
+  const running = runner.apply();
+  await hold.reached;
+
+  const other = scriptedAgent([], { store });
+  await (await other.agent.openSession(runner.session.id)).send({ type: "message", text: "Use tabs." });
+  await other.agent.close();
+  hold.open();
+  expect((await running).outcome).toBe("completed");
+});

@@ -1,7 +1,7 @@
 import type { Journal } from "../engine/journal.ts";
 import { MAX_RULE_LENGTH } from "../engine/rules.ts";
 import type { RuleStore } from "../engine/store.ts";
-import { defaultModel, listModels } from "../models/index.ts";
+import { createModel, defaultModel, listModels } from "../models/index.ts";
 import { refuse } from "../session/decide-plan.ts";
 import { WaymarkError } from "../session/errors.ts";
 import { type SessionSummary, summarize } from "../session/summary.ts";
@@ -25,8 +25,14 @@ import { settingsInForce } from "./trust.ts";
  * await agent.close();
  */
 export function createAgent(options: AgentOptions = {}): Agent {
+  return assembleAgent(options, createModel);
+}
+
+/** The same, with the model's port made by `makeModel`. It is not public: the eval wraps the port here. */
+export function assembleAgent(options: AgentOptions, makeModel: typeof createModel): Agent {
   const setup = setUp(options);
-  const parts: Parts = { ...setup, models: new Models(setup), servers: new Servers(setup), sessionServers: new Map() };
+  const models = new Models(setup, makeModel);
+  const parts: Parts = { ...setup, models, servers: new Servers(setup), sessionServers: new Map() };
   const keeper = new Keeper(parts);
   let finder: Promise<(query: string, limit?: number) => Promise<string[]>> | undefined;
   let closing: Promise<void> | undefined;

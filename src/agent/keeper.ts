@@ -2,7 +2,6 @@ import { setMaxListeners } from "node:events";
 import { Journal } from "../engine/journal.ts";
 import { recover, runSession } from "../engine/runner.ts";
 import { WaymarkError } from "../session/errors.ts";
-import { halt } from "../session/mode.ts";
 import { summarize } from "../session/summary.ts";
 import { emptyView } from "../session/view.ts";
 import { hostOf, newId, type Parts } from "./host.ts";
@@ -16,8 +15,9 @@ export class Keeper {
   readonly #forgotten = new FinalizationRegistry<string>(
     (id) => this.#journals.get(id)?.deref() ?? this.#journals.delete(id),
   );
-  readonly #runs = new Map<Journal, Promise<void>>();
+  readonly #runs = new Map<Journal, { ended: Promise<void>; quit: AbortController }>();
   readonly #closing = new AbortController();
+  #quitting = false;
 
   constructor(readonly parts: Parts) {
     // Every follower of every session listens.
@@ -60,22 +60,25 @@ export class Keeper {
 
   /** Runs the session if its log calls for that. It rejects only where the store could not take the run's end. */
   run(journal: Journal): Promise<void> {
-    const earlier = this.#runs.get(journal)?.catch(() => {});
-    const running = Promise.resolve(earlier)
-      .then(() => runSession(journal, hostOf(this.parts)))
-      .finally(() => this.#runs.get(journal) === running && this.#runs.delete(journal));
-    this.#runs.set(journal, running);
-    return running;
+    const earlier = this.#runs.get(journal);
+    const quit = earlier?.quit ?? new AbortController();
+    if (this.#quitting) quit.abort();
+    const ended = Promise.allSettled([earlier?.ended])
+      .then(() => runSession(journal, hostOf(this.parts), quit.signal))
+      .finally(() => this.#runs.get(journal)?.ended === ended && this.#runs.delete(journal));
+    this.#runs.set(journal, { ended, quit });
+    return ended;
   }
 
   /** Interrupts the session's run, if it is this agent's, and waits for its end. */
   async stop(journal: Journal): Promise<void> {
     const running = this.#runs.get(journal);
-    if (!running) return;
-    await Promise.allSettled([journal.commit((state) => halt(state, "interrupted")), running]);
+    running?.quit.abort();
+    await Promise.allSettled([running?.ended]);
   }
 
   async close(): Promise<void> {
+    this.#quitting = true;
     await Promise.all([...this.#runs.keys()].map((journal) => this.stop(journal)));
     this.#closing.abort();
   }

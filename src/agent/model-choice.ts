@@ -1,7 +1,7 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { Model } from "../engine/ports.ts";
 import type { Kit, Runner } from "../engine/run.ts";
-import { createModel, defaultModel } from "../models/index.ts";
+import { type createModel, defaultModel } from "../models/index.ts";
 import { WaymarkError } from "../session/errors.ts";
 import type { Entry, ModelOrigin } from "../session/log.ts";
 import type { SessionState } from "../session/state.ts";
@@ -24,13 +24,16 @@ export function nameOf(model: Named): string {
 export class Models {
   readonly #made = new Map<unknown, Model>();
 
-  constructor(private readonly place: Pick<Setup, "env" | "state">) {}
+  constructor(
+    private readonly place: Pick<Setup, "env" | "state">,
+    private readonly make: typeof createModel,
+  ) {}
 
   /** Throws a `WaymarkError` where the name or a setting cannot be right. */
   get(model: Named, { baseUrl, wire, context }: AgentOptions): Model {
     const key = typeof model === "string" ? JSON.stringify([model, baseUrl, wire, context]) : model;
     const { env, state } = this.place;
-    const made = this.#made.get(key) ?? createModel(model, { baseUrl, wire, context, env, state });
+    const made = this.#made.get(key) ?? this.make(model, { baseUrl, wire, context, env, state });
     this.#made.set(key, made);
     return made;
   }

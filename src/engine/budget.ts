@@ -28,8 +28,8 @@ function repeating({ recent }: Lane): string | undefined {
 }
 
 function overBudget({ budget, spent, journal }: Run): string | undefined {
-  const { usage, plan } = journal.state.view;
-  const { moves = MOVES.base + MOVES.perStep * (plan?.steps.length ?? 0), tokens, minutes } = budget;
+  const { usage } = journal.state.view;
+  const { moves = MOVES.base + MOVES.perStep * (spent.steps ?? 0), tokens, minutes } = budget;
   const used = usage.input + usage.output - spent.usageBefore.input - spent.usageBefore.output;
   const reached =
     (spent.moves >= moves && count(moves, "move")) ||

@@ -1,7 +1,16 @@
 import { expect, test } from "vitest";
 import { defineTool } from "waymark";
 import * as z from "zod";
-import { call, currentStep, done, lastText, scriptedSession } from "../../test/support/agents.ts";
+import {
+  call,
+  currentStep,
+  done,
+  lastText,
+  scriptedAgent,
+  scriptedSession,
+  together,
+} from "../../test/support/agents.ts";
+import { folder, put } from "../../test/support/folders.ts";
 
 const tools = [
   defineTool({
@@ -64,7 +73,9 @@ test("at 80% of the window the model writes a hand-over note, and planning stays
 test("a result that would fill the window keeps its head and tail, and says what is left out", async () => {
   const { session, model } = await scriptedSession([call("look", { at: 500_000 }), done()], { tools, context: 10_000 });
   await session.run("Look").result;
-  expect(lastText(model.requests[1])).toMatch(/^x{5000}\n\[… 490000 characters left out …\]\nx{5000}$/);
+  expect(lastText(model.requests[1])).toMatch(
+    /^x{5000}\n\[… 490000 characters left out …\]\nx{5000}\n.*Ask for a smaller part/,
+  );
 });
 
 test("a brief that is too long shortens far-off steps and old records, and recall returns them", async () => {
@@ -97,4 +108,44 @@ test("a task that cannot fit is not cut: the run says so", async () => {
     reason: expect.stringContaining("does not fit"),
   });
   expect(model.requests).toEqual([]);
+});
+
+test("results that together would overflow the window still reach the model, which is told what to do", async () => {
+  const looks = together(...[1, 2, 3, 4, 5].map((index) => call("look", { at: 50_000 + index })));
+  const { session, model } = await scriptedSession([looks, { text: "A note." }, done()], { tools, context: 10_000 });
+  await session.run("Look").result;
+  const results = model.requests[1].messages.filter(({ role }) => role === "tool");
+  expect(results.map(({ text }) => /Ask for a smaller part/.test(text))).toEqual([true, true, true, true, true]);
+  expect(model.requests[1].text.length).toBeLessThan(10_000 * 4);
+});
+
+test("a file that is too long for the window is read in pages, with no line missed", async () => {
+  const project = folder();
+  const lines = Array.from({ length: 600 }, (_, index) => `строка номер ${index + 1};`);
+  put(project, { "a.txt": lines.join("\n") });
+  let read = "";
+  const script = (request) => {
+    const { role, text } = request.messages.at(-1);
+    if (role === "tool") read += text;
+    const offset = Number([...read.matchAll(/номер (\d+);/g)].at(-1)?.[1] ?? 0) + 1;
+    return offset > 600 ? done() : { ...call("read_file", { path: "a.txt", offset }), usage: { input: 1 } };
+  };
+  const { session, model } = await scriptedSession(script, { project, context: 12_000 });
+  await session.run("Read a.txt").result;
+  expect(lastText(model.requests[1])).toMatch(/offset/);
+  expect(lastText(model.requests[1])).not.toMatch(/left out/);
+  expect(lines.filter((line) => !read.includes(line)).length).toBe(0);
+});
+
+test("a shortened brief that only just fits is sent, and not written over and over", async () => {
+  const { agent } = scriptedAgent(() => ({ text: "Well?" }), { context: 4000 });
+  const attachments = [{ kind: "text", name: "a", text: "y".repeat(20_000) }];
+  const planned = async (length) => {
+    const run = (await agent.createSession()).plan("x".repeat(length), { attachments });
+    let notices = 0;
+    for await (const event of run) if (event.type === "notice") expect(++notices).toBe(1);
+    return run.result;
+  };
+  const needed = Number((await planned(20_000)).reason.match(/about (\d+) tokens/)[1]);
+  expect((await planned(20_000 - (needed - 4000 * 0.95) * 4)).outcome).toBe("waiting");
 });

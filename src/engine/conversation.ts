@@ -1,8 +1,8 @@
-import { writeBrief } from "../session/brief.ts";
+import { type Brief, writeBrief } from "../session/brief.ts";
 import type { Mode } from "../session/events.ts";
 import type { Entry } from "../session/log.ts";
-import { type Conversation, type Lane, laneOf, type SessionState } from "../session/state.ts";
-import { estimateTokens } from "../session/tokens.ts";
+import { laneOf } from "../session/state.ts";
+import { contextUsed, estimateTokens } from "../session/tokens.ts";
 import { withLookAhead } from "./arguments.ts";
 import type { Model, ModelRequest } from "./ports.ts";
 import { systemPrompt } from "./prompts.ts";
@@ -54,7 +54,7 @@ export function assess(run: Run, model: Model): "go on" | "restart" | "hand over
   if (conversation?.mode !== mode) return "restart";
   if (conversation.fingerprint !== frameOf(run, mode, conversation.recall).fingerprint) return "restart";
   if (lane.handover !== undefined) return "restart";
-  const tokens = sizeWithInbox(lane, conversation);
+  const tokens = contextUsed(lane);
   if (tokens > model.window * BRIMFUL) return "restart";
   if (conversation.moves === 0) return "go on";
   const atBoundary = mode === "agent" && attempt?.step !== undefined && attempt.moves === 0;
@@ -62,10 +62,6 @@ export function assess(run: Run, model: Model): "go on" | "restart" | "hand over
   if (tokens < model.window * FULL) return "go on";
   // Chat has nothing to hand over: the brief holds all of its dialogue.
   return mode === "chat" ? "restart" : "hand over";
-}
-
-function sizeWithInbox({ inbox }: Lane, { tokens }: Conversation): number {
-  return inbox.reduce((sum, note) => sum + estimateTokens(note.text, note.images?.length), tokens);
 }
 
 /** Starts a new conversation from the brief, fitted to `window` tokens. */
@@ -78,37 +74,22 @@ export async function restart(run: Run, window: number): Promise<Stop | undefine
     most: (window - overhead) * LARGEST_BRIEF,
   };
   let stop: Stop | undefined;
-  await run.commit((state: SessionState): Entry[] => {
+  await run.commit((state): Entry[] => {
     if (state.view.mode !== mode) return [];
-    const { text, images, tokens, shortened } = writeBrief(
-      state,
-      laneOf(state, run.lane),
-      { project, rules: rules.text },
-      room,
-    );
-    stop = overhead + tokens > window * BRIMFUL ? doesNotFit(overhead + tokens, window) : undefined;
-    if (stop) return [];
-    const recall = shortened || rules.more;
-    const frame = frameOf(run, mode, recall);
-    const brief =
-      shortened && mode !== "chat"
-        ? `Parts of this brief are shortened to fit. recall returns them whole.\n\n${text}`
-        : text;
-    const fixed = { mode, fingerprint: frame.fingerprint, recall, overhead: frame.tokens };
-    return [
-      ...(shortened
-        ? [
-            {
-              type: "notice" as const,
-              level: "info" as const,
-              text: "The brief was shortened to fit the model's context.",
-            },
-          ]
-        : []),
-      { type: "conversation_started", lane: run.lane, id: run.newId(), ...fixed, brief, images },
-    ];
+    const brief = writeBrief(state, laneOf(state, run.lane), { project, rules: rules.text }, room);
+    const tokens = overhead + brief.tokens;
+    stop = tokens > window * BRIMFUL ? doesNotFit(tokens, window) : undefined;
+    return stop ? [] : opening(run, mode, brief, brief.shortened || rules.more);
   });
   return stop;
+}
+
+function opening(run: Run, mode: Mode, { text: brief, images, shortened }: Brief, recall: boolean): Entry[] {
+  const { fingerprint, tokens: overhead } = frameOf(run, mode, recall);
+  const fixed = { mode, fingerprint, recall, overhead };
+  const started: Entry = { type: "conversation_started", lane: run.lane, id: run.newId(), ...fixed, brief, images };
+  const notice: Entry = { type: "notice", level: "info", text: "The brief was shortened to fit the model's context." };
+  return shortened ? [notice, started] : [started];
 }
 
 function doesNotFit(tokens: number, window: number): Stop {

@@ -1,8 +1,9 @@
 import type { Entry } from "../session/log.ts";
 import type { Lane, PendingCall, SessionState } from "../session/state.ts";
 import { mendArguments, readCall } from "./arguments.ts";
-import { callEnded, execute, reportInterrupted } from "./execute.ts";
+import { execute, reportInterrupted } from "./execute.ts";
 import { NUDGES } from "./prompts.ts";
+import { callEnded } from "./results.ts";
 import { laneIn, type Run, type Stop } from "./run.ts";
 import { type AnyTool, ENGINE_TOOL_NAMES, isEngineTool, toolsFor } from "./toolbox.ts";
 import type { EngineCall } from "./tools/engine-tool.ts";
@@ -79,16 +80,9 @@ function engineCall(run: Run, pending: PendingCall): EngineCall {
     await run.commit((state): Entry[] => {
       if (whyOutdated(state, laneIn(run), pending)) return [];
       const result = typeof verdict === "function" ? verdict(state) : verdict;
-      return result ? [...lapsed(state, pending), callEnded(run, pending, result), ...(result.entries ?? [])] : [];
+      return result ? [callEnded(run, pending, result), ...(result.entries ?? [])] : [];
     });
     return undefined;
   };
   return { run, pending, end };
-}
-
-/** A request that the call no longer waits for, as when `--yes` has settled it. */
-function lapsed({ asked }: SessionState, { call }: PendingCall): Entry[] {
-  return [...asked].flatMap(([key, { id, answer }]): Entry[] =>
-    key.startsWith(call.id) && !answer ? [{ type: "answer", request: id }] : [],
-  );
 }

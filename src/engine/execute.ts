@@ -1,18 +1,19 @@
-import { changedFiles } from "../session/changes.ts";
 import { messageOf } from "../session/errors.ts";
 import type { Effects, Entry } from "../session/log.ts";
 import { limitsOf, type PendingCall } from "../session/state.ts";
 import { clip } from "../session/text.ts";
 import { consent, grantedPrefixes, isAnswer, stopOf } from "./ask.ts";
 import { effectsSince } from "./limits.ts";
-import type { Action, Tool, ToolContext, ToolResult } from "./ports.ts";
+import type { Action, Mark, Tool, ToolContext, ToolResult } from "./ports.ts";
+import { callEnded, roomForResult } from "./results.ts";
 import { guidanceFor } from "./rules.ts";
 import { laneIn, mention, type Run, type Stop } from "./run.ts";
 
 export const INTERRUPTED =
   "Interrupted: this call began, but was stopped before it gave a result. It may have had all, some or none of its effect. Find out before you repeat it.";
-const LONGEST_RESULT = 200_000;
 const LONGEST_DIFF = 40_000;
+/** How many changed files are still diffed, or named to the model. */
+const MOST_FILES = 20;
 /** How long an aborted action has to wind up before the run goes on without it. */
 const GRACE_MS = 500;
 
@@ -37,7 +38,8 @@ export async function execute(
       return end({ ok: false, text: "The user did not allow this. Find another way, or say what you need." });
   }
 
-  const mark = action.writes && (await run.workspace?.mark(action.writes));
+  const mark = action.writes && (await markOf(run, action.writes));
+  if (run.signal.aborted) return undefined;
   await run.commit((state): Entry[] => {
     const stillWanted = !state.halt && state.view.mode === context.mode && laneIn(run).attempt?.id === place.attempt;
     return stillWanted
@@ -66,27 +68,6 @@ export async function warnIfNoSandbox(run: Run): Promise<boolean> {
   return why !== undefined;
 }
 
-export function callEnded(
-  run: Run,
-  { call, place }: PendingCall,
-  { ok, text, seen }: ToolResult,
-  { diff, ...inner }: { effects?: Effects; diff?: string; guidance?: string[]; strike?: boolean } = {},
-): Entry {
-  // One result may take about a quarter of the window, so that a restart can always get past it.
-  const output = clip(text, Math.min(LONGEST_RESULT, run.model(run.journal.state.view.mode).window)) || "(no output)";
-  const files = changedFiles(inner.effects?.changes ?? []);
-  return {
-    type: "call_ended",
-    call: call.id,
-    ok,
-    output,
-    files,
-    diff,
-    ...place,
-    inner: { lane: run.lane, seen, ...inner },
-  };
-}
-
 async function contextFor(run: Run, { call, place }: PendingCall): Promise<ToolContext> {
   const { state, id } = run.journal;
   const { mode } = state.view;
@@ -106,6 +87,7 @@ async function contextFor(run: Run, { call, place }: PendingCall): Promise<ToolC
     limits: limitsOf(state),
     granted,
     seen: laneIn(run).seen,
+    room: roomForResult(run),
   };
 }
 
@@ -131,6 +113,11 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise
   });
 }
 
+/** A large project's first snapshot takes seconds, which an interrupt must not wait for. */
+export async function markOf({ workspace, signal }: Run, what: string[] | "tree"): Promise<Mark | undefined> {
+  return workspace && unlessAborted(workspace.mark(what), signal);
+}
+
 function asFailure(error: unknown): ToolResult {
   return { ok: false, text: `The tool failed: ${messageOf(error)}` };
 }
@@ -143,17 +130,14 @@ async function storeResult(
 ): Promise<void> {
   const effects = await effectsSince(run, mark);
   const guidance = await guidanceFor(run, Object.keys(result.seen ?? {}));
-  const diff = effects && effects.changes.length <= 20 ? await run.workspace?.diff(effects.changes) : undefined;
-  const beyond = effects?.beyond.length
-    ? `\n\nThis changed files beyond the limits: ${effects.beyond.slice(0, 20).join(", ")}. Unless you put them back, the user decides whether they stay.`
-    : "";
-  const text = result.text + beyond + guidance.text;
-  await run.commit([
-    callEnded(
-      run,
-      pending,
-      { ...result, text },
-      { effects, diff: diff && clip(diff, LONGEST_DIFF), guidance: guidance.keys },
-    ),
-  ]);
+  const diff = effects && effects.changes.length <= MOST_FILES ? await run.workspace?.diff(effects.changes) : undefined;
+  const afterword = beyondLimits(effects) + guidance.text;
+  const aftermath = { afterword, effects, diff: diff && clip(diff, LONGEST_DIFF), guidance: guidance.keys };
+  await run.commit([callEnded(run, pending, result, aftermath)]);
+}
+
+function beyondLimits(effects: Effects | undefined): string {
+  if (!effects?.beyond.length) return "";
+  const files = effects.beyond.slice(0, MOST_FILES).join(", ");
+  return `\n\nThis changed files beyond the limits: ${files}. Unless you put them back, the user decides whether they stay.`;
 }

@@ -1,6 +1,6 @@
 import { whyNotWritable } from "../plan/limits.ts";
 import { changedFiles, compose, type FileChange, invert } from "../session/changes.ts";
-import type { Effects, Entry } from "../session/log.ts";
+import type { Effects } from "../session/log.ts";
 import { limitsOf, MAIN, type SessionState, type Work, workOf } from "../session/state.ts";
 import { ask, isAnswer, stopOf } from "./ask.ts";
 import type { Mark } from "./ports.ts";
@@ -34,9 +34,9 @@ export function effectsIn(state: SessionState, changes: FileChange[]): Effects |
 export function unsettledWork(run: Run): Work | undefined {
   const { state } = run.journal;
   const { attempt } = laneIn(run);
-  const own = attempt && workOf(state, attempt);
-  const inTree = run.lane === MAIN ? [...state.work.values()].filter(({ inBranch }) => !inBranch) : own ? [own] : [];
-  return inTree.find(({ beyond }) => beyond.length > 0);
+  const inTree = (work: Work): boolean =>
+    run.lane === MAIN ? !work.inBranch : attempt !== undefined && work === workOf(state, attempt);
+  return [...state.work.values()].find((work) => work.beyond.length > 0 && inTree(work));
 }
 
 /** The user keeps or reverts what a command changed beyond the limits. Not even `--yes` decides it. */
@@ -48,9 +48,7 @@ export async function settleLimits(run: Run, work: Work): Promise<Stop | undefin
   const reply = files.length > 0 ? await ask(run, key, { kind: "limits", files }) : { approved: true };
   if (!isAnswer(reply)) return stopOf(reply);
   if (reply.approved || !run.workspace) {
-    const lapsed = run.journal.state.asked.get(key);
-    const withdrawn: Entry[] = lapsed && !lapsed.answer ? [{ type: "answer", request: lapsed.id }] : [];
-    await run.commit([...withdrawn, { type: "limits_settled", work: work.key, reverted: [] }]);
+    await run.commit([{ type: "limits_settled", work: work.key, reverted: [] }]);
     return undefined;
   }
   const { changes, conflicts } = await run.workspace.fit(invert(beyond));

@@ -11,34 +11,37 @@ import { halted, laneIn, type Run, type Stop } from "./run.ts";
 type Ending = (run: Run, attempt: Attempt) => Promise<Stop | undefined>;
 
 /**
- * The move loop. It works in one lane for as long as `wanted` holds. Each turn of it does the one thing that the log
- * calls for next, so a run can end, or be killed, between any two and another can take over.
+ * The move loop. It works in one lane for as long as `wanted` holds, and until every call has its result. Each turn of
+ * it does the one thing that the log calls for next, so a run can end, or be killed, between any two and another can
+ * take over.
  */
 export async function moveLoop(
   run: Run,
   wanted: (state: SessionState) => boolean,
   whenProved: Ending = complete,
 ): Promise<Stop | undefined> {
-  for (;;) {
-    const [call] = laneIn(run).calls;
-    if (!call && !wanted(run.journal.state)) return undefined;
-    const stop =
-      halted(run) ??
-      (await abortable(run, (action) => (call ? dispatch(action, call) : nextAction(action, whenProved))));
+  while (laneIn(run).calls.length > 0 || wanted(run.journal.state)) {
+    const stop = halted(run) ?? (await abortable(run, (run) => nextAction(run, whenProved)));
     if (stop) return stop;
   }
+  return undefined;
 }
 
+/** Runs the model's next call; else ends the attempt, if it has come to that; else asks the model. */
 async function nextAction(run: Run, whenProved: Ending): Promise<Stop | undefined> {
-  const { attempt } = laneIn(run);
-  if (!attempt || run.journal.state.view.mode !== "agent") return whyNoMove(run) ?? move(run);
-  if (attempt.checking) return reportInterruptedCheck(run, attempt.checking);
-  const outOfTries = attempt.tries >= run.tries;
-  if (!attempt.claim && !outOfTries) return whyNoMove(run) ?? move(run);
+  const { attempt, calls } = laneIn(run);
+  if (calls[0]) return dispatch(run, calls[0]);
+  const atEnd = attempt && run.journal.state.view.mode === "agent" && (attempt.claim || attempt.tries >= run.tries);
+  if (atEnd) return judge(run, attempt, whenProved);
+  return whyNoMove(run) ?? move(run);
+}
 
+/** One action towards the record of an attempt that the model has finished, or that is out of tries. */
+async function judge(run: Run, attempt: Attempt, whenProved: Ending): Promise<Stop | undefined> {
+  if (attempt.checking) return reportInterruptedCheck(run, attempt.checking);
   const beyondLimits = unsettledWork(run);
   if (beyondLimits) return settleLimits(run, beyondLimits);
-  if (outOfTries || attempt.claim?.outcome === "failed") return fail(run, attempt);
+  if (attempt.claim?.outcome !== "completed") return fail(run, attempt);
   const check = await nextCheck(run, attempt);
   return check ? runCheck(run, attempt, check) : whenProved(run, attempt);
 }
@@ -50,8 +53,8 @@ async function abortable(run: Run, action: (run: Run) => Promise<Stop | undefine
   const { attempt } = laneIn(run);
   const controller = new AbortController();
   const unsubscribe = run.journal.subscribe(() => {
-    const gone = attempt?.step !== undefined && laneIn(run).attempt !== attempt;
-    if (state.halt === "interrupted" || state.view.mode !== mode || gone || run.signal.aborted) controller.abort();
+    const stepGone = attempt?.step !== undefined && laneIn(run).attempt !== attempt;
+    if (run.signal.aborted || state.view.mode !== mode || stepGone) controller.abort();
   });
   try {
     return await action({ ...run, signal: controller.signal });

@@ -80,6 +80,8 @@ export interface ToolContext {
   granted: { prefixes: string[]; hosts: string[]; secrets: string[] };
   /** The content hash of each file as the model last saw it, by path. */
   seen: ReadonlyMap<string, string>;
+  /** The tokens that the result may take. A longer one loses its middle, so a tool that can page should. */
+  room: number;
 }
 
 export interface ToolResult {

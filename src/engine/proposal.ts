@@ -2,7 +2,7 @@ import * as z from "zod";
 import { changedFields } from "../plan/diff.ts";
 import { applyEdits, newStepId, tidyStep, validatePlan } from "../plan/edits.ts";
 import { widens } from "../plan/limits.ts";
-import { type Edit, isFinished, type Limits, type Plan, PlanError, type Step } from "../plan/plan.ts";
+import { type Edit, isFinished, type Limits, type Plan, type PlanChange, PlanError, type Step } from "../plan/plan.ts";
 import type { GivenLimits } from "../session/commands.ts";
 import { headline } from "../session/text.ts";
 
@@ -72,6 +72,13 @@ export function amend(base: Plan, proposal: Proposal, usedIds: ReadonlySet<strin
     }
   }
   return draft;
+}
+
+/** Whether the changes lower the bar that was agreed on: they remove a step, or change a check. */
+export function lowersTheBar(changes: PlanChange[]): boolean {
+  return changes.some(
+    (change) => change.type === "removed" || (change.type === "changed" && change.fields.includes("check")),
+  );
 }
 
 /** The plan with the caller's limits written in, so that the user sees them and they travel with the file. */

@@ -51,7 +51,10 @@ async function proposalIn(text: string): Promise<Proposal | undefined> {
 function tryToPublish(run: Run, state: SessionState, proposal: Proposal): Entry[] | undefined {
   try {
     const { text, entries } = publish(run, state, proposal);
-    return [{ type: "note", lane: run.lane, text: `Your list was read as the plan. ${text}` }, ...entries];
+    return [
+      { type: "note", lane: run.lane, text: `Your list was read as the plan. ${text}`, inBrief: true },
+      ...entries,
+    ];
   } catch (error) {
     if (error instanceof PlanError) return undefined;
     throw error;

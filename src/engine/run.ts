@@ -52,7 +52,8 @@ export interface Runner {
 export interface Run extends Runner, Kit {
   /** Takes the project for this run, or says who has it. */
   lockProject(): Promise<Stop | undefined>;
-  spent: { since: number; moves: number; usageBefore: Usage };
+  /** `steps` is the plan's length when the run took it up: steps that the model adds buy it no moves. */
+  spent: { since: number; moves: number; usageBefore: Usage; steps?: number };
   /** Things that are said or done once in a run. */
   once: Set<string>;
 }

@@ -1,7 +1,9 @@
 import { messageOf, WaymarkError } from "../session/errors.ts";
 import type { Entry } from "../session/log.ts";
+import { halt } from "../session/mode.ts";
 import { MAIN } from "../session/state.ts";
 import type { Journal } from "./journal.ts";
+import { lapse, withLapses } from "./lapse.ts";
 import { type Lease, takeLease } from "./lease.ts";
 import type { Kit, Run, Runner, Stop } from "./run.ts";
 import { advance } from "./step-loop.ts";
@@ -22,14 +24,15 @@ export function sessionLease(journal: Journal): string {
   return `session ${journal.id}`;
 }
 
-/** Runs the session while a run is called for, unless another runner has it. */
-export async function runSession(journal: Journal, host: Host): Promise<void> {
+/** Runs the session while a run is called for, unless another runner has it. `quit` interrupts this runner's run alone. */
+export async function runSession(journal: Journal, host: Host, quit: AbortSignal): Promise<void> {
   const { state } = journal;
   while (state.due && !state.run) {
+    if (quit.aborted) return journal.commit((now) => (now.run ? [] : halt(now, "interrupted")));
     const id = host.newId();
     const lease = await takeLease(journal.store, sessionLease(journal), id);
     // A holder that has no run is about to start one, or to let go.
-    if (lease) await runOnce(journal, host, id).finally(lease.release);
+    if (lease) await runOnce(journal, host, id, quit).finally(lease.release);
     else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     await journal.refresh();
   }
@@ -59,24 +62,19 @@ export async function lockProject(journal: Journal, { project, newId }: Host): P
   );
 }
 
-async function runOnce(journal: Journal, host: Host, id: string): Promise<void> {
-  const { state } = journal;
+async function runOnce(journal: Journal, host: Host, id: string, quit: AbortSignal): Promise<void> {
   await journal.commit((now): Entry[] =>
     now.due && !now.run ? [{ type: "run_started", mode: now.view.mode, inner: { run: id } }] : [],
   );
-  if (state.run !== id) return;
-
-  const controller = new AbortController();
-  const unsubscribe = journal.subscribe(() => {
-    if (state.halt === "interrupted" || state.run !== id) controller.abort();
-  });
+  if (journal.state.run !== id) return;
+  const { signal, unwatch } = watchForInterrupt(journal, id, quit);
   const commit: Runner["commit"] = (build) =>
     journal.commit((now) => {
       if (now.run !== id) throw new WaymarkError("refused", "Another process has taken this session over.");
-      return Array.isArray(build) ? build : build(now);
+      return withLapses(now, Array.isArray(build) ? build : build(now));
     });
-  const runner = { journal, lane: MAIN, signal: controller.signal, attended: host.attended, commit, newId: host.newId };
   try {
+    const runner = { journal, lane: MAIN, signal, attended: host.attended, commit, newId: host.newId };
     const { stop, decidedAt } = await work(runner, host);
     await journal.commit((now): Entry[] => {
       // A command that came after the run had made up its mind calls for another.
@@ -84,8 +82,30 @@ async function runOnce(journal: Journal, host: Host, id: string): Promise<void> 
       return now.run === id ? [{ type: "run_ended", ...stop, inner: { again } }] : [];
     });
   } finally {
-    unsubscribe();
+    unwatch();
   }
+}
+
+/** A signal that aborts when the run is interrupted, or is no longer the session's. */
+function watchForInterrupt(journal: Journal, id: string, quit: AbortSignal): { signal: AbortSignal; unwatch(): void } {
+  const controller = new AbortController();
+  const look = (): void => {
+    if (journal.state.halt === "interrupted" || journal.state.run !== id) controller.abort();
+  };
+  // A store that cannot take the halt fails the run's next append too.
+  const interrupt = (): void =>
+    void journal.commit((now) => (now.run === id ? halt(now, "interrupted") : [])).catch(() => {});
+  const unsubscribe = journal.subscribe(look);
+  look();
+  if (quit.aborted) interrupt();
+  quit.addEventListener("abort", interrupt);
+  return {
+    signal: controller.signal,
+    unwatch(): void {
+      unsubscribe();
+      quit.removeEventListener("abort", interrupt);
+    },
+  };
 }
 
 /** Whatever goes wrong, the run ends with a stated outcome, and only after its processes have. */
@@ -107,6 +127,7 @@ async function work(runner: Runner, host: Host): Promise<{ stop: Stop; decidedAt
     const kit = await host.equip(runner);
     if ("outcome" in kit) return decided(kit);
     closers.push(kit.close);
+    await runner.commit((state) => lapse(state, "trust"));
     const spent = { since: journal.now(), moves: 0, usageBefore: journal.state.view.usage };
     const run: Run = { ...runner, ...kit, spent, once: new Set(), lockProject: lock };
     return decided(await advance(run));

@@ -1,6 +1,7 @@
 import type { Entry } from "../session/log.ts";
-import { laneOf, MAIN, planUnderWay, type SessionState } from "../session/state.ts";
+import { type Lane, laneOf, MAIN, planUnderWay, type SessionState } from "../session/state.ts";
 import { workInBranch } from "./branch.ts";
+import { lapse } from "./lapse.ts";
 import { prepareModel } from "./model.ts";
 import { moveLoop } from "./move-loop.ts";
 import { halted, laneIn, mention, type Run, type Stop } from "./run.ts";
@@ -10,51 +11,52 @@ import { Turns } from "./turns.ts";
 /** Advances a session for as long as there is something to do, and says why it stopped. */
 export async function advance(run: Run): Promise<Stop> {
   const { state } = run.journal;
-  for (;;) {
-    const onPlan = state.view.mode === "agent" && planUnderWay(state);
-    if (!onPlan && !state.turnOpen) return halted(run) ?? resting(state);
-    const stop = halted(run) ?? (await getReady(run)) ?? (await (onPlan ? stepLoop(run) : takeTurn(run)));
+  while (onPlan(state) || state.turnOpen) {
+    const work = onPlan(state) ? stepLoop : takeTurn;
+    const stop = halted(run) ?? (await getReady(run)) ?? (await work(run));
     if (stop) return stop;
   }
+  return halted(run) ?? resting(state);
 }
 
 /** The step loop. It starts the steps that may start, and works on each in its lane until all have ended or stopped. */
 async function stepLoop(run: Run): Promise<Stop | undefined> {
-  const { journal } = run;
-  const { state } = journal;
+  const { state } = run.journal;
   const width = await widthOf(run);
-  const turns = new Turns();
-  const working = new Map<string, Promise<void>>();
+  const turns = new Turns(state);
+  run.spent.steps ??= state.view.plan?.steps.length;
   try {
     for (;;) {
-      const { wokenAt, revision } = state;
+      const seen = { wokenAt: state.wokenAt, revision: state.revision };
       if (turns.mayStartMore()) await run.commit((latest) => stepsToStart(latest, width, run.newId));
-      for (const { id, attempt, calls } of state.lanes.values()) {
-        if (working.has(id) || turns.stopped.has(id) || !(attempt?.step || calls.length > 0)) continue;
-        const lane = { ...run, lane: id };
-        const work =
-          id === MAIN
-            ? moveLoop(lane, () => laneIn(lane).attempt === attempt && !!attempt?.step)
-            : workInBranch(lane, turns);
-        working.set(
-          id,
-          turns.track(id, work).finally(() => working.delete(id)),
-        );
+      for (const lane of state.lanes.values()) {
+        if (hasWork(lane)) turns.start(lane.id, () => workIn({ ...run, lane: lane.id }, turns));
       }
-      if (working.size === 0) return turns.stop() ?? halted(run) ?? endOfPlan(state);
-
-      // An answer or an edit may free more work while the other lanes are still busy.
-      const done = new AbortController();
-      await Promise.race([
-        ...working.values(),
-        journal.until((now) => now.wokenAt > wokenAt || now.revision > revision, done.signal),
-      ]);
-      done.abort();
-      if (state.wokenAt > wokenAt) turns.wakeWaiting();
+      if (turns.working.length === 0) return turns.stop() ?? halted(run) ?? endOfPlan(state, width);
+      await nextChange(run, turns, seen);
     }
   } finally {
-    await Promise.all(working.values());
+    await Promise.all(turns.working);
   }
+}
+
+/** A lane whose step has gone still owes the model the results of its last calls. */
+function hasWork({ attempt, calls }: Lane): boolean {
+  return attempt?.step !== undefined || calls.length > 0;
+}
+
+function workIn(run: Run, turns: Turns): Promise<Stop | undefined> {
+  if (run.lane !== MAIN) return workInBranch(run, turns);
+  const { attempt } = laneIn(run);
+  return moveLoop(run, () => attempt?.step !== undefined && laneIn(run).attempt === attempt);
+}
+
+/** Waits for what may free more work: a lane's end, or an answer or an edit while the lanes are still busy. */
+async function nextChange(run: Run, turns: Turns, seen: Pick<SessionState, "wokenAt" | "revision">): Promise<void> {
+  const done = new AbortController();
+  const userActed = (state: SessionState): boolean => state.wokenAt > seen.wokenAt || state.revision > seen.revision;
+  await Promise.race([...turns.working, run.journal.until(userActed, done.signal)]);
+  done.abort();
 }
 
 /** The user's turn in Chat or Plan mode, or in Agent mode with no plan under way. */
@@ -64,16 +66,24 @@ async function takeTurn(run: Run): Promise<Stop | undefined> {
     mode === "agent" && !laneOf(state, MAIN).attempt ? [{ type: "task_started", attempt: run.newId() }] : [],
   );
   const { attempt } = laneIn(run);
-  const same = (state: SessionState): boolean => state.view.mode === mode && laneIn(run).attempt === attempt;
-  return moveLoop(run, (state) => state.turnOpen && same(state) && !(mode === "agent" && planUnderWay(state)));
+  const sameTurn = (state: SessionState): boolean =>
+    state.turnOpen && !onPlan(state) && state.view.mode === mode && laneIn(run).attempt === attempt;
+  return moveLoop(run, sameTurn);
 }
 
+function onPlan(state: SessionState): boolean {
+  return state.view.mode === "agent" && planUnderWay(state) !== undefined;
+}
+
+/** Takes the project and readies the model, once for each mode that the run works in. */
 async function getReady(run: Run): Promise<Stop | undefined> {
   const { mode } = run.journal.state.view;
   if (run.once.has(`ready for ${mode}`)) return undefined;
   const stop = (mode === "agent" ? await run.lockProject() : undefined) ?? (await prepareModel(run));
-  if (!stop) run.once.add(`ready for ${mode}`);
-  return stop;
+  if (stop) return stop;
+  run.once.add(`ready for ${mode}`);
+  await run.commit((state) => lapse(state, "download"));
+  return undefined;
 }
 
 async function widthOf(run: Run): Promise<number> {

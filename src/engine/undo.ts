@@ -1,12 +1,12 @@
-import { isFinished } from "../plan/plan.ts";
+import { isFinished, type Step } from "../plan/plan.ts";
 import { findStep, stepsBefore } from "../plan/steps.ts";
 import { changedFiles, compose, type FileChange, invert } from "../session/changes.ts";
 import { refuse, requirePlan } from "../session/decide-plan.ts";
 import { WaymarkError } from "../session/errors.ts";
 import type { ChangedFile, StepRecord } from "../session/events.ts";
 import type { Effects, Entry } from "../session/log.ts";
-import { withdraw } from "../session/revise.ts";
-import { placeOf, type SessionState, stepOf, type Work, workKey } from "../session/state.ts";
+import { giveWay, withdraw } from "../session/revise.ts";
+import { newWork, placeOf, type SessionState, stepOf, type Work, workKey } from "../session/state.ts";
 import { INTERRUPTED } from "./execute.ts";
 import { effectsIn } from "./limits.ts";
 import type { Mark, Workspace } from "./ports.ts";
@@ -51,7 +51,16 @@ export async function undo(state: SessionState, workspace: Workspace | undefined
   return [
     ...withdraw(state, (step) => step === work.step),
     { type: "undone", step: work.step, files, outside: [...new Set(work.outside)], inner: { work: work.key, record } },
+    ...giveWayTo(state, work.step),
   ];
+}
+
+/** An undone step is done again before a later one that was under way. */
+function giveWayTo(state: SessionState, id: string | undefined): Entry[] {
+  const { plan } = state.view;
+  if (!plan) return [];
+  const steps = plan.steps.map((step): Step => (step.id === id ? { ...step, status: "pending" } : step));
+  return giveWay(state, { ...plan, steps });
 }
 
 /** Reverses an undo. */
@@ -81,7 +90,7 @@ function workOfStep(state: SessionState, name: string): Work {
   const key = workKey({ step: step.id });
   const work = state.work.get(key);
   if (work) return work;
-  if (step.status === "skipped") return { key, step: step.id, changes: [], beyond: [], outside: [], inBranch: false };
+  if (step.status === "skipped") return newWork(key, step.id);
   if (state.undone.some((undone) => undone.key === key))
     refuse(`Step ${step.id} is already undone. \`waymark undo --redo\` restores it.`);
   return refuse(`Step ${step.id} has done nothing in this session, so there is nothing to undo.`);

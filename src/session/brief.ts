@@ -3,7 +3,7 @@ import { describeLimits } from "../plan/limits.ts";
 import { isFinished, type Plan, type Step } from "../plan/plan.ts";
 import { describeCurrentStep, describeRecord, imagesOf, withAttachments } from "./briefing.ts";
 import { callSubject } from "./calls.ts";
-import type { StepRecord } from "./events.ts";
+import type { Mode, StepRecord } from "./events.ts";
 import type { DialogueEntry } from "./log.ts";
 import type { Image } from "./message.ts";
 import { type Lane, limitsOf, type SessionState } from "./state.ts";
@@ -37,7 +37,6 @@ const ALL = Number.POSITIVE_INFINITY;
 
 /** These leave every output whole, and are made to keep the brief well below the size of a restart. */
 const GENTLE_CUTS: Cut[] = [
-  { whole: ALL, listed: ALL, length: ALL },
   { whole: 40, listed: ALL, length: ALL },
   { whole: 6, listed: ALL, length: ALL },
 ];
@@ -58,17 +57,23 @@ export function writeBrief(
   surroundings: Surroundings,
   room: { ideal: number; most: number },
 ): Brief {
-  const tries = [
-    ...GENTLE_CUTS.map((cut) => ({ cut, fits: Math.min(room.ideal, room.most) })),
-    ...HARD_CUTS.map((cut) => ({ cut, fits: room.most })),
-  ];
+  const ideal = Math.min(room.ideal, room.most);
   const whole = render(state, lane, surroundings, { whole: ALL, listed: ALL, length: ALL });
-  let brief = whole;
-  for (const [index, { cut, fits }] of tries.entries()) {
-    if (index > 0) brief = render(state, lane, surroundings, cut);
-    if (brief.tokens <= fits) break;
+  let brief = { ...whole, shortened: false };
+  if (brief.tokens <= ideal) return brief;
+  for (const cut of [...GENTLE_CUTS, ...HARD_CUTS]) {
+    const shorter = render(state, lane, surroundings, cut);
+    if (shorter.text !== whole.text) brief = markedAsShortened(shorter, state.view.mode);
+    if (brief.tokens <= (GENTLE_CUTS.includes(cut) ? ideal : room.most)) break;
   }
-  return { ...brief, shortened: brief.text !== whole.text };
+  return brief;
+}
+
+/** Chat has no tools, so there it is of no use to name `recall`. */
+function markedAsShortened({ text: body, images }: Omit<Brief, "shortened">, mode: Mode): Brief {
+  const text =
+    mode === "chat" ? body : `Parts of this brief are shortened to fit. recall returns them whole.\n\n${body}`;
+  return { text, images, tokens: estimateTokens(text, images.length), shortened: true };
 }
 
 function render(state: SessionState, lane: Lane, { project, rules }: Surroundings, cut: Cut): Omit<Brief, "shortened"> {

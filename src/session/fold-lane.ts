@@ -23,7 +23,7 @@ export function foldLane(state: SessionState, event: LaneEvent): void {
       deliver(state, lane, { role: "user", text: event.text, images: event.images });
       break;
     case "note":
-      lane.inbox.push({ text: event.text, inBrief: false });
+      lane.inbox.push({ text: event.text, inBrief: event.inBrief ?? false });
       if (event.strike) lane.strikes++;
       break;
     case "move":

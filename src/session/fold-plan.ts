@@ -27,6 +27,8 @@ export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_star
 function foldRevision(state: SessionState, event: EventOf<"plan">): void {
   const { plan, changes, by, inner } = event;
   if (event.fresh) forgetPlan(state);
+  // An import takes the place of whatever the model was doing.
+  if (event.fresh && by === "user") Object.assign(state, { turnOpen: false, verdict: undefined });
   Object.assign(state, { task: undefined, revision: plan.revision });
   if (plan.status === "ready") state.started = false;
   const ids = new Set(plan.steps.map((step) => step.id));
@@ -36,9 +38,10 @@ function foldRevision(state: SessionState, event: EventOf<"plan">): void {
     if (lane.attempt?.step && !ids.has(lane.attempt.step)) lane.attempt = undefined;
     if (lane.id === inner.lane) continue;
     if (event.fresh) lane.conversation = undefined;
-    else lane.inbox.push({ text: describeRevision(plan, changes, by), inBrief: true });
+    else lane.inbox.push({ text: describeRevision(plan, changes, by), inBrief: true, revises: true });
   }
   if (inner.lane === MAIN && !event.reason) {
+    state.course.apply = false;
     state.dialogue.push({ role: "note", text: `You published revision ${plan.revision} of the plan.` });
   }
 }
@@ -46,7 +49,7 @@ function foldRevision(state: SessionState, event: EventOf<"plan">): void {
 /** Keeps track of which checks and prefixes a person has seen. */
 function vouch(state: SessionState, change: PlanChange, { by, inner, unattended }: EventOf<"plan">): void {
   const newCheck = change.type === "added" || (change.type === "changed" && change.fields.includes("check"));
-  if (newCheck && unattended && change.type === "changed") state.unvouched.add(change.step.id);
+  if (newCheck && unattended) state.unvouched.add(change.step.id);
   if (!inner.seenByPerson) return;
   if (newCheck) {
     state.unvouched.delete(change.step.id);

@@ -7,6 +7,7 @@ import {
   laneOf,
   MAIN,
   newLane,
+  newWork,
   type SessionState,
   stepOf,
   type Work,
@@ -67,8 +68,10 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
       place(state, event);
       break;
     case "undone":
+      undo(state, event);
+      break;
     case "redone":
-      reverse(state, event);
+      redo(state, event);
       break;
   }
 }
@@ -76,7 +79,7 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
 /** The work at this place, which is then the latest. */
 export function workAt(state: SessionState, place: Place): Work {
   const key = workKey(place);
-  const work = state.work.get(key) ?? { key, step: place.step, changes: [], beyond: [], outside: [], inBranch: false };
+  const work = state.work.get(key) ?? newWork(key, place.step);
   state.work.delete(key);
   state.work.set(key, work);
   return work;
@@ -108,6 +111,7 @@ function startStep(state: SessionState, event: EventOf<"step_started">): void {
   const lane = laneOf(state, event.branch ? event.attempt : MAIN);
   Object.assign(lane, { attempt: newAttempt(event.attempt, event.step), recent: [], strikes: 0, handover: undefined });
   workAt(state, event).inBranch = event.branch;
+  state.verdict = undefined;
   lane.inbox.push({ text: describeCurrentStep(state, lane), inBrief: true });
   const text = `Step ${event.step} has started beside you. Leave its files alone.`;
   for (const other of state.lanes.values())
@@ -140,7 +144,7 @@ function endWork(state: SessionState, { record }: EventOf<"record">): void {
     return;
   }
   main.inbox.push({ text: describeRecord(record, { output: !sameConversation }), inBrief: true });
-  state.turnOpen = state.unread;
+  if (state.view.mode === "agent") state.turnOpen = state.unread;
   if (record.verified) for (const lane of state.lanes.values()) lane.attempt?.overtakenBy.push(record.step);
 }
 
@@ -156,20 +160,31 @@ function place(state: SessionState, { work: key, where, changes }: EventOf<"plac
   forgetSeen(state, changes, [laneOf(state, MAIN)]);
 }
 
-function reverse(state: SessionState, event: EventOf<"undone" | "redone">): void {
+function undo(state: SessionState, event: EventOf<"undone">): void {
   const key = event.inner.work;
-  const work = event.type === "undone" ? state.work.get(key) : state.undone.findLast((undone) => undone.key === key);
+  // A step that was skipped before it began has no work.
+  const work = state.work.get(key) ?? newWork(key, event.step);
+  state.work.delete(key);
+  state.undone.push({ ...work, record: event.inner.record });
+  endAttempt(state, work.step);
+  state.turnOpen = false;
+  // A plan that was complete is stopped from here on, even if it was never started.
+  state.started ||= state.view.plan?.status === "stopped";
+  afterReversal(state, work, event);
+}
+
+function redo(state: SessionState, event: EventOf<"redone">): void {
+  const work = state.undone.findLast(({ key }) => key === event.inner.work);
   if (!work) return;
-  if (event.type === "undone") {
-    state.work.delete(key);
-    state.undone.push({ ...work, record: event.inner.record });
-    endAttempt(state, work.step);
-    state.turnOpen = false;
-  } else {
-    state.work.set(key, work);
-    state.undone = state.undone.filter((undone) => undone !== work);
-  }
+  state.work.set(work.key, work);
+  state.undone = state.undone.filter((undone) => undone !== work);
+  afterReversal(state, work, event);
+}
+
+/** The tree is no longer the one that the model read, or that checks passed on. */
+function afterReversal(state: SessionState, work: Work, event: EventOf<"undone" | "redone">): void {
   forgetSeen(state, event.files);
+  for (const { attempt } of state.lanes.values()) attempt?.passed.clear();
   const what = stepOf(state, work.step) ? `step ${work.step}` : "your last work";
   const files = event.files.map(({ path }) => path).join(", ") || "none";
   const verb = event.type === "undone" ? `undid ${what}` : `restored ${what}, which they had undone`;

@@ -33,7 +33,7 @@ function route(state: SessionState, event: LogEvent): void {
       break;
     case "run_ended":
       Object.assign(state, { run: undefined, halt: undefined, due: state.due || event.inner.again });
-      if (event.cause === "until") state.course.until = undefined;
+      if (event.cause === "until" || state.view.plan?.status === "completed") state.course.until = undefined;
       break;
     case "mode":
       Object.assign(state, { turnOpen: false, verdict: undefined });

@@ -87,7 +87,7 @@ type PrivateBody =
   /** The lane's inbox, as it was sent. */
   | { type: "told"; lane: string; text: string; images: Image[] }
   /** For the model, with its next request. A `strike` answers a reply that was of no use. */
-  | { type: "note"; lane: string; text: string; strike?: boolean }
+  | { type: "note"; lane: string; text: string; strike?: boolean; inBrief?: boolean }
   | { type: "task_started"; attempt: string }
   | { type: "claimed"; lane: string; claim: Claim }
   /** Unless it is `final`, a message that came meanwhile opens the next turn at once. */

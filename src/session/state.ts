@@ -54,6 +54,8 @@ export interface Note {
   text: string;
   images?: Image[];
   inBrief: boolean;
+  /** It tells of a revision of the plan. */
+  revises?: boolean;
 }
 
 /** A line of work with its own conversation: the main one, or a branch. */
@@ -147,6 +149,10 @@ export function emptyState(): SessionState {
     due: false,
     wokenAt: 0,
   };
+}
+
+export function newWork(key: string, step: string | undefined): Work {
+  return { key, step, changes: [], beyond: [], outside: [], inBranch: false };
 }
 
 /** A branch that has ended reads as an empty lane. */

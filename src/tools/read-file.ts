@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { readPage } from "../workspace/files/page.ts";
+import { readPageWithin } from "../workspace/files/page.ts";
 import { consentFor, fileTool } from "./file-tool.ts";
 
 export const readFileTool = fileTool({
@@ -13,7 +13,7 @@ export const readFileTool = fileTool({
       needs: await consentFor(location, files, context),
       async run() {
         const content = await files.read(location);
-        const { text } = await readPage(path, content, { offset, limit, signal: context.signal });
+        const { text } = await readPageWithin(context.room, path, content, { offset, limit, signal: context.signal });
         return { ok: true, text, seen: content.kind === "text" ? { [location.path]: content.hash } : undefined };
       },
     };

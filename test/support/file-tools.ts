@@ -11,7 +11,17 @@ export function caller(tools, extra = {}) {
   const seen = new Map();
   const granted = { prefixes: [], hosts: [], secrets: [] };
   const signal = new AbortController().signal;
-  const context = { callId: "c", session: "s", mode: "agent", signal, limits: [], granted, seen, ...extra };
+  const context = {
+    room: 32_000,
+    callId: "c",
+    session: "s",
+    mode: "agent",
+    signal,
+    limits: [],
+    granted,
+    seen,
+    ...extra,
+  };
   async function call(name, args = {}) {
     const tool = tools.find((candidate) => candidate.name === name);
     const invalid = tool.validate(args);

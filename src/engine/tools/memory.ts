@@ -16,7 +16,7 @@ export const remember = engineTool({
   modes: ["agent"],
   final: false,
   async act({ rule: text, about }, { run, end }) {
-    if (text.length > MAX_RULE_LENGTH)
+    if (text.length + (about?.length ?? 0) > MAX_RULE_LENGTH)
       return end({ ok: false, text: `Keep a rule within ${MAX_RULE_LENGTH} characters.` });
     const rule = await run.journal.store.rules.add(text, about);
     return end({ ok: true, text: "Remembered.", entries: [{ type: "rule", rule }] });

@@ -1,12 +1,14 @@
 import { diffPlans, formatChanges } from "../../plan/diff.ts";
 import { widens } from "../../plan/limits.ts";
 import { type Plan, PlanError } from "../../plan/plan.ts";
+import { requirePlan } from "../../session/decide-plan.ts";
 import type { Entry } from "../../session/log.ts";
-import { revise } from "../../session/revise.ts";
-import { laneOf, type SessionState } from "../../session/state.ts";
+import { type Authorship, revise } from "../../session/revise.ts";
+import type { SessionState } from "../../session/state.ts";
 import { ask, isAnswer, stopOf } from "../ask.ts";
-import { amend, type Proposal, proposalSchema } from "../proposal.ts";
+import { amend, lowersTheBar, type Proposal, proposalSchema } from "../proposal.ts";
 import { listSteps, publish, requireRunnableChecks } from "../publish.ts";
+import { recordOfTask } from "../records.ts";
 import type { Stop } from "../run.ts";
 import { type EngineCall, type EngineTool, engineTool, type Verdict } from "./engine-tool.ts";
 
@@ -38,12 +40,11 @@ async function act(proposal: Proposal, call: EngineCall): Promise<Stop | undefin
   }
 }
 
-async function proposeAmendment(
-  plan: Plan,
-  proposal: Proposal,
-  { run, pending, end }: EngineCall,
-): Promise<Stop | undefined> {
-  const draft = amend(plan, proposal, run.journal.state.usedIds);
+async function proposeAmendment(plan: Plan, proposal: Proposal, call: EngineCall): Promise<Stop | undefined> {
+  const { run, pending, end } = call;
+  const { state } = run.journal;
+  if (plan.status === "ready") throw new PlanError("The user has not started it, and only they can.");
+  const draft = amend(plan, proposal, state.usedIds);
   const changes = diffPlans(plan, draft);
   if (changes.length === 0)
     return end({ ok: true, text: "The plan already says that. Statuses change only through finish." });
@@ -51,53 +52,34 @@ async function proposeAmendment(
   const reason = proposal.reason?.trim();
   if (!reason) throw new PlanError("An amendment needs a reason, which the user will read. Send it again with one.");
 
-  const wider = widens(plan.limits, draft.limits);
-  const weighty = changes.some(
-    (change) => change.type === "removed" || (change.type === "changed" && change.fields.includes("check")),
-  );
   // A changed plan makes for other changes, on which the user has not yet decided.
   const key = [pending.call.id, ...formatChanges(changes)].join("\n");
-  const byPerson = wider || (weighty && (!run.yes || run.journal.state.asked.get(key)?.answer !== undefined));
-  if (byPerson) {
+  const needsAccepting = lowersTheBar(changes);
+  const acceptedByFlag = run.yes && state.asked.get(key)?.answer === undefined;
+  const seenByPerson = widens(plan.limits, draft.limits) || (needsAccepting && !acceptedByFlag);
+  if (seenByPerson) {
     const reply = await ask(run, key, { kind: "amendment", reason, changes });
     if (!isAnswer(reply)) return stopOf(reply);
     if (!reply.approved) return end({ ok: false, text: "The user rejected the amendment. The plan stands as it was." });
   }
-  return end((state): Verdict | undefined => {
-    if (state.view.plan?.revision !== plan.revision) return undefined;
-    // Steps may have started or ended meanwhile, so the draft is made again on their statuses.
-    const next = amend(state.view.plan, proposal, state.usedIds);
-    const unattended = (weighty && !byPerson) || undefined;
-    const revision = revise(
-      state,
-      next,
-      { by: "model", reason, unattended, seenByPerson: byPerson, lane: run.lane },
-      true,
-    );
-    const text = `The plan is amended:\n${formatChanges(changes).join("\n")}\n${listSteps(next)}`;
-    const restart: Entry[] = state.started
-      ? []
-      : [{ type: "plan_started", revision: plan.revision + 1, inner: { byPerson: false } }];
-    return { ok: true, text, entries: [...revision, ...restart, ...giveWay(state, run.lane, next)] };
-  });
+  const unattended = (needsAccepting && !seenByPerson) || undefined;
+  const authorship: Authorship = { by: "model", reason, unattended, seenByPerson, lane: run.lane };
+  // After an edit by the user the call stays pending, and is weighed again.
+  return end((latest) => (latest.revision === plan.revision ? amended(latest, proposal, authorship) : undefined));
 }
 
-/** A step placed before the current one puts that back to pending. */
-function giveWay(state: SessionState, lane: string, plan: Plan): Entry[] {
-  const step = laneOf(state, lane).attempt?.step;
-  const pendingBefore = ({ steps }: Plan): string[] =>
-    steps
-      .slice(
-        0,
-        Math.max(
-          0,
-          steps.findIndex(({ id }) => id === step),
-        ),
-      )
-      .flatMap(({ id, status }) => (status === "pending" ? id : []));
-  const already = new Set(state.view.plan && pendingBefore(state.view.plan));
-  const first = pendingBefore(plan).find((id) => !already.has(id));
-  return step && first
-    ? [{ type: "step_reset", step, why: `step ${first} now comes before it, and its files are kept` }]
-    : [];
+/** Steps may have started or ended since the amendment was weighed, so it is made again on their statuses. */
+function amended(state: SessionState, proposal: Proposal, authorship: Authorship): Verdict {
+  const plan = requirePlan(state);
+  const next = amend(plan, proposal, state.usedIds);
+  const start: Entry = { type: "plan_started", revision: plan.revision + 1, inner: { byPerson: false } };
+  return {
+    ok: true,
+    text: ["The plan is amended:", ...formatChanges(diffPlans(plan, next)), listSteps(next)].join("\n"),
+    entries: [
+      ...recordOfTask(state, "Work done before the amendment."),
+      ...revise(state, next, authorship, true),
+      ...(state.started ? [] : [start]),
+    ],
+  };
 }

@@ -1,11 +1,14 @@
 import fs from "node:fs";
 import { count } from "../../session/text.ts";
+import { estimateTokens } from "../../session/tokens.ts";
 import { FileError } from "./errors.ts";
 import { lineAt } from "./matches.ts";
 import { type Content, notText, sizeInWords } from "./text-file.ts";
 import { normalised } from "./view.ts";
 
 const PAGE_CHARACTERS = 50_000;
+/** Kept free, in a page of so many tokens, for the note at its end. */
+const NOTE_TOKENS = 60;
 
 export interface PageRequest {
   /** The first line, counted from 1. */
@@ -44,6 +47,22 @@ export async function readPage(path: string, content: Content, request: PageRequ
   const more = text.length < rest.length;
   const note = `[Lines ${first}-${first + lines - 1}; the file has ${extent}.${more ? ` Read on with offset ${first + lines}.` : ""}]`;
   return { text: `${normalised(text).replace(/\n$/, "")}\n${note}`, cut: more && lines < limit };
+}
+
+/** The same, within a number of tokens. How many characters that is depends on the script, so it may take a few tries. */
+export async function readPageWithin(
+  tokens: number,
+  path: string,
+  content: Content,
+  request: PageRequest,
+): Promise<Page> {
+  for (let characters = PAGE_CHARACTERS; ; ) {
+    const page = await readPage(path, content, { ...request, characters });
+    const size = estimateTokens(page.text);
+    if (size <= tokens || characters <= 1) return page;
+    const share = (tokens - NOTE_TOKENS) / size;
+    characters = Math.max(1, Math.floor(Math.min(characters, page.text.length) * share));
+  }
 }
 
 function countLines(text: string): number {
