@@ -4,7 +4,7 @@ import { localModels } from "./local/store.ts";
 import { firstSet } from "./tuning.ts";
 
 /** The model to use where none is named: a provider whose key is set, then a running Ollama, then `local`. */
-export async function defaultModel(env: Env, _state?: string): Promise<{ model: string; why: string }> {
+export async function defaultModel(env: Env): Promise<{ model: string; why: string }> {
   const [keyed] = keyedModels(env);
   if (keyed) return { model: keyed.model, why: `${keyed.variable} is set` };
   const [model] = await ollamaModels(env);

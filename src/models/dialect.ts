@@ -1,6 +1,6 @@
 import type { ModelRequest } from "../engine/ports.ts";
 import type { Wire } from "./backend.ts";
-import type { Fault } from "./fault.ts";
+import { type Fault, isPage } from "./fault.ts";
 
 /** How to put a request so that this server takes it. A change makes a new object, which caches can be keyed on. */
 export interface Dialect {
@@ -60,6 +60,6 @@ const CONCESSIONS: Concession[] = [
 
 /** The change that this refusal asks for, if it asks for one. Each can be made only once. */
 export function concessionTo(fault: Fault, dialect: Dialect, request: ModelRequest): Concession | undefined {
-  if (![400, 404, 415, 422, 500, 501, 502].includes(fault.status ?? 0)) return undefined;
+  if (![400, 404, 415, 422, 500, 501, 502].includes(fault.status ?? 0) || isPage(fault.body)) return undefined;
   return CONCESSIONS.find(({ sign, applies }) => sign.test(fault.body) && applies(dialect, request));
 }

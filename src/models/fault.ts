@@ -48,10 +48,13 @@ export function faultOf(error: unknown): Fault {
 function httpFault(error: JsonObject): Fault {
   const body = String(error.responseBody);
   const sent = objectIn(body);
-  const isPage = body.trimStart().startsWith("<");
-  const said = wordsOf(sent) ?? (isPage || sent || !body.trim() ? messageOf(error) : body);
+  const said = wordsOf(sent) ?? (isPage(body) || sent || !body.trim() ? messageOf(error) : body);
   const status = error.statusCode === 200 && sent?.error ? statusIn(body) : Number(error.statusCode);
   return { status, said, body, wait: waitIn(isObject(error.responseHeaders) ? error.responseHeaders : {}, body) };
+}
+
+export function isPage(body: string): boolean {
+  return body.trimStart().startsWith("<");
 }
 
 function causesOf(error: unknown): JsonObject[] {
@@ -110,7 +113,7 @@ export function isSpent({ status, body, wait }: Fault): boolean {
 
 /** Nothing listens there, or the name leads nowhere: waiting will not help. */
 export function isUnreachable({ code }: Fault): boolean {
-  return /^(ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|EADDRNOTAVAIL)$/.test(code ?? "");
+  return /^(ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|EADDRNOTAVAIL|NO_ANSWER)$/.test(code ?? "");
 }
 
 export function isPassing(fault: Fault): boolean {

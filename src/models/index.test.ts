@@ -46,6 +46,12 @@ describe("settings", () => {
     ]);
   });
 
+  it("keeps a base URL's query after the route", async () => {
+    const server = await modelServer([{ text: "Ok" }]);
+    await openModel("openai-compatible/x", { baseUrl: `${server.url}?api-version=1` }).ask();
+    expect(server.requests[0].path).toBe("/v1/chat/completions?api-version=1");
+  });
+
   it.each([
     ["localhost:8080", "http://localhost:8080/v1"],
     ["api.example.com", "https://api.example.com/v1"],

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
+import { unlessAborted } from "./abort.ts";
 import { duration, failureOf, quote } from "./advice.ts";
 import { type Backend, ModelError, type ModelOptions, type Source } from "./backend.ts";
 import { concessionTo, type Dialect, firstDialect } from "./dialect.ts";
 import { type Fault, faultOf, isOverflow, windowIn } from "./fault.ts";
-import { unlessAborted } from "./parts.ts";
 import { readReply } from "./read-reply.ts";
 import { waitBeforeRetry } from "./retry.ts";
 import type { Tuning } from "./tuning.ts";
@@ -55,13 +55,13 @@ export class ProviderModel implements Model {
     };
     return this.persist(hooks, async (backend) => {
       for (;;) {
-        if (hasShown) hooks.live({ type: "text", text: "", restart: true });
-        hasShown = false;
         await this.waitOutRateLimit(hooks);
         const { dialect } = this;
         try {
           return await this.exchange(backend, request, hooks, show);
         } catch (error) {
+          if (hasShown && !hooks.signal.aborted) hooks.live({ type: "text", text: "", restart: true });
+          hasShown = false;
           if (error instanceof ModelError || !this.concede(faultOf(error), dialect, request, hooks)) throw error;
         }
       }

@@ -78,7 +78,7 @@ export async function startModelServer(script, { window = 131_072, models = ["te
     if (path === "/api/ps")
       return sendJson(response, 200, { models: models.map((name) => ({ name, context_length: window })) });
     if (path === "/api/show") return sendJson(response, 200, { model_info: { "llama.context_length": window } });
-    const [name, protocol] = Object.entries(PROTOCOLS).find(([, { route }]) => route.test(path)) ?? [];
+    const [name, protocol] = Object.entries(PROTOCOLS).find(([, { route }]) => route.test(path.split("?")[0])) ?? [];
     if (!protocol) return sendJson(response, 404, { error: "no such route" });
     const body = JSON.parse(raw);
     const details = { protocol: name, model: body.model, path, headers, body, raw, at: Date.now() };

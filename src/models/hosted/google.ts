@@ -1,7 +1,7 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import type { Backend } from "../backend.ts";
 import { mapValues } from "../json.ts";
-import { memoized } from "../wire/messages.ts";
+import { memoized } from "../memoized.ts";
 import type { Portable } from "../wire/portable-schema.ts";
 import type { Connection } from "./providers.ts";
 

@@ -104,7 +104,12 @@ export function hostedSource(providerName: ProviderName, name: string, options: 
       import("../ollama/disguised.ts"),
     ]);
     const client = new HttpClient(options.env, tuning.stallSeconds);
-    const backend = connect({ name, baseURL: url.href, apiKey: key, fetch: fetchThrough(client) });
+    const backend = connect({
+      name,
+      baseURL: url.href.replace(/[?#].*/, ""),
+      apiKey: key,
+      fetch: fetchThrough(client, url.searchParams),
+    });
     if (isOfficial) return { ...backend, close: () => client.close() };
     return new PerhapsOllama(backend, { url, name, client }, options);
   }

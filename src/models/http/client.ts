@@ -1,4 +1,5 @@
 import http, { type IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
 import { text } from "node:stream/consumers";
 import { APICallError } from "@ai-sdk/provider";
 import type { Env } from "../backend.ts";
@@ -11,10 +12,7 @@ export interface HttpRequest {
   signal?: AbortSignal;
 }
 
-export class StallError extends Error {
-  override readonly name = "StallError";
-  readonly code = "STALLED";
-}
+const CONNECT_SECONDS = 15;
 
 /** Keep-alive connections on `node:http`, which costs less time and memory than `fetch`. Idle ones hold no process open. */
 export class HttpClient {
@@ -35,7 +33,8 @@ export class HttpClient {
         response = received;
         resolve(received);
       });
-      sent.on("timeout", () => (response ?? sent).destroy(new StallError(`nothing came for ${this.stallSeconds} s`)));
+      sent.on("timeout", () => (response ?? sent).destroy(timeOut("STALLED", this.stallSeconds)));
+      sent.on("socket", limitConnecting);
       sent.on("error", (error: NodeJS.ErrnoException) => {
         // The server closed an idle connection just as it was taken up again.
         const wasStale = sent.reusedSocket && !response && (error.code === "ECONNRESET" || error.code === "EPIPE");
@@ -65,6 +64,17 @@ export class HttpClient {
     this.agents.set(url.origin, agent);
     return agent;
   }
+}
+
+/** An address that drops packets would otherwise be waited for as long as a model that thinks. */
+function limitConnecting(socket: Socket): void {
+  if (!socket.connecting) return;
+  const giveUp = (): unknown => socket.connecting && socket.destroy(timeOut("NO_ANSWER", CONNECT_SECONDS));
+  setTimeout(giveUp, CONNECT_SECONDS * 1000).unref();
+}
+
+function timeOut(code: "STALLED" | "NO_ANSWER", seconds: number): Error {
+  return Object.assign(new Error(`nothing came for ${seconds} s`), { code });
 }
 
 async function newAgent(url: URL, proxy: URL | undefined): Promise<http.Agent> {

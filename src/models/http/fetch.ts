@@ -5,10 +5,14 @@ import { errorOf, type HttpClient, headersOf } from "./client.ts";
 
 const MOST_REDIRECTS = 3;
 
-/** As much of `fetch` as the provider packages use: a POST of JSON text that is answered with server-sent events. */
-export function fetchThrough(client: HttpClient): typeof fetch {
+/**
+ * As much of `fetch` as the provider packages use: a POST of JSON text that is answered with server-sent events.
+ * `query` is that of the base URL, which the packages would put before the route.
+ */
+export function fetchThrough(client: HttpClient, query: URLSearchParams): typeof fetch {
   return async (address, init = {}) => {
     let url = new URL(String(address));
+    for (const [name, value] of query) url.searchParams.set(name, value);
     const request = {
       method: init.method,
       headers: init.headers as Record<string, string>,

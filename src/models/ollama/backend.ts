@@ -6,9 +6,10 @@ import { type Backend, type ModelOptions, overflow } from "../backend.ts";
 import { faultOf } from "../fault.ts";
 import { HttpClient } from "../http/client.ts";
 import { type JsonObject, objectIn } from "../json.ts";
-import { roughTokens, streamOf } from "../parts.ts";
+import { streamOf } from "../parts.ts";
 import type { Tuning } from "../tuning.ts";
 import { chatParts, chatRequest } from "./chat.ts";
+import { roughTokens } from "./rough-tokens.ts";
 
 const Shown = z.object({ parameters: z.string().optional(), model_info: z.record(z.string(), z.unknown()).optional() });
 

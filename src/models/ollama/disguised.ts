@@ -4,8 +4,8 @@ import * as z from "zod";
 import { type Backend, ModelError, type ModelOptions, type Occasion } from "../backend.ts";
 import { faultOf } from "../fault.ts";
 import type { HttpClient } from "../http/client.ts";
-import { roughTokens } from "../parts.ts";
 import { OLLAMA_PORT } from "./address.ts";
+import { roughTokens } from "./rough-tokens.ts";
 
 const Running = z.object({ models: z.array(z.object({ name: z.string(), context_length: z.number() })) });
 
@@ -49,7 +49,8 @@ export class PerhapsOllama implements Backend {
     if (!this.served && (this.isAsked || (!this.isSuspect && read < 1000))) return;
     const sent = roughTokens(call);
     const isShort = read < sent * 0.6;
-    if (!this.isAsked && (this.isSuspect || isShort || read % 1024 === 0)) {
+    const looksCapped = read < sent && read % 1024 === 0;
+    if (!this.isAsked && (this.isSuspect || isShort || looksCapped)) {
       this.served = await this.askWindow().catch(() => undefined);
       this.isAsked = true;
     }

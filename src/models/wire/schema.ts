@@ -4,11 +4,12 @@ import type { Message, ModelCall } from "../../session/message.ts";
 import { clip } from "../../session/text.ts";
 import type { Dialect } from "../dialect.ts";
 import { isObject, type JsonObject, objectIn } from "../json.ts";
+import { memoized } from "../memoized.ts";
 import { newCallId } from "../parts.ts";
 import type { Raw } from "../read-reply.ts";
 import { type Actions, actionsOf, TOOL_ARGUMENT } from "./actions.ts";
 import type { Codec } from "./codec.ts";
-import { type AssistantMessage, assistantText, memoized, userMessage } from "./messages.ts";
+import { type AssistantMessage, assistantText, userMessage } from "./messages.ts";
 import type { Portable } from "./portable-schema.ts";
 
 /** The `schema` wire: each move is one JSON object, and each result a user message. With no tools it is plain text. */

@@ -3,9 +3,10 @@ import type { Message, ModelCall } from "../../session/message.ts";
 import { clip } from "../../session/text.ts";
 import type { Dialect } from "../dialect.ts";
 import { objectIn } from "../json.ts";
+import { memoized } from "../memoized.ts";
 import type { Raw, RawPart } from "../read-reply.ts";
 import type { Codec } from "./codec.ts";
-import { type AssistantMessage, assistantText, memoized, sendable, type ToolMessage, userMessage } from "./messages.ts";
+import { type AssistantMessage, assistantText, sendable, type ToolMessage, userMessage } from "./messages.ts";
 import { portableSchema } from "./portable-schema.ts";
 
 type AssistantPart = Extract<LanguageModelV3Message, { role: "assistant" }>["content"][number];

@@ -1,0 +1,9 @@
+/** Works a value out once for each object. Messages and schemas keep their identity, so a move converts only what is new. */
+export function memoized<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = made.get(key) ?? make(key);
+    made.set(key, value);
+    return value;
+  };
+}
