@@ -51,12 +51,20 @@ export function requireToken(token: string): MiddlewareHandler {
   };
 }
 
-export const limitBody: MiddlewareHandler = bodyLimit({
+const refuseLargeBody = bodyLimit({
   maxSize: MAX_BODY_MIB * 2 ** 20,
   onError: () => {
     throw new HTTPException(413, { message: `The request is larger than ${MAX_BODY_MIB} MiB.` });
   },
 });
+
+/** Hono copies a request that states no length, and the Node adapter's stand-in for a request cannot be copied. */
+export const limitBody: MiddlewareHandler = (c, next) => {
+  const { url, method, headers } = c.req.raw;
+  if (!headers.has("content-length") && c.req.raw.body)
+    c.req.raw = new Request(url, { method, headers: [...headers], body: c.req.raw.body, duplex: "half" });
+  return refuseLargeBody(c, next);
+};
 
 function digest(text: string): Buffer {
   return createHash("sha256").update(text).digest();

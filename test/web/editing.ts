@@ -139,6 +139,10 @@ describe("editing the plan", () => {
     await importFile(Buffer.from("\ufeff# Чужой план\r\n\r\n- [x] Первый\r\n- [ ] Второй\r\n", "utf16le"));
     await shows("1 of 2", "Ready");
     expect(await titles()).toEqual(["Первый", "Второй"]);
+    await choose("More step actions", "Delete step", row("Первый"));
+    await button("Save").click();
+    await button("Revision 2").waitFor();
+    await shows("0 of 1", "Ready");
 
     await button("Delete the plan").click();
     await button("Cancel", dialog).click();

@@ -54,6 +54,8 @@ describe("what waits for a person", () => {
     await asking("touch once");
     await button("Allow once").click();
     await asking("git init -q first");
+    // The second half of a double click on the last request.
+    await button("Allow once").dispatchEvent("click", { detail: 2 });
     await button("Always allow git init").click();
     await log.getByText("All run.").waitFor();
     expect([project.read("denied"), project.read("once")]).toEqual([undefined, ""]);

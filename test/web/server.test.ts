@@ -80,6 +80,8 @@ it("checks Host and Origin on every request, limits bodies, and serves only its 
   }
   for (const path of ["/../waymark.js", "/..%2fwaymark.js"]) expect(await statusOf(server, path), path).toBe(404);
   expect(await statusOf(server, "/api/sessions", { "content-length": 65 * 2 ** 20 }, "POST")).toBe(413);
+  const inChunks = { method: "POST", body: new Blob(["{}"]).stream(), duplex: "half" };
+  expect((await server.api("/sessions", inChunks)).status).toBe(201);
 });
 
 it("says what is wrong with a port", async () => {
@@ -125,6 +127,7 @@ it("takes a command once for each id, resumes events by number, and gives each f
       api(`/sessions/${id}/events?after=soon`),
       api("/sessions/gone/events"),
       api("/rules", { json: { text: " " } }),
+      api("/rules/gone", { method: "DELETE" }),
       api("/tour/sessions"),
     ].map(failureOf),
   );
@@ -137,6 +140,7 @@ it("takes a command once for each id, resumes events by number, and gives each f
     { status: 400, message: expect.stringContaining("after") },
     { status: 404, code: "not_found" },
     { status: 400, code: "invalid" },
+    { status: 404, code: "not_found" },
     { status: 404, code: "not_found" },
   ]);
 });

@@ -99,9 +99,10 @@ export async function openTab(context, url) {
       await page.evaluate(`window.axe || (() => { ${axe.source} })()`);
       const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(
-        serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
-      ).toEqual([]);
+      const found = serious.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+      );
+      if (found.length > 0) throw new Error(found.join("\n"));
     },
   };
 }

@@ -55,7 +55,7 @@ export function Composer({ unsent, placeholder, mode, model, ...on }: ComposerPr
   };
 
   return (
-    <form
+    <section
       className="composer"
       aria-label={t.composer.form}
       onDragOver={(event) => event.dataTransfer.types.includes("Files") && event.preventDefault()}
@@ -94,6 +94,6 @@ export function Composer({ unsent, placeholder, mode, model, ...on }: ComposerPr
           onClick={submit}
         />
       </div>
-    </form>
+    </section>
   );
 }

@@ -3,6 +3,7 @@ import { t } from "../i18n/index.ts";
 import { useLoaded } from "../state/hooks.ts";
 import { useProject } from "../state/project.ts";
 import { FileIcon, FolderIcon } from "../ui/icons.ts";
+import { reveal } from "../ui/reveal.ts";
 
 interface Picker {
   list: ReactNode;
@@ -20,7 +21,8 @@ export function useMentionPicker(query: string | undefined, pick: (path: string)
   const [cursor, setCursor] = useState({ query, index: 0 });
   if (query === undefined || (!found && !error)) return { list: null, inputProps: {} };
 
-  const paths = found?.paths ?? [];
+  // `@diff` is a mention of its own, which no file may push aside.
+  const paths = [...new Set([...(query === "diff" ? [query] : []), ...(found?.paths ?? [])])];
   const active = cursor.query === query ? cursor.index : 0;
   const moveTo = (index: number): void => setCursor({ query, index: (index + paths.length) % paths.length });
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -70,8 +72,4 @@ function Option(props: { id: string; path: string; active: boolean; pick(path: s
       <small className="one-line">{path.slice(0, cut)}</small>
     </div>
   );
-}
-
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: "nearest" });
 }

@@ -10,7 +10,8 @@ const REACH = 500;
 
 export function mentionAt(text: string, caret: number): Mention | undefined {
   const typed = /(?<=^|[\s([])@(?:"([^"\n]*)|([^\s"]*))$/.exec(text.slice(Math.max(0, caret - REACH), caret));
-  if (!typed) return undefined;
+  // With a colon it is an address, or a path that has gone on to its line numbers.
+  if (!typed || typed[0].includes(":")) return undefined;
   const rest = (typed[1] === undefined ? /^[^\s,;)\]]*/ : /^(?:[^"\n]*")?/).exec(text.slice(caret))?.[0] ?? "";
   return { start: caret - typed[0].length, end: caret + rest.length, query: typed[1] ?? typed[2] ?? "" };
 }

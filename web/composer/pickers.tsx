@@ -6,6 +6,7 @@ import { Button } from "../ui/button.tsx";
 import { AskText } from "../ui/dialog.tsx";
 import { BotIcon, ChatIcon, ChevronDownIcon, ListIcon } from "../ui/icons.ts";
 import { Menu, MenuChoices, MenuItem, MenuNote, MenuSeparator } from "../ui/menu.tsx";
+import { focusMessageBox } from "./focus.ts";
 
 const MODES: Mode[] = ["chat", "plan", "agent"];
 const NEXT_MODE: Record<Mode, Mode> = { chat: "plan", plan: "agent", agent: "chat" };
@@ -40,7 +41,13 @@ export function ModePicker({ mode, onChange }: { mode: Mode; onChange(mode: Mode
   const options = MODES.map((value) => ({ value, icon: ICONS[value], ...t.modes[value] }));
   return (
     <Menu trigger={trigger} side="top" align="start">
-      <MenuChoices label={t.composer.mode} value={mode} options={options} onChange={onChange} />
+      <MenuChoices
+        label={t.composer.mode}
+        value={mode}
+        options={options}
+        onChange={onChange}
+        afterwards={focusMessageBox}
+      />
       <MenuSeparator />
       <MenuNote>
         <kbd>{SHORTCUT}</kbd> {t.composer.cycles}
@@ -64,7 +71,13 @@ export function ModelPicker(props: { model: string | undefined; onChange(model: 
   return (
     <>
       <Menu trigger={trigger} side="top" align="start" onOpen={reload}>
-        <MenuChoices label={t.composer.model} value={model} options={options} onChange={props.onChange} />
+        <MenuChoices
+          label={t.composer.model}
+          value={model}
+          options={options}
+          onChange={props.onChange}
+          afterwards={focusMessageBox}
+        />
         <MenuSeparator />
         <MenuItem label={`${t.composer.otherModel}…`} action={() => setAsking(true)} />
       </Menu>

@@ -11,14 +11,20 @@ import { BranchTag, useStepName } from "./step-names.tsx";
 /** Calls of these tools leave an entry of their own, so they show only when they fail. */
 const TOOLS_WITH_ENTRIES = ["update_plan", "finish", "ask_user", "remember"];
 
-export function isWorthShowing(item: TranscriptItem): boolean {
+export function isWorthShowing(item: TranscriptItem, index: number, all: TranscriptItem[]): boolean {
   if (item.kind === "call") return item.status === "failed" || !TOOLS_WITH_ENTRIES.includes(item.call.tool);
   // Open requests are drawn last, where they cannot scroll out of sight.
   if (item.kind === "request") return !item.open;
   if (item.kind !== "milestone") return true;
   const { event } = item;
-  if (event.type === "run_ended") return !["completed", "planned", "waiting"].includes(event.outcome);
-  return event.type !== "mode";
+  if (event.type !== "run_ended") return event.type !== "mode";
+  if (event.outcome === "failed") return !isFailedRecord(all[index - 1]);
+  return event.outcome === "paused" || event.outcome === "interrupted";
+}
+
+/** It has already said why the run failed. */
+function isFailedRecord(item: TranscriptItem | undefined): boolean {
+  return item?.kind === "milestone" && item.event.type === "record" && item.event.record.outcome === "failed";
 }
 
 export const Entry = memo(function Entry(props: { item: TranscriptItem; reversible: boolean }): ReactNode {

@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type MouseEvent, type ReactNode, useState } from "react";
 import type { Answer, UserRequest } from "../../src/session/events.ts";
 import { t } from "../i18n/index.ts";
 import { useAct } from "../state/hooks.ts";
@@ -129,7 +129,7 @@ function DecisionCard({ request, answer }: CardProps<Exclude<UserRequest, Questi
 function Card(props: { icon: LucideIcon; title: string; step: string | undefined; children: ReactNode }): ReactNode {
   const { icon: Icon, title, step, children } = props;
   return (
-    <section className="request" aria-label={title}>
+    <section className="request" aria-label={title} onClickCapture={ignoreSecondClick}>
       <h2>
         <Icon />
         {title}
@@ -138,4 +138,9 @@ function Card(props: { icon: LucideIcon; title: string; step: string | undefined
       {children}
     </section>
   );
+}
+
+/** The next request can appear under the pointer between the two clicks of a double click, and nobody has read it. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
 }

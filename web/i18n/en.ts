@@ -79,7 +79,7 @@ export const en = {
   rules: {
     title: "Rules",
     intro:
-      "Waymark keeps to these in every task in this project. A rule with a subject is recalled when that subject comes up.",
+      "The agent is given these with every task in this project. A rule with a subject is recalled when that subject comes up.",
     rule: { label: "Rule", placeholder: "e.g. Use pnpm, never npm" },
     subject: { label: "Subject (optional)", placeholder: "e.g. src/billing" },
     add: "Add rule",

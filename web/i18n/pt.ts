@@ -76,7 +76,7 @@ export const pt: Catalogue = {
   },
   rules: {
     title: "Regras",
-    intro: "O Waymark as segue em todas as tarefas deste projeto. Uma regra com assunto é lembrada quando ele surge.",
+    intro: "O agente as recebe em todas as tarefas deste projeto. Uma regra com assunto é lembrada quando ele surge.",
     rule: { label: "Regra", placeholder: "ex.: Use pnpm, nunca npm" },
     subject: { label: "Assunto (opcional)", placeholder: "ex.: src/billing" },
     add: "Adicionar regra",

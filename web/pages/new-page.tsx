@@ -18,7 +18,7 @@ import { Page } from "./page.tsx";
 
 /** The first screen. A session is made by the first message, so that looking around leaves none behind. */
 export function NewPage(): ReactNode {
-  const { api, details, error } = useProject();
+  const { api, details, error, reload } = useProject();
   const { tour } = useStore(route);
   const [mode, setMode] = useState<Mode>("plan");
   const [model, setModel] = useState<string>();
@@ -66,7 +66,7 @@ export function NewPage(): ReactNode {
               {t.plan.import}
             </Button>
             {!needsModel && !task && (
-              <Button look="quiet" icon={icons.TourIcon} action={takeTour}>
+              <Button look="quiet" icon={icons.TourIcon} action={() => takeTour().then(reload)}>
                 {t.setup.tour.action}
               </Button>
             )}

@@ -26,6 +26,7 @@ function Change({ change }: { change: PlanChange }): ReactNode {
     case "added":
       return (
         <Row kind="added" title={change.step.title}>
+          {change.step.details && <p className="as-typed hint">{change.step.details}</p>}
           {change.step.check && <Part label={t.step.check} was="" now={change.step.check} code />}
         </Row>
       );

@@ -5,6 +5,7 @@ import { act } from "../state/notice.ts";
 import { useSession } from "../state/session.ts";
 import { Button } from "../ui/button.tsx";
 import { Field, ListField } from "../ui/fields.tsx";
+import { reveal } from "../ui/reveal.ts";
 import { LimitFields } from "./limits.tsx";
 
 type Rewording = Omit<Extract<Edit, { type: "reword" }>, "type" | "id">;
@@ -67,7 +68,13 @@ export function OverviewEditor({ plan, onDone }: { plan: Plan; onDone(): void })
 
 function Editor({ label, onDone, children }: { label: string; onDone(): void; children: ReactNode }): ReactNode {
   return (
-    <form className="editor" aria-label={label} onKeyDown={(event) => event.key === "Escape" && onDone()}>
+    <form
+      ref={reveal}
+      className="editor"
+      aria-label={label}
+      onSubmit={(event) => event.preventDefault()}
+      onKeyDown={(event) => event.key === "Escape" && onDone()}
+    >
       {children}
       <footer>
         <Button onClick={onDone}>{t.done}</Button>

@@ -1,5 +1,6 @@
 import { memo, type ReactNode, useMemo, useRef, useState } from "react";
 import type { Plan } from "../../src/plan/plan.ts";
+import { headline } from "../../src/session/text.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
 import { draftOf } from "../state/draft.ts";
@@ -15,7 +16,7 @@ import { StepList } from "./step-list.tsx";
 import { StrandedEdits } from "./stranded-edits.tsx";
 
 /** Longer notes start folded, so that they do not push the steps out of sight. */
-const SHORT_NOTES = 320;
+const SHORT_NOTES = { ready: 400, started: 120 };
 
 export const PlanPanel = memo(function PlanPanel({ saved, view }: { saved: Plan; view: SessionView }): ReactNode {
   const unsaved = useStore(useSession().unsaved);
@@ -48,7 +49,8 @@ export const PlanPanel = memo(function PlanPanel({ saved, view }: { saved: Plan;
 });
 
 function Overview({ plan: { notes, limits, status } }: { plan: Plan }): ReactNode {
-  const folded = status !== "ready" || notes.length > SHORT_NOTES;
+  const folded = notes.length > (status === "ready" ? SHORT_NOTES.ready : SHORT_NOTES.started);
+  const preview = headline(notes, 200).replace(/^[-*#>\s]+|`|\*\*/g, "");
   return (
     <div className="overview">
       {notes.trim() && !folded && <Markdown text={notes} />}
@@ -56,7 +58,7 @@ function Overview({ plan: { notes, limits, status } }: { plan: Plan }): ReactNod
         <Fold
           summary={
             <>
-              <span className="call-label">{t.plan.notes}</span> <span className="one-line">{notes}</span>
+              <span className="call-label">{t.plan.notes}</span> <span className="one-line">{preview}</span>
             </>
           }
         >

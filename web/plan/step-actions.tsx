@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import type { Step } from "../../src/plan/plan.ts";
+import { isFinished, type Step } from "../../src/plan/plan.ts";
 import { t } from "../i18n/index.ts";
-import { isEditable } from "../state/draft.ts";
 import { useAct, useUnsent } from "../state/hooks.ts";
 import { useSession } from "../state/session.ts";
 import { useStore } from "../state/store.ts";
@@ -19,23 +18,28 @@ export interface ListActions {
   setEditing(id: string | undefined): void;
 }
 
-interface ToolbarProps {
-  step: Step;
+export interface Freedoms {
+  editable: boolean;
+  movable: boolean;
   canRise: boolean;
   canSink: boolean;
+}
+
+interface ToolbarProps extends Freedoms {
+  step: Step;
   list: ListActions;
   onComment(): void;
 }
 
 /** The buttons are short cuts for a mouse. The menu has everything, for touch and narrow screens. */
-export function StepToolbar({ step, canRise, canSink, list, onComment }: ToolbarProps): ReactNode {
-  const { id, status } = step;
+export function StepToolbar(props: ToolbarProps): ReactNode {
+  const { step, editable, movable, canRise, canSink, list, onComment } = props;
+  const { id } = step;
   const session = useSession();
-  const pending = status === "pending";
-  if (status === "completed" || status === "skipped") return null;
+  if (isFinished(step) && !editable) return null;
   return (
     <div className="step-toolbar">
-      {pending && (
+      {step.status === "pending" && (
         <>
           <IconButton icon={icons.ArrowUpIcon} label={t.step.up} off={!canRise} onClick={() => list.shift(id, -1)} />
           <IconButton icon={icons.ArrowDownIcon} label={t.step.down} off={!canSink} onClick={() => list.shift(id, 1)} />
@@ -44,18 +48,22 @@ export function StepToolbar({ step, canRise, canSink, list, onComment }: Toolbar
         </>
       )}
       <Menu trigger={<IconButton className="more" icon={icons.EllipsisIcon} label={t.step.more} />}>
-        {isEditable(step) && <MenuItem icon={icons.EditIcon} label={t.step.edit} action={() => list.setEditing(id)} />}
+        {editable && <MenuItem icon={icons.EditIcon} label={t.step.edit} action={() => list.setEditing(id)} />}
         <MenuItem icon={icons.CommentIcon} label={t.step.comment} action={onComment} />
         {canRise && <MenuItem icon={icons.ArrowUpIcon} label={t.step.up} action={() => list.shift(id, -1)} />}
         {canSink && <MenuItem icon={icons.ArrowDownIcon} label={t.step.down} action={() => list.shift(id, 1)} />}
         <MenuSeparator />
-        <MenuItem icon={icons.FlagIcon} label={t.step.runUpTo} action={() => session.start({ until: id })} />
-        <MenuItem
-          icon={icons.SkipIcon}
-          label={t.step.skip}
-          action={() => session.proceed({ type: "skip", step: id })}
-        />
-        {pending && <MenuItem danger icon={icons.TrashIcon} label={t.step.delete} action={() => list.remove(id)} />}
+        {!isFinished(step) && (
+          <>
+            <MenuItem icon={icons.FlagIcon} label={t.step.runUpTo} action={() => session.start({ until: id })} />
+            <MenuItem
+              icon={icons.SkipIcon}
+              label={t.step.skip}
+              action={() => session.proceed({ type: "skip", step: id })}
+            />
+          </>
+        )}
+        {movable && <MenuItem danger icon={icons.TrashIcon} label={t.step.delete} action={() => list.remove(id)} />}
       </Menu>
     </div>
   );

@@ -4,13 +4,14 @@ import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } 
 import type { Edit, Step } from "../../src/plan/plan.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
-import { type Draft, draftStepId } from "../state/draft.ts";
+import { type Draft, draftStepId, isEditable, isMovable } from "../state/draft.ts";
 import { useUnsent } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
 import { useSession } from "../state/session.ts";
 import { useStore } from "../state/store.ts";
 import { TextArea } from "../ui/fields.tsx";
 import { PlusIcon } from "../ui/icons.ts";
+import { reveal } from "../ui/reveal.ts";
 import type { ListActions } from "./step-actions.tsx";
 import { StepRow, type StepRowProps } from "./step-row.tsx";
 
@@ -22,7 +23,8 @@ const SILENT = {
 };
 
 export function StepList({ draft, view }: { draft: Draft; view: SessionView }): ReactNode {
-  const { steps } = draft.plan;
+  const { plan } = draft;
+  const { steps } = plan;
   const element = useRef<HTMLOListElement>(null);
   const [editing, setEditing] = useState<string>();
   const { list, moveTo, announcement } = useListActions(setEditing, element);
@@ -35,7 +37,7 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
   useEffect(() => {
     const list = element.current;
     if (!current || !list || list.matches(":hover, :has(form)")) return;
-    list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+    reveal(list.querySelector("[aria-current]"));
   }, [current]);
 
   const sensors = useSensors(useSensor(PointerSensor, DRAG));
@@ -58,8 +60,10 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
                 progress={view.lookAhead.find((ahead) => ahead.step === step.id)?.progress}
                 after={index > 0 ? afterInWords(step, ids) : undefined}
                 earlier={editing === step.id ? steps.slice(0, index) : undefined}
-                canRise={isPending(step) && isPending(steps[index - 1])}
-                canSink={isPending(step) && isPending(steps[index + 1])}
+                editable={isEditable(plan, step)}
+                movable={isMovable(plan, step)}
+                canRise={isMovable(plan, step) && isMovable(plan, steps[index - 1])}
+                canSink={isMovable(plan, step) && isMovable(plan, steps[index + 1])}
                 list={list}
               />
             ))}
@@ -80,8 +84,7 @@ function useListActions(
   const session = useSession();
   const [announcement, announce] = useState("");
   const actions = useMemo(() => {
-    const steps = (): Step[] => session.draft()?.plan.steps ?? [];
-    const indexOf = (id: string): number => steps().findIndex((step) => step.id === id);
+    const indexOf = (id: string): number => session.draft()?.plan.steps.findIndex((step) => step.id === id) ?? -1;
     const edit = (change: Edit, said: string): void => {
       void act(() => {
         session.edit(change);
@@ -89,9 +92,10 @@ function useListActions(
       });
     };
     const moveTo = (id: string, index: number): void => {
-      if (!isPending(steps()[index])) return;
-      const before = steps().filter((step) => step.id !== id)[index]?.id;
-      edit({ type: "move", id, before }, t.step.movedTo(index + 1, steps().length));
+      const plan = session.draft()?.plan;
+      if (!plan || !isMovable(plan, plan.steps[index])) return;
+      const before = plan.steps.filter((step) => step.id !== id)[index]?.id;
+      edit({ type: "move", id, before }, t.step.movedTo(index + 1, plan.steps.length));
     };
     const remove = (id: string): void => {
       const row = element.current?.children[indexOf(id)];
@@ -129,10 +133,6 @@ function AddStep(): ReactNode {
       />
     </div>
   );
-}
-
-function isPending(step: Step | undefined): boolean {
-  return step?.status === "pending";
 }
 
 function afterInWords({ after }: Step, ids: string[]): string | undefined {

@@ -4,16 +4,15 @@ import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "reac
 import type { Step } from "../../src/plan/plan.ts";
 import type { StepRecord } from "../../src/session/events.ts";
 import { t } from "../i18n/index.ts";
-import { isEditable } from "../state/draft.ts";
 import { IconButton } from "../ui/button.tsx";
 import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { StepEditor } from "./editor.tsx";
 import { Literals } from "./limits.tsx";
-import { CommentBox, type ListActions, Recovery, StepToolbar } from "./step-actions.tsx";
+import { CommentBox, type Freedoms, type ListActions, Recovery, StepToolbar } from "./step-actions.tsx";
 import { StepResult } from "./step-result.tsx";
 
-export interface StepRowProps {
+export interface StepRowProps extends Freedoms {
   step: Step;
   number: number;
   record?: StepRecord;
@@ -26,15 +25,13 @@ export interface StepRowProps {
   after?: string;
   /** The steps before it, given while its editor is open. */
   earlier?: Step[];
-  canRise: boolean;
-  canSink: boolean;
   list: ListActions;
 }
 
 export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
-  const { step, number, record, earlier, list } = props;
+  const { step, number, record, earlier, editable, movable, list } = props;
   const pending = step.status === "pending";
-  const sortable = useSortable({ id: step.id, disabled: { draggable: !pending, droppable: !pending } });
+  const sortable = useSortable({ id: step.id, disabled: { draggable: !movable, droppable: !movable } });
   const [unfolded, setUnfolded] = useState(false);
   const [commenting, setCommenting] = useState(false);
   const title = useRef<HTMLButtonElement>(null);
@@ -59,7 +56,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       style={{ transform: CSS.Translate.toString(sortable.transform), transition: sortable.transition }}
       aria-current={props.work ? "step" : undefined}
     >
-      {pending && (
+      {movable && (
         <IconButton
           {...sortable.listeners}
           className="grip"
@@ -78,7 +75,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
         <StepToolbar {...props} onComment={() => setCommenting(true)} />
       </div>
       <div className="step-body">
-        {earlier && isEditable(step) ? (
+        {earlier && editable ? (
           <StepEditor step={step} earlier={earlier} onDone={closeForms} />
         ) : (
           (pending || open) && <Description step={step} after={props.after} />

@@ -14,7 +14,7 @@ export function draftOf(saved: Plan, unsaved: Edit[]): Draft {
   if (unsaved.length === 0) return { plan: saved, edits: [], stranded: [] };
   const open = unsaved.filter((edit) => !isSettled(saved, edit));
   const late = open.filter(
-    (edit) => "id" in edit && !saved.steps.some((step) => step.id === edit.id && isEditable(step)),
+    (edit) => "id" in edit && !saved.steps.some((step) => step.id === edit.id && isEditable(saved, step)),
   );
   const { plan, stranded } = applyWhatFits(
     saved,
@@ -37,9 +37,14 @@ export function draftStepId(): string {
   return `s-${crypto.randomUUID().slice(0, 6)}`;
 }
 
-/** A failed step counts too, since a wrong check is a common reason to fail. */
-export function isEditable({ status }: Step): boolean {
-  return status === "pending" || status === "failed";
+/** Before the start every step can be moved or deleted, and afterwards the pending ones can. */
+export function isMovable(plan: Plan, step: Step | undefined): boolean {
+  return step !== undefined && (plan.status === "ready" || step.status === "pending");
+}
+
+/** A failed step can be reworded too, since a wrong check is a common reason to fail. */
+export function isEditable(plan: Plan, step: Step): boolean {
+  return isMovable(plan, step) || step.status === "failed";
 }
 
 /** Whether the saved plan already is what the edit asks for. */

@@ -14,6 +14,7 @@ const LINES_AT_ONCE = 400;
 
 interface Line {
   kind: "hunk" | "added" | "removed" | "same";
+  /** Its place in the new file. */
   number?: number;
   text: string;
 }
@@ -78,7 +79,8 @@ function FileDiff({ file, startOpen }: { file: StructuredPatch; startOpen: boole
       {lines.slice(0, shown).map(({ kind, number, text }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a line's place is its identity
         <div key={index} className={`diff-line ${kind}`} data-number={number}>
-          <code>{plainText(text.replace(/\r$/, ""))}</code>
+          <span>{text[0]}</span>
+          <code>{plainText(text.slice(1).replace(/\r$/, ""))}</code>
         </div>
       ))}
       {lines.length > shown && (
@@ -91,13 +93,12 @@ function FileDiff({ file, startOpen }: { file: StructuredPatch; startOpen: boole
 }
 
 function linesOf(hunk: StructuredPatchHunk, index: number): Line[] {
-  let { oldStart: before, newStart: after } = hunk;
+  let number = hunk.newStart;
   const lines = hunk.lines.map((text): Line => {
-    if (text.startsWith("+")) return { kind: "added", number: after++, text };
-    if (text.startsWith("-")) return { kind: "removed", number: before++, text };
+    if (text.startsWith("+")) return { kind: "added", number: number++, text };
+    if (text.startsWith("-")) return { kind: "removed", text };
     if (text.startsWith("\\")) return { kind: "hunk", text };
-    before++;
-    return { kind: "same", number: after++, text };
+    return { kind: "same", number: number++, text };
   });
   return index === 0 ? lines : [{ kind: "hunk", text: "⋯" }, ...lines];
 }

@@ -1,10 +1,10 @@
 import { decodeHTMLStrict } from "entities/decode";
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { createElement, Fragment, memo, type ReactNode } from "react";
 import { Code, Literal } from "./code.tsx";
+import { tokenize } from "./tokenize.ts";
 
-/** Past these, text is shown as it is: parsing or laying it out could hold up the page. */
-const MAX_LENGTH = 100_000;
+/** What is nested deeper is shown as it was typed. */
 const MAX_DEPTH = 24;
 
 const SAFE_PROTOCOLS = ["http:", "https:", "mailto:"];
@@ -18,16 +18,6 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
     </div>
   );
 });
-
-function tokenize(text: string): Token[] | undefined {
-  if (text.length > MAX_LENGTH) return undefined;
-  try {
-    return Lexer.lex(text, { gfm: true, breaks: true });
-  } catch {
-    // Thousands of nested quotes overflow the stack.
-    return undefined;
-  }
-}
 
 /** Children are spread, since their place is their identity. */
 function element(type: string | typeof Fragment, props: object | null, children: ReactNode[]): ReactNode {

@@ -68,12 +68,15 @@ interface ChoicesProps<Value> {
   value: Value;
   options: (Entry & { value: Value })[];
   onChange(value: Value): void;
+  /** Runs once a choice has closed the menu. */
+  afterwards?: Action;
   /** A setting beside the menu's actions: drawn as one row, and choosing keeps the menu open. */
   setting?: boolean;
 }
 
 export function MenuChoices<Value extends string | number>(props: ChoicesProps<Value>): ReactNode {
-  const { label, value, options, onChange, setting } = props;
+  const { label, value, options, onChange, afterwards, setting } = props;
+  const choose = use(ChooseContext);
   return (
     <Dropdown.RadioGroup className={setting ? "menu-setting" : undefined} aria-label={label} value={`${value}`}>
       {setting && <Dropdown.Label>{label}</Dropdown.Label>}
@@ -84,6 +87,7 @@ export function MenuChoices<Value extends string | number>(props: ChoicesProps<V
           value={`${option.value}`}
           onSelect={(event) => {
             if (setting) event.preventDefault();
+            if (afterwards) choose(afterwards);
             onChange(option.value);
           }}
         >
