@@ -1,0 +1,3 @@
+export function format(rows) {
+  return rows.map((row) => `${row.join(",")}\n`).join("");
+}

@@ -1,0 +1,3 @@
+export function createLogin() {
+  return ({ password }) => ({ status: password === "open sesame" ? 200 : 401 });
+}

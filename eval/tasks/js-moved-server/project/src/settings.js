@@ -1,0 +1,3 @@
+export function loadSettings(given = {}) {
+  return { port: 8080, timeout: 30, ...given };
+}

@@ -1,0 +1,3 @@
+export function isOverdue(job, nowMs, { timeoutMs }) {
+  return nowMs - job.startedMs > timeoutMs;
+}
