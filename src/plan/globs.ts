@@ -1,4 +1,4 @@
-import picomatch from "picomatch";
+import { wildcardMatcher } from "./wildcards.ts";
 
 /** A path or a glob as people write it. Whatever it matches, it matches everything below that too. */
 export interface Glob {
@@ -24,13 +24,13 @@ export function readGlob(text: string, { broad = false }: GlobOptions = {}): Glo
   const anchored = names.length !== 1 || /^\.?[\\/]/.test(written);
   if (names.length === 0 || (!anchored && names[0] !== "**" && (broad || names.some(isWild)))) names.unshift("**");
   const wild = names.findIndex(isWild);
-  const source = names.map(escapeName).join("/");
-  const test = picomatch([source, `${source}/**`], { dot: true, nocase: broad, nonegate: true, windows: false });
+  const cased = (text: string): string => (broad ? text.toLowerCase() : text);
+  const test = wildcardMatcher(cased(`${names.map(escapeName).join("/")}/**`));
   return {
     pattern: names.join("/"),
     base: names.slice(0, wild < 0 ? undefined : wild).join("/"),
     literal: wild < 0,
-    matches: (path) => test(path.normalize("NFC").replace(/^(?:\.\/)+/, "")),
+    matches: (path) => test(cased(path.normalize("NFC").replace(/^(?:\.\/)+/, ""))),
   };
 }
 
@@ -65,9 +65,6 @@ function isWild(name: string): boolean {
   return /[*?{]|[@+!]\(/.test(name) || (name.includes("[") && !BRACKETED_NAME.test(name));
 }
 
-/** Brackets in a name, and round ones outside `@(a|b)`, as in `app/(auth)`, stand for themselves. */
 function escapeName(name: string): string {
-  if (!isWild(name)) return name.replace(/[[\]()|+!"^$}]/g, "\\$&");
-  const escaped = /[@+!*?]\(/.test(name) ? name : name.replace(/[()|"]/g, "\\$&");
-  return BRACKETED_NAME.test(name) ? escaped.replace(/[[\]]/g, "\\$&") : escaped;
+  return BRACKETED_NAME.test(name) ? name.replace(/[[\]]/g, "\\$&") : name;
 }

@@ -1,4 +1,5 @@
-import picomatch from "picomatch";
+import { basename } from "node:path";
+import { wildcardMatcher } from "../../plan/wildcards.ts";
 import { count } from "../../session/text.ts";
 import type { Layout, Location } from "./layout.ts";
 import { entryAt } from "./paths.ts";
@@ -30,15 +31,17 @@ export async function filesMatching(layout: Layout, glob: string, signal?: Abort
   const wild = names.findIndex((_, depth) => !entryAt(layout.locate(names.slice(0, depth + 1).join("/")).source));
   const base = layout.locate(names.slice(0, wild).join("/"));
   const rest = names.slice(wild).join("/");
-  const matches = wild === 0 ? globMatcher(rest) : picomatch(rest, { dot: true });
+  const matches = wild === 0 ? globMatcher(rest) : wildcardMatcher(rest);
   const paths = await filesIn(layout, base, signal);
   return paths.filter((path) => matches(base.path ? path.slice(base.path.length + 1) : path));
 }
 
-/** As in an ignore file, a glob with no slash matches names at any depth. */
+/** As in an ignore file, a glob with no slash matches names at any depth. `!` turns it round. */
 export function globMatcher(glob: string): (path: string) => boolean {
-  const matches = picomatch(glob, { dot: true, basename: !glob.includes("/") });
-  return (path) => matches(path);
+  const negated = /^![^(]/.test(glob);
+  const body = glob.slice(negated ? 1 : 0);
+  const matches = wildcardMatcher(body.replace(/^\.\//, ""));
+  return (path) => matches(body.includes("/") ? path : basename(path)) !== negated;
 }
 
 /** One path a line. Where they are too many, deeper folders are folded into counts. */
