@@ -1,27 +1,21 @@
 import { clip } from "../../session/text.ts";
-import { askGit } from "../../workspace/files/git.ts";
 import { inRepository } from "../../workspace/files/git-folders.ts";
 import type { Layout } from "../../workspace/files/layout.ts";
 import { formatPaths } from "../../workspace/files/list.ts";
-import { isSecret } from "../../workspace/files/secrets.ts";
+import { askGit, comparisonWith } from "../../workspace/git.ts";
 import { bundle, MAX_CHARACTERS, type Piece } from "./piece.ts";
 
-/** All that is not committed: staged, unstaged and new. It uses plumbing, since `git diff` may rewrite the index. */
+/** All that is not committed: staged, unstaged and new. */
 export async function attachDiff(layout: Layout): Promise<Piece> {
   if (!inRepository(layout.dir)) throw new Error("the project is not in a git repository.");
   const base = await askGit(layout, "rev-parse", "--verify", "HEAD").catch(() =>
     askGit(layout, "hash-object", "-t", "tree", "/dev/null"),
   );
-  const compare = ["diff-index", "--relative", "--no-renames", "--no-ext-diff", "--no-textconv", base.trim()];
-  const secrets = names(await askGit(layout, ...compare, "--name-only", "-z")).filter(isSecret);
-  const patch = await askGit(
-    layout,
-    ...compare,
-    "-p",
-    "--",
-    ".",
-    ...secrets.map((path) => `:(exclude,literal)${path}`),
-  );
+  const compare = [...(await comparisonWith(layout, base.trim())), "--relative", "--no-renames"];
+  const changed = names(await askGit(layout, ...compare, "--name-only", "-z"));
+  const secrets = changed.filter((path) => layout.isSecret(path));
+  const exclusions = secrets.map((path) => `:(exclude,literal)${path}`);
+  const patch = await askGit(layout, ...compare, "-p", "--", ".", ...exclusions);
   const untracked = names(await askGit(layout, "ls-files", "--others", "--exclude-standard", "-z"));
   const added = await bundle(layout, untracked);
   const sections = [

@@ -1,4 +1,6 @@
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { credentialPlaces, settingsFolders } from "./credentials.ts";
 import { FileError } from "./errors.ts";
 import { belongsToGit } from "./git-folders.ts";
 import { absolutePath, type Env, entryAt, followLinks, trueCase, within } from "./paths.ts";
@@ -39,6 +41,9 @@ export class Layout {
   readonly hidden: string | undefined;
   private readonly realRoot: string;
   private readonly ignored: string[];
+  /** The project paths of the user's settings and credentials, as where the project is the home folder. */
+  private readonly settings: string[];
+  private readonly credentials: string[];
 
   constructor({ root, dir = root, ignored = [], state, env }: LayoutOptions) {
     this.root = resolve(root);
@@ -47,6 +52,10 @@ export class Layout {
     this.env = env;
     this.hidden = state === undefined ? undefined : within(this.realRoot, followLinks("/", resolve(state)));
     this.ignored = ignored.map((path) => resolve(this.realRoot, path));
+    const home = realPath(env.HOME || homedir());
+    const inProject = (paths: string[]): string[] => paths.flatMap((path) => within(this.realRoot, path) || []);
+    this.settings = inProject(settingsFolders(home, env).map(realPath));
+    this.credentials = inProject(credentialPlaces(home, env));
   }
 
   get isCopy(): boolean {
@@ -64,11 +73,18 @@ export class Layout {
       throw new FileError(`${name} ${how} the project (${this.root}). File tools work only inside it.`);
     }
     const path = trueCase(this.dir, inside);
-    if (this.hidden !== undefined && within(join("/", this.hidden), join("/", path)) !== undefined) {
+    if (this.hidden !== undefined && liesIn([this.hidden], path)) {
       throw new FileError(`${name} is in Waymark's state folder, which file tools never touch.`);
     }
-    const secret = isSecret(path) || isSecret(given ?? path);
+    if (liesIn(this.settings, path))
+      throw new FileError(`${name} is in the user's own settings for Waymark, which file tools never touch.`);
+    const secret = this.isSecret(path) || this.isSecret(given ?? path);
     return { given: given ?? path, path, source: this.onDisk(real), target: join(this.dir, path), secret };
+  }
+
+  /** Whether a project path holds keys or passwords, by its name or its place. Links are the caller's to resolve. */
+  isSecret(path: string): boolean {
+    return isSecret(path) || liesIn(this.credentials, path) || liesIn(this.settings, path);
   }
 
   belongsToGit({ given, path }: Location): boolean {
@@ -83,5 +99,18 @@ export class Layout {
     // The copy's ignored folders hold only what the branch wrote there.
     const own = entryAt(copy);
     return entryAt(absolute) && (!own || own.isDirectory()) ? absolute : copy;
+  }
+}
+
+function liesIn(places: string[], path: string): boolean {
+  return places.some((place) => within(join("/", place), join("/", path)) !== undefined);
+}
+
+/** The path as it is named, where its links cannot be followed. */
+function realPath(path: string): string {
+  try {
+    return followLinks("/", resolve(path));
+  } catch {
+    return path;
   }
 }

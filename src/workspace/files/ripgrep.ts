@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
+import { askGit } from "../git.ts";
 import { FileError } from "./errors.ts";
-import { askGit } from "./git.ts";
 import { inRepository } from "./git-folders.ts";
 import type { Layout, Location } from "./layout.ts";
 import { entryAt } from "./paths.ts";

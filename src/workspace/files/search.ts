@@ -4,7 +4,6 @@ import type { Layout, Location } from "./layout.ts";
 import { globMatcher } from "./list.ts";
 import { entryAt } from "./paths.ts";
 import { ripgrep } from "./ripgrep.ts";
-import { isSecret } from "./secrets.ts";
 import { notText } from "./text-file.ts";
 
 const MAX_MATCHES = 200;
@@ -45,7 +44,7 @@ async function matchingLines(
   { pattern, glob, signal }: Query,
   syntax: string,
 ): Promise<{ text: string; complaint: string }> {
-  const wanted = fileFilter(place, glob);
+  const wanted = fileFilter(layout, place, glob);
   const lines: string[] = [];
   let length = 0;
   const take = (record: string): boolean => {
@@ -62,10 +61,10 @@ async function matchingLines(
 }
 
 /** A glob may name files or a folder, from the root or from the place that is searched. `!` turns it round. */
-function fileFilter(place: Location, glob = ""): (path: string) => boolean {
+function fileFilter(layout: Layout, place: Location, glob = ""): (path: string) => boolean {
   const body = glob.replace(/^!|\/$/g, "") || "**";
   const matchers = (body.includes("*") ? [body] : [body, `${body}/**`]).map(globMatcher);
   const matches = (path: string): boolean =>
     [path, relative(`/${place.path}`, `/${path}`)].some((name) => matchers.some((matcher) => matcher(name)));
-  return (path) => path === place.path || (!isSecret(path) && matches(path) !== glob.startsWith("!"));
+  return (path) => path === place.path || (!layout.isSecret(path) && matches(path) !== glob.startsWith("!"));
 }

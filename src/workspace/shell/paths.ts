@@ -9,8 +9,11 @@ import {
   statSync,
 } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
+import type { Env } from "../files/paths.ts";
 
-export type Env = Record<string, string | undefined>;
+export type { Env };
+
+const USUAL_PATH = "/usr/local/bin:/usr/bin:/bin";
 
 /** Whether `path` is `folder` or lies under it. Both are absolute and normal. */
 export function isWithin(folder: string, path: string): boolean {
@@ -58,8 +61,12 @@ export function existing(paths: (string | undefined)[]): string[] {
 
 /** The search path without the project's folders: a command could put a program there that Waymark would then run. */
 export function trustedPath(env: Env, root: string): string[] {
-  const folders = (env.PATH ?? "/usr/local/bin:/usr/bin:/bin").split(delimiter).filter(isAbsolute);
-  return root === "/" ? folders : folders.filter((folder) => !isWithin(root, existing([folder])[0] ?? folder));
+  const folders = (env.PATH ?? USUAL_PATH).split(delimiter).filter(isAbsolute);
+  // A link in the project can be pointed elsewhere later, so the name counts as well as where it leads.
+  const inProject = (folder: string): boolean => [folder, ...existing([folder])].some((path) => isWithin(root, path));
+  const trusted = root === "/" ? folders : folders.filter((folder) => !inProject(folder));
+  // An empty `PATH` would stand for the current folder.
+  return trusted.length > 0 ? trusted : USUAL_PATH.split(delimiter);
 }
 
 export function findProgram(name: string, folders: string[]): string | undefined {

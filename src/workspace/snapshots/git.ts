@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { WaymarkError } from "../../session/errors.ts";
+import { GIT_STAYS_LOCAL } from "../git.ts";
 import { gitMissing, hasCode } from "./failures.ts";
 
 export interface GitCall {
@@ -30,7 +31,7 @@ export class Git {
       signal: this.signal,
       // Out of the terminal's process group, so that the scan after a Ctrl+C is not hit by it.
       detached: true,
-      env: { PATH: this.path, LC_ALL: "C", GIT_CONFIG_NOSYSTEM: "1", GIT_OPTIONAL_LOCKS: "0", ...env },
+      env: { PATH: this.path, LC_ALL: "C", GIT_CONFIG_NOSYSTEM: "1", ...GIT_STAYS_LOCAL, ...env },
     });
     // The exit code tells why git stopped reading.
     child.stdin.on("error", () => {});

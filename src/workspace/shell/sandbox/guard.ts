@@ -1,6 +1,8 @@
-import { execFile } from "node:child_process";
+import { mkdirSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { existing, findProgram, isWithin, statOf } from "../paths.ts";
+import { settingsFolders } from "../../files/credentials.ts";
+import { askGit } from "../../git.ts";
+import { existing, isWithin, statOf } from "../paths.ts";
 import { privatePlaces } from "./places.ts";
 import { repositoryPaths } from "./repositories.ts";
 import type { Policy, Site } from "./sandbox.ts";
@@ -24,6 +26,7 @@ export class Guard {
   /** `granted` names secret files that the user lets the model read. `secrets` are the project paths that are hidden. */
   async policy(keep: boolean, granted: string[]): Promise<Policy & { secrets: string[] }> {
     const { root } = this.site;
+    if (keep) this.#makeSettingsFolders();
     const landmarks = await this.#survey.landmarks();
     await this.#judge(landmarks.secrets.filter((path) => !this.#verdicts.has(path)));
     const allowed = existing(granted.map((path) => resolve(root, path)));
@@ -50,7 +53,8 @@ export class Guard {
   /** A tracked file stays visible: git would show it anyway, hiding it would look like a change, and tests use it. */
   async #judge(paths: string[]): Promise<void> {
     if (paths.length === 0) return;
-    const tracked = await this.#tracked();
+    const listed = await askGit(this.site, "ls-files", "-z", "--recurse-submodules").catch(() => "");
+    const tracked = new Set(listed.split("\0"));
     for (const path of paths) {
       const born = statOf(path)?.birthtimeMs ?? 0;
       const generated = this.#spells.some(({ from, to }) => from <= born && born <= to);
@@ -58,12 +62,14 @@ export class Guard {
     }
   }
 
-  #tracked(): Promise<Set<string>> {
-    const { root, path, home } = this.site;
-    const git = findProgram("git", path);
-    if (!git) return Promise.resolve(new Set());
-    const args = ["-c", "core.fsmonitor=", "ls-files", "-z", "--recurse-submodules"];
-    const options = { cwd: root, env: { HOME: home }, maxBuffer: 2 ** 28, timeout: 20_000 };
-    return new Promise((done) => execFile(git, args, options, (_, listed) => done(new Set(listed.split("\0")))));
+  /** Only what exists can be hidden. Were a settings folder in the project missing, a command could make it. */
+  #makeSettingsFolders(): void {
+    const { root, home, env } = this.site;
+    for (const folder of settingsFolders(home, env).filter((path) => isWithin(root, path))) {
+      // Where Waymark may not make it, no command may.
+      try {
+        mkdirSync(folder, { recursive: true });
+      } catch {}
+    }
   }
 }
