@@ -1,8 +1,7 @@
-import { formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
 import { compose, type FileChange } from "../../session/changes.ts";
 import { detectEncoding } from "../files/encoding.ts";
 import { type ReadContent, readingContents } from "./contents.ts";
-import { linesOf, MAX_EDIT_LINES } from "./merge.ts";
+import { hunks } from "./hunks.ts";
 import { encodeName } from "./names.ts";
 import type { Store } from "./store.ts";
 import { partsOf, type Version } from "./versions.ts";
@@ -43,23 +42,6 @@ async function decoded(was: Buffer, now: Buffer): Promise<[string, string] | und
   if (!first || !second) return undefined;
   const guessed = [first, second].every(({ name }) => !name.startsWith("UTF-"));
   return [(guessed ? second : first).decode(was), second.decode(now)];
-}
-
-function hunks(was: string, now: string): string {
-  const options = { context: 3, maxEditLength: MAX_EDIT_LINES };
-  const patch = was && now ? structuredPatch("", "", was, now, undefined, undefined, options) : undefined;
-  return patch ? formatPatch(patch, OMIT_HEADERS) : wholeFile(was, now);
-}
-
-/** One hunk that replaces every line. */
-function wholeFile(was: string, now: string): string {
-  const [removed, added] = [signed("-", was), signed("+", now)];
-  const range = ({ length }: string[]): string => `${Math.min(1, length)},${length}`;
-  return `@@ -${range(removed)} +${range(added)} @@\n${removed.join("")}${added.join("")}`;
-}
-
-function signed(sign: string, text: string): string[] {
-  return linesOf(text).map((line) => sign + (line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`));
 }
 
 /** As git writes a name that has a control character, a quote or a byte that is not UTF-8. */
