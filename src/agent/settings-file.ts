@@ -80,9 +80,7 @@ function parseJson(text: string, invalid: (offset: number, cause: string) => Err
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
-    // Text pasted from a web page is indented with no-break spaces.
-    const spaced = text.replace(/"(?:[^"\\\n]|\\.)*"?|\u00a0/g, (match) => (match === "\u00a0" ? " " : match));
-    root = parseTree(spaced, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    root = parseTree(withoutPasteMarks(text), errors, { allowTrailingComma: true, allowEmptyContent: true });
   } catch (error) {
     throw error instanceof RangeError ? invalid(0, "the brackets are nested too deeply.") : error;
   }
@@ -95,6 +93,13 @@ function parseJson(text: string, invalid: (offset: number, cause: string) => Err
   if (root && root.type !== "object")
     throw invalid(root.offset, 'the settings must be an object, such as { "tries": 3 }.');
   return root;
+}
+
+/** Text pasted from a web page or a chat has no-break spaces, or a code fence around it. Offsets stay as they are. */
+function withoutPasteMarks(text: string): string {
+  return text.replace(/"(?:[^"\\\n]|\\.)*"?|(\u00a0|^```\w*)/gm, (match, mark) =>
+    mark ? " ".repeat(match.length) : match,
+  );
 }
 
 function whyIgnored(name: string): string {

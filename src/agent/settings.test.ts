@@ -32,6 +32,7 @@ test("variables come before the project's file, and that before the user's", asy
 test.each([
   '{ // why\n "$schema": "x", "model": null, /* and */ "tries": 2, }',
   '\ufeff{\r\n\u00a0\u00a0"tries": "2"\r\n}',
+  '```json\n{"tries": 2}\n```\n',
   Buffer.from('\ufeff{"tries": 2}', "utf16le"),
 ])("a file saved as %j is read", async (project) => {
   expect(await load({ project })).toEqual({ trusted: { tries: 2 }, untrusted: { tries: 2 }, warnings: [] });

@@ -9,11 +9,11 @@ test.each([
   ["[Errno -3] Temporary failure in name resolution", "the network"],
   ["fatal: Unable to create '/p/.git/index.lock': Read-only file system", "writing in .git"],
   ["Error: EROFS: read-only file system, mkdir '/usr/lib/x'", "a write to a protected place"],
-  ["Error: listen EPERM: operation not permitted /tmp/tsx-0/7.pipe", "a socket"],
+  ["Error: listen EPERM: operation not permitted /tmp/tsx-0/7.pipe", expect.stringContaining("node --import tsx")],
   ["psql: error: could not create socket: Operation not permitted", "a socket"],
   ["ConnectionRefusedError: [Errno 111] Connection refused", "a connection to this machine's ports"],
 ])("%s is the sandbox's doing", (output, what) => {
-  expect(whatWasBlocked(output, folder())).toBe(what);
+  expect(whatWasBlocked(output, folder())).toEqual(what);
 });
 
 test.each([

@@ -42,3 +42,9 @@ export function guardedEnvironment(env: Env): Env {
     .map(([name, value]) => [name, value?.replace(URL_LOGIN, "")]);
   return { ...Object.fromEntries(kept), GIT_OPTIONAL_LOCKS: "0" };
 }
+
+/** The names of the variables that only a command which is let out gets. */
+export function withheldVariables(env: Env): string[] {
+  const guarded = guardedEnvironment(env);
+  return Object.keys(outsideEnvironment(env)).filter((name) => !(name in guarded));
+}

@@ -1,6 +1,6 @@
-import { delimiter } from "node:path";
-import { hidesFailures, missesSecret, whatWasBlocked } from "./blocked.ts";
-import { guardedEnvironment, outsideEnvironment } from "./environment.ts";
+import { delimiter, resolve } from "node:path";
+import { blockedVariable, hidesFailures, missesSecret, whatWasBlocked } from "./blocked.ts";
+import { guardedEnvironment, outsideEnvironment, withheldVariables } from "./environment.ts";
 import { Job, type Launch, type Wait } from "./job.ts";
 import { findProgram } from "./paths.ts";
 import { Reaper } from "./reaper.ts";
@@ -56,12 +56,7 @@ export class Runner {
     const run = await this.#execute(entry.launch, wait, sandbox.holdsProcesses);
     if (keep) this.#guard.commandRan(started);
     run.discarded = entry.leave(run.lingers === true);
-    if (!succeeded(run))
-      return {
-        ...run,
-        blocked: whatWasBlocked(run.output, this.site.root),
-        hidden: missesSecret(run.output) ? policy.secrets : undefined,
-      };
+    if (!succeeded(run)) return { ...run, ...this.#causes(run.output, policy.secrets) };
     return hidesFailures(command) ? { ...run, blocked: whatWasBlocked(run.output, this.site.root) } : run;
   }
 
@@ -78,7 +73,7 @@ export class Runner {
     const { root, copy, env, path } = this.site;
     const guarded = {
       ...guardedEnvironment(env),
-      PATH: path.join(delimiter) || "/usr/bin:/bin",
+      PATH: path.join(delimiter),
       RIPGREP_CONFIG_PATH: undefined,
     };
     return this.#execute({ argv: this.#argv(script), cwd: copy?.dir ?? root, env: guarded }, wait, false);
@@ -92,6 +87,16 @@ export class Runner {
 
   async #open(): Promise<Sandbox | NoSandbox> {
     return this.#closed ? new NoSandbox("failed", "the run has ended") : openSandbox(this.site);
+  }
+
+  /** What the sandbox may have had to do with a failure. */
+  #causes(output: string, secrets: string[]): Pick<CommandRun, "blocked" | "hidden"> {
+    const { root, env } = this.site;
+    const files = secrets.map((path) => resolve(root, path));
+    return {
+      blocked: whatWasBlocked(output, root) ?? blockedVariable(output, withheldVariables(env), files),
+      hidden: missesSecret(output) ? secrets : undefined,
+    };
   }
 
   #argv(command: string): string[] {

@@ -118,6 +118,14 @@ describe("a check", () => {
     expect(await check(dial(port), true)).toEqual({ passed: true, output: "pong" });
   });
 
+  test("that lacks a variable is the sandbox's doing only if the sandbox withheld it", async () => {
+    const { check } = shellIn(folder({ ".env": "export DATABASE_URL=x\n" }), { env: { API_TOKEN: "x" } });
+    const blocked = async (name) => (await check(`set -u; . ./.env; echo $${name}`)).blocked;
+    expect(await blocked("DATABASE_URL")).toContain("DATABASE_URL");
+    expect(await blocked("API_TOKEN")).toContain("API_TOKEN");
+    expect(await blocked("NEVER_SET")).toBeUndefined();
+  });
+
   test("that fails by itself is not put down to the sandbox", async () => {
     const { check } = shellIn(folder());
     expect(await check("echo 'expected 2'; test -f a.txt")).toEqual({

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { parseScript } from "./script.ts";
+import { parsePrefix, parseScript } from "./script.ts";
 import { isAssignment, isOption } from "./words.ts";
 
 const SHELL = /^(ba|z|da|k)?sh$/;
@@ -22,7 +22,7 @@ const MAX_WRAPPED = 50;
 export async function barredBy(command: string, prefixes: string[]): Promise<string | undefined> {
   const lines = await linesOf(command, 0);
   for (const prefix of prefixes) {
-    const [words] = (await parseScript(prefix)).parts;
+    const [words] = (await parsePrefix(prefix)).parts;
     const wanted = canonical(words?.map(({ text }) => text) ?? []);
     if (wanted.at(-1) === "*") wanted.pop();
     if (prefix === "*" || lines.some((line) => matches(line, wanted))) return prefix;

@@ -44,8 +44,11 @@ const readsRepository = subcommands({
   branch: listing(`${REFS} -l -a -r -v --all --remotes --verbose --show-current`),
   tag: listing(`${REFS} -l -n`),
   remote: (args) => only("-v --verbose", none)(args) || (args[0] === "get-url" && only("")(args)),
-  config: (args) =>
-    /^(--get|--get-all|--get-regexp|--list|-l)$/.test(args[0] ?? "") && only("--show-origin")(args.slice(1)),
+  config: ([first = "", ...rest]) =>
+    /^(--get|--get-all|--get-regexp|--list|-l)$/.test(first)
+      ? only("--show-origin")(rest)
+      : /^\w+\.[\w.-]+$/.test(first) && none(rest),
+  reflog: only("-n= --date=", none),
   stash: ([action, ...args]) => action === "list" && none(args),
   worktree: ([action, ...args]) => action === "list" && none(args),
 });

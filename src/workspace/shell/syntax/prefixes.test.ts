@@ -115,3 +115,8 @@ test.each([
 ])("never_run %j lets %j run", async (prefix, command) => {
   expect(await barredBy(command, [prefix])).toBeUndefined();
 });
+
+test("a prefix with a no-break space in it grants and bars like any other", async () => {
+  const prefixes = ["git\u00a0push"];
+  expect([await uncovered("git push", prefixes, "/"), await barredBy("git push", prefixes)]).toEqual([[], prefixes[0]]);
+});

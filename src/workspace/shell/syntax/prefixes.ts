@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { existing, isWithin, quote } from "../paths.ts";
-import { type Part, parseScript } from "./script.ts";
+import { type Part, parsePrefix, parseScript } from "./script.ts";
 import { isAssignment, isOption } from "./words.ts";
 
 /** Named alone, these would stand for far more than the command at hand. */
@@ -37,7 +37,7 @@ export async function uncovered(command: string, granted: string[], root: string
 }
 
 async function plainPrefixes(granted: string[]): Promise<Part[]> {
-  const scripts = await Promise.all(granted.map(parseScript));
+  const scripts = await Promise.all(granted.map(parsePrefix));
   return scripts.flatMap(({ parts, files, texts, obstacle }) =>
     obstacle || parts.length !== 1 || files.length + texts.length > 0 ? [] : parts,
   );

@@ -1,10 +1,11 @@
 import { gitOnlyReads } from "./git.ts";
 import { none, only, operandsOf, type Rule } from "./options.ts";
+import { isOption } from "./words.ts";
 
 /** No option makes these write a file or start a program. */
 const HARMLESS = new Set(
   `cat head tail wc ls pwd cd echo true false grep egrep fgrep cut tr nl tac rev paste comm cmp diff stat du df basename
-  dirname realpath readlink which type uname whoami id nproc seq sleep od md5sum sha1sum sha256sum cksum jq`.split(
+  dirname realpath readlink which type uname whoami id nproc seq sleep od column md5sum sha1sum sha256sum cksum jq`.split(
     /\s+/,
   ),
 );
@@ -39,6 +40,7 @@ const RULES: Record<string, Rule> = {
   // `printf -v` and `%n` set variables, and `test -v` evaluates one.
   printf: ([format = "-"]) => /^(?!-)([^%]|%[-\d.]*[sd%])*$/.test(format),
   test: (args) => args.length === 2 && /^-[defrswxLnz]$/.test(args[0] ?? ""),
+  xargs: (args) => isHarmless(args.find((arg) => !/^-([0r]+|n\d+)$/.test(arg)) ?? ""),
   command: ([flag, ...names]) => flag === "-v" && only("")(names),
 };
 
@@ -50,7 +52,7 @@ export function isHarmless(program: string): boolean {
 export function onlyReads(program: string, args: string[]): boolean {
   if (isHarmless(program)) return true;
   if (TELLS_VERSION.test(program) && args[0] === "--version" && none(args.slice(1))) return true;
-  if (program === "node" && args.join(" ") === "-v") return true;
+  if (/^(node -v|python[\d.]* -V)$/.test([program, ...args].join(" "))) return true;
   return Object.hasOwn(RULES, program) && (RULES[program]?.(args) ?? false);
 }
 
@@ -58,12 +60,21 @@ function findOnlyReads(args: string[]): boolean {
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? "";
     if (FIND_TESTS.test(arg)) index++;
+    else if (arg === "-exec" && isHarmless(args[index + 1] ?? "")) index = endOfExec(args, index);
     else if (arg.startsWith("-") && !FIND_FLAGS.test(arg)) return false;
   }
   return true;
 }
 
+function endOfExec(args: string[], start: number): number {
+  const end = args.findIndex((arg, at) => at > start && (arg === ";" || (arg === "+" && args[at - 1] === "{}")));
+  return end < 0 ? args.length : end;
+}
+
 function sedOnlyReads(args: string[]): boolean {
-  const [script] = operandsOf(args, "-n -E -r --quiet") ?? [];
+  // A single `-e` only marks the script. After a second one, the first operand is no longer all of it.
+  const start = args.findIndex((arg) => !/^-[nEr]+$/.test(arg));
+  const plain = args[start] === "-e" && !isOption(args[start + 1] ?? "") ? args.toSpliced(start, 1) : args;
+  const [script] = operandsOf(plain, "-n -E -r --quiet") ?? [];
   return script?.split(";").every((command) => SED_COMMAND.test(command)) ?? false;
 }

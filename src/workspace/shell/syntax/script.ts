@@ -23,6 +23,7 @@ const JOINS = new Set(["program", "list", "pipeline"]);
 const OPERATORS = new Set(["&&", "||", ";", "&", "|", "|&"]);
 const REDIRECTS = new Set(["file_redirect", "heredoc_redirect", "herestring_redirect"]);
 const HARMLESS_REDIRECT = /^([12]?>&[12-]|([12&]?>>?|<) *\/dev\/null)$/;
+const FILE_TEST = /^\[ (! )?-[defrswxL] [\w./-]+ \]$/;
 const SPACE_IN_LINE = /^([ \t](\\\n)?)+$/;
 const SPACE = /^([ \t\n]|(?<=[ \t])\\\n)*$/;
 const MAX_DEPTH = 500;
@@ -44,6 +45,11 @@ export function parseScript(command: string): Promise<Script> {
       obstacle: root.hasError || !SPACE.test(margins) ? "syntax that could not be read" : obstacleIn(root, command, 0),
     };
   });
+}
+
+/** A prefix that was pasted from a web page may have no-break spaces between its words. */
+export function parsePrefix(prefix: string): Promise<Script> {
+  return parseScript(prefix.replaceAll("\u00a0", " "));
 }
 
 /** The `cat` in `"$(cat <<'EOF' …)"` only spells out a literal word. */
@@ -77,6 +83,8 @@ function obstacleIn(node: Node, command: string, depth: number): string | undefi
   switch (node.type) {
     case "comment":
       return startsWord ? undefined : named;
+    case "test_command":
+      return FILE_TEST.test(node.text) ? undefined : named;
     case "redirected_statement":
       // The grammar drops the `-` of `git commit -F - <<EOF`.
       return inChildren(node.children, /^( - |[ \t]*)$/);
