@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import type { AgentContext, FileSystemCapabilities } from "@agentclientprotocol/sdk";
 import type { Buffers } from "../agent/api.ts";
@@ -19,6 +19,8 @@ export function editorBuffers(
   }
 
   async function read(sessionId: string, path: string): Promise<string | undefined> {
+    // Asked for a file that is yet to be made, a client shows an error or answers with an empty text.
+    if (!existsSync(path)) return undefined;
     // Editors answer with an error for a file that they do not hold, and then the disk is right.
     const file = await client
       .request("fs/read_text_file", { sessionId, path: editorsPath(path) })

@@ -19,7 +19,8 @@ export function permissionCall(request: UserRequest): ToolCall {
   const { question, details } = describeNeed(request);
   return {
     toolCallId: request.id,
-    title: plainText(question),
+    // Some clients show the title alone.
+    title: plainText(request.kind === "outside" ? `${question} ${request.command}` : question),
     kind: KINDS[request.kind] ?? "other",
     status: "pending",
     content: details.length > 0 ? [textContent(codeBlock(details.join("\n")))] : [],

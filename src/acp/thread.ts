@@ -1,4 +1,10 @@
-import type { AgentContext, RequestPermissionResponse, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
+import type {
+  AgentContext,
+  RequestPermissionResponse,
+  SessionUpdate,
+  StopReason,
+  ToolCallStatus,
+} from "@agentclientprotocol/sdk";
 import type { ModelChoices, Session } from "../agent/api.ts";
 import type { Plan } from "../plan/plan.ts";
 import { typedCommand } from "../session/choices.ts";
@@ -68,7 +74,8 @@ export class Thread {
       this.turn = undefined;
     });
     this.turn = { cancel, over: turn.catch(() => {}) };
-    await turn;
+    // The protocol wants a cancelled turn answered as cancelled, whatever went wrong on the way.
+    await turn.catch((error) => (cancelled.aborted ? undefined : Promise.reject(error)));
     return cancelled.aborted ? "cancelled" : "end_turn";
   }
 
@@ -142,14 +149,15 @@ export class Thread {
     const permission = permissionToImplement(plan, `implement-${this.view.seq}`);
     const { toolCallId } = permission.toolCall;
     this.update({ sessionUpdate: "tool_call", ...permission.toolCall });
-    const approved = await this.ask(
-      permission,
-      () => this.view.plan !== undefined && this.view.mode === "plan",
-      cancelled,
-    );
-    this.update({ sessionUpdate: "tool_call_update", toolCallId, status: approved ? "completed" : "failed" });
-    if (!approved) return;
-    await this.send({ type: "start", revision: plan.revision });
+    const open = (): boolean => this.view.plan !== undefined && this.view.mode === "plan";
+    let status: ToolCallStatus = "failed";
+    try {
+      if (!(await this.ask(permission, open, cancelled))) return;
+      await this.send({ type: "start", revision: plan.revision });
+      status = "completed";
+    } finally {
+      this.update({ sessionUpdate: "tool_call_update", toolCallId, status });
+    }
     await this.attend(cancelled);
   }
 

@@ -107,7 +107,7 @@ export class Narrator {
     const sent = (this.streamed.get(step) ?? "").trim();
     this.streamed.delete(step);
     const rest = text.trim().startsWith(sent) ? text.trim().slice(sent.length) : `\n\n${text}`;
-    const ahead = progress && [progress, ...next_moves.map((move) => `- ${move}`)].join("\n");
+    const ahead = progress && progress + (next_moves.length > 0 ? `\n\nNext: ${next_moves.join(" → ")}` : "");
     return [
       ...(rest ? [chunk("agent_message", rest)] : []),
       ...(ahead ? [chunk("agent_thought", `${ahead}\n\n`)] : []),

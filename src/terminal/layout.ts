@@ -23,6 +23,8 @@ export interface Dock {
 const STEP_KEYS = "↑↓ select · J/K move · d delete · enter more · esc back";
 /** For the blank lines between the parts, and the last line of the conversation. */
 const SPARE_ROWS = 4;
+/** Of the height, unless a step is selected. */
+const PLAN_SHARE = 0.4;
 
 /** The plan takes the rows that the rest leaves: a change to a line that has scrolled away would repaint everything. */
 export function drawDock(dock: Dock, width: number, height: number): string[] {
@@ -31,7 +33,8 @@ export function drawDock(dock: Dock, width: number, height: number): string[] {
   const menu = dock.menu?.draw(width) ?? [];
   const input = drawInput(dock, width);
   const left = height - activity.length - menu.length - input.length - SPARE_ROWS;
-  const rows = dock.planAbove && !selected ? 1 : Math.max(1, left);
+  const wanted = selected ? left : dock.planAbove ? 1 : Math.ceil(height * PLAN_SHARE);
+  const rows = Math.max(1, Math.min(wanted, left));
   const panel = view.plan ? drawPanel(view.plan, { width, rows, selected, lookAhead: view.lookAhead }) : [];
   const parts = [activity, panel, menu].flatMap((part) => (part.length > 0 ? ["", ...part] : []));
   return [...(parts.length > 0 ? parts : [""]), ...input];

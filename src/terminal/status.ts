@@ -27,10 +27,10 @@ export class Activity {
   draw(view: SessionView, width: number): string[] {
     const elapsed = Math.max(0, Date.now() - this.since);
     const spinner = accent(SPINNER.charAt(Math.floor(elapsed / FRAME_MS) % SPINNER.length));
-    const doing = oneLine(this.slowWork ?? DOING[view.mode]);
     const ahead = view.lookAhead.find(({ step }) => !step);
     return [
-      beside(`${spinner} ${doing}`, dim(`(${duration(elapsed)} · esc to interrupt)`), width),
+      beside(`${spinner} ${DOING[view.mode]}`, dim(`(${duration(elapsed)} · esc to interrupt)`), width),
+      ...indent(this.slowWork ? wrap(this.slowWork, width - 2) : []),
       ...indent(ahead ? drawLookAhead(ahead, width - 2) : []),
     ];
   }

@@ -83,7 +83,7 @@ test("a plan is made, approved as a mode switch, and carried out in the same tur
     { kind: "execute", status: "completed" },
   ]);
   expect(editor.said().match(/Here is a plan\./g)).toHaveLength(1);
-  expect(editor.said("agent_thought")).toContain("Using edit_file\n- go on");
+  expect(editor.said("agent_thought")).toContain("Using edit_file\n\nNext: go on");
   expect(editor.said("user_message")).toBe("");
   expect(await editor.close()).toMatchObject({ code: 0, stderr: "" });
 });
@@ -108,6 +108,7 @@ test("approving a revision that has been replaced is refused, with the differenc
   await project.run(["plan", "Sign it too", "--session", session.id]);
   implement.choose("implement");
   await expect(turn).rejects.toThrow("+ Sign it");
+  expect(editor.calls()).toMatchObject([{ kind: "switch_mode", status: "failed" }]);
   expect(await project.plan()).toMatchObject({ revision: 2, status: "ready" });
 });
 

@@ -56,3 +56,17 @@ test("a project's settings are shown before they are trusted", async () => {
   await terminal.choose("Go on without them");
   await terminal.shows("Hello.");
 });
+
+test("a secret file is read after a typed yes, and a write beyond the limits is reverted", async () => {
+  const script = [move("read_file", { path: ".env" }), move("run_command", { command: "touch far.txt" }), finish()];
+  const project = await greetingProject(script, { ".env": "COLOUR=teal\n" });
+  const terminal = await openTerminal(project, { flags: ["--only", "hello.txt"] });
+  terminal.press(KEY.shiftTab);
+  terminal.enter("Look around");
+  await terminal.shows("Let the model read .env?");
+  terminal.enter("yes");
+  await terminal.choose("Revert them");
+  await terminal.shows("Task completed");
+  expect(lastResult(project)).toContain("COLOUR=teal");
+  expect(project.read("far.txt")).toBeUndefined();
+});
