@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { defaultModel } from "../models/index.ts";
+import { createModel, defaultModel } from "../models/index.ts";
 import { localModels } from "../models/local/store.ts";
 import { messageOf } from "../session/errors.ts";
 import { count } from "../session/text.ts";
@@ -120,7 +120,7 @@ async function model(options: AgentOptions): Promise<Verdict> {
   }
   // Preparing a local model would load its weights.
   if (/^local(\/|$)/.test(name)) return { status: "ok", summary };
-  const models = new Models(setup);
+  const models = new Models(setup, createModel);
   const quiet = { signal: AbortSignal.timeout(PATIENCE_MS), live: (): void => {}, notice: (): void => {} };
   const prepared = await models
     .get(choice, settings)
