@@ -1,17 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { machine } from "../support/cli.ts";
 import { folder } from "../support/folders.ts";
 import { publish, scene, work } from "./scenes.ts";
 
-test("with no model, no terminal and no bubblewrap, the demo says so and the script's work is really checked", async () => {
-  const bin = folder();
-  for (const name of ["node", "git", "bash", "sh"]) {
-    symlinkSync(execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim(), join(bin, name));
-  }
-  const { run } = await machine({ env: { PATH: bin, TMPDIR: folder() } });
+test("with no model, no terminal and no sandbox, the demo says so and the script's work is really checked", async () => {
+  const { run } = await machine({ env: { WAYMARK_SANDBOX: "off", TMPDIR: folder() } });
   const { code, stdout, stderr } = await run(["demo"]);
   expect(stderr).toContain("a scripted one stands in");
   expect(stderr).toMatch(/Warning: .*sandbox/);

@@ -133,3 +133,21 @@ test("a plan that cannot be saved in the end is still printed, with exit code 1"
   expect(stdout).toContain("1. [ ] Write a");
   expect(stderr).toContain("Cannot save the plan to plans/plan.md");
 });
+
+test("two plans made in one folder are both kept, and show takes the latest", async () => {
+  const { run } = await scene([publish("a"), publish("b")]);
+  const first = await run(["plan", "One", "--json"]);
+  await run(["plan", "Two"]);
+  expect((await run(["show"])).stdout).toContain("Write b");
+  expect((await run(["show", "--session", first.result.session, "--json"])).result).toEqual(first.result.plan);
+});
+
+test("when the context fills after step 1, a new conversation has the task, the statuses and the record", async () => {
+  const full = { ...finish("Wrote a."), usage: { input: 15_000 } };
+  const plan = planText("a", "b").replace("## Steps", "## Task\nThe task, exactly.\n\n## Steps");
+  const { run, model } = await scene([write("a.txt"), full, ...work("b")], { "plan.md": plan });
+  expect((await run(["apply", "plan.md", "--context", "20,000"])).code).toBe(0);
+  const { messages, text } = model.requests[2];
+  expect(messages).toHaveLength(1);
+  for (const fact of ["The task, exactly.", "[completed] Write a", "Write b", "Wrote a."]) expect(text).toContain(fact);
+});

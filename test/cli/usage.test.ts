@@ -131,7 +131,10 @@ test("doctor finds a model that is named but has no key", async () => {
 });
 
 test("doctor reports every problem at once, each with its fix", async () => {
-  const { run } = await machine({ cwd: folder({ "waymark.json": "{ broken" }), env: { PATH: folder() } });
+  const { run } = await machine({
+    cwd: folder({ "waymark.json": "{ broken" }),
+    env: { PATH: folder(), WAYMARK_SANDBOX: "off" },
+  });
   const { code, events } = await run(["doctor", "--json"]);
   const found = Object.fromEntries(events.map((finding) => [finding.name, finding]));
   expect(code).toBe(1);
