@@ -74,7 +74,7 @@ async function mentions(browser: Browser, url: string): Promise<Row[]> {
     const name = `file${12_345 + round * 6789}`;
     const find = async (): Promise<void> => {
       await page.locator("#message").fill(`@${name}`);
-      await shown(page, `[role=option][aria-label*="${name}"]`);
+      await shown(page, `[role=option][title*="${name}"]`);
     };
     times.push(await timed(find));
   }

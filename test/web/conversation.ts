@@ -88,9 +88,9 @@ describe("the conversation", () => {
   it("completes @ with files and folders, and attaches pasted images", async () => {
     const files = { "my docs/план 1.md": "secret recipe\n", "src/auth/login.ts": "login code\n" };
     const { page, box, log, model, alert, button, isAccessible } = await openPanel([{ text: "Seen." }], { files });
-    const option = (name) => page.getByRole("option", { name, exact: true });
+    const option = (name) => page.getByRole("listbox").getByTitle(name, { exact: true });
     await box.pressSequentially("Read @lgn");
-    await page.getByRole("option", { name: "src/auth/login.ts", selected: true }).waitFor();
+    await page.getByRole("option", { name: "login.ts src/auth/", selected: true }).waitFor();
     await isAccessible();
     await box.press("Enter");
     await box.pressSequentially("and @my");

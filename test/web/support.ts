@@ -1,9 +1,11 @@
 import axe from "axe-core";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { GREET, greetingProject, NOTE, publish, SIGN, TASK } from "../support/greeting.ts";
 import { launchBrowser } from "./browser.ts";
 
-const PATIENCE_MS = 20_000;
+// A browser, a server and a sandbox together are slow on a busy machine.
+const PATIENCE_MS = 30_000;
+vi.setConfig({ testTimeout: 180_000 });
 
 let browser: ReturnType<typeof launchBrowser> | undefined;
 

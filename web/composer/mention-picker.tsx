@@ -60,7 +60,7 @@ function Option(props: { id: string; path: string; active: boolean; pick(path: s
       className="menu-item"
       role="option"
       tabIndex={-1}
-      aria-label={path}
+      title={path}
       aria-selected={active}
       onMouseDown={(event) => {
         event.preventDefault();

@@ -1,5 +1,5 @@
-import type { ReactNode } from "react";
-import { isFinished, type Step } from "../../src/plan/plan.ts";
+import { type ReactNode, useState } from "react";
+import { isFinished, type Plan, type Step } from "../../src/plan/plan.ts";
 import { t } from "../i18n/index.ts";
 import { useAct, useUnsent } from "../state/hooks.ts";
 import { useSession } from "../state/session.ts";
@@ -36,6 +36,7 @@ export function StepToolbar(props: ToolbarProps): ReactNode {
   const { step, editable, movable, canRise, canSink, list, onComment } = props;
   const { id } = step;
   const session = useSession();
+  const [seen, setSeen] = useState<Plan>();
   if (isFinished(step) && !editable) return null;
   return (
     <div className="step-toolbar">
@@ -47,7 +48,10 @@ export function StepToolbar(props: ToolbarProps): ReactNode {
           <IconButton icon={icons.TrashIcon} label={t.step.delete} onClick={() => list.remove(id)} />
         </>
       )}
-      <Menu trigger={<IconButton className="more" icon={icons.EllipsisIcon} label={t.step.more} />}>
+      <Menu
+        onOpen={() => setSeen(session.feed.get().view.plan)}
+        trigger={<IconButton className="more" icon={icons.EllipsisIcon} label={t.step.more} />}
+      >
         {editable && <MenuItem icon={icons.EditIcon} label={t.step.edit} action={() => list.setEditing(id)} />}
         <MenuItem icon={icons.CommentIcon} label={t.step.comment} action={onComment} />
         {canRise && <MenuItem icon={icons.ArrowUpIcon} label={t.step.up} action={() => list.shift(id, -1)} />}
@@ -55,7 +59,7 @@ export function StepToolbar(props: ToolbarProps): ReactNode {
         <MenuSeparator />
         {!isFinished(step) && (
           <>
-            <MenuItem icon={icons.FlagIcon} label={t.step.runUpTo} action={() => session.start({ until: id })} />
+            <MenuItem icon={icons.FlagIcon} label={t.step.runUpTo} action={() => session.start({ seen, until: id })} />
             <MenuItem
               icon={icons.SkipIcon}
               label={t.step.skip}
@@ -74,14 +78,14 @@ export function Recovery({ step: { id: step, status } }: { step: Step }): ReactN
   return (
     <div className="step-buttons">
       {status === "failed" && (
-        <Button icon={icons.RetryIcon} action={() => session.proceed({ type: "retry", step })}>
-          {t.step.retry}
-        </Button>
-      )}
-      {status === "failed" && (
-        <Button icon={icons.SkipIcon} action={() => session.proceed({ type: "skip", step })}>
-          {t.step.skip}
-        </Button>
+        <>
+          <Button icon={icons.RetryIcon} action={() => session.proceed({ type: "retry", step })}>
+            {t.step.retry}
+          </Button>
+          <Button icon={icons.SkipIcon} action={() => session.proceed({ type: "skip", step })}>
+            {t.step.skip}
+          </Button>
+        </>
       )}
       <Button icon={icons.UndoIcon} action={() => session.send({ type: "undo", step })}>
         {t.step.undo}

@@ -34,7 +34,11 @@ it("does nothing twice when the saved edits come back as a revision", () => {
 
 it("strands an edit whose step is gone or has started, and keeps the others", () => {
   const unsaved = edited(...["s1", "s2", "s3"].map((id) => ({ type: "reword", id, title: "X" })));
-  const newer = { ...saved, steps: [{ ...saved.steps[0], status: "in_progress" }, saved.steps[2]] };
+  const newer = {
+    ...saved,
+    status: "in_progress",
+    steps: [{ ...saved.steps[0], status: "in_progress" }, saved.steps[2]],
+  };
   const draft = draftOf(newer, unsaved);
   expect([titles(draft), draft.stranded.map(({ id }) => id)]).toEqual(["AX", ["s1", "s2"]]);
   expect(withEdit(newer, draft, { type: "reword", id: "s3", title: "C" })).toEqual(draft.stranded);
