@@ -14,6 +14,7 @@ const SPELLINGS = [
   "1) Alpha\n1) Beta",
   "(1) Alpha\n(2) Beta",
   "1.Alpha\n2.Beta",
+  "- [ ] Alpha\n-[ ] Beta",
   "1\\. Alpha\n2\\. Beta",
   "  1.\tAlpha\n  2.\tBeta",
   "1.\u00a0Alpha\n2.\u00a0Beta",
@@ -249,7 +250,7 @@ describe("what is refused", () => {
     ['---\nwaymark: 1\nonly: ["a"\n---\n1. A', "line 3: The front matter is not valid YAML"],
     ["---\nwaymark: 1\nonyl: [src]\n---\n1. A", 'line 3: "onyl" is not a limit. Did you mean "only"?'],
     ["---\nnever_touch: [a]\n---\n1. A", 'line 2: "never_touch" is not a limit'],
-    ["---\nnever: *.lock\n---\n1. A", 'line 2: "never" must be a list of texts in quotes'],
+    ['---\nnever: ["a", *.lock]\n---\n1. A', 'line 2: "never" must be a list of texts in quotes'],
     ["---\nonly: {a: b}\n---\n1. A", 'line 2: "only" must be a list'],
     ["---\nnever: a\nnever: b\n---\n1. A", 'line 3: "never" is given twice'],
   ])("%j gets its line and cause", (text, message) => {
@@ -263,4 +264,23 @@ describe("what is refused", () => {
     expect(() => parsePlan("1. A\n".repeat(MAX_STEPS + 1))).toThrow(`line ${MAX_STEPS + 1}: A plan can have at most`);
     expect(titles("1. A\n".repeat(MAX_STEPS))).toHaveLength(MAX_STEPS);
   });
+});
+
+test.each([
+  "never: *.{a,b}, !src # generated",
+  "never: [*.{a,b}, !src]",
+  "never:\n  - *.{a,b}\n  # but\n  - !src",
+  "limits:\n  never:\n  - *.{a,b}\n  - !src",
+])("the globs of %j need no quotes", (front) => {
+  expect(parsePlan(`---\n${front}\n---\n1. A`).limits).toEqual({ never: ["*.{a,b}", "!src"] });
+});
+
+test("a step that is struck out is skipped, unless its box says otherwise", () => {
+  const { steps } = parsePlan("1. ~~A~~\n2. ~~B~~ is now ~~C~~\n3. [x] ~~D~~");
+  expect(steps.map(({ status }) => status)).toEqual(["skipped", "pending", "completed"]);
+});
+
+test("a check of several commands runs them all, and one of alternatives stays text", () => {
+  expect(firstStep("- Check: `npm run lint` and `npm test`.").check).toBe("npm run lint && npm test");
+  expect(firstStep("- Check: `npm test` or `yarn test`").check).toBeUndefined();
 });

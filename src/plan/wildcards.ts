@@ -6,8 +6,18 @@
 /** From the places in a path where a piece may start, those where it may end. Both are in rising order. */
 type Piece = (path: string, starts: number[]) => number[];
 
-const TOKEN =
-  /(?<=^|[/{,])\*\*(?:\/|(?=$|[,}]))|\/\*\*(?=$|[/,}])|[@+!*?]\([^()]*\)|\*+(?!\()|\[[!^]?\]?(?:\[:\w+:\]|[^\]/])*\]|\{\w\.\.\w\}|\\?./gsu;
+const TOKEN = new RegExp(
+  [
+    /(?<=^|[/{,])\*\*(?:\/|(?=$|[,}]))|\/\*\*(?=$|[/,}])/, // any number of folders
+    /[@+!*?]\([^()]*\)/, // a group
+    /\*+(?!\()/,
+    /\[[!^]?\]?(?:\[:\w+:\]|[^\]/])*\]|\{\w\.\.\w\}/, // one of some characters
+    /[\w.-]+|\\?./,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gsu",
+);
 const CLASSES: Record<string, string> = {
   digit: "0-9",
   lower: "a-z",
@@ -35,6 +45,10 @@ function sequence(tokens: string[], nesting: number): Piece {
     pieces.push(braces ? anyOf(braces.choices.map((one) => sequence(one, nesting + 1))) : pieceOf(tokens[index] ?? ""));
     index = braces?.end ?? index + 1;
   }
+  return chain(pieces);
+}
+
+function chain(pieces: Piece[]): Piece {
   return (path, starts) => {
     let places = starts;
     for (const piece of pieces) {
@@ -62,8 +76,8 @@ function bracesAt(tokens: string[], start: number): { choices: string[][]; end: 
 
 function pieceOf(token: string): Piece {
   if (token === "**") return anything;
-  if (token === "**/") return anyOf([nothing, (path, starts) => text("/")(path, anything(path, starts))]);
-  if (token === "/**") return anyOf([nothing, (path, starts) => anything(path, text("/")(path, starts))]);
+  if (token === "**/") return anyOf([nothing, chain([anything, text("/")])]);
+  if (token === "/**") return anyOf([nothing, chain([text("/"), anything])]);
   if (/^\*+$/.test(token)) return restOfName;
   if (token === "?") return character(/[^/]/uy);
   if (/^.\(.*\)$/s.test(token)) return group(token.charAt(0), anyOf(token.slice(2, -1).split("|").map(sequenceOf)));
@@ -82,12 +96,12 @@ function group(kind: string, inner: Piece): Piece {
       const excluded = new Set(inner(path, [start]));
       return restOfName(path, [start]).filter((end) => !excluded.has(end));
     };
-    return (path, starts) => rising(starts.flatMap((start) => others(path, start)));
+    return (path, starts) => starts.reduce<number[]>((ends, start) => union(ends, others(path, start)), []);
   }
   return (path, starts) => {
     const ends = new Set(inner(path, starts));
     for (const end of ends) for (const next of inner(path, [end])) ends.add(next);
-    return rising(ends);
+    return [...ends].sort((a, b) => a - b);
   };
 }
 
@@ -118,7 +132,7 @@ function text(wanted: string): Piece {
 }
 
 function anyOf(pieces: Piece[]): Piece {
-  return (path, starts) => rising(pieces.flatMap((piece) => piece(path, starts)));
+  return (path, starts) => pieces.reduce<number[]>((ends, piece) => union(ends, piece(path, starts)), []);
 }
 
 const nothing: Piece = (_, starts) => starts;
@@ -139,6 +153,13 @@ const restOfName: Piece = (path, starts) => {
   return ends;
 };
 
-function rising(places: Iterable<number>): number[] {
-  return [...new Set(places)].sort((a, b) => a - b);
+function union(first: number[], second: number[]): number[] {
+  const places: number[] = [];
+  for (let a = 0, b = 0; a < first.length || b < second.length; ) {
+    const least = Math.min(first[a] ?? Infinity, second[b] ?? Infinity);
+    if (first[a] === least) a++;
+    if (second[b] === least) b++;
+    places.push(least);
+  }
+  return places;
 }

@@ -95,6 +95,8 @@ function commandIn(text: string, { label, exact }: Field): { command: string; wh
   const isCheck = /^check$/i.test(label);
   const sole = soleSpan(text);
   if (sole) return isCheck || looksLikeCommand(sole) ? [{ command: sole, whole: true }] : [];
+  const series = seriesIn(text);
+  if (series) return [{ command: series.join(" && "), whole: true }];
   const [before = "", code, after = "", ...more] = splitSpans(text);
   if (code === undefined || looksLikeCommand(before)) {
     const bare = text.replace(/^["“]([^"“”]*)["”]$/, "$1");
@@ -106,6 +108,14 @@ function commandIn(text: string, { label, exact }: Field): { command: string; wh
   return meantToPass && (looksLikeCommand(code) || (exact && /^\s*[(#]/.test(after)))
     ? [{ command: code, whole: false }]
     : [];
+}
+
+/** The commands of "`npm run lint` and `npm test`". */
+function seriesIn(text: string): string[] | undefined {
+  const parts = splitSpans(text);
+  const commands = parts.filter((_, index) => index % 2 === 1);
+  const joined = parts.every((part, index) => index % 2 === 1 || /^[,;.]? ?(?:and |then |and then |&& )?$/.test(part));
+  return commands.length > 1 && joined && commands.every(looksLikeCommand) ? commands : undefined;
 }
 
 function scriptOf({ below, label }: Field): string | undefined {

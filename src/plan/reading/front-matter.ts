@@ -2,6 +2,7 @@ import { isMap, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument }
 import { type Limits, limitsSchema, PlanError, type StepStatus } from "../plan.ts";
 import { nearestName, spelledName } from "../spelling.ts";
 import { FILE_VERSION } from "../syntax.ts";
+import { asYaml } from "./loose-yaml.ts";
 import type { Draft } from "./read-steps.ts";
 import { splitList } from "./values.ts";
 
@@ -53,7 +54,7 @@ function looksLikeYaml(texts: string[]): boolean {
 }
 
 function parseYaml(texts: string[], offset: number): { pairs: Pair[]; source: Source } {
-  const text = texts.map(asYaml).join("\n");
+  const text = asYaml(texts);
   if (text.length > MAX_CHARACTERS) throw new PlanError("The front matter is larger than 1 MB.", offset);
   const lineCounter = new LineCounter();
   const lineAt = (position = 0): number => offset + Math.min(lineCounter.linePos(position).line, texts.length);
@@ -64,13 +65,6 @@ function parseYaml(texts: string[], offset: number): { pairs: Pair[]; source: So
   if (!isMap(document.contents)) throw new PlanError("The front matter must be lines of `key: value`.", offset + 1);
   const source: Source = { text, lineOf: (node) => lineAt(isNode(node) ? node.range?.[0] : 0) };
   return { pairs: document.contents.items, source };
-}
-
-/** YAML takes neither tabs nor no-break spaces for indentation, nor curly quotes for quotes, though editors put them in. */
-function asYaml(text: string): string {
-  const spaced = text.replace(/^[\t\u00a0 ]+/, (indent) => indent.replaceAll("\t", "  ").replaceAll("\u00a0", " "));
-  const plain = spaced.replace(/(?<=^[^"]{1,40}[:-]|",)\u00a0/g, " ");
-  return plain.includes('"') ? plain : plain.replace(/(?<=[[,:-]\s?)[“”„]([^“”]*)[“”](?=\s?(?:[,\]]|$))/g, '"$1"');
 }
 
 /** Puts an entry into `matter`, and says whether it was one of Waymark's. */
@@ -152,7 +146,7 @@ function draftOfTodo(todo: unknown, source: Source): Draft {
   return { line, title, status, details, ...(id && { id: { value: id, line } }) };
 }
 
-/** `undefined` for what is not plain text, such as an unquoted `*.lock` or `!src`, which YAML reads as an alias or a tag. */
+/** `undefined` for what is not plain text, such as an alias or a tagged value. */
 function textOf(node: unknown): string | undefined {
   return isScalar(node) && !node.tag ? String(node.value ?? "").trim() : undefined;
 }

@@ -14,7 +14,7 @@ export interface Marker {
   title: string;
 }
 
-const BULLET = /^(?:[-*+–—]\s+|[•◦▪●‣・·]\s*)/;
+const BULLET = /^(?:[-*+–—]\s+|[-*](?=\[[ xX]\]\s)|[•◦▪●‣・·]\s*)/;
 const BOX = /^(?:\\?\[([\sxXхХ✓✔~/>-]?)\\?\](?![([])|([☐☑☒])\ufe0f?)\s*/;
 const EMPHASIS = /^(?:\*\*|__)/;
 const DECORATION = /^(?:\p{Extended_Pictographic}[\ufe0f\u200d]{0,2}\s{0,2}){1,4}/u;

@@ -7,6 +7,8 @@ import { plainTitle, readMarker, withoutEmphasis } from "./markers.ts";
 import type { Span } from "./spans.ts";
 import { STEP_WORD } from "./words.ts";
 
+const STRUCK_OUT = /^~~[^~]+~~$/;
+
 /** A step as its author wrote it. */
 export interface Draft extends Fields {
   line: number;
@@ -19,7 +21,6 @@ export interface Draft extends Fields {
 /** In Waymark's own files a title is taken as it stands. */
 export function draftOf({ start, body }: Span, own: boolean): Draft {
   const { line, marker, heading } = start;
-  const status = marker?.status ?? "pending";
   let title = withoutEmphasis(heading?.text ?? "");
   if (marker)
     title = own && marker.style === "number" ? marker.title : plainTitle(marker, (word) => STEP_WORD.test(word));
@@ -29,6 +30,7 @@ export function draftOf({ start, body }: Span, own: boolean): Draft {
   if (isTitle) title = withoutEmphasis(lifted.text.trim());
   if (!title && marker?.word && lifted) title = withoutEmphasis(heading?.text ?? line.text.trim());
   if (!title) throw new PlanError("This step has no title. Say what is to be done, or delete the line.", line.number);
+  const status = marker?.status ?? (STRUCK_OUT.test(title) ? "skipped" : "pending");
   const rest = withoutClosingRule(isTitle ? body.filter((below) => below !== lifted) : body, line);
   return { ...readFields(rest, status !== "pending"), line: line.number, title, status, count: marker?.count };
 }
