@@ -1,8 +1,7 @@
 import { plainText } from "../session/text.ts";
+import type { Env } from "../workspace/files/paths.ts";
 import type { McpServer } from "./api.ts";
 import type { WrittenServer } from "./settings-schema.ts";
-
-type Env = Record<string, string | undefined>;
 
 const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^${}]*))?\}/g;
 

@@ -3,12 +3,12 @@ import { resolve } from "node:path";
 import { widens } from "../plan/limits.ts";
 import { WaymarkError } from "../session/errors.ts";
 import { plainText } from "../session/text.ts";
+import type { Env } from "../workspace/files/paths.ts";
 import type { AgentOptions } from "./api.ts";
 import { SETTINGS_FILE, userSettingsFile } from "./places.ts";
 import { KEYS, type Written, type WrittenServer, writtenSchema } from "./settings-schema.ts";
 import { usableServers } from "./settings-servers.ts";
 
-type Env = Record<string, string | undefined>;
 type Key = keyof Written;
 
 export type Settings = Pick<AgentOptions, "limits" | "mcpServers"> &

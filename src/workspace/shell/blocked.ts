@@ -1,5 +1,8 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
+import { withheldVariables } from "./environment.ts";
 import { statOf, textOf } from "./paths.ts";
+import { type CommandRun, succeeded } from "./run.ts";
+import type { Site } from "./sandbox/sandbox.ts";
 
 const SIGNS: [what: string, sign: RegExp][] = [
   [
@@ -25,6 +28,26 @@ const DENIED = /Permission denied|\bEACCES\b/;
 const REFUSED = /ECONNREFUSED|Connection refused|(Couldn't|Could not|Failed to|Can't) connect to|Connect call failed/i;
 const PORT = /(?:\bport[ =:]*|(?:localhost|127\.0\.0\.1|0\.0\.0\.0|::1\]?)(?::|\/|', ))(\d{2,5})\b/gi;
 
+/** What the sandbox seems to have done to a command. `secrets` are the project's files that it hid. */
+export function interference(
+  command: string,
+  run: CommandRun,
+  secrets: string[],
+  site: Site,
+): Pick<CommandRun, "blocked" | "hidden"> {
+  const { output } = run;
+  const words = command.split(/[\s"'/;&|<>=]+/);
+  const named = secrets.filter((path) => words.includes(basename(path)));
+  if (succeeded(run))
+    return { blocked: hidesFailures(command) ? whatWasBlocked(output, site.root) : undefined, hidden: named };
+  // Some versions of git fail at this without a word.
+  const stashing = output === "" && /\bgit stash\b/.test(command) ? "writing in .git" : undefined;
+  return {
+    blocked: whatWasBlocked(output, site.root) ?? blockedVariable(output, secrets, site) ?? stashing,
+    hidden: missesSecret(output) ? secrets : named,
+  };
+}
+
 /** A few words on what the sandbox blocked, where a failed command's output looks like its doing. */
 export function whatWasBlocked(output: string, root: string): string | undefined {
   const what = SIGNS.find(([, sign]) => sign.test(output))?.[0];
@@ -40,22 +63,18 @@ export function hidesFailures(command: string): boolean {
 }
 
 /** Whether a failure might come from a hidden secret file. */
-export function missesSecret(output: string): boolean {
+function missesSecret(output: string): boolean {
   return /env\b|environ|secret|credential|password|\bpem\b|(api|private|_).?(key|token)|_URL\b/i.test(output);
 }
 
-/**
- * The variable that a failed command says it lacks, if the sandbox withheld it: one of these, or one that a hidden
- * file such as `.env` sets.
- */
-export function blockedVariable(output: string, withheld: string[], hiddenFiles: string[]): string | undefined {
+/** The variable that a failed command says it lacks, if the sandbox withheld it or hid the `.env` that sets it. */
+function blockedVariable(output: string, secrets: string[], { root, env }: Site): string | undefined {
   const complaints = output.split("\n").filter((line) => LACKING.test(line));
   const named = new Set(complaints.flatMap((line) => line.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? []));
   if (named.size === 0) return undefined;
-  const inFiles = hiddenFiles
-    .filter((file) => /\.env/.test(basename(file)))
-    .flatMap((file) => textOf(file).match(SET_IN_FILE) ?? []);
-  const name = [...withheld, ...inFiles].find((candidate) => named.has(candidate));
+  const files = secrets.filter((path) => basename(path).includes(".env"));
+  const inFiles = files.flatMap((path) => textOf(resolve(root, path)).match(SET_IN_FILE) ?? []);
+  const name = [...withheldVariables(env), ...inFiles].find((candidate) => named.has(candidate));
   return name && `the variable ${name}, which may hold a secret`;
 }
 

@@ -9,7 +9,7 @@ import {
   statSync,
 } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import type { Env } from "../files/paths.ts";
+import { type Env, within } from "../files/paths.ts";
 
 export type { Env };
 
@@ -17,7 +17,7 @@ const USUAL_PATH = "/usr/local/bin:/usr/bin:/bin";
 
 /** Whether `path` is `folder` or lies under it. Both are absolute and normal. */
 export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
+  return within(folder, path) !== undefined;
 }
 
 /** The folders above `path` and below `top`, outermost first. */

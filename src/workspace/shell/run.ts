@@ -23,7 +23,7 @@ export interface CommandRun {
   discarded?: Discarded;
   /** What the sandbox seems to have blocked. */
   blocked?: string;
-  /** The project's hidden secret files, where a failure may come from them. */
+  /** The project's hidden secret files, where the command names them or its failure may come from them. */
   hidden?: string[];
 }
 

@@ -1,10 +1,10 @@
-import { delimiter, resolve } from "node:path";
-import { blockedVariable, hidesFailures, missesSecret, whatWasBlocked } from "./blocked.ts";
-import { guardedEnvironment, outsideEnvironment, withheldVariables } from "./environment.ts";
+import { delimiter } from "node:path";
+import { interference } from "./blocked.ts";
+import { guardedEnvironment, outsideEnvironment } from "./environment.ts";
 import { Job, type Launch, type Wait } from "./job.ts";
 import { findProgram } from "./paths.ts";
 import { Reaper } from "./reaper.ts";
-import { type CommandRun, succeeded } from "./run.ts";
+import type { CommandRun } from "./run.ts";
 import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { closeInherited } from "./sandbox/descriptors.ts";
 import { Guard } from "./sandbox/guard.ts";
@@ -56,8 +56,7 @@ export class Runner {
     const run = await this.#execute(entry.launch, wait, sandbox.holdsProcesses);
     if (keep) this.#guard.commandRan(started);
     run.discarded = entry.leave(run.lingers === true);
-    if (!succeeded(run)) return { ...run, ...this.#causes(run.output, policy.secrets) };
-    return hidesFailures(command) ? { ...run, blocked: whatWasBlocked(run.output, this.site.root) } : run;
+    return { ...run, ...interference(command, run, policy.secrets, this.site) };
   }
 
   async outside(command: string, wait: Wait): Promise<CommandRun> {
@@ -87,16 +86,6 @@ export class Runner {
 
   async #open(): Promise<Sandbox | NoSandbox> {
     return this.#closed ? new NoSandbox("failed", "the run has ended") : openSandbox(this.site);
-  }
-
-  /** What the sandbox may have had to do with a failure. */
-  #causes(output: string, secrets: string[]): Pick<CommandRun, "blocked" | "hidden"> {
-    const { root, env } = this.site;
-    const files = secrets.map((path) => resolve(root, path));
-    return {
-      blocked: whatWasBlocked(output, root) ?? blockedVariable(output, withheldVariables(env), files),
-      hidden: missesSecret(output) ? secrets : undefined,
-    };
   }
 
   #argv(command: string): string[] {

@@ -108,13 +108,14 @@ test("a background command that fails at once says so", async () => {
 
 describe("a check", () => {
   test("that the sandbox made fail says what was blocked, and passes outside", async () => {
-    const { check } = shellIn(repository());
+    const { check } = shellIn(repository({ f: "" }));
     const { port } = await listener();
     expect(await check(dial(port))).toMatchObject({
       passed: false,
       blocked: `the connection to port ${port} of this machine`,
     });
     expect(await check("git tag v1")).toMatchObject({ passed: false, blocked: "writing in .git" });
+    expect(await check("echo x > f; git stash")).toMatchObject({ passed: false, blocked: "writing in .git" });
     expect(await check(dial(port), true)).toEqual({ passed: true, output: "pong" });
   });
 

@@ -211,6 +211,7 @@ test("hiding breaks no tool: JSON stays JSON, and a history linked to /dev/null 
 test("a failure that may come from a hidden file names it, and another does not", async () => {
   const { check } = shellIn(folder({ ".env": "DATABASE_URL=x" }));
   expect((await check("set -u; . ./.env; echo $DATABASE_URL")).output).toContain("hides these secret files: .env");
+  expect((await check("cp .env backup")).output).toContain("hides these secret files: .env");
   expect((await check("false")).output).toBe("Exit code 1.");
 });
 
