@@ -1,5 +1,5 @@
-import type { Kit, Runner, Stop } from "../engine/run.ts";
-import type { Host } from "../engine/runner.ts";
+import type { Runner, Stop } from "../engine/run.ts";
+import type { Equipment, Host } from "../engine/runner.ts";
 import { openProject, type ProjectWorkspace } from "../workspace/project.ts";
 import type { McpServer } from "./api.ts";
 import type { Models } from "./model-choice.ts";
@@ -42,7 +42,7 @@ export function workspaceOf({ root, state, env, options }: Setup, session: strin
   return root === undefined ? undefined : openProject({ root, state, env, buffers });
 }
 
-async function equip(parts: Parts, runner: Runner): Promise<(Kit & { close(): Promise<void> }) | Stop> {
+async function equip(parts: Parts, runner: Runner): Promise<Equipment | Stop> {
   const { id, state } = runner.journal;
   const settings = await settingsForRun(parts, runner);
   if ("outcome" in settings) return settings;

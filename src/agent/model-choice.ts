@@ -41,25 +41,12 @@ export class Models {
   /** Settles a run's models, and notes in the log which was taken. */
   async forRun(runner: Runner, settings: AgentOptions): Promise<Kit["model"]> {
     const { state } = runner.journal;
-    const { planModel } = settings;
-    const onlyPlans = state.view.mode === "plan" && !state.course.apply;
-    const fallback = planModel && onlyPlans ? { model: planModel, why: "it is the model for planning" } : undefined;
-    const choice: Choice = chosen(state, settings) ?? {
-      origin: "found",
-      ...(fallback ?? (await this.#found(settings))),
-    };
-    const { model, origin, over, baseUrl, why } = choice;
+    const choice = chosen(state, settings) ?? (await this.#found(state, settings));
+    const { model, baseUrl, origin } = choice;
     const main = this.get(model, { ...settings, baseUrl });
-    const planner =
-      planModel && origin !== "picked"
-        ? this.get(planModel, { ...settings, baseUrl: addressFor(planModel, settings) })
-        : main;
-
-    const name = nameOf(model);
-    const known = state.model?.name === name && state.model.origin === origin && state.model.baseUrl === baseUrl;
-    const said: Entry[] =
-      why && !fallback ? [{ type: "notice", level: "info", text: `Using ${name}, because ${why}.` }] : [];
-    if (!known) await runner.commit([{ type: "model", model: name, inner: { origin, over, baseUrl } }, ...said]);
+    const planModel = origin === "picked" ? undefined : settings.planModel;
+    const planner = planModel ? this.get(planModel, { ...settings, baseUrl: addressFor(planModel, settings) }) : main;
+    await runner.commit(noted(state, choice));
     return (mode) => (mode === "plan" ? planner : main);
   }
 
@@ -67,11 +54,21 @@ export class Models {
     await Promise.all([...this.#made.values()].map((model) => model.close()));
   }
 
-  async #found({ baseUrl, planModel }: AgentOptions): Promise<{ model: string; why: string }> {
+  /** Where nobody named a model. A run that only plans needs none but the one for planning. */
+  async #found({ view, course }: SessionState, { baseUrl, planModel }: AgentOptions): Promise<Choice> {
+    if (planModel && view.mode === "plan" && !course.apply) return { origin: "found", model: planModel };
     if (baseUrl && !planModel)
       throw new WaymarkError("invalid", "A base URL needs a model too. Add --model openai-compatible/NAME.");
-    return defaultModel(this.place.env);
+    return { origin: "found", ...(await defaultModel(this.place.env)) };
   }
+}
+
+/** The entries that make a choice the session's, unless it is so already. */
+function noted({ model: last }: SessionState, { model, origin, over, baseUrl, why }: Choice): Entry[] {
+  const name = nameOf(model);
+  if (last?.name === name && last.origin === origin && last.baseUrl === baseUrl) return [];
+  const said: Entry[] = why ? [{ type: "notice", level: "info", text: `Using ${name}, because ${why}.` }] : [];
+  return [{ type: "model", model: name, inner: { origin, over, baseUrl } }, ...said];
 }
 
 /** A pick holds until the flags name another model. With no model set, a session goes on with the one that it had. */

@@ -3,7 +3,7 @@ import { call, currentStep, done, eventWhere, lastText, scriptedSession, statuse
 
 const plan = '---\nonly: ["src/**"]\n---\n1. First\n   - check: `strict`\n2. Second\n   - check: `lax`\n3. Third\n';
 const checks = { strict: () => true, lax: () => true };
-const amend = (change) => call("update_plan", { steps: [], reason: "The file is gone.", ...change });
+const amend = (change) => call("update_plan", { reason: "The file is gone.", ...change });
 
 function amending(change, options = {}, before = []) {
   const script = [...before, amend(change)];

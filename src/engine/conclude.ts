@@ -1,3 +1,4 @@
+import type { Step } from "../plan/plan.ts";
 import type { StepRecord } from "../session/events.ts";
 import type { Entry } from "../session/log.ts";
 import { type Attempt, MAIN, stepOf, workOf } from "../session/state.ts";
@@ -5,27 +6,35 @@ import { whyNotChecked } from "./check.ts";
 import { recordOf } from "./records.ts";
 import { laneIn, type Run } from "./run.ts";
 
-/** The step's own check. Once a branch is merged, also those of the steps that were proved without its changes. */
+/** The first check that has yet to pass and can be run. */
 export async function nextCheck(run: Run, attempt: Attempt): Promise<string | undefined> {
-  const { state } = run.journal;
-  const merged = run.lane !== MAIN && !workOf(state, attempt)?.inBranch;
-  for (const id of [attempt.step, ...(merged && run.workspace ? attempt.overtakenBy : [])]) {
-    const check = stepOf(state, id)?.check;
-    const foreign = id !== attempt.step && check !== undefined && run.checks.has(check);
-    if (check && !foreign && !attempt.passed.has(check) && !(await whyNotChecked(run, attempt, check))) return check;
+  for (const check of checksOf(run, attempt)) {
+    if (!attempt.passed.has(check) && !(await whyNotChecked(run, attempt, check))) return check;
   }
   return undefined;
 }
 
-export async function complete(run: Run, attempt: Attempt): Promise<undefined> {
+/** The step's own check. Once a branch is merged, also the commands that proved other steps without its changes. */
+function checksOf(run: Run, attempt: Attempt): string[] {
   const { state } = run.journal;
-  const step = stepOf(state, attempt.step);
-  const check = step?.check === undefined ? undefined : attempt.passed.get(step.check);
-  let unverified: string | undefined;
-  if (step && !check) unverified = (step.check && (await whyNotChecked(run, attempt, step.check))) || "it has no check";
-  else if (step && state.unvouched.has(step.id)) unverified = "its check was changed with nobody looking";
-  const verified = step !== undefined && !unverified;
-  return conclude(run, attempt, { check, verified, unverified });
+  const checkOf = (step: string | undefined): string | never[] => stepOf(state, step)?.check || [];
+  const merged = run.workspace && run.lane !== MAIN && !workOf(state, attempt)?.inBranch;
+  const others = merged ? attempt.overtakenBy.flatMap(checkOf).filter((check) => !run.checks.has(check)) : [];
+  return [checkOf(attempt.step), others].flat();
+}
+
+export async function complete(run: Run, attempt: Attempt): Promise<undefined> {
+  const step = stepOf(run.journal.state, attempt.step);
+  if (!step) return conclude(run, attempt, {});
+  const check = step.check === undefined ? undefined : attempt.passed.get(step.check);
+  const unverified = await whyUnverified(run, attempt, step);
+  return conclude(run, attempt, { check, verified: !unverified, unverified });
+}
+
+async function whyUnverified(run: Run, attempt: Attempt, { id, check }: Step): Promise<string | undefined> {
+  if (!check) return "it has no check";
+  if (!attempt.passed.has(check)) return (await whyNotChecked(run, attempt, check)) ?? "its check did not run";
+  return run.journal.state.unvouched.has(id) ? "its check was changed with nobody looking" : undefined;
 }
 
 export function fail(run: Run, attempt: Attempt): Promise<undefined> {

@@ -149,3 +149,10 @@ test("a shortened brief that only just fits is sent, and not written over and ov
   const needed = Number((await planned(20_000)).reason.match(/about (\d+) tokens/)[1]);
   expect((await planned(20_000 - (needed - 4000 * 0.95) * 4)).outcome).toBe("waiting");
 });
+
+test("the brief of a very long plan stays small enough for a conversation to span steps", async () => {
+  const steps = Array.from({ length: 1000 }, (_, index) => `${index + 1}. ${"Port one more module. ".repeat(9)}\n`);
+  const { model, apply } = await scriptedSession(() => done(), { plan: steps.join("") });
+  await apply({ until: "3" });
+  expect(model.requests.map(isFresh)).toEqual([true, false, false]);
+});

@@ -100,8 +100,10 @@ function doesNotFit(tokens: number, window: number): Stop {
 /** Sends what has gathered in the lane's inbox, and then `last`, as one message. */
 export function deliver(run: Run, last?: string): Promise<void> {
   return run.commit((state): Entry[] => {
-    const { inbox } = laneOf(state, run.lane);
-    const text = [...inbox.map((note) => note.text), last].filter(Boolean).join("\n\n");
+    const { inbox, conversation } = laneOf(state, run.lane);
+    const news = [...inbox.map((note) => note.text), last].filter(Boolean).join("\n\n");
+    // A reply that came just as the user changed course got no answer, and providers refuse a request that ends with it.
+    const text = news || (conversation?.messages.at(-1)?.role === "assistant" && "Go on.");
     return text ? [{ type: "told", lane: run.lane, text, images: inbox.flatMap((note) => note.images ?? []) }] : [];
   });
 }

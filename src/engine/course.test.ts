@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { defineTool, parsePlan } from "waymark";
 import * as z from "zod";
 import { call, currentStep, done, gate, lastText, scriptedSession, statuses } from "../../test/support/agents.ts";
+import { folder } from "../../test/support/folders.ts";
 
 const plan = "1. First\n2. Second\n3. Third\n";
 const question = call("ask_user", { question: "Which?" });
@@ -140,4 +141,10 @@ test("a plan that completes is not reported with the outcome of an earlier task"
   await session.run("Something else").result;
   await session.send({ type: "undo", step: "1" });
   expect((await session.resume().result).outcome).toBe("completed");
+});
+
+test("a check cannot be barred by an amendment that nobody accepted", async () => {
+  const script = thenDone(amend({ limits: { never_run: ["test"] } }));
+  const { apply } = await scriptedSession(script, { plan: "1. Only\n   - check: `test -f a`\n", project: folder() });
+  expect(await apply()).toMatchObject({ outcome: "waiting", requests: [{ kind: "amendment" }] });
 });

@@ -1,3 +1,4 @@
+import type { Place } from "../session/events.ts";
 import type { Entry } from "../session/log.ts";
 import { type Conversation, placeOf } from "../session/state.ts";
 import { readCall } from "./arguments.ts";
@@ -14,31 +15,35 @@ const CAUTION = 0.6;
 /** One model call. It stores the reply; its calls are then pending, for the dispatcher. */
 export async function move(run: Run): Promise<Stop | undefined> {
   const model = run.model(run.journal.state.view.mode);
-  const state = assess(run, model);
-  if (state === "restart") return restart(run, model.window);
-  if (state === "hand over") return handOver(run, model);
+  const verdict = assess(run, model);
+  if (verdict === "restart") return restart(run, model.window);
+  if (verdict === "hand over") return handOver(run, model);
 
   await deliver(run);
   const lane = laneIn(run);
   const { conversation } = lane;
   if (!conversation) return undefined;
-  const place = placeOf(lane);
+  // Outside Agent mode, a step may be in progress but the move is no part of it.
+  const place = { ...placeOf(lane), ...(conversation.mode !== "agent" && { step: undefined }) };
   const reply = await request(run, model, conversation);
   if (reply.kind === "failure") return afterFailure(run, model, conversation, reply);
 
+  const made = moveMade(run, reply, place);
+  const follows = reply.calls.length === 0 ? await afterTextAlone(run, reply) : undefined;
+  await run.commit((state) => {
+    const stillWanted = laneIn(run).attempt?.id === place.attempt && state.view.mode === conversation.mode;
+    return follows && stillWanted ? [made, ...follows(state)] : [made];
+  });
+  return undefined;
+}
+
+function moveMade(run: Run, { text, calls: sent, usage, raw, truncated }: ModelReply, place: Place): Entry {
   const id = run.newId();
-  const read = reply.calls.map(({ name, input }) => ({ name, ...readCall(input) }));
+  const read = sent.map(({ name, input }) => ({ name, ...readCall(input) }));
   const calls = read.map(({ name, args = {} }, index) => ({ id: `${id}-${index}`, tool: name, args }));
   const { progress, next_moves } = read.find((call) => call.progress ?? call.next_moves) ?? {};
-  const { text, usage, raw, truncated } = reply;
-  const inner = { lane: run.lane, calls: reply.calls, raw, truncated };
-  const step = conversation.mode === "agent" ? place.step : undefined;
-  const made: Entry = { type: "move", text, progress, next_moves, calls, usage, ...place, step, inner };
-  const current = (): boolean =>
-    laneIn(run).attempt?.id === place.attempt && run.journal.state.view.mode === conversation.mode;
-  const next = calls.length === 0 ? await afterTextAlone(run, reply) : undefined;
-  await run.commit((latest) => [made, ...(next && current() ? next(latest) : [])]);
-  return undefined;
+  const inner = { lane: run.lane, calls: sent, raw, truncated };
+  return { type: "move", text, progress, next_moves, calls, usage, ...place, inner };
 }
 
 function request(

@@ -5,8 +5,11 @@ import { MAIN } from "../session/state.ts";
 import type { Journal } from "./journal.ts";
 import { lapse, withLapses } from "./lapse.ts";
 import { type Lease, takeLease } from "./lease.ts";
-import type { Kit, Run, Runner, Stop } from "./run.ts";
+import type { Kit, Runner, Stop } from "./run.ts";
 import { advance } from "./step-loop.ts";
+
+/** A kit, with what ends its processes when the run ends. */
+export type Equipment = Kit & { close(): Promise<void> };
 
 /** What the engine needs from whoever hosts it. */
 export interface Host {
@@ -14,8 +17,8 @@ export interface Host {
   newId(): string;
   /** Names the project, where there is one: one run at a time changes it. */
   project?: string;
-  /** Gathers a run's kit, which may take a request of its own. `close` is called when the run ends. */
-  equip(runner: Runner): Promise<(Kit & { close(): Promise<void> }) | Stop>;
+  /** Gathers a run's kit, which may take a request of its own. */
+  equip(runner: Runner): Promise<Equipment | Stop>;
 }
 
 const RETRY_MS = 25;
@@ -111,30 +114,31 @@ function watchForInterrupt(journal: Journal, id: string, quit: AbortSignal): { s
 /** Whatever goes wrong, the run ends with a stated outcome, and only after its processes have. */
 async function work(runner: Runner, host: Host): Promise<{ stop: Stop; decidedAt: number }> {
   const { journal } = runner;
-  const closers: (() => Promise<void>)[] = [];
+  const held: { kit?: Equipment; project?: Lease } = {};
   const decided = (stop: Stop): { stop: Stop; decidedAt: number } => ({ stop, decidedAt: journal.state.seq });
-  const lock = async (): Promise<Stop | undefined> => {
-    try {
-      const lease = await lockProject(journal, host);
-      if (lease) closers.unshift(lease.release);
-      return undefined;
-    } catch (error) {
-      if (error instanceof WaymarkError) return { outcome: "paused", reason: error.message };
-      throw error;
-    }
+  const takeProject = async (): Promise<Stop | undefined> => {
+    const taken = await lockProject(journal, host).catch(asPause);
+    if (taken && "outcome" in taken) return taken;
+    held.project = taken;
+    return undefined;
   };
   try {
     const kit = await host.equip(runner);
     if ("outcome" in kit) return decided(kit);
-    closers.push(kit.close);
+    held.kit = kit;
     await runner.commit((state) => lapse(state, "trust"));
     const spent = { since: journal.now(), moves: 0, usageBefore: journal.state.view.usage };
-    const run: Run = { ...runner, ...kit, spent, once: new Set(), lockProject: lock };
-    return decided(await advance(run));
+    return decided(await advance({ ...runner, ...kit, spent, once: new Set(), lockProject: takeProject }));
   } catch (error) {
     const settings = error instanceof WaymarkError && error.code === "invalid";
     return decided({ outcome: "failed", reason: messageOf(error), ...(settings && { cause: "settings" }) });
   } finally {
-    for (const close of closers.reverse()) await close().catch(() => {});
+    await held.kit?.close().catch(() => {});
+    await held.project?.release();
   }
+}
+
+function asPause(error: unknown): Stop {
+  if (error instanceof WaymarkError) return { outcome: "paused", reason: error.message };
+  throw error;
 }

@@ -39,11 +39,12 @@ const ALL = Number.POSITIVE_INFINITY;
 const GENTLE_CUTS: Cut[] = [
   { whole: 40, listed: ALL, length: ALL },
   { whole: 6, listed: ALL, length: ALL },
+  { whole: 6, listed: 200, length: ALL },
 ];
 
 /** These are made only where the brief would not fit at all. */
 const HARD_CUTS: Cut[] = [
-  { whole: 6, listed: ALL, length: ALL },
+  { whole: 6, listed: 200, length: ALL },
   { whole: 3, listed: 20, length: ALL },
   ...[200_000, 60_000, 20_000, 6000, 2000, 500].map((length) => ({ whole: 1, listed: 5, length })),
 ];
@@ -85,7 +86,7 @@ function render(state: SessionState, lane: Lane, { project, rules }: Surrounding
     Rules: rules && clip(rules, cut.length),
     Task: task,
     Limits: [...new Set(limitsOf(state).flatMap(describeLimits))].join("\n"),
-    Plan: plan && planSection(plan, lane, cut),
+    Plan: plan && planSection(plan, lane, mode, cut),
     Records: plan && recordsSection(plan, records, cut),
     Dialogue: dialogueSection(dialogue, task, cut),
     Now: nowSection(state, lane),
@@ -97,7 +98,7 @@ function render(state: SessionState, lane: Lane, { project, rules }: Surrounding
   return { text, images, tokens: estimateTokens(text, images.length) };
 }
 
-function planSection(plan: Plan, lane: Lane, cut: Cut): string {
+function planSection(plan: Plan, lane: Lane, mode: Mode, cut: Cut): string {
   const current = plan.steps.findIndex((step) =>
     lane.attempt?.step ? step.id === lane.attempt.step : !isFinished(step),
   );
@@ -105,7 +106,8 @@ function planSection(plan: Plan, lane: Lane, cut: Cut): string {
   const lines = plan.steps.flatMap((step, index) => {
     const distance = Math.abs(index - centre);
     if (distance > cut.listed) return [];
-    return distance > cut.whole
+    const toldUnderNow = mode === "agent" && step.id === lane.attempt?.step;
+    return distance > cut.whole || toldUnderNow
       ? `${index + 1}. [${step.status}] ${step.title} (id: ${step.id})`
       : withStatus(step, index + 1);
   });

@@ -87,9 +87,11 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
       return withStatus(view, event.step, "pending");
     case "record":
       return withRecord(view, event.record);
-    case "undone":
+    case "undone": {
       if (event.step) return unverifyAfter({ ...view, ...withStatus(view, event.step, "pending") }, event.step);
-      return { records: view.records.filter((record) => record !== view.records.findLast((last) => !last.step)) };
+      const latest = view.records.findLast((record) => !record.step);
+      return { records: view.records.filter((record) => record !== latest) };
+    }
     case "redone":
       return event.record ? withRecord(view, event.record) : {};
     case "request":

@@ -1,6 +1,6 @@
 import { diffPlans, formatChanges } from "../../plan/diff.ts";
 import { widens } from "../../plan/limits.ts";
-import { type Plan, PlanError } from "../../plan/plan.ts";
+import { isFinished, type Plan, PlanError } from "../../plan/plan.ts";
 import { requirePlan } from "../../session/decide-plan.ts";
 import type { Entry } from "../../session/log.ts";
 import { type Authorship, revise } from "../../session/revise.ts";
@@ -9,7 +9,7 @@ import { ask, isAnswer, stopOf } from "../ask.ts";
 import { amend, lowersTheBar, type Proposal, proposalSchema } from "../proposal.ts";
 import { listSteps, publish, requireRunnableChecks } from "../publish.ts";
 import { recordOfTask } from "../records.ts";
-import type { Stop } from "../run.ts";
+import type { Run, Stop } from "../run.ts";
 import { type EngineCall, type EngineTool, engineTool, type Verdict } from "./engine-tool.ts";
 
 const shared = { name: "update_plan", args: proposalSchema, effect: "change", final: true, act } as const;
@@ -24,6 +24,8 @@ export const updatePlan: EngineTool[] = [
   engineTool({
     ...shared,
     modes: ["agent"],
+    // An amendment may touch nothing but the notes, the limits or `remove`.
+    args: proposalSchema.extend({ steps: proposalSchema.shape.steps.default([]) }),
     description:
       "Amend the plan, giving a reason, or publish one if there is none. Send only what changes (steps may be []): steps are matched by id, new ones go last or before the id in before, and remove lists ids. Removing a step, changing a check or widening limits waits for the user.",
   }),
@@ -54,7 +56,7 @@ async function proposeAmendment(plan: Plan, proposal: Proposal, call: EngineCall
 
   // A changed plan makes for other changes, on which the user has not yet decided.
   const key = [pending.call.id, ...formatChanges(changes)].join("\n");
-  const needsAccepting = lowersTheBar(changes);
+  const needsAccepting = lowersTheBar(changes) || (await barsACheck(run, plan, draft));
   const acceptedByFlag = run.yes && state.asked.get(key)?.answer === undefined;
   const seenByPerson = widens(plan.limits, draft.limits) || (needsAccepting && !acceptedByFlag);
   if (seenByPerson) {
@@ -66,6 +68,14 @@ async function proposeAmendment(plan: Plan, proposal: Proposal, call: EngineCall
   const authorship: Authorship = { by: "model", reason, unattended, seenByPerson, lane: run.lane };
   // After an edit by the user the call stays pending, and is weighed again.
   return end((latest) => (latest.revision === plan.revision ? amended(latest, proposal, authorship) : undefined));
+}
+
+/** A step whose check may not run completes without it, so to bar a check is to drop it. */
+async function barsACheck({ workspace }: Run, plan: Plan, draft: Plan): Promise<boolean> {
+  const added = draft.limits.never_run?.filter((prefix) => !plan.limits.never_run?.includes(prefix)) ?? [];
+  if (!workspace || added.length === 0) return false;
+  const checks = plan.steps.flatMap((step) => (step.check && !isFinished(step) ? step.check : []));
+  return (await Promise.all(checks.map((check) => workspace.commands.barredBy(check, added)))).some(Boolean);
 }
 
 /** Steps may have started or ended since the amendment was weighed, so it is made again on their statuses. */
