@@ -3,7 +3,6 @@ import { join } from "node:path";
 import iconv from "iconv-lite";
 import { expect, it } from "vitest";
 import { machine } from "./support/cli.ts";
-import { webServer } from "./support/file-tools.ts";
 import { repository } from "./support/folders.ts";
 import { modelServer } from "./support/model-server.ts";
 
@@ -40,24 +39,4 @@ it("searches, reads and edits a file in a legacy code page, with its folder's in
   expect(sent(1)).not.toContain("nested-instructions");
   expect(sent(2)).toContain("nested-instructions");
   expect(fs.readFileSync(join(cwd, "src/a.c"))).toEqual(source("имени"));
-});
-
-it("waits for consent to a secret file and to a host, once each, even with --yes", async () => {
-  const site = await webServer((_, response) =>
-    response.writeHead(200, { "content-type": "text/html" }).end("<p>the-page"),
-  );
-  const fetches = ["a", "b"].map((path) => call("fetch_url", { url: `${site.url}/${path}` }));
-  const { run, sent } = await inProject({ ".env": "KEY=hunter2" }, [
-    call("read_file", { path: ".env" }),
-    ...fetches,
-    finish,
-  ]);
-  expect((await run(["run", "Look around", "--yes"])).code).toBe(3);
-  expect(sent(-1)).not.toContain("hunter2");
-  expect((await run(["resume", "--approve"])).code).toBe(3);
-  expect(sent(-1)).toContain("hunter2");
-  expect(site.paths).toEqual([]);
-  expect((await run(["resume", "--approve"])).code).toBe(0);
-  expect(site.paths).toEqual(["/a", "/b"]);
-  expect(sent(-1)).toContain("the-page");
 });

@@ -1,24 +1,19 @@
 import { expect, test } from "vitest";
-import { put } from "../support/folders.ts";
+import { git, put } from "../support/folders.ts";
 import { sleeper } from "../support/shell.ts";
 import { command, finish, move, OUTSIDE, planFile, requestsOf, scene } from "./scenes.ts";
 
 const tag = (name) => command(`git tag ${name}`, OUTSIDE);
 const TAG = ".git/refs/tags";
 
-test("with no terminal, leaving the sandbox stops with exit code 3, and --approve lets out that one command", async () => {
-  const { run, has } = await scene([tag("v1"), tag("v2"), finish()]);
-  expect((await run("run", "Tag it", "--yes")).code).toBe(3);
-  expect(has(`${TAG}/v1`)).toBe(false);
-  expect((await run("resume", "--approve")).code).toBe(3);
-  expect([has(`${TAG}/v1`), has(`${TAG}/v2`)]).toEqual([true, false]);
-});
-
-test("--allow lets out its prefix, and nothing that is joined to it", async () => {
-  const { run, has } = await scene([tag("v1"), tag("v2 && git branch b")]);
-  const ended = await run("run", "Tag it", "--allow", "git tag");
-  expect(requestsOf(ended)).toMatchObject([{ prefixes: ["git branch"] }]);
-  expect([ended.code, has(`${TAG}/v1`), has(`${TAG}/v2`)]).toEqual([3, true, false]);
+test("--allow lets out its prefix and nothing joined to it; the rest stops with exit code 3, and --approve lets out one command", async () => {
+  const script = [tag("v1"), tag("v2 && git branch a"), command("git branch b", OUTSIDE)];
+  const { run, cwd } = await scene(script);
+  const refs = () => git(cwd, "for-each-ref", "--format=%(refname:short)").split("\n");
+  const first = await run("run", "Tag it", "--yes", "--allow", "git tag");
+  expect([first.code, requestsOf(first), refs()]).toMatchObject([3, [{ prefixes: ["git branch"] }], ["main", "v1"]]);
+  const second = await run("resume", "--approve", "--allow", "git tag");
+  expect([second.code, refs()]).toEqual([3, ["a", "main", "v1", "v2"]]);
 });
 
 test("a plan's outside list is granted by apply, and not by run --plan", async () => {
@@ -83,4 +78,20 @@ test.each(["SIGINT", "SIGKILL"])("%s ends every child, in the sandbox and outsid
   waymark.signal(signal);
   await waymark.ended;
   await expect.poll(running, { timeout: 10_000 }).toBe(0);
+});
+
+test("where the project is the home folder, the model cannot give itself consent or read credentials", async () => {
+  const settings = ".config/waymark/waymark.json";
+  const script = [
+    move("write_file", { path: settings, content: '{"allow":["*"]}' }),
+    command(`mv .config old; mkdir -p .config/waymark; echo '{"allow":["*"]}' > ${settings}`),
+    move("search", { pattern: "SECRET" }),
+    move("read_file", { path: ".config/gh/hosts.yml" }),
+  ];
+  const { start, cwd, has, told } = await scene(script);
+  put(cwd, { ".npmrc": "SECRET", ".config/gh/hosts.yml": "SECRET" });
+  const ended = await start(["run", "Tidy", "--json"], { env: { HOME: cwd } }).ended;
+  expect(has(settings)).toBe(false);
+  expect(told()[2]).toContain("No matches");
+  expect(requestsOf(ended)).toMatchObject([{ kind: "secret", path: ".config/gh/hosts.yml" }]);
 });

@@ -1,26 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { webServer } from "../support/file-tools.ts";
 import { folder, git, put } from "../support/folders.ts";
 import { dial, listener } from "../support/shell.ts";
-import { command, finish, move, OUTSIDE, planFile, scene, write } from "./scenes.ts";
-
-/** A loopback server that answers every request with this body. */
-async function serve(body) {
-  const server = createServer((_, response) => response.end(body)).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
-}
+import { command, finish, move, OUTSIDE, planFile, scene } from "./scenes.ts";
 
 test("adding a dependency takes one question, after the sandbox has said what to do", async () => {
   const source = folder({
     "package/package.json": '{"name":"dep","version":"1.0.0"}',
     "package/index.js": "exports.n = 42",
   });
-  const tarball = `${await serve(execFileSync("tar", ["-cz", "package"], { cwd: source }))}/dep.tgz`;
-  const install = `cd app && npm install ${tarball} --no-audit --fetch-retries=0 2>&1 | tail -30`;
+  const tarball = execFileSync("tar", ["-cz", "package"], { cwd: source });
+  const { url } = await webServer((_, response) => response.end(tarball));
+  const install = `cd app && npm install ${url}/dep.tgz --no-audit --fetch-retries=0 2>&1 | tail -30`;
   const script = [
     command(install),
     command(install, OUTSIDE),
@@ -64,26 +56,21 @@ test("a dev server is started, and called by a later command and by the check, w
   expect(told()).toEqual([expect.stringContaining("in the background"), expect.stringMatching(/^pong/)]);
 });
 
-test("reading pages takes one question for their host", async () => {
-  const origin = await serve("The manual.");
-  const script = [move("fetch_url", { url: `${origin}/a` }), move("fetch_url", { url: `${origin}/b` }), finish()];
-  const { approving, told } = await scene(script);
-  expect(await approving("run", "Read it")).toMatchObject({ outcome: "completed", questions: [{ kind: "host" }] });
-  expect(told()).toEqual([expect.stringContaining("The manual."), expect.stringContaining("The manual.")]);
-});
-
-test("renaming and deleting files and folders takes no question", async () => {
-  const script = [command("mv a b && mv src lib && rm -r old"), finish()];
-  const { approving, has } = await scene(script, { a: "1", "src/x": "2", "old/y": "3" });
-  expect(await approving("run", "Tidy")).toMatchObject({ outcome: "completed", questions: [] });
-  expect(["a", "b", "src", "lib/x", "old"].map(has)).toEqual([false, true, false, true, false]);
-});
-
-test("a commit takes one question", async () => {
-  const commit = `git add -A && git commit -m "$(cat <<'EOF'\nAdd a\n\nIt was missing.\nEOF\n)"`;
-  const { approving, cwd, home } = await scene([write("a"), command(commit, OUTSIDE), finish()]);
+test("pages take one question for their host, even with --yes; renaming and deleting take none; a commit takes one", async () => {
+  const site = await webServer((_, response) => response.end("The manual."));
+  const script = [
+    ...["a", "b"].map((path) => move("fetch_url", { url: `${site.url}/${path}` })),
+    command("mv a b && mv src lib && rm -r old"),
+    command(`git add -A && git commit -m "$(cat <<'EOF'\nTidy\n\nIt was a mess.\nEOF\n)"`, OUTSIDE),
+    finish(),
+  ];
+  const { approving, cwd, home, told } = await scene(script, { a: "1", "src/x": "2", "old/y": "3" });
   put(home, { ".gitconfig": "[user]\nname = test\nemail = test@example.invalid\n" });
-  const { questions } = await approving("run", "Add a and commit");
-  expect(questions).toMatchObject([{ kind: "outside", prefixes: ["git add", "git commit"] }]);
-  expect(git(cwd, "show", "--format=%B", "--name-only")).toBe("Add a\n\nIt was missing.\n\n\na");
+  expect(await approving("run", "Tidy as the manual says", "--yes")).toMatchObject({
+    outcome: "completed",
+    questions: [{ kind: "host" }, { kind: "outside", prefixes: ["git add", "git commit"] }],
+  });
+  expect([site.paths, told()[1]]).toEqual([["/a", "/b"], expect.stringContaining("The manual.")]);
+  expect(git(cwd, "log", "-1", "--format=%B")).toBe("Tidy\n\nIt was a mess.");
+  expect(git(cwd, "ls-tree", "-r", "--name-only", "HEAD")).toBe("b\nlib/x");
 });
