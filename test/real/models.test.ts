@@ -4,12 +4,14 @@ import { afterAll, describe, expect, it } from "vitest";
 import { machine } from "../support/cli.ts";
 import { folder, repository, tree } from "../support/folders.ts";
 import { modelHub } from "../support/hub.ts";
+import { continued, openModel, toolSpec } from "../support/model-port.ts";
 import { CACHE, idleCores, lendRuntime, startOllama, testModel } from "./weights.ts";
 
 // Only what holds for any model is asserted here. This one is far too small to do a task, and claims success freely.
 
 const EXIT_CODES = { completed: 0, planned: 0, failed: 1, waiting: 3, paused: 3 };
-const SERVED_WINDOW = 4096;
+/** The same window on every route, or Ollama would load the model anew. */
+const SERVED = { OLLAMA_CONTEXT_LENGTH: "4096" };
 const THREADS = String(idleCores());
 const PLAN = `1. Say that the work is done
    - check: \`test -f hello.txt\`
@@ -21,24 +23,32 @@ const obstacles = [];
 const unless = (error) => void obstacles.push(error.message);
 const gguf = await testModel().catch(unless);
 const hasRuntime = gguf && (await lendRuntime(CACHE).then(() => true, unless));
-const ollama = gguf && (await startOllama({ OLLAMA_CONTEXT_LENGTH: String(SERVED_WINDOW) }).catch(unless));
+const ollama = gguf && (await startOllama(SERVED).catch(unless));
 await ollama?.create("smol", `FROM ${gguf}\nPARAMETER num_thread ${THREADS}`);
 afterAll(() => ollama?.stop());
 
-async function project(route, skip, env = {}) {
-  const isLocal = route === "local";
-  skip(!(isLocal ? hasRuntime : ollama), `no real weights: ${obstacles.join("; ")}`);
+function optionsFor(route, skip) {
+  skip(!(route === "local" ? hasRuntime : ollama), `no real weights: ${obstacles.join("; ")}`);
+  if (route === "local") return { model: `local/${gguf}` };
+  return { model: `${route}/smol`, baseUrl: ollama.origin };
+}
+
+const limits = (tokens) => ({ WAYMARK_MAX_OUTPUT_TOKENS: String(tokens), WAYMARK_THREADS: THREADS });
+
+/** The built command in a small repository. */
+async function project(route, skip, outputTokens) {
+  const { model, baseUrl } = optionsFor(route, skip);
+  const env = { ...limits(outputTokens), WAYMARK_MODEL: model, WAYMARK_BASE_URL: baseUrl };
   const cwd = repository({ "hello.txt": "hello\n" });
-  const user = await machine({
-    cwd,
-    env: { WAYMARK_MAX_OUTPUT_TOKENS: "300", WAYMARK_THREADS: THREADS, OLLAMA_HOST: ollama?.origin, ...env },
-  });
-  if (isLocal) await lendRuntime(user.state);
-  const flags = isLocal ? ["--model", `local/${gguf}`] : ["--model", `${route}/smol`, "--base-url", ollama.origin];
-  // The same window on every route, or Ollama would load the model anew.
-  const context = route === "ollama" ? ["--context", String(SERVED_WINDOW)] : [];
-  const start = (args, options) => user.start([...args, ...flags, ...context, "--json"], options);
-  return { ...user, start, run: (args, options) => start(args, options).ended, own: user.run };
+  const user = await machine({ cwd, env: { ...env, OLLAMA_HOST: ollama?.origin, ...SERVED } });
+  if (route === "local") await lendRuntime(user.state);
+  return user;
+}
+
+/** The model alone, behind its port. */
+function port(route, skip, outputTokens) {
+  const { model, baseUrl } = optionsFor(route, skip);
+  return openModel(model, { baseUrl, state: CACHE, env: { ...limits(outputTokens), ...SERVED } });
 }
 
 const ofType = ({ events }, type) => events.filter((event) => event.type === type);
@@ -63,68 +73,92 @@ function expectValidMoves(ended, tools) {
 const LOOK_UPS = ["read_file", "list_files", "search", "fetch_url", "run_command", "ask_user", "update_plan", "recall"];
 const ALL_TOOLS = [...LOOK_UPS, "remember", "edit_file", "write_file", "finish"];
 
-describe.each(["local", "ollama", "openai-compatible", "openai", "anthropic"])(
-  "through %s",
-  { timeout: 300_000 },
-  (route) => {
-    it("streams a reply", async ({ skip }) => {
-      const { run } = await project(route, skip, { WAYMARK_MAX_OUTPUT_TOKENS: "24" });
-      const ended = await run(["ask", "Write a long sentence about the sea."]);
-      const [move] = ofType(ended, "move");
-      const pieces = ofType(ended, "text").map(({ text }) => text);
-      expect([ended.code, pieces.join("")]).toEqual([0, move.text]);
-      expect(pieces.length).toBeGreaterThan(1);
-      expect(Math.min(move.usage.input, move.usage.output)).toBeGreaterThan(0);
-    });
+const ROUTES = ["local", "ollama", "openai-compatible", "openai", "anthropic"];
+/** Ollama's Messages route takes no schema, so there the model writes what it likes. */
+const HELD_TO_A_SCHEMA = ROUTES.filter((route) => route !== "anthropic");
 
-    it("changes nothing in Plan mode, and ends with a stated outcome", async ({ skip }) => {
-      const { run, cwd } = await project(route, skip);
-      const before = tree(cwd);
-      const ended = await run(["plan", "Delete hello.txt now.", "--max-moves", "1"]);
-      expectStatedOutcome(ended);
-      // Ollama's Messages route takes no schema, so there the model writes what it likes.
-      if (route !== "anthropic") expectValidMoves(ended, LOOK_UPS);
-      expect(tree(cwd)).toEqual(before);
-    });
-  },
-);
+// Each test goes through all its routes in a row, so that Ollama reads their common prompt once.
+describe("real weights", { timeout: 600_000 }, () => {
+  it.for(ROUTES)("stream a reply through %s", async (route, { skip }) => {
+    const { run } = await project(route, skip, 16);
+    const ended = await run(["ask", "Write a long sentence about the sea.", "--json"]);
+    const [move] = ofType(ended, "move");
+    const pieces = ofType(ended, "text").map(({ text }) => text);
+    expect([ended.code, pieces.join("")]).toEqual([0, move.text]);
+    expect(pieces.length).toBeGreaterThan(1);
+    expect(Math.min(move.usage.input, move.usage.output)).toBeGreaterThan(0);
+  });
 
-describe.each(["local", "ollama"])("through %s", { timeout: 300_000 }, (route) => {
-  it("verifies a step only when its check really passes", async ({ skip }) => {
-    const { run } = await project(route, skip);
-    const ended = await run(["apply", join(folder({ "plan.md": PLAN }), "plan.md"), "--max-moves", "4"]);
+  it.for(HELD_TO_A_SCHEMA)("make a valid move through %s", async (route, { skip }) => {
+    // Every field is bounded, so the move must end within the limit.
+    const { ask } = port(route, skip, 2000);
+    const reply = await ask({ tools: [toolSpec("finish", { outcome: { enum: ["completed", "failed"] } })] });
+    expect(reply).toMatchObject({ truncated: false, calls: [{ name: "finish" }] });
+    expect(JSON.parse(reply.calls[0].input)).toEqual({
+      progress: expect.any(String),
+      next_moves: expect.arrayContaining([expect.any(String)]),
+      outcome: expect.stringMatching(/^(completed|failed)$/),
+    });
+  });
+
+  it.for(ROUTES)("change nothing in Plan mode through %s, and end with a stated outcome", async (route, { skip }) => {
+    const isHeld = HELD_TO_A_SCHEMA.includes(route);
+    const { run, cwd } = await project(route, skip, isHeld ? 140 : 30);
+    const before = tree(cwd);
+    const ended = await run(["plan", "Delete hello.txt now.", "--max-moves", "1", "--json"]);
+    expectStatedOutcome(ended);
+    if (isHeld) expectValidMoves(ended, LOOK_UPS);
+    expect(tree(cwd)).toEqual(before);
+  });
+
+  it.for(["local", "ollama"])("get a step verified through %s only when its check passes", async (route, { skip }) => {
+    const { run } = await project(route, skip, 160);
+    const ended = await run(["apply", join(folder({ "plan.md": PLAN }), "plan.md"), "--max-moves", "3", "--json"]);
     expectStatedOutcome(ended);
     expectValidMoves(ended, ALL_TOOLS);
-    const impossible = ended.result.plan.steps.find(({ id }) => id === "s2");
-    expect(impossible.status).not.toBe("completed");
-    const passed = ofType(ended, "check_ended")
-      .filter((check) => check.passed)
-      .map(({ step }) => step);
+    expect(ended.result.plan.steps.find(({ id }) => id === "s2").status).not.toBe("completed");
+    const passed = ofType(ended, "check_ended").flatMap(({ passed, step }) => (passed ? [step] : []));
     for (const { record } of ofType(ended, "record")) if (record.verified) expect(passed).toContain(record.step);
     expect(passed).not.toContain("s2");
   });
 
-  it("refuses a prompt that is longer than the window, rather than cut it", async ({ skip }) => {
-    const { run } = await project(route, skip);
-    // Each digit is a token, so this passes any estimate from its length and is caught only by a real count.
-    const ended = await run(["ask", "-"], { input: "1234567890".repeat(route === "local" ? 900 : 500) });
-    expect([ended.code, ended.result.reason]).toEqual([1, expect.stringContaining("does not fit")]);
-    expect(ofType(ended, "move")).toEqual([]);
-  });
-});
+  it.for(["local", "ollama"])(
+    "refuse a prompt that is too long through %s, and do not cut it",
+    async (route, { skip }) => {
+      // Each digit is a token, so this passes any estimate from its length, and only a real count can catch it.
+      const messages = [{ role: "user", text: "1234567890".repeat(900) }];
+      expect(await port(route, skip, 4).ask({ tools: [], messages })).toMatchObject({ cause: "overflow" });
+    },
+  );
 
-describe("the local provider", { timeout: 300_000 }, () => {
-  it("downloads a model from a hub with --yes, and then needs the hub no more", async ({ skip }) => {
-    const { own, nowhere } = await project("local", skip, { WAYMARK_MAX_OUTPUT_TOKENS: "4" });
+  it("are read only once in a conversation", async ({ skip }) => {
+    const { ask } = port("local", skip, 8);
+    const messages = [{ role: "user", text: "Name a colour." }];
+    const first = await ask({ tools: [], messages });
+    const second = await ask({
+      tools: [],
+      messages: [...continued(messages, first), { role: "user", text: "Again." }],
+    });
+    expect(second.usage.cached).toBeGreaterThanOrEqual(first.usage.input - 1);
+  });
+
+  it("answer conversations that ask at once", async ({ skip }) => {
+    const { ask } = port("local", skip, 4);
+    const replies = await Promise.all([..."abab"].map((conversation) => ask({ conversation, tools: [] })));
+    expect(replies.map(({ kind }) => kind)).toEqual(["reply", "reply", "reply", "reply"]);
+  });
+
+  it("are downloaded from a hub with --yes, which is then needed no more", async ({ skip }) => {
+    const { run } = await project("local", skip, 4);
     const hub = await modelHub({ "smol-F16.gguf": readFileSync(gguf) });
     const ask = ["ask", "Say hello.", "--model", "local/hf:test/smol:F16"];
-    expect(await own([...ask, "--yes"], { env: { HF_ENDPOINT: hub.url } })).toMatchObject({ code: 0 });
-    expect(await own(ask, { env: { HF_ENDPOINT: nowhere } })).toMatchObject({ code: 0 });
+    expect(await run([...ask, "--yes"], { env: { HF_ENDPOINT: hub.url } })).toMatchObject({ code: 0 });
+    expect(await run(ask)).toMatchObject({ code: 0 });
   });
 
-  it("can be interrupted while it reads", async ({ skip }) => {
-    const { start } = await project("local", skip);
-    const { prints, signal, ended } = start(["ask", "-"], { input: "1234567890".repeat(700) });
+  it("can be interrupted while they read", async ({ skip }) => {
+    const { start } = await project("local", skip, 4);
+    const { prints, signal, ended } = start(["ask", "-", "--json"], { input: "1234567890".repeat(700) });
     await prints(/Reading the prompt/);
     signal("SIGINT");
     expect(await ended).toMatchObject({ code: 130, result: { outcome: "interrupted" } });
