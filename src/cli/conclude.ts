@@ -81,7 +81,8 @@ async function printEnding(session: Session, { result, view, streamed }: Ending)
     tell("", usageLine(result.usage));
   } else {
     print(...paragraphs(result.output && !streamed ? [result.output.trimEnd()] : [], ...requests));
-    if (result.outcome !== "completed") tell("", ...outcomeLines(result));
+    if (result.outcome === "waiting") tell("");
+    else if (result.outcome !== "completed") tell("", ...outcomeLines(result));
   }
 }
 

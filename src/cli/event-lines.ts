@@ -29,7 +29,7 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
     case "call_ended":
       if (event.ok) return indent(fileLines(event.files), 6);
       return indent(
-        [styled("yellow", `! ${call?.tool}: ${headline(event.output, 300)}`), ...fileLines(event.files)],
+        [styled("yellow", `! ${call?.tool}: ${firstSentence(event.output)}`), ...fileLines(event.files)],
         4,
       );
     case "check_started":
@@ -87,6 +87,11 @@ function moveLines({ text, calls, step, progress, next_moves = [] }: Of<"move">)
 function fileLines(files: ChangedFile[]): Line[] {
   const more = files.length > FILES_SHOWN ? [`and ${count(files.length - FILES_SHOWN, "more file")}`] : [];
   return [...describeFiles(files.slice(0, FILES_SHOWN)), ...more].map((line) => styled("dim", line));
+}
+
+/** What follows it is advice for the model. */
+function firstSentence(output: string): string {
+  return headline(output, 300).replace(/(?<=\.) \p{Lu}.*/u, "");
 }
 
 function lastLines(output: string): Line[] {

@@ -43,10 +43,10 @@ export function reportLines(result: RunResult, revisions: Revision[]): Line[] {
   );
 }
 
-export function outcomeLines({ outcome, reason: given, requests }: RunResult, plan?: Plan): Line[] {
+export function outcomeLines({ outcome, reason: given }: RunResult, plan?: Plan): Line[] {
   const [word, style] = OUTCOMES[outcome];
-  // The request is the reason, and is printed whole.
-  const reason = outcome === "waiting" && requests.length > 0 ? undefined : given;
+  // What a run waits for is printed whole, further down.
+  const reason = outcome === "waiting" ? undefined : given;
   return [
     styled(style, plan ? `${word}: ${plan.title} (${tally(plan.steps)})` : `${word}.`),
     ...(reason ? [reason] : []),
