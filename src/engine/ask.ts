@@ -43,8 +43,13 @@ const GRANTS = "allowed prefixes";
 /** Asks, and keeps for the project the prefixes that the user allowed for good. */
 export async function consent(run: Run, key: string, need: Need): Promise<Answer | Stop | typeof WITHDRAWN> {
   const reply = await ask(run, key, need);
-  if (need.kind === "outside" && isAnswer(reply) && reply.approved && reply.always) {
-    await run.journal.store.set(GRANTS, JSON.stringify([...new Set([...(await keptPrefixes(run)), ...need.prefixes])]));
+  // "Always" covers the prefixes that the user was shown, which an earlier run may have worked out.
+  const shown = run.journal.state.asked.get(key)?.need;
+  if (shown?.kind === "outside" && isAnswer(reply) && reply.approved && reply.always) {
+    await run.journal.store.set(
+      GRANTS,
+      JSON.stringify([...new Set([...(await keptPrefixes(run)), ...shown.prefixes])]),
+    );
   }
   return reply;
 }

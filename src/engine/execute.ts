@@ -1,4 +1,5 @@
 import { messageOf } from "../session/errors.ts";
+import type { Call, Need } from "../session/events.ts";
 import type { Effects, Entry } from "../session/log.ts";
 import { limitsOf, type PendingCall } from "../session/state.ts";
 import { clip } from "../session/text.ts";
@@ -32,7 +33,7 @@ export async function execute(
   if (!("run" in action)) return end(action);
   if (tool.effect === "command") await warnIfNoSandbox(run);
   if (action.needs) {
-    const reply = await consent(run, `${call.id} ${JSON.stringify(action.needs)}`, action.needs);
+    const reply = await consent(run, consentKey(call, action.needs), action.needs);
     if (!isAnswer(reply)) return stopOf(reply);
     if (!reply.approved)
       return end({ ok: false, text: "The user did not allow this. Find another way, or say what you need." });
@@ -49,6 +50,11 @@ export async function execute(
   if (!pending.started) return undefined;
   await storeResult(run, pending, await perform(action, run.signal), mark);
   return undefined;
+}
+
+/** Consent to leave the sandbox is for the command, whichever of its prefixes a later run's flags cover. */
+function consentKey({ id }: Call, need: Need): string {
+  return `${id} ${JSON.stringify(need.kind === "outside" ? need.command : need)}`;
 }
 
 /** A call whose intent is stored but whose result is not. It is never repeated unasked. */

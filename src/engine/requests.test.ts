@@ -29,3 +29,14 @@ test("an amendment that the user's edit has changed is asked about once, as it n
   await session.send({ type: "edit", revision: 1, edits: [{ type: "reword", id: "s2", title: "Vital" }] });
   expect((await session.resume().result).requests).toMatchObject([{ changes: [{ step: { title: "Vital" } }] }]);
 });
+
+test("a command that was approved runs, though the later run's flags allow less of it", async () => {
+  const place = { project: folder(), store: `${folder()}/store.db` };
+  const script = [call("run_command", { command: "touch a && mkdir b", outside_sandbox: true })];
+  const first = await scriptedSession(script, { ...place, allow: ["touch"] });
+  await first.session.run("Make both").result;
+
+  const { agent } = scriptedAgent([done()], place);
+  const result = await (await agent.openSession(first.session.id)).resume({ approve: true }).result;
+  expect(result).toMatchObject({ outcome: "completed", records: [{ outside: ["touch a && mkdir b"] }] });
+});
