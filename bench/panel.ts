@@ -114,7 +114,7 @@ async function withPanel<T>(cwd: string, env: Env, work: (browser: Browser, url:
   const build = join(checkout, ".builds", `panel-${process.pid}`);
   execFileSync(process.execPath, ["--import", "tsx", "scripts/build.ts", join(build, "dist")], { cwd: checkout });
   const browser = await launchBrowser();
-  const server = spawn(process.execPath, [join(build, "dist/waymark.js"), "web", "--port", "0"], { cwd, env });
+  const server = spawn(process.execPath, [join(build, "dist/waymark.cjs"), "web", "--port", "0"], { cwd, env });
   const ended = once(server, "close");
   try {
     const [url] = await once(server.stdout, "data");

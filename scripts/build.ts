@@ -1,41 +1,28 @@
-import { chmod, cp, rm } from "node:fs/promises";
+import { cp, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
-import manifest from "../package.json" with { type: "json" };
+import { BUNDLE, NATIVE } from "./build-bundle.ts";
+import { buildCommand } from "./build-command.ts";
 import { writeNotices } from "./build-notices.ts";
 import { copyParser } from "./build-parser.ts";
-import { lighterProviders } from "./build-providers.ts";
 import { buildPanel } from "./build-web.ts";
 
 const root = resolve(import.meta.dirname, "..");
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
 
-/** Packages with native code, which are installed rather than bundled. */
-const NATIVE = ["libsql", "@vscode/ripgrep", "koffi"];
-
-/** Gives the source files that went in. All chunks lie flat in one folder, so each finds the assets beside it. */
-async function bundle(name: string, entryPoints: Record<string, string>, external: string[]): Promise<string[]> {
+async function buildLibrary(): Promise<string[]> {
   const { metafile } = await build({
+    ...BUNDLE,
     absWorkingDir: root,
-    entryPoints,
+    entryPoints: ["src/index.ts", "src/testing.ts"],
     outdir,
-    chunkNames: `${name}-[name]-[hash]`,
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    platform: "node",
-    target: "node20",
-    external,
-    // Its default build loads its parts in a way that no bundler can follow.
-    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-    define: { WAYMARK_VERSION: JSON.stringify(manifest.version) },
+    chunkNames: "lib-[name]-[hash]",
+    // The command starts faster with zod bundled, but the library must share it with the caller's schemas.
+    external: [...NATIVE, "zod", "@ai-sdk/provider"],
     // Bundled CommonJS packages require Node's own modules.
     banner: {
       js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);',
     },
-    plugins: [lighterProviders],
-    metafile: true,
-    logLevel: "warning",
   });
   return Object.keys(metafile.inputs);
 }
@@ -45,10 +32,8 @@ await rm(outdir, { recursive: true, force: true });
 const shipped = await Promise.all([
   copyParser(root, outdir),
   buildPanel(root, outdir),
-  bundle("cli", { waymark: "src/cli/main.ts" }, NATIVE),
-  // The command starts faster with zod bundled, but the library must share it with the caller's schemas.
-  bundle("lib", { index: "src/index.ts", testing: "src/testing.ts" }, [...NATIVE, "zod", "@ai-sdk/provider"]),
+  buildCommand(root, outdir),
+  buildLibrary(),
 ]);
 await cp(join(root, "examples/sample"), join(outdir, "sample"), { recursive: true });
 await writeNotices(root, outdir, shipped.flat());
-await chmod(join(outdir, "waymark.js"), 0o755);

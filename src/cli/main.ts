@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { reportFailure } from "./failure.ts";
 import { flush, watchOutput } from "./output.ts";
 import { runProgram } from "./program.ts";
@@ -12,4 +11,4 @@ async function exit(code: number): Promise<never> {
 
 watchOutput();
 process.on("uncaughtException", (error) => exit(reportFailure(error, args)));
-await exit(await runProgram(args).catch((error) => reportFailure(error, args)));
+runProgram(args).then(exit, (error) => exit(reportFailure(error, args)));

@@ -27,10 +27,12 @@ export async function machine({ cwd = folder(), model = undefined, env: extra = 
     HF_ENDPOINT: nowhere,
     npm_config_registry: nowhere,
     npm_config_update_notifier: "false",
+    // Each test has a new state folder, so the cache would be written and never read.
+    NODE_DISABLE_COMPILE_CACHE: "1",
     ...model?.env,
     ...extra,
   };
-  const command = join(inject("dist"), "waymark.js");
+  const command = join(inject("dist"), "waymark.cjs");
   const start = (args, options = {}) =>
     launch(process.execPath, [command, ...args], { cwd, ...options, env: { ...env, ...options.env } });
   return { cwd, home, state, env, nowhere, command, start, run: (args, options = {}) => start(args, options).ended };

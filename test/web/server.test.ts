@@ -78,7 +78,7 @@ it("checks Host and Origin on every request, limits bodies, and serves only its 
       expect(await statusOf(server, path, { origin }), origin).toBe(403);
     expect(await statusOf(server, path, { host: `localhost:${port}`, origin: `http://localhost:${port}` })).toBe(200);
   }
-  for (const path of ["/../waymark.js", "/..%2fwaymark.js"]) expect(await statusOf(server, path), path).toBe(404);
+  for (const path of ["/../waymark.cjs", "/..%2fwaymark.cjs"]) expect(await statusOf(server, path), path).toBe(404);
   expect(await statusOf(server, "/api/sessions", { "content-length": 65 * 2 ** 20 }, "POST")).toBe(413);
   const inChunks = { method: "POST", body: new Blob(["{}"]).stream(), duplex: "half" };
   expect((await server.api("/sessions", inChunks)).status).toBe(201);

@@ -7,6 +7,7 @@ import { promisify } from "node:util";
 import { messageOf } from "../../session/errors.ts";
 import { headline } from "../../session/text.ts";
 import { type Env, ModelError } from "../backend.ts";
+import { importModule } from "./import-module.ts";
 import type { Library } from "./library.ts";
 import { binariesFor, type Machine } from "./machine.ts";
 
@@ -65,6 +66,6 @@ export class Runtime {
   }
 
   load(): Promise<Library> {
-    return import(pathToFileURL(this.entry).href);
+    return importModule(pathToFileURL(this.entry).href);
   }
 }

@@ -1,0 +1,21 @@
+import type { BuildOptions } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
+import { lighterProviders } from "./build-providers.ts";
+
+/** Packages with native code, which are installed rather than bundled. */
+export const NATIVE = ["libsql", "@vscode/ripgrep", "koffi"];
+
+/** What the command's bundle and the library's share. All chunks lie flat in one folder, so each finds the assets beside it. */
+export const BUNDLE = {
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  // Its default build loads its parts in a way that no bundler can follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  define: { WAYMARK_VERSION: JSON.stringify(manifest.version) },
+  plugins: [lighterProviders],
+  metafile: true,
+  logLevel: "warning",
+} satisfies BuildOptions;
