@@ -30,6 +30,20 @@ test("however the model's replies and the user's commands interleave, the rules 
   await fc.assert(property, { ...search, endOnFailure: true });
 });
 
+test("a reply that comes just as the mode changes is not the last word of the next request", async () => {
+  const requests = [];
+  const model = modelOf((request) => {
+    if (requests.push(request) > 1) return done();
+    return session.send({ type: "mode", mode: "plan" }).then(() => ({ text: "Hm." }));
+  });
+  const agent = assembleAgent({ model: "test/any", env: {} }, () => model);
+  const { session } = await agent.importPlan("1. Only\n");
+  await session.apply({ revision: 1 }).result;
+  await session.apply({ revision: 1 }).result;
+  await agent.close();
+  expect(requests[1].messages.map(({ role }) => role)).toEqual(["user", "assistant", "user"]);
+});
+
 async function play(world, acts) {
   world.session = await world.agent.createSession();
   await world.session.send({ type: "import", plan: parsePlan(PLAN) });
