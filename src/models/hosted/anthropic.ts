@@ -1,7 +1,7 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { Backend } from "../backend.ts";
-import type { Connection } from "./providers.ts";
+import type { Connection } from "./connection.ts";
 
 /** The package would ask for the model's maximum, which the window must then have room for beside the prompt. */
 const CLAUDE_OUTPUT_TOKENS = 32_000;

@@ -1,6 +1,6 @@
 import { createOpenAICompatible, type OpenAICompatibleProviderSettings } from "@ai-sdk/openai-compatible";
 import type { Backend } from "../backend.ts";
-import type { Connection } from "./providers.ts";
+import type { Connection } from "./connection.ts";
 
 const LAX = { openaiCompatible: { strictJsonSchema: false } };
 

@@ -3,7 +3,7 @@ import type { Backend } from "../backend.ts";
 import { mapValues } from "../json.ts";
 import { memoized } from "../memoized.ts";
 import type { Portable } from "../wire/portable-schema.ts";
-import type { Connection } from "./providers.ts";
+import type { Connection } from "./connection.ts";
 
 const ANY_VALUE: Portable[] = [{ type: "string" }, { type: "number" }, { type: "boolean" }, { type: "object" }];
 

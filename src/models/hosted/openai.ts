@@ -1,6 +1,6 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import type { Backend } from "../backend.ts";
-import type { Connection } from "./providers.ts";
+import type { Connection } from "./connection.ts";
 
 /** The Responses API. With `store: false` the package asks for encrypted reasoning, which then goes back with the reply. */
 export function connect({ name, apiKey = "none", ...connection }: Connection): Backend {

@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Backend } from "../backend.ts";
 import { REPLAYED } from "../read-reply.ts";
 import { connect as connectChat } from "./chat-completions.ts";
-import type { Connection } from "./providers.ts";
+import type { Connection } from "./connection.ts";
 
 const Detail = z.record(z.string(), z.json());
 const Chunk = z.object({ choices: z.array(z.object({ delta: z.object({ reasoning_details: z.array(Detail) }) })) });

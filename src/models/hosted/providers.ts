@@ -2,14 +2,7 @@ import { WaymarkError } from "../../session/errors.ts";
 import { type Backend, ModelError, type ModelOptions, type Source, USUAL_WINDOW } from "../backend.ts";
 import { baseUrlOf } from "../http/address.ts";
 import { firstSet, type Tuning } from "../tuning.ts";
-
-/** What a provider's package is given. Nothing is left for it to look up in `process.env`. */
-export interface Connection {
-  name: string;
-  baseURL: string;
-  apiKey: string | undefined;
-  fetch: typeof fetch;
-}
+import type { Connection } from "./connection.ts";
 
 interface Provider {
   keys: [string, ...string[]];
