@@ -46,7 +46,11 @@ export async function buildCommand(root: string, outdir: string): Promise<string
 /** Only ES modules can be split, and only scripts can be cached, so each chunk becomes a script that holds one function. */
 async function writeChunk({ path, text }: OutputFile): Promise<void> {
   // An installed package may be an ES module, which not every supported Node can `require`.
-  const source = NATIVE.reduce((all, name) => all.replaceAll(`import("${name}")`, `__importModule("${name}")`), text);
+  // The shell parser imports "module" to declare a `require` of its own, which would hide ours.
+  const source = [...NATIVE, "module"].reduce(
+    (all, name) => all.replaceAll(`import("${name}")`, `__importModule("${name}")`),
+    text,
+  );
   const { code } = await transform(source, {
     format: "cjs",
     target: "node20",

@@ -6,6 +6,7 @@ import { count } from "../session/text.ts";
 import type { Handler } from "./action.ts";
 import { concludeIdle, perform, reserveOut } from "./conclude.ts";
 import { type Context, sessionWithPlan, withAgent } from "./context.ts";
+import { titleOf } from "./event-lines.ts";
 import { withPlanFile } from "./input.ts";
 import { indent, type Line, styled, tell, warning } from "./output.ts";
 
@@ -18,8 +19,7 @@ export const apply: Handler = async ([file], flags) => {
     const { plan } = await session.view();
     if (!plan) throw new WaymarkError("not_found", `Session ${session.id} has no plan.`);
     const job = { session, flags, out };
-    if (plan.status === "completed")
-      return concludeIdle(job, "completed", `The plan is already complete: ${plan.title}`);
+    if (plan.status === "completed") return concludeIdle(job, "completed", "The plan is already complete.");
 
     tell(...(flags.json ? [] : [heading(plan), ...limitLines(plan)]), ...grantLines(plan), ...changedLines(changed));
     const { until, parallel } = flags;
@@ -35,10 +35,11 @@ async function sessionFor(
   return withPlanFile(file, (bytes) => context.agent.importPlan(bytes));
 }
 
-function heading({ status, title, steps }: Plan): Line {
+function heading(plan: Plan): Line {
+  const { status, steps } = plan;
   const finished = steps.filter(isFinished).length;
   const size = `${count(steps.length, "step")}${finished > 0 ? `, ${finished} finished` : ""}`;
-  return styled("bold", `${status === "ready" ? "Applying" : "Going on with"}: ${title} (${size})`);
+  return styled("bold", `${status === "ready" ? "Applying" : "Going on with"}: ${titleOf(plan)} (${size})`);
 }
 
 function limitLines({ limits }: Plan): Line[] {

@@ -66,6 +66,11 @@ export function needLines(need: Need): Line[] {
   return [styled("bold", question), ...indent(details)];
 }
 
+/** A plan that is only a list has no title. */
+export function titleOf({ title }: Plan): string {
+  return title || "an untitled plan";
+}
+
 export function describeCall(call: Call): string {
   return `${call.tool} ${callSubject(call)}`.trim();
 }
@@ -107,7 +112,7 @@ function recordLine({ step = "", outcome, verified }: StepRecord, plan: Plan | u
 }
 
 function planLines({ plan, fresh, by, reason, changes, unattended }: Of<"plan">): Line[] {
-  if (fresh) return [styled("bold", `Plan: ${plan.title} (${count(plan.steps.length, "step")})`)];
+  if (fresh) return [styled("bold", `Plan: ${titleOf(plan)} (${count(plan.steps.length, "step")})`)];
   const what = by === "user" ? "The plan was edited" : reason ? "Amendment" : "The plan was revised";
   const heading = `${what} (revision ${plan.revision}${unattended ? ", accepted by --yes" : ""})`;
   return [styled("yellow", `${heading}:${reason ? ` ${reason}` : ""}`), ...indent(formatChanges(changes))];

@@ -5,6 +5,7 @@ import { isFinished, type Plan, type Step, type StepStatus } from "../plan/plan.
 import type { Outcome, Revision, StepRecord, Usage } from "../session/events.ts";
 import { count } from "../session/text.ts";
 import { describeFiles } from "../session/wording.ts";
+import { titleOf } from "./event-lines.ts";
 import { indent, type Line, paragraphs, type Style, styled } from "./output.ts";
 
 const FILES_SHOWN = 50;
@@ -48,7 +49,7 @@ export function outcomeLines({ outcome, reason: given }: RunResult, plan?: Plan)
   // What a run waits for is printed whole, further down.
   const reason = outcome === "waiting" ? undefined : given;
   return [
-    styled(style, plan ? `${word}: ${plan.title} (${tally(plan.steps)})` : `${word}.`),
+    styled(style, plan ? `${word}: ${titleOf(plan)} (${tally(plan.steps)})` : `${word}.`),
     ...(reason ? [reason] : []),
   ];
 }
