@@ -3,8 +3,9 @@ export type * from "./agent/api.ts";
 export { defineTool } from "./agent/custom.ts";
 export { formatPlan } from "./plan/format.ts";
 export { parsePlan } from "./plan/parse.ts";
-export type { Edit, Limits, Plan, PlanChange, Step } from "./plan/plan.ts";
+export { type Edit, type Limits, type Plan, type PlanChange, PlanError, type Step } from "./plan/plan.ts";
 export type { Attachment, Command } from "./session/commands.ts";
+export { WaymarkError } from "./session/errors.ts";
 export type {
   AgentEvent,
   LiveEvent,

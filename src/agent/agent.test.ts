@@ -125,6 +125,7 @@ test("closing the agent interrupts its runs", async () => {
 test.each([
   [{ project: "/no/such/folder" }, /is not a folder/],
   [{ maxMoves: 0 }, /maxMoves/],
+  [{ maxmoves: 5 }, /maxmoves/],
   [{ limits: { nevr: ["a"] } }, /nevr/],
   [{ tools: [{ name: "finish", description: "", args: z.object({}), run() {} }] }, /tool named finish already/],
   [{ tools: [{ name: "a b", description: "", args: z.object({}), run() {} }] }, /needs a name/],

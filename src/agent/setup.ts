@@ -31,7 +31,25 @@ export interface Setup {
 
 const amount = z.number().int().positive().optional();
 
-const optionsSchema = z.object({
+/** Checked where it is used. */
+const given = z.unknown().optional();
+
+/** Strict, so that a misspelt limit or budget is not passed over. */
+const optionsSchema = z.strictObject({
+  model: given,
+  planModel: given,
+  tools: z.array(given).optional(),
+  checks: given,
+  mcpServers: given,
+  buffers: given,
+  env: given,
+  baseUrl: z.string().optional(),
+  instructions: z.string().optional(),
+  project: z.string().optional(),
+  key: z.string().optional(),
+  settings: z.boolean().optional(),
+  yes: z.boolean().optional(),
+  attended: z.boolean().optional(),
   wire: z.enum(["tools", "schema"]).optional(),
   context: amount,
   maxMoves: amount,
@@ -41,7 +59,7 @@ const optionsSchema = z.object({
   limits: limitsSchema.omit({ outside: true }).strict().optional(),
   allow: z.array(z.string().trim().min(1)).optional(),
   store: z.string().min(1).optional(),
-});
+} satisfies Record<keyof AgentOptions, z.ZodType>);
 
 export function setUp(options: AgentOptions): Setup {
   const problem = problemsWith(optionsSchema, options);

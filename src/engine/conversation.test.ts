@@ -101,9 +101,9 @@ test("a brief that is too long shortens far-off steps and old records, and recal
   expect(Math.max(...model.requests.map(({ text }) => text.length))).toBeLessThan(8000 * 4);
 });
 
-test("a task that cannot fit is not cut: the run says so", async () => {
+test.each(["plan", "ask"])("what the user says to %s is not cut to fit: the run says so", async (verb) => {
   const { session, model } = await scriptedSession([], { context: 4000 });
-  expect(await session.plan("word ".repeat(10_000)).result).toMatchObject({
+  expect(await session[verb]("word ".repeat(10_000)).result).toMatchObject({
     outcome: "failed",
     reason: expect.stringContaining("does not fit"),
   });

@@ -95,7 +95,9 @@ export class Journal {
     const before = this.state.view;
     this.#apply(events);
     const { view, seq } = this.state;
-    const same = (["title", "mode", "running", "plan"] as const).every((part) => view[part] === before[part]);
+    const same = (["title", "mode", "running", "plan", "requests"] as const).every(
+      (part) => view[part] === before[part],
+    );
     if (same && this.#listed && at - this.#listed.updated < LISTING_PRECISION_MS) return;
     this.#listed = summarize(this.id, view, at);
     await this.store.summarize(this.#listed, seq);

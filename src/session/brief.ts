@@ -23,7 +23,7 @@ export interface Brief {
   shortened: boolean;
 }
 
-/** How much to keep. The task, the limits and the current step are always whole. */
+/** How much to keep. The task, the user's latest words, the limits and the current step are always whole. */
 interface Cut {
   /** How many of the latest dialogue entries and records, and of the nearest steps, stay whole. */
   whole: number;
@@ -151,13 +151,14 @@ function recordsSection(plan: Plan, records: StepRecord[], cut: Cut): string {
 function dialogueSection(dialogue: DialogueEntry[], task: string | undefined, cut: Cut): string {
   const isTask = (entry: DialogueEntry): boolean => entry.role === "user" && entry.text === task;
   if (dialogue.every((entry) => isTask(entry) && !entry.attachments?.length)) return "";
+  const latest = dialogue.findLast(({ role }) => role === "user");
   return dialogue
     .map((entry, index) => {
       const text = isTask(entry) ? "(the task above)" : entry.text;
+      const attached = clip(withAttachments("", entry.attachments), cut.length);
+      if (entry === latest) return ROLES.user + text + attached;
       const whole = dialogue.length - index <= cut.whole;
-      return (
-        ROLES[entry.role] + (whole ? clip(withAttachments(text, entry.attachments), cut.length) : headline(text, 200))
-      );
+      return ROLES[entry.role] + (whole ? clip(text, cut.length) + attached : headline(text, 200));
     })
     .join("\n\n");
 }

@@ -8,6 +8,8 @@ export interface SessionSummary {
   title: string;
   mode: Mode;
   running: boolean;
+  /** A request is open, or the model awaits a reply. */
+  waiting: boolean;
   outcome?: Outcome;
   plan?: { status: PlanStatus; finished: number; steps: number };
   /** In milliseconds since 1970. */
@@ -21,5 +23,6 @@ export function summarize(id: string, view: SessionView, updated: number): Sessi
     finished: plan.steps.filter(isFinished).length,
     steps: plan.steps.length,
   };
-  return { id, title, mode, running, outcome, plan: progress, updated };
+  const waiting = outcome === "waiting" || view.requests.length > 0;
+  return { id, title, mode, running, waiting, outcome, plan: progress, updated };
 }

@@ -112,8 +112,8 @@ function SessionRow({ session, current }: { session: SessionSummary; current: bo
   );
 }
 
-function stateOf({ plan, mode, outcome }: SessionSummary): string {
-  if (outcome === "waiting") return t.sidebar.waiting;
+function stateOf({ plan, mode, waiting }: SessionSummary): string {
+  if (waiting) return t.sidebar.waiting;
   if (!plan) return t.modes[mode].label;
   if (plan.status === "ready") return `${t.planStatus.ready} · ${t.plan.steps(plan.steps)}`;
   return plan.status === "completed"
