@@ -2,6 +2,8 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import type { Browser, Page } from "playwright-core";
 import { createAgent } from "../src/agent/agent.ts";
 import { type ScriptedReply, scriptedModel } from "../src/models/scripted.ts";
@@ -36,7 +38,7 @@ export function benchPanel(): Promise<Row[]> {
 
 async function longSession(browser: Browser, url: string, events: number): Promise<Row[]> {
   const name = `${events.toLocaleString("en-US")} events`;
-  const { page, ms } = await open(browser, url, ".entries > .line");
+  const { page, ms } = await open(browser, url, ".entries .line");
   // 150 px a frame, upwards, so that earlier entries are drawn on the way.
   const frames = await page.evaluate<number[]>(`(async () => {
     const times = [];
@@ -117,8 +119,8 @@ async function withPanel<T>(cwd: string, env: Env, work: (browser: Browser, url:
   const server = spawn(process.execPath, [join(build, "dist/waymark.cjs"), "web", "--port", "0"], { cwd, env });
   const ended = once(server, "close");
   try {
-    const [url] = await once(server.stdout, "data");
-    return await work(browser, String(url).trim());
+    for await (const url of createInterface(server.stdout)) return await work(browser, url);
+    throw new Error(`The server did not start: ${await text(server.stderr)}`);
   } finally {
     await browser.close();
     server.kill();

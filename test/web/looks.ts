@@ -64,6 +64,17 @@ describe("how it looks", () => {
     await eventually(() => inView("The end.")).toBe(true);
     expect(await log.getByText("The beginning").count()).toBe(0);
 
+    const moved = await log.evaluate(async (box) => {
+      const top = () => box.querySelector(".batch:last-of-type").getBoundingClientRect().top;
+      const before = top();
+      for (let turn = 0; turn < 6; turn++) {
+        box.scrollBy(0, -200);
+        for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+      }
+      return top() - before;
+    });
+    expect(moved).toBeCloseTo(1200, -1);
+
     await log.hover();
     await eventually(async () => {
       await page.mouse.wheel(0, -1500);

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useMemo } from "react";
+import { memo, type ReactNode, useEffect, useMemo } from "react";
 import type { TranscriptItem } from "../../src/session/transcript.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
@@ -10,10 +10,14 @@ import { Entry, isWorthShowing } from "./entry.tsx";
 import { RequestCard } from "./request-card.tsx";
 import { useScroll } from "./use-scroll.ts";
 
+/** Few enough to draw within a frame. */
+const BATCH_SIZE = 16;
+
 export function Transcript({ feed }: { feed: Feed }): ReactNode {
   const { view } = feed;
   const items = useMemo(() => feed.items.filter(isWorthShowing), [feed.items]);
-  const { scroller, first, following, toEnd } = useScroll(items.length);
+  const batches = useMemo(() => inBatches(items), [items]);
+  const { scroller, first, following, toEnd } = useScroll(batches.length);
   const reversible = view.running ? undefined : lastReversible(items, view);
   const lastMessage = items.findLast((item) => item.kind === "user")?.key;
   // biome-ignore lint/correctness/useExhaustiveDependencies: whoever sends a message wants to see the answer
@@ -23,8 +27,8 @@ export function Transcript({ feed }: { feed: Feed }): ReactNode {
     <div className="transcript">
       <div ref={scroller} className="scroller" role="log" aria-label={t.conversation.label} tabIndex={0}>
         <div className="column entries">
-          {items.slice(first).map((item) => (
-            <Entry key={item.key} item={item} reversible={item === reversible} />
+          {batches.slice(first).map((batch) => (
+            <Batch key={batch.start} items={batch.items} reversible={reversible} />
           ))}
           <Activity feed={feed} />
           {view.requests.map((request) => (
@@ -37,6 +41,31 @@ export function Transcript({ feed }: { feed: Feed }): ReactNode {
       )}
     </div>
   );
+}
+
+interface BatchProps {
+  items: TranscriptItem[];
+  reversible: TranscriptItem | undefined;
+}
+
+/** React and the browser both skip a batch as a whole, so a frame costs the same however many have been drawn. */
+const Batch = memo(
+  ({ items, reversible }: BatchProps): ReactNode => (
+    <div className="batch">
+      {items.map((item) => (
+        <Entry key={item.key} item={item} reversible={item === reversible} />
+      ))}
+    </div>
+  ),
+  (was, now) =>
+    was.reversible === now.reversible &&
+    was.items.length === now.items.length &&
+    was.items.every((item, index) => item === now.items[index]),
+);
+
+function inBatches(items: TranscriptItem[]): { start: number; items: TranscriptItem[] }[] {
+  const starts = Array.from({ length: Math.ceil(items.length / BATCH_SIZE) }, (_, index) => index * BATCH_SIZE);
+  return starts.map((start) => ({ start, items: items.slice(start, start + BATCH_SIZE) }));
 }
 
 /** The entry that offers Undo or Redo. Steps have their Undo in the plan. */

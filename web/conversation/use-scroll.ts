@@ -1,13 +1,13 @@
 import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
 
-const ENTRIES_AT_ONCE = 60;
+const BATCHES_AT_FIRST = 2;
 /** Earlier entries are drawn when the top is this near, so that the reader never meets it. */
 const TOP_MARGIN_PX = 1200;
 const END_MARGIN_PX = 24;
 
 export interface Scroll {
   scroller: RefObject<HTMLDivElement | null>;
-  /** The index of the first entry to draw. */
+  /** The index of the first batch of entries to draw. */
   first: number;
   /** Whether the view keeps to the end as entries come. */
   following: boolean;
@@ -15,9 +15,9 @@ export interface Scroll {
 }
 
 /** A long conversation opens at its end with only its last entries drawn, and grows upwards as the reader scrolls. */
-export function useScroll(entries: number): Scroll {
+export function useScroll(batches: number): Scroll {
   const scroller = useRef<HTMLDivElement>(null);
-  const [first, setFirst] = useState(Math.max(0, entries - ENTRIES_AT_ONCE));
+  const [first, setFirst] = useState(Math.max(0, batches - BATCHES_AT_FIRST));
   const [following, setFollowing] = useState(true);
   const keepToEnd = useRef(true);
   /** While earlier entries are being added: what was the first one, and where it stood. */
@@ -36,7 +36,7 @@ export function useScroll(entries: number): Scroll {
       const element = content.firstElementChild;
       if (box.scrollTop > TOP_MARGIN_PX || first === 0 || !(element instanceof HTMLElement)) return;
       anchor.current = { element, top: element.offsetTop };
-      setFirst(Math.max(0, first - ENTRIES_AT_ONCE));
+      setFirst(first - 1);
     };
     const onScroll = (): void => {
       if (isAtEnd(box)) follow(true);

@@ -15,13 +15,11 @@ interface Grammar {
   list(numbers: number[]): string;
 }
 
+/** Nothing is made ahead, since loading a language's data takes time and a page needs only one. */
 export function grammarOf(language: Language): Grammar {
-  const plurals = new Intl.PluralRules(language);
-  const numbers = new Intl.NumberFormat(language);
-  const lists = new Intl.ListFormat(language);
   return {
-    number: (amount) => numbers.format(amount),
-    form: (amount, forms) => forms[plurals.select(amount)] ?? forms.other,
-    list: (items) => lists.format(items.map(String)),
+    number: (amount) => amount.toLocaleString(language),
+    form: (amount, forms) => forms[new Intl.PluralRules(language).select(amount)] ?? forms.other,
+    list: (items) => new Intl.ListFormat(language).format(items.map(String)),
   };
 }

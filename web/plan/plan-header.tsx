@@ -35,7 +35,7 @@ export function PlanHeader({ draft, open, onToggle, onEdit }: PlanHeaderProps): 
       <h2>
         <button type="button" aria-expanded={open} onClick={onToggle}>
           <icons.ChevronRightIcon className="fold-mark" />
-          <span className="one-line" dir="auto">
+          <span className="one-line" dir="auto" title={plan.title}>
             {plan.title || t.plan.label}
           </span>
         </button>

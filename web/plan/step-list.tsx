@@ -28,7 +28,9 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
   const element = useRef<HTMLOListElement>(null);
   const [editing, setEditing] = useState<string>();
   const { list, moveTo, announcement } = useListActions(setEditing, element);
-  const ids = useMemo(() => steps.map((step) => step.id), [steps]);
+  // A new list of ids draws every row again, so it is made only when the order changes.
+  const order = JSON.stringify(steps.map((step) => step.id));
+  const ids = useMemo((): string[] => JSON.parse(order), [order]);
   const working = view.plan?.status === "in_progress" ? steps.filter((step) => step.status === "in_progress") : [];
   const records = new Map(view.records.map((record) => [record.step, record]));
   const marks = marksOf(draft, view);
