@@ -24,6 +24,7 @@ describe("what waits for a person", () => {
     ]);
     await say("Limit logins");
     await card(page, "Question").getByText("Which store?").waitFor();
+    await page.getByRole("link", { name: "Waiting for you" }).waitFor();
     expect(await page.title()).toMatch(/^● Limit logins/);
     await isAccessible();
     await button("Memory").click();

@@ -75,7 +75,7 @@ export function Sidebar({ at, sessions, drawer, onClose }: SidebarProps): ReactN
 function SessionRow({ session, current }: { session: SessionSummary; current: boolean }): ReactNode {
   const { api, reloadSessions } = useProject();
   const [dialog, setDialog] = useState<"rename" | "delete">();
-  const { id, running, updated } = session;
+  const { id, running, waiting, updated } = session;
   const title = session.title || t.sidebar.untitled;
   const close = (): void => setDialog(undefined);
   const rename = (title: string): Promise<void> => api.send(id, { type: "rename", title }).then(reloadSessions);
@@ -91,7 +91,7 @@ function SessionRow({ session, current }: { session: SessionSummary; current: bo
           {title}
         </span>
         <small>
-          {running && <icons.SpinnerIcon className="spin" />}
+          {waiting ? <icons.QuestionIcon /> : running && <icons.SpinnerIcon className="spin" />}
           <span className="one-line">{stateOf(session)}</span>
           <time dateTime={new Date(updated).toISOString()}>{formatAge(updated)}</time>
         </small>

@@ -36,11 +36,9 @@ function StrandedEdit({ edit, draft }: { edit: Edit; draft: Draft }): ReactNode 
     <div className="stranded-edit">
       <p className="as-typed">{text}</p>
       {written && (
-        <Button onClick={() => replace({ type: "add", step: { ...written, id: draftStepId() } })}>
-          {t.draft.keep}
-        </Button>
+        <Button action={() => replace({ type: "add", step: { ...written, id: draftStepId() } })}>{t.draft.keep}</Button>
       )}
-      <Button onClick={() => replace()}>{t.draft.drop}</Button>
+      <Button action={() => replace()}>{t.draft.drop}</Button>
     </div>
   );
 }
