@@ -3,7 +3,7 @@ import * as z from "zod";
 import { type Books, PRODUCTS, type Sku } from "./books.ts";
 
 const INSTRUCTIONS = `You handle a small company's invoices and its email to customers.
-Look a customer up before you act. Always email an invoice after you issue it, with its file. Be brief.
+Look a customer up before you invoice or email them. Always email an invoice after you issue it, with its file. Be brief.
 Products: ${JSON.stringify(PRODUCTS)}`;
 
 const address = z.email().toLowerCase();

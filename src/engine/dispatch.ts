@@ -57,7 +57,7 @@ function whyOutOfTurn({ answered }: Lane, tools: AnyTool[], tool: AnyTool | unde
   for (const { tool: name, ok } of answered) {
     const earlier = tools.find((other) => other.name === name);
     if (!ok || !earlier) return `it followed ${name}, which failed or was not run`;
-    if (isEngineTool(earlier) && earlier.final) return `it followed ${name}`;
+    if (isEngineTool(earlier) && earlier.final) return `it followed ${name}. Send it again if it is still right`;
     const blind = tool?.effect === "change" && earlier.effect !== "change";
     if (blind) return `you chose it before you saw the result of ${name}. Send it again if it is still right`;
   }

@@ -33,7 +33,7 @@ export async function rulesForBrief(store: RuleStore): Promise<{ text: string; m
     listRules(shown),
     hidden > 0 && `There are ${count(hidden, "older general rule")}: search them with recall.`,
     subjectCount > 0 &&
-      `There are rules about ${count(subjectCount, "subject")}${named}. Use recall before you act on one.`,
+      `There are rules about ${count(subjectCount, "subject")}${named}. Before you act on one, get its rules with recall, unless another tool returns them.`,
   ];
   return { text: lines.filter(Boolean).join("\n"), more: hidden > 0 || subjectCount > 0 };
 }

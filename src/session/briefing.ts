@@ -31,7 +31,8 @@ export function listFiles(files: ChangedFile[]): string {
 
 export function describeRecord(record: StepRecord, { output }: { output: boolean }): string {
   const { step, outcome, summary, files, outside, check } = record;
-  const verdict = outcome === "completed" ? `completed, ${record.verified ? "verified" : "not verified"}` : outcome;
+  const proof = record.verified ? "verified" : ["not verified", record.unverified].filter(Boolean).join(": ");
+  const verdict = outcome === "completed" ? `completed, ${proof}` : outcome;
   return [
     `Record of ${step ? `step ${step}` : "the last task"} (${verdict}): ${summary}`,
     files.length > 0 && `Files: ${listFiles(files)}`,

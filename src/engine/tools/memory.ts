@@ -26,7 +26,7 @@ export const remember = engineTool({
 export const recall = engineTool({
   name: "recall",
   description:
-    'Get the stored rules about a subject, or whatever the brief shortened: a step and its record (by id), "plan", "notes" or "dialogue".',
+    'Get the stored rules about a subject, or anything that you were shown shortened: a step and its record (by id), "plan", "notes" or "dialogue".',
   args: z.object({ about: z.string().trim().min(1) }),
   effect: "lookup",
   modes: ["plan", "agent"],
