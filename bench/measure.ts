@@ -28,3 +28,11 @@ export async function inScratch<T>(work: (scratch: string) => Promise<T>): Promi
     fs.rmSync(scratch, { recursive: true, force: true });
   }
 }
+
+export function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function mean(values: number[]): number {
+  return sum(values) / values.length;
+}

@@ -1,0 +1,70 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { benchIn, type Measured, runCommand } from "./command.ts";
+import { FINISH } from "./instant-model.ts";
+import { inScratch, mean, type Row, sum } from "./measure.ts";
+
+/** What long plans cost, in input sent and in time. */
+export async function benchPlans(): Promise<Row[]> {
+  const forty = await apply(40, 20_000);
+  const long = await apply(500, 200);
+  const sent = sum(forty.exchanges.map(({ bytes }) => bytes));
+  const stepTime = (from: number): number => 2 * mean(long.gaps.slice(2 * from, 2 * (from + 50)));
+  return [
+    { measure: "40 steps of 20 KB: input sent", value: sent / 1e6, unit: "MB" },
+    {
+      measure: "40 steps of 20 KB: of one ever-growing conversation",
+      value: (100 * sent) / everGrowing(forty),
+      unit: "%",
+    },
+    { measure: "40 steps of 20 KB: repeats the request before", value: (100 * sum(forty.repeated)) / sent, unit: "%" },
+    { measure: "500 steps: start to first request", value: long.first, unit: "ms" },
+    { measure: "500 steps: a step of two moves, steps 1 to 50", value: stepTime(0), unit: "ms" },
+    { measure: "500 steps: a step of two moves, steps 451 to 500", value: stepTime(450), unit: "ms" },
+    {
+      measure: "500 steps: largest request",
+      value: Math.max(...long.exchanges.map(({ bytes }) => bytes)) / 1e3,
+      unit: "KB",
+    },
+    { measure: "500 steps: peak memory", value: long.peakMiB, unit: "MiB" },
+  ];
+}
+
+/** Each step reads one file and finishes. `repeated` is how many bytes at the start of each request the one before had too. */
+function apply(steps: number, fileSize: number): Promise<Measured & { repeated: number[] }> {
+  const numbers = Array.from({ length: steps }, (_, index) => index + 1);
+  const content = (step: number): string => `${`const value = compute(${step});`.padEnd(49)}\n`.repeat(fileSize / 50);
+  return inScratch(async (scratch) => {
+    const bench = benchIn(
+      scratch,
+      numbers.map((step) => [`m${step}.js`, content(step)]),
+    );
+    const plan = join(scratch, "plan.md");
+    fs.writeFileSync(plan, numbers.map((step) => `${step}. Review module ${step}\n   - files: m${step}.js\n`).join(""));
+    const repeated: number[] = [];
+    let before = "";
+    const measured = await runCommand(bench, ["apply", plan], (turn, body) => {
+      const { tools, messages } = JSON.parse(body);
+      // In the order in which providers cache them.
+      const prompt = JSON.stringify([tools, ...messages]);
+      repeated.push(sharedStart(before, prompt));
+      before = prompt;
+      return turn % 2 === 0 ? ["read_file", { path: `m${turn / 2 + 1}.js` }] : FINISH;
+    });
+    return { ...measured, repeated };
+  });
+}
+
+function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+/** The same moves with no restart: where a request shrank, it grows as it did a step earlier instead. */
+function everGrowing({ exchanges }: Measured): number {
+  const sizes = exchanges.map(({ bytes }) => bytes);
+  const growth = sizes.map((size, turn) => size - (sizes[turn - 1] ?? 0));
+  let size = 0;
+  return sum(growth.map((added, turn) => (size += added > 0 ? added : (growth[turn - 2] ?? 0))));
+}
