@@ -1,5 +1,6 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import type { ModelFailure, ModelHooks } from "../engine/ports.ts";
+import { figure } from "../session/text.ts";
 
 export type Env = Record<string, string | undefined>;
 export type Wire = "tools" | "schema";
@@ -51,7 +52,7 @@ export interface Backend {
   readonly callsAsText?: boolean;
   /** Returns what must first be downloaded, unless `mayDownload`. */
   prepare?(hooks: ModelHooks, mayDownload: boolean): Promise<string | undefined>;
-  stream(call: LanguageModelV3CallOptions, occasion: Occasion): Promise<ReadableStream<LanguageModelV3StreamPart>>;
+  stream(call: LanguageModelV3CallOptions, occasion: Occasion): Promise<AsyncIterable<LanguageModelV3StreamPart>>;
   /** Throws where the number of tokens that the server says it read shows that it cut the prompt. */
   confirm?(call: LanguageModelV3CallOptions, read: number): Promise<void>;
   close?(): Promise<void> | void;
@@ -69,7 +70,7 @@ export class ModelError extends Error {
 }
 
 export function overflow(id: string, window: number): ModelError {
-  const size = window.toLocaleString("en-US");
+  const size = figure(window);
   return new ModelError(
     "overflow",
     `The prompt does not fit the ${size}-token window of ${id}: attach less, raise --context, or choose a larger model.`,

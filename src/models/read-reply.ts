@@ -27,7 +27,7 @@ export const REPLAYED = "replayed";
 /** Reads a stream to its end, and throws unless that end is clean: a cut stream may hold a call that looks whole. */
 export async function readReply(
   id: string,
-  stream: ReadableStream<LanguageModelV3StreamPart>,
+  stream: AsyncIterable<LanguageModelV3StreamPart>,
   onText: (text: string) => void,
 ): Promise<ModelReply> {
   const parts: RawPart[] = [];

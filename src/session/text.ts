@@ -25,5 +25,10 @@ export function clip(text: string, length: number): string {
 
 /** "1 step", "2 steps". */
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** "12,345". The first `toLocaleString` of a process takes 20 ms. */
+export function figure(amount: number): string {
+  return String(amount).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }

@@ -1,26 +1,30 @@
-import { createOpenAICompatible, type OpenAICompatibleProviderSettings } from "@ai-sdk/openai-compatible";
 import type { Backend } from "../backend.ts";
+import { postForEvents } from "../http/events.ts";
+import type { JsonObject } from "../json.ts";
+import { replyParts } from "./chat-reply.ts";
+import { requestBody } from "./chat-request.ts";
 import type { Connection } from "./connection.ts";
 
-const LAX = { openaiCompatible: { strictJsonSchema: false } };
-
+/**
+ * Chat Completions, spoken directly. It is the protocol of fast local servers, and the AI SDK's package for it, with the
+ * web streams that it needs, took a quarter of a start and a third of a move's overhead.
+ */
 export function connect(
-  { name, ...connection }: Connection,
-  extras: Partial<OpenAICompatibleProviderSettings> = {},
+  { name, baseURL, apiKey, route }: Connection,
+  extras: { headers?: Record<string, string>; body?: JsonObject } = {},
 ): Backend {
-  const model = createOpenAICompatible({
-    // The package files a Gemini thought signature under this name, but looks for it only under "google".
-    name: "google",
-    includeUsage: true,
-    supportsStructuredOutputs: true,
-    ...connection,
-    ...extras,
-  }).chatModel(name);
+  const headers = {
+    "content-type": "application/json",
+    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+    ...extras.headers,
+  };
+  const url = `${baseURL.replace(/\/$/, "")}/chat/completions`;
   return {
     callsAsText: true,
     async stream(call) {
-      const { stream } = await model.doStream(call.responseFormat ? { ...call, providerOptions: LAX } : call);
-      return stream;
+      const body = requestBody({ model: name, ...extras.body }, call);
+      const { bytes } = await postForEvents(route, url, { method: "POST", headers, body, signal: call.abortSignal });
+      return replyParts(bytes);
     },
   };
 }

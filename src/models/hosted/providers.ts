@@ -97,11 +97,13 @@ export function hostedSource(providerName: ProviderName, name: string, options: 
       import("../ollama/disguised.ts"),
     ]);
     const client = new HttpClient(options.env, tuning.stallSeconds);
+    const route = { client, query: url.searchParams };
     const backend = connect({
       name,
       baseURL: url.href.replace(/[?#].*/, ""),
       apiKey: key,
-      fetch: fetchThrough(client, url.searchParams),
+      fetch: fetchThrough(route),
+      route,
     });
     if (isOfficial) return { ...backend, close: () => client.close() };
     return new PerhapsOllama(backend, { url, name, client }, options);

@@ -6,7 +6,6 @@ import { type Backend, type ModelOptions, overflow } from "../backend.ts";
 import { faultOf } from "../fault.ts";
 import { HttpClient } from "../http/client.ts";
 import { type JsonObject, objectIn } from "../json.ts";
-import { streamOf } from "../parts.ts";
 import type { Tuning } from "../tuning.ts";
 import { chatParts, chatRequest } from "./chat.ts";
 import { roughTokens } from "./rough-tokens.ts";
@@ -41,12 +40,12 @@ export class OllamaBackend implements Backend {
     this.isShown = true;
   }
 
-  async stream(call: LanguageModelV3CallOptions): Promise<ReadableStream<LanguageModelV3StreamPart>> {
+  async stream(call: LanguageModelV3CallOptions): Promise<AsyncIterable<LanguageModelV3StreamPart>> {
     await this.prepare({ signal: call.abortSignal });
     // Releases that do not know `truncate` would drop messages to make it fit.
     if (roughTokens(call) > this.window) throw this.overflow();
     const response = await this.post("api/chat", chatRequest(this.name, call, this.window), call.abortSignal);
-    return streamOf(chatParts(response.setEncoding("utf8")));
+    return chatParts(response.setEncoding("utf8"));
   }
 
   /** A prompt that fills the window to the last token has been cut to it. */

@@ -1,6 +1,7 @@
 import { json } from "node:stream/consumers";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import * as z from "zod";
+import { figure } from "../../session/text.ts";
 import { type Backend, ModelError, type ModelOptions, type Occasion } from "../backend.ts";
 import { faultOf } from "../fault.ts";
 import type { HttpClient } from "../http/client.ts";
@@ -36,7 +37,7 @@ export class PerhapsOllama implements Backend {
   async stream(
     call: LanguageModelV3CallOptions,
     occasion: Occasion,
-  ): Promise<ReadableStream<LanguageModelV3StreamPart>> {
+  ): Promise<AsyncIterable<LanguageModelV3StreamPart>> {
     if (this.served && roughTokens(call) > this.served) throw this.overflow(this.served);
     return this.inner.stream(call, occasion).catch((error) => {
       this.isSuspect ||= faultOf(error).body.includes("ollama.ai/");
@@ -71,7 +72,7 @@ export class PerhapsOllama implements Backend {
   }
 
   private overflow(window: number): ModelError {
-    const cut = `On this protocol Ollama cuts a prompt to ${window.toLocaleString("en-US")} tokens`;
+    const cut = `On this protocol Ollama cuts a prompt to ${figure(window)} tokens`;
     return new ModelError("overflow", `${cut}: use --model ollama/${this.server.name}, which can raise the window.`);
   }
 }
