@@ -53,13 +53,13 @@ async function equip(parts: Parts, runner: Runner): Promise<Equipment | Stop> {
   await runner.commit(mcp.warnings.map((text) => ({ type: "notice", level: "warning", text })));
 
   const workspace = workspaceOf(parts, id);
-  if (mode !== "chat") workspace?.warm(mode === "agent" || state.course.apply);
   const writer = workspace && mcp.tools.find(({ effect }) => effect === "change");
   return {
     model,
     tools: [...parts.tools, ...mcp.tools],
     checks: parts.checks,
     workspace,
+    idle: () => mode !== "chat" && workspace?.warm(mode === "agent" || state.course.apply),
     instructions: settings.instructions,
     whyNoBranches: writer && `The MCP tool ${writer.name} would change the project itself, not a step's copy.`,
     allow: settings.allow ?? [],

@@ -1,3 +1,4 @@
+import { config } from "zod";
 import { reportFailure } from "./failure.ts";
 import { flush, watchOutput } from "./output.ts";
 import { runProgram } from "./program.ts";
@@ -9,6 +10,8 @@ async function exit(code: number): Promise<never> {
   process.exit(written || code !== 0 ? code : 1);
 }
 
+// Most schemas are used once or twice, which does not repay compiling them.
+config({ jitless: true });
 watchOutput();
 process.on("uncaughtException", (error) => exit(reportFailure(error, args)));
 runProgram(args).then(exit, (error) => exit(reportFailure(error, args)));

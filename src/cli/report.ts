@@ -3,7 +3,7 @@ import { formatChanges } from "../plan/diff.ts";
 import { whyNotWritable } from "../plan/limits.ts";
 import { isFinished, type Plan, type Step, type StepStatus } from "../plan/plan.ts";
 import type { Outcome, Revision, StepRecord, Usage } from "../session/events.ts";
-import { count } from "../session/text.ts";
+import { count, figure } from "../session/text.ts";
 import { describeFiles } from "../session/wording.ts";
 import { titleOf } from "./event-lines.ts";
 import { indent, type Line, paragraphs, type Style, styled } from "./output.ts";
@@ -55,7 +55,6 @@ export function outcomeLines({ outcome, reason: given }: RunResult, plan?: Plan)
 }
 
 export function usageLine({ input, output, cached }: Usage): Line {
-  const figure = (tokens: number): string => tokens.toLocaleString("en-US");
   return styled(
     "dim",
     `Tokens: ${figure(input)} in${cached ? ` (${figure(cached)} cached)` : ""}, ${figure(output)} out`,

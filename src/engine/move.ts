@@ -11,6 +11,8 @@ import { laneIn, type Run, type Stop } from "./run.ts";
 
 /** After an overflow that the estimate did not foresee, the next brief assumes this share of the window. */
 const CAUTION = 0.6;
+/** After this long the request is on its way, so other work no longer holds it up. */
+const IDLE_MS = 50;
 
 /** One model call. It stores the reply; its calls are then pending, for the dispatcher. */
 export async function move(run: Run): Promise<Stop | undefined> {
@@ -46,14 +48,17 @@ function moveMade(run: Run, { text, calls: sent, usage, raw, truncated }: ModelR
   return { type: "move", text, progress, next_moves, calls, usage, ...place, inner };
 }
 
-function request(
+async function request(
   run: Run,
   model: Model,
   { id, mode, recall, messages }: Conversation,
 ): Promise<ModelReply | ModelFailure> {
   run.spent.moves++;
   const { system, tools } = frameOf(run, mode, recall);
-  return model.reply({ conversation: id, system, tools, messages: [...messages] }, modelHooks(run));
+  const idle = setTimeout(() => run.idle?.(), IDLE_MS);
+  const reply = await model.reply({ conversation: id, system, tools, messages: [...messages] }, modelHooks(run));
+  clearTimeout(idle);
+  return reply;
 }
 
 async function afterFailure(

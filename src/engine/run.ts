@@ -26,6 +26,8 @@ export interface Kit {
   checks: ReadonlyMap<string, NamedCheck>;
   workspace?: Workspace;
   instructions?: string;
+  /** Called while the model is slow to answer: the time to prepare, in the background, what its calls may need. */
+  idle?(): void;
   /** Why the tools cannot be used from a copy of the project, if they cannot. */
   whyNoBranches?: string;
   /** Prefixes that may run outside the sandbox, by flag or setting. */

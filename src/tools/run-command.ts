@@ -31,7 +31,10 @@ export const runCommandTool: Tool = zodTool({
 });
 
 async function prepare(call: Args, context: ToolContext): Promise<Action | ToolResult> {
-  const { shell } = projectOf(context);
+  const project = projectOf(context);
+  const { shell } = project;
+  // Where neither has begun, the sandbox's probe and the first snapshot can run side by side.
+  project.warm(context.mode === "agent");
   const refusal = await whyRefused(call, shell, context);
   if (refusal) return { ok: false, text: refusal };
   const runIn = (where: RunOptions["where"]) => (): Promise<ToolResult> => run(call, where, shell, context);

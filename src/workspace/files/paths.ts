@@ -41,9 +41,10 @@ export function followLinks(from: string, path: string, onDisk = (kept: string):
   let links = 0;
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     const spellings = [...new Set([name, name.normalize("NFC"), name.normalize("NFD")])];
-    const existing = spellings.map((spelling) => join(current, spelling)).find((next) => entryAt(onDisk(next)));
-    current = existing ?? join(current, name);
-    if (!existing || !entryAt(onDisk(current))?.isSymbolicLink()) continue;
+    const candidates = spellings.map((spelling) => join(current, spelling));
+    const existing = candidates.map((next) => ({ next, entry: entryAt(onDisk(next)) })).find(({ entry }) => entry);
+    current = existing?.next ?? join(current, name);
+    if (!existing?.entry?.isSymbolicLink()) continue;
     if (++links > MAX_LINKS) throw new FileError(`The links in ${path} form a loop.`);
     const target = fs.readlinkSync(onDisk(current));
     current = isAbsolute(target) ? "/" : dirname(current);

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { WaymarkError } from "../../session/errors.ts";
 import { GIT_STAYS_LOCAL } from "../git.ts";
 import { gitMissing, hasCode } from "./failures.ts";
+import { Repeater, type Surroundings } from "./repeater.ts";
 
 export interface GitCall {
   cwd: string;
@@ -18,24 +19,41 @@ export class GitError extends Error {}
 
 /** Runs git with none of the user's configuration or variables. Aborting the signal ends every call. */
 export class Git {
+  /** The latest listing of each folder. */
+  private readonly listings = new Map<string, { key: string; repeater?: Repeater }>();
+
   constructor(
     private readonly path: string | undefined,
     readonly signal: AbortSignal,
   ) {}
 
-  start(args: string[], { cwd, env, config = {} }: GitCall): ChildProcessWithoutNullStreams {
-    this.signal.throwIfAborted();
-    const settings = Object.entries(config).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
-    const child = spawn("git", [...settings, ...args], {
-      cwd,
-      signal: this.signal,
-      // Out of the terminal's process group, so that the scan after a Ctrl+C is not hit by it.
-      detached: true,
-      env: { PATH: this.path, LC_ALL: "C", GIT_CONFIG_NOSYSTEM: "1", ...GIT_STAYS_LOCAL, ...env },
-    });
+  start(args: string[], call: GitCall): ChildProcessWithoutNullStreams {
+    const { words, options } = this.invocation(args, call);
+    // Out of the terminal's process group, so that the scan after a Ctrl+C is not hit by it.
+    const child = spawn("git", words, { ...options, detached: true });
     // The exit code tells why git stopped reading.
     child.stdin.on("error", () => {});
     return child;
+  }
+
+  /** As `run`, for a NUL-separated listing. Where the same one is asked for twice in a row, further ones are quicker. */
+  async list(args: string[], call: GitCall): Promise<Buffer> {
+    const { words, options } = this.invocation(args, call);
+    const key = JSON.stringify([words, options.env]);
+    let last = this.listings.get(call.cwd);
+    if (last?.key === key) last.repeater ??= new Repeater(["git", ...words], options);
+    else {
+      this.forget(call.cwd);
+      last = { key };
+      this.listings.set(call.cwd, last);
+    }
+    return (await last.repeater?.run()) ?? this.run(args, call);
+  }
+
+  /** Ends what was kept for listing this folder. */
+  forget(folder: string): void {
+    this.listings.get(folder)?.repeater?.close();
+    this.listings.delete(folder);
   }
 
   run(args: string[], call: GitCall): Promise<Buffer> {
@@ -63,6 +81,14 @@ export class Git {
       if (error instanceof GitError) return Buffer.alloc(0);
       throw error;
     }
+  }
+
+  private invocation(args: string[], { cwd, env, config = {} }: GitCall): { words: string[]; options: Surroundings } {
+    const { signal } = this;
+    signal.throwIfAborted();
+    const settings = Object.entries(config).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
+    const variables = { PATH: this.path, LC_ALL: "C", GIT_CONFIG_NOSYSTEM: "1", ...GIT_STAYS_LOCAL, ...env };
+    return { words: [...settings, ...args], options: { cwd, signal, env: variables } };
   }
 }
 

@@ -13,9 +13,6 @@ import type { Snapshot } from "./scan.ts";
 import { Store } from "./store.ts";
 import { Tree } from "./tree.ts";
 
-/** Long enough for the first request to the model to be on its way. */
-const WARM_UP_DELAY_MS = 100;
-
 export interface Copy {
   dir: string;
   /** What the project has and the copy lacks, as project paths. */
@@ -39,7 +36,7 @@ export function openSnapshots(options: { root: string; state: string; env: NodeJ
 
 /** The snapshot half of the `Workspace` port, which has the contracts, for the project or for one copy of it. */
 export class Snapshots {
-  private warmUp: NodeJS.Timeout | undefined;
+  private warmUp: Promise<unknown> | undefined;
   private copying = Promise.resolve();
 
   constructor(
@@ -50,7 +47,7 @@ export class Snapshots {
 
   /** Starts the first snapshot, which is the slow one. If it fails, the first `mark` will say why. */
   warm(): void {
-    this.warmUp ??= setTimeout(() => this.tree.snapshot().catch(() => {}), WARM_UP_DELAY_MS).unref();
+    this.warmUp ??= this.tree.snapshot().catch(() => {});
   }
 
   mark(what: string[] | "tree"): Promise<Mark> {
@@ -94,9 +91,9 @@ export class Snapshots {
 
   /** A snapshot or a copy of the project that is under way is cut short, and the copy is removed. */
   async close(): Promise<void> {
-    clearTimeout(this.warmUp);
     this.tree.heartbeat.stop();
     await this.release();
+    this.tree.disk.store.git.forget(this.tree.disk.dir);
     await this.copying;
   }
 

@@ -91,7 +91,8 @@ export class Store {
   /** Runs git on the store, with `cwd` as its working tree. */
   run(args: string[], { index, ...call }: GitCall & { index: string }): Promise<Buffer> {
     this.create();
-    return this.git.run(args, { ...call, env: { GIT_DIR: this.dir, GIT_WORK_TREE: call.cwd, GIT_INDEX_FILE: index } });
+    const env = { GIT_DIR: this.dir, GIT_WORK_TREE: call.cwd, GIT_INDEX_FILE: index };
+    return this.git[args[0] === "ls-files" ? "list" : "run"](args, { ...call, env });
   }
 
   private create(): void {
