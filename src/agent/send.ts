@@ -5,8 +5,7 @@ import { endInterrupted, redo, undo } from "../engine/undo.ts";
 import { type Command, commandSchema } from "../session/commands.ts";
 import { decide, type PureCommand } from "../session/decide.ts";
 import type { Circumstances } from "../session/decide-message.ts";
-import { refuse } from "../session/decide-plan.ts";
-import { WaymarkError } from "../session/errors.ts";
+import { refuse, WaymarkError } from "../session/errors.ts";
 import { resolveMentions } from "../tools/mentions.ts";
 import { hostOf, type Parts, workspaceOf } from "./host.ts";
 import type { Keeper } from "./keeper.ts";
@@ -38,6 +37,7 @@ async function withCircumstances(parts: Parts, command: PureCommand): Promise<[P
   const settings = await settingsInForce(parts);
   const given = { limits: settings.limits, model: settings.model && nameOf(settings.model) };
   if (command.type === "model" && command.model !== given.model) parts.models.get(command.model, settings);
+  // With no project, mentions stay text: the message may come from a server's visitors.
   if (command.type !== "message" || parts.root === undefined) return [command, given];
   const { attachments, seen, warnings } = await resolveMentions(command.text, { root: parts.root, env: parts.env });
   return [

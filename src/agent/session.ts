@@ -1,7 +1,8 @@
 import type { Journal } from "../engine/journal.ts";
 import { changesOf } from "../engine/undo.ts";
 import type { Command } from "../session/commands.ts";
-import { planAt, refuse } from "../session/decide-plan.ts";
+import { planAt } from "../session/decide-plan.ts";
+import { refuse } from "../session/errors.ts";
 import type { SessionState } from "../session/state.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
 import { eventsOf, startRun } from "./follow.ts";

@@ -1,8 +1,8 @@
 import { isFinished, type Step } from "../plan/plan.ts";
 import { findStep, stepsBefore } from "../plan/steps.ts";
 import { changedFiles, compose, type FileChange, invert } from "../session/changes.ts";
-import { refuse, requirePlan } from "../session/decide-plan.ts";
-import { WaymarkError } from "../session/errors.ts";
+import { requirePlan } from "../session/decide-plan.ts";
+import { refuse, WaymarkError } from "../session/errors.ts";
 import type { ChangedFile, StepRecord } from "../session/events.ts";
 import type { Effects, Entry } from "../session/log.ts";
 import { giveWay, withdraw } from "../session/revise.ts";

@@ -3,15 +3,11 @@ import { applyEdits, validatePlan } from "../plan/edits.ts";
 import { type Edit, isFinished, type Plan, type Step } from "../plan/plan.ts";
 import { findStep } from "../plan/steps.ts";
 import type { Command, GivenLimits } from "./commands.ts";
-import { WaymarkError } from "./errors.ts";
+import { refuse, WaymarkError } from "./errors.ts";
 import type { Course, Entry } from "./log.ts";
 import { switchMode } from "./mode.ts";
 import { replacePlan, retry, revise } from "./revise.ts";
 import { type SessionState, stepOf } from "./state.ts";
-
-export function refuse(message: string): never {
-  throw new WaymarkError("refused", message);
-}
 
 export function requirePlan(state: SessionState): Plan {
   return state.view.plan ?? refuse("This session has no plan. Make one in Plan mode first.");

@@ -24,6 +24,15 @@ export class WaymarkError extends Error {
   }
 }
 
+export function refuse(message: string): never {
+  throw new WaymarkError("refused", message);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** The error that this one wraps, if any: `fetch` says only "fetch failed", and keeps the reason in its `cause`. */
+export function underlying(error: unknown): unknown {
+  return error instanceof Error && error.cause instanceof Error ? error.cause : error;
 }

@@ -1,6 +1,6 @@
 import iconv from "iconv-lite";
 import type { ToolResult } from "../engine/ports.ts";
-import { messageOf } from "../session/errors.ts";
+import { messageOf, underlying } from "../session/errors.ts";
 import { count, headline } from "../session/text.ts";
 
 const MAX_BYTES = 5 * 1024 * 1024;
@@ -29,8 +29,7 @@ export async function fetchPage(
     return await follow(url, signal ? AbortSignal.any([signal, timeout]) : timeout);
   } catch (error) {
     if (timeout.aborted) return failure(`${url} did not answer in full within ${count(seconds, "second")}.`);
-    const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-    return failure(`${url} could not be fetched: ${messageOf(cause) || "the connection failed"}.`);
+    return failure(`${url} could not be fetched: ${messageOf(underlying(error)) || "the connection failed"}.`);
   }
 }
 

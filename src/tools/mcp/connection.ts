@@ -9,7 +9,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import * as z from "zod";
-import { messageOf } from "../../session/errors.ts";
+import { messageOf, underlying } from "../../session/errors.ts";
 import { count, headline, plainText } from "../../session/text.ts";
 import type { Env } from "../../workspace/files/paths.ts";
 import { serverEnvironment } from "./environment.ts";
@@ -130,8 +130,7 @@ export class Connection {
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
       return new Error(`it did not answer within ${count(seconds, "second")}`);
     }
-    const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-    return new Error(headline(plainText(messageOf(cause) || messageOf(error)).replace(/\s+/g, " "), 1000));
+    return new Error(headline(plainText(messageOf(underlying(error)) || messageOf(error)).replace(/\s+/g, " "), 1000));
   }
 }
 
