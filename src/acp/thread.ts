@@ -10,7 +10,7 @@ import type { Plan } from "../plan/plan.ts";
 import { typedCommand } from "../session/choices.ts";
 import type { Command } from "../session/commands.ts";
 import { messageOf, WaymarkError } from "../session/errors.ts";
-import type { AgentEvent, UserRequest } from "../session/events.ts";
+import type { AgentEvent, AgentEventOf, UserRequest } from "../session/events.ts";
 import { Follower } from "../session/follower.ts";
 import { parseSlash } from "../session/slash.ts";
 import { emptyView, type SessionView } from "../session/view.ts";
@@ -21,7 +21,7 @@ import type { Prompt } from "./prompt.ts";
 import { commandsUpdate, SHOW_DIFF, slashCommand } from "./slashes.ts";
 import { Narrator, planUpdate } from "./updates.ts";
 
-type Ending = Extract<AgentEvent, { type: "run_ended" }>;
+type Ending = AgentEventOf<"run_ended">;
 
 /** One session, open in an editor. A turn lasts from a prompt until the session needs the next one. */
 export class Thread {

@@ -3,11 +3,9 @@ import type { ToolCall, ToolCallContent, ToolCallLocation, ToolKind } from "@age
 import { parsePatch, type StructuredPatchHunk } from "diff";
 import { callSubject } from "../session/calls.ts";
 import { splitDiff } from "../session/diffs.ts";
-import type { Call, SessionEvent } from "../session/events.ts";
+import type { AgentEventOf, Call } from "../session/events.ts";
 import { plainText } from "../session/text.ts";
 import { codeBlock, textContent } from "./content.ts";
-
-type Ending = Extract<SessionEvent, { type: "call_ended" }>;
 
 const TOOLS = new Map<string, { kind: ToolKind; verb: string }>([
   ["read_file", { kind: "read", verb: "Read" }],
@@ -35,7 +33,11 @@ export function toolCall(call: Call, root: string): ToolCall {
 }
 
 /** Events hold unified diffs, not whole files, so each hunk becomes a diff of its own. */
-export function toolResult(call: Call, { ok, output, diff, files }: Ending, root: string): Partial<ToolCall> {
+export function toolResult(
+  call: Call,
+  { ok, output, diff, files }: AgentEventOf<"call_ended">,
+  root: string,
+): Partial<ToolCall> {
   const hunks = hunksOf(diff ?? "", root);
   const diffs = hunks.map(({ content }) => content);
   const changed = files.map(({ path }): ToolCallLocation => {

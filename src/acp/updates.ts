@@ -1,6 +1,6 @@
 import type { PlanEntry, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { Plan, Step, StepStatus } from "../plan/plan.ts";
-import type { AgentEvent, Call } from "../session/events.ts";
+import type { AgentEvent, AgentEventOf, Call } from "../session/events.ts";
 import { describeNeed } from "../session/requests.ts";
 import { plainText } from "../session/text.ts";
 import type { Milestone } from "../session/transcript.ts";
@@ -8,8 +8,6 @@ import { describeMilestone, isShownOtherwise } from "../session/wording.ts";
 import { chunk, codeBlock, paragraph, planMarkdown, textContent, wordingMarkdown } from "./content.ts";
 import { permissionCall } from "./permissions.ts";
 import { toolCall, toolResult } from "./tool-calls.ts";
-
-type Of<Type> = Extract<AgentEvent, { type: Type }>;
 
 const ENTRY_STATUS: Record<StepStatus, PlanEntry["status"]> = {
   pending: "pending",
@@ -87,7 +85,7 @@ export class Narrator {
   }
 
   /** What has been sent cannot be taken back, so a reply that starts again gets a new paragraph. */
-  private text({ text, step, restart }: Of<"text">): SessionUpdate[] {
+  private text({ text, step, restart }: AgentEventOf<"text">): SessionUpdate[] {
     const before = this.streamed.get(step) ?? "";
     this.streamed.set(step, restart ? text : before + text);
     const piece = restart && before ? `\n\n${text}` : text;
@@ -95,14 +93,14 @@ export class Narrator {
   }
 
   /** A download reports many times a second, and the editor can only append. */
-  private slowWork({ text, fraction }: Of<"status">): SessionUpdate[] {
+  private slowWork({ text, fraction }: AgentEventOf<"status">): SessionUpdate[] {
     const status = fraction === undefined ? text : `${Math.floor(fraction * 10) * 10}%`;
     if (status === this.status) return [];
     this.status = status;
     return [chunk("agent_thought", fraction === undefined ? `${text}\n\n` : `${text} (${status})\n\n`)];
   }
 
-  private move({ text, progress, next_moves = [], calls, step }: Of<"move">): SessionUpdate[] {
+  private move({ text, progress, next_moves = [], calls, step }: AgentEventOf<"move">): SessionUpdate[] {
     for (const call of calls) this.calls.set(call.id, { call, shown: false });
     const sent = (this.streamed.get(step) ?? "").trim();
     this.streamed.delete(step);
@@ -114,14 +112,14 @@ export class Narrator {
     ];
   }
 
-  private callStarted(event: Of<"call_started">): SessionUpdate[] {
+  private callStarted(event: AgentEventOf<"call_started">): SessionUpdate[] {
     const known = this.calls.get(event.call);
     if (!known || known.shown || isShownOtherwise(known.call)) return [];
     known.shown = true;
     return [{ sessionUpdate: "tool_call", ...toolCall(known.call, this.root) }];
   }
 
-  private callEnded(event: Of<"call_ended">): SessionUpdate[] {
+  private callEnded(event: AgentEventOf<"call_ended">): SessionUpdate[] {
     const { call, shown } = this.calls.get(event.call) ?? {};
     this.calls.delete(event.call);
     if (!call || (event.ok && isShownOtherwise(call))) return [];
@@ -131,7 +129,7 @@ export class Narrator {
       : [{ sessionUpdate: "tool_call", ...toolCall(call, this.root), ...result }];
   }
 
-  private checkStarted({ seq, step, check }: Of<"check_started">): SessionUpdate[] {
+  private checkStarted({ seq, step, check }: AgentEventOf<"check_started">): SessionUpdate[] {
     const toolCallId = `check-${seq}`;
     this.checks.set(step, toolCallId);
     const title = plainText(`Check: ${check}`);
@@ -146,7 +144,7 @@ export class Narrator {
     return [{ sessionUpdate: "tool_call_update", toolCallId, status: passed ? "completed" : "failed", content }];
   }
 
-  private request({ request }: Of<"request">): SessionUpdate[] {
+  private request({ request }: AgentEventOf<"request">): SessionUpdate[] {
     if (request.kind === "question") {
       const { question, details } = describeNeed(request);
       return [paragraph([question, details.join("\n")].join("\n\n").trim())];
@@ -155,7 +153,7 @@ export class Narrator {
     return [{ sessionUpdate: "tool_call", ...permissionCall(request) }];
   }
 
-  private answer({ request, answer }: Of<"answer">): SessionUpdate[] {
+  private answer({ request, answer }: AgentEventOf<"answer">): SessionUpdate[] {
     if (!this.permissions.delete(request)) return answer?.text ? [chunk("user_message", answer.text)] : [];
     return [
       { sessionUpdate: "tool_call_update", toolCallId: request, status: answer?.approved ? "completed" : "failed" },

@@ -7,13 +7,14 @@ import { createModel, defaultModel } from "../models/index.ts";
 import { localModels } from "../models/local/store.ts";
 import { messageOf } from "../session/errors.ts";
 import { count } from "../session/text.ts";
+import type { Env } from "../workspace/files/paths.ts";
 import { isProviderKey } from "../workspace/shell/environment.ts";
 import { sandboxReport } from "../workspace/shell/index.ts";
 import type { AgentOptions } from "./api.ts";
 import { Models, nameOf } from "./model-choice.ts";
 import { SETTINGS_FILE, stateFolder, userSettingsFile } from "./places.ts";
 import { loadSettings } from "./settings.ts";
-import { type Env, setUp } from "./setup.ts";
+import { setUp } from "./setup.ts";
 import { settingsInForce } from "./trust.ts";
 
 export interface Finding {

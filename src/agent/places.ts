@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-
-type Env = Record<string, string | undefined>;
+import type { Env } from "../workspace/files/paths.ts";
 
 export const SETTINGS_FILE = "waymark.json";
 

@@ -10,11 +10,10 @@ import { limitsSchema } from "../plan/plan.ts";
 import { WaymarkError } from "../session/errors.ts";
 import { IN_MEMORY, openStore } from "../store/index.ts";
 import { projectTools } from "../tools/index.ts";
+import type { Env } from "../workspace/files/paths.ts";
 import type { AgentOptions } from "./api.ts";
 import { adaptCheck, adaptTool } from "./custom.ts";
 import { stateFolder } from "./places.ts";
-
-export type Env = Record<string, string | undefined>;
 
 /** What is fixed for an agent's life. */
 export interface Setup {

@@ -1,14 +1,12 @@
 import { formatChanges } from "../plan/diff.ts";
 import type { Plan } from "../plan/plan.ts";
 import { callSubject } from "../session/calls.ts";
-import type { Call, ChangedFile, Need, SessionEvent, StepRecord } from "../session/events.ts";
+import type { AgentEventOf, Call, ChangedFile, Need, SessionEvent, StepRecord } from "../session/events.ts";
 import { describeNeed } from "../session/requests.ts";
 import { count, headline } from "../session/text.ts";
 import type { SessionView } from "../session/view.ts";
 import { describeFiles, describeRule, stepNumber } from "../session/wording.ts";
 import { indent, type Line, styled, warning } from "./output.ts";
-
-type Of<Type> = Extract<SessionEvent, { type: Type }>;
 
 const FILES_SHOWN = 10;
 const CHECK_LINES_SHOWN = 12;
@@ -79,7 +77,7 @@ function stepHeading(plan: Plan | undefined, id: string): string {
   return `Step ${stepNumber(plan, id)} of ${plan?.steps.length}: ${plan?.steps.find((step) => step.id === id)?.title}`;
 }
 
-function moveLines({ text, calls, step, progress, next_moves = [] }: Of<"move">): Line[] {
+function moveLines({ text, calls, step, progress, next_moves = [] }: AgentEventOf<"move">): Line[] {
   // Outside a step, text alone is the run's reply, and goes to stdout.
   const aside = calls.length > 0 || step ? text.trim() : "";
   return [
@@ -111,7 +109,7 @@ function recordLine({ step = "", outcome, verified }: StepRecord, plan: Plan | u
   return verified ? styled("green", `✓ ${name} is verified`) : styled("yellow", `✓ ${name} is done, but not verified`);
 }
 
-function planLines({ plan, fresh, by, reason, changes, unattended }: Of<"plan">): Line[] {
+function planLines({ plan, fresh, by, reason, changes, unattended }: AgentEventOf<"plan">): Line[] {
   if (fresh) return [styled("bold", `Plan: ${titleOf(plan)} (${count(plan.steps.length, "step")})`)];
   const what = by === "user" ? "The plan was edited" : reason ? "Amendment" : "The plan was revised";
   const heading = `${what} (revision ${plan.revision}${unattended ? ", accepted by --yes" : ""})`;

@@ -1,8 +1,7 @@
+import { FRAME_MS, spinnerAt } from "../session/spinner.ts";
 import { headline } from "../session/text.ts";
 import { isLive, type Line, render, styled, tell } from "./output.ts";
 
-const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
-const FRAME_MS = 100;
 const ERASE = "\r\x1b[K";
 
 /** The terminal's last line, which says what is going on and for how long. In a pipe it prints nothing. */
@@ -38,7 +37,7 @@ export class StatusLine {
   }
 
   #draw(): void {
-    const frame = FRAMES[Math.floor(Date.now() / FRAME_MS) % FRAMES.length];
+    const frame = spinnerAt(Date.now());
     const seconds = Math.floor((Date.now() - this.#since) / 1000);
     const line = render(process.stderr, styled("dim", `${frame} ${seconds}s  ${headline(this.#text, 300)}`));
     // With wrapping off, the terminal cuts the line to its width, whatever the width of the characters.

@@ -1,4 +1,4 @@
-import type { SessionEvent } from "../session/events.ts";
+import type { AgentEventOf } from "../session/events.ts";
 import type { SessionView } from "../session/view.ts";
 import { describeFiles, stepNumber } from "../session/wording.ts";
 import type { Handler } from "./action.ts";
@@ -19,7 +19,7 @@ export const undo: Handler = ([step], flags) =>
     return 0;
   });
 
-function reversalLines(event: Extract<SessionEvent, { type: "undone" | "redone" }>, { plan }: SessionView): Line[] {
+function reversalLines(event: AgentEventOf<"undone" | "redone">, { plan }: SessionView): Line[] {
   const step = plan?.steps.find(({ id }) => id === event.step);
   const work = step ? `step ${stepNumber(plan, step.id)}: ${step.title}` : "the latest work";
   const files = indent(event.files.length > 0 ? describeFiles(event.files) : ["No files needed to change."]);

@@ -136,6 +136,8 @@ export type LiveEvent =
 
 export type AgentEvent = SessionEvent | LiveEvent;
 
+export type AgentEventOf<Type extends AgentEvent["type"]> = Extract<AgentEvent, { type: Type }>;
+
 export function isStored(event: AgentEvent): event is SessionEvent {
   return "seq" in event;
 }

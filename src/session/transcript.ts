@@ -1,9 +1,7 @@
-import type { AgentEvent, Answer, Call, ChangedFile, SessionEvent, UserRequest } from "./events.ts";
-
-type Of<Type> = Extract<SessionEvent, { type: Type }>;
+import type { AgentEvent, AgentEventOf, Answer, Call, ChangedFile, UserRequest } from "./events.ts";
 
 /** Events that a face draws as they are. */
-export type Milestone = Of<
+export type Milestone = AgentEventOf<
   | "mode"
   | "run_ended"
   | "plan"
@@ -119,13 +117,16 @@ function takeStream(items: TranscriptItem[], step: string | undefined): string {
   return "";
 }
 
-function addText(items: TranscriptItem[], { text, step, restart }: Extract<AgentEvent, { type: "text" }>): void {
+function addText(items: TranscriptItem[], { text, step, restart }: AgentEventOf<"text">): void {
   const before = takeStream(items, step);
   const whole = restart ? text : before + text;
   if (whole) items.push({ key: `stream ${step ?? ""}`, kind: "reply", text: whole, streaming: true, step });
 }
 
-function addMove(items: TranscriptItem[], { seq, text, calls, progress, next_moves, step }: Of<"move">): void {
+function addMove(
+  items: TranscriptItem[],
+  { seq, text, calls, progress, next_moves, step }: AgentEventOf<"move">,
+): void {
   takeStream(items, step);
   if (text.trim()) items.push({ key: `${seq}`, kind: "reply", text, streaming: false, step });
   for (const [index, call] of calls.entries()) {

@@ -1,6 +1,6 @@
 import { formatChanges } from "../plan/diff.ts";
 import { isFinished, type Plan, type PlanStatus, type StepStatus } from "../plan/plan.ts";
-import type { Call, ChangedFile, Mode, Outcome, Rule, StepRecord } from "./events.ts";
+import type { AgentEventOf, Call, ChangedFile, Mode, Outcome, Rule, StepRecord } from "./events.ts";
 import { count } from "./text.ts";
 import type { Milestone } from "./transcript.ts";
 
@@ -67,7 +67,7 @@ export function stepNumber(plan: Plan | undefined, id: string): string {
   return index < 0 ? id : `${index + 1}`;
 }
 
-export function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
+function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
   const subject = record.step ? `Step ${stepNumber(plan, record.step)}` : "Task";
   const details = [
     ...(record.summary ? [record.summary] : []),
@@ -126,7 +126,7 @@ export function describeMilestone(event: Milestone, plan: Plan | undefined): Wor
   }
 }
 
-function describeRevision({ plan, fresh, by, reason, changes }: Extract<Milestone, { type: "plan" }>): Wording {
+function describeRevision({ plan, fresh, by, reason, changes }: AgentEventOf<"plan">): Wording {
   if (fresh) return plain(`Plan: ${plan.title} (${count(plan.steps.length, "step")})`);
   const what = by === "user" ? "You edited the plan" : reason ? "Amended the plan" : "Revised the plan";
   return plain(`${what} (revision ${plan.revision})${reason ? `: ${reason}` : ""}`, formatChanges(changes));

@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAgent } from "../agent/agent.ts";
 import type { AgentOptions } from "../agent/api.ts";
+import { FRAME_MS } from "../session/spinner.ts";
 import { App } from "./app.ts";
 import { Screen } from "./screen.ts";
-import { FRAME_MS } from "./status.ts";
 
 const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 /** After this long, leaving stops waiting for a run to end. The log is safe at any moment. */

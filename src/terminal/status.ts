@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { sep } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import type { AgentEvent } from "../session/events.ts";
+import { spinnerAt } from "../session/spinner.ts";
 import { count } from "../session/text.ts";
 import type { SessionView } from "../session/view.ts";
 import { MODES } from "../session/wording.ts";
@@ -9,8 +10,6 @@ import { drawLookAhead } from "./draw-plan.ts";
 import { beside, cut, indent, oneLine, wrap } from "./lines.ts";
 import { accent, bold, dim, MODE_PAINT } from "./style.ts";
 
-export const FRAME_MS = 100;
-const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const DOING = { chat: "Answering", plan: "Planning", agent: "Working" };
 
 /** The line that says that a run is under way, and for how long. */
@@ -26,7 +25,7 @@ export class Activity {
 
   draw(view: SessionView, width: number): string[] {
     const elapsed = Math.max(0, Date.now() - this.since);
-    const spinner = accent(SPINNER.charAt(Math.floor(elapsed / FRAME_MS) % SPINNER.length));
+    const spinner = accent(spinnerAt(elapsed));
     const ahead = view.lookAhead.find(({ step }) => !step);
     return [
       beside(`${spinner} ${DOING[view.mode]}`, dim(`(${duration(elapsed)} · esc to interrupt)`), width),
