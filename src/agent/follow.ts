@@ -15,7 +15,7 @@ type Tally = Pick<RunResult, "usage" | "output"> & { stop?: Stop };
 /** Sends the commands, then follows the run that they call for, in whichever process it is, to its end. */
 export function startRun(keeper: Keeper, journal: Journal, commands: () => Command[], signal?: AbortSignal): Run {
   let tally: Tally = { usage: emptyView.usage };
-  const opened = keeper.sync(journal).then(() => new Feed(journal, (event) => (tally = count(tally, event))));
+  const opened = keeper.sync(journal).then(() => new Feed(journal, (event) => (tally = withEvent(tally, event))));
   const result = opened.then(async (feed): Promise<RunResult> => {
     try {
       for (const command of commands()) await send(keeper, journal, command);
@@ -59,7 +59,7 @@ async function finished(keeper: Keeper, journal: Journal, signal?: AbortSignal):
   }
 }
 
-function count(tally: Tally, event: AgentEvent): Tally {
+function withEvent(tally: Tally, event: AgentEvent): Tally {
   switch (event.type) {
     case "move": {
       const reply = event.calls.length === 0 && !event.step && event.text;

@@ -2,13 +2,13 @@ import type { Command } from "commander";
 import type { Flags } from "./flags.ts";
 
 /** What a command does with its words and flags. It gives the exit code. */
-export type Handler<Own = unknown> = (words: string[], flags: Flags & Own) => Promise<number>;
+export type Handler = (words: string[], flags: Flags) => Promise<number>;
 
 /** An action whose code is loaded only if it is the one to run. */
-export function lazily<Own>(load: () => Promise<Handler<Own>>): (this: Command) => Promise<void> {
+export function lazily(load: () => Promise<Handler>): (this: Command) => Promise<void> {
   return async function (this: Command) {
     const handler = await load();
-    process.exitCode = await handler(this.args, this.optsWithGlobals<Flags & Own>());
+    process.exitCode = await handler(this.args, this.optsWithGlobals<Flags>());
   };
 }
 

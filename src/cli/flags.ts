@@ -31,6 +31,7 @@ export interface Flags {
   pause?: boolean;
   redo?: boolean;
   about?: string;
+  port?: number;
 }
 
 /** The flags that every command accepts. */

@@ -5,7 +5,7 @@ import { interruption } from "./context.ts";
 import { agentOptions } from "./flags.ts";
 import { print, tell } from "./output.ts";
 
-export const web: Handler<{ port?: number }> = async (_words, flags) => {
+export const web: Handler = async (_words, flags) => {
   const signal = interruption();
   const server = await serve(agentOptions(flags), { port: flags.port });
   print(server.url);

@@ -4,7 +4,7 @@ import type { SessionState } from "../session/state.ts";
 import { halted, laneIn, type Run, type Runner, type Stop } from "./run.ts";
 
 /** Lapses without a decision, as when its step is skipped. The caller looks at the state again. */
-export const WITHDRAWN = "withdrawn";
+const WITHDRAWN = "withdrawn";
 
 /**
  * A person's answer. The request is stored under `key`, so any later run finds it, or its answer, and never asks twice.

@@ -25,7 +25,7 @@ export function problemsWith(schema: z.ZodType, value: unknown): string | undefi
 }
 
 /** Every request carries the schema, so bounds that say nothing are left out. */
-export function jsonSchemaOf(args: z.ZodObject): JsonSchema {
+function jsonSchemaOf(args: z.ZodObject): JsonSchema {
   const { $schema, ...schema } = z.toJSONSchema(args, {
     io: "input",
     unrepresentable: "any",

@@ -23,7 +23,7 @@ export interface Host {
 
 const RETRY_MS = 25;
 
-export function sessionLease(journal: Journal): string {
+function sessionLease(journal: Journal): string {
   return `session ${journal.id}`;
 }
 

@@ -16,7 +16,7 @@ export const limitsSchema = z.object({
 });
 
 /** What an author writes about a step; the engine owns the rest. */
-export const stepFieldsSchema = z.object({
+const stepFieldsSchema = z.object({
   title: z.string().trim().min(1),
   details: z.string().optional(),
   files: list.optional(),
@@ -25,7 +25,7 @@ export const stepFieldsSchema = z.object({
   after: list.optional(),
 });
 
-export const stepSchema = stepFieldsSchema.extend({
+const stepSchema = stepFieldsSchema.extend({
   id: z.string().min(1),
   status: z.enum(["pending", "in_progress", "completed", "failed", "skipped"]),
   /** Set on a completed step: whether a check proved it. */

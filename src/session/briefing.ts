@@ -24,7 +24,7 @@ export function imagesOf(attachments: Attachment[] = []): Image[] {
   return attachments.flatMap((item) => (item.kind === "image" ? [{ mediaType: item.mediaType, data: item.data }] : []));
 }
 
-export function listFiles(files: ChangedFile[]): string {
+function listFiles(files: ChangedFile[]): string {
   const shown = files.slice(0, MOST_FILES).map(({ path, change }) => `${path} (${change})`);
   return [...shown, ...(files.length > MOST_FILES ? [`and ${files.length - MOST_FILES} more`] : [])].join(", ");
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { editSchema, type limitsSchema, planSchema } from "../plan/plan.ts";
 
-export const MAX_MESSAGE_LENGTH = 2_000_000;
+const MAX_MESSAGE_LENGTH = 2_000_000;
 const MAX_IMAGE_LENGTH = 14_000_000;
 
 const mode = z.enum(["chat", "plan", "agent"]);

@@ -26,7 +26,8 @@ export async function editPlan(ui: Ui): Promise<void> {
   drafts.set(ui.thread, draft);
   const failure = await ui.screen.lend(() => runEditor(draft.file));
   if (!failure) return submit(ui, draft, draft.base.revision);
-  if ((await readFile(draft.file, "utf8")) !== formatPlan(draft.base)) return refuse(ui, draft, new Error(failure));
+  if ((await readFile(draft.file, "utf8")) !== formatPlan(draft.base))
+    return offerRecovery(ui, draft, new Error(failure));
   await discard(ui, draft);
   ui.say(failure, { tone: "bad" });
 }
@@ -59,7 +60,7 @@ async function submit(ui: Ui, draft: Draft, revision: number): Promise<void> {
     if (ticksDiffer(draft.base, edited))
       ui.say("A tick changes no status here: use /skip or /undo.", { tone: "warning" });
   } catch (error) {
-    return refuse(ui, draft, error);
+    return offerRecovery(ui, draft, error);
   }
   await discard(ui, draft);
 }
@@ -69,7 +70,7 @@ function ticksDiffer(base: Plan, edited: Plan): boolean {
   return edited.steps.some(({ id }) => ticked(base, id) !== ticked(edited, id));
 }
 
-function refuse(ui: Ui, draft: Draft, error: unknown): void {
+function offerRecovery(ui: Ui, draft: Draft, error: unknown): void {
   const stale = error instanceof WaymarkError && error.code === "stale";
   ui.say(messageOf(error), { tone: "bad", details: [`Your edits are kept in ${draft.file}`] });
   const revision = ui.thread.view.plan?.revision;

@@ -6,7 +6,7 @@ import { entryAt } from "./paths.ts";
 import { viewOf } from "./view.ts";
 
 /** A larger file is never held in memory: it can be paged, but not edited. */
-export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
+const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 const HEAD_BYTES = 65_536;
 
 export interface TextFile {
