@@ -4,7 +4,7 @@ import type { Agent, Session } from "../agent/api.ts";
 import { commandSchema } from "../session/commands.ts";
 import { WaymarkError } from "../session/errors.ts";
 import { followEvents, pastEvents } from "./event-stream.ts";
-import { bodyOf, checked } from "./failures.ts";
+import { bodyOf, checked } from "./input.ts";
 
 const PATHS_SHOWN = 30;
 
