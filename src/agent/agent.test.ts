@@ -147,3 +147,13 @@ test("closing an agent leaves alone a run that another has under way", async () 
   hold.open();
   expect((await running).outcome).toBe("completed");
 });
+
+test("with no project, a mention or an image's path stays text and nothing is read", async () => {
+  const root = folder({ "a.txt": "the inside", "a.png": Buffer.from("89504e470d0a1a0a", "hex") });
+  const text = `@${root}/a.txt ${root}/a.png`;
+  const { session, model } = await scriptedSession([{ text: "Seen." }]);
+  await session.ask(text).result;
+
+  expect(await eventsOf(session, "message")).toMatchObject([{ text, attachments: [] }]);
+  expect(model.requests[0].text).not.toContain("the inside");
+});

@@ -75,12 +75,6 @@ describe("paths", () => {
     const text = `@a.ts ${" /a/b.png".repeat(50_000)} ${"@x,".repeat(100_000)} ${"`".repeat(200_000)}`;
     expect((await resolve(text, root)).attachments).toHaveLength(1);
   });
-
-  it("reads nothing from the disk where there is no project", async () => {
-    const root = folder({ ...FILES, "a.png": PNG });
-    const { attachments, warnings } = await resolve(`@${root}/a.ts ${root}/a.png`, undefined, root);
-    expect({ attachments, warnings }).toEqual({ attachments: [], warnings: [expect.stringContaining("no project")] });
-  });
 });
 
 describe("consent", () => {
@@ -160,7 +154,7 @@ it("attaches a web page, less the sentence's punctuation", async () => {
   );
   const { attachments, warnings } = await resolve(
     `(see @${url}/Set_(maths)?a=1). And @${url}/no, or ${url}/plain`,
-    undefined,
+    folder(),
   );
   expect(attachments.map(({ text }) => text)).toEqual(["/Set_(maths)?a=1"]);
   expect(warnings).toEqual([expect.stringContaining("404")]);

@@ -15,8 +15,7 @@ const MAX_MENTIONS = 50;
 const MAX_TOTAL_CHARACTERS = 1_000_000;
 
 export interface MentionOptions {
-  /** With no project, nothing is read from the disk: the text may come from a server's visitors. */
-  root: string | undefined;
+  root: string;
   env: Env;
 }
 
@@ -28,10 +27,10 @@ export interface Mentioned {
 }
 
 export async function attachAll(text: string, { root, env }: MentionOptions): Promise<Mentioned> {
-  const layout = root === undefined ? undefined : new Layout({ root, env });
+  const layout = new Layout({ root, env });
   const known = new Map<string, boolean>();
   const mentions = scanMentions(text, (path) => {
-    if (layout && !known.has(path)) known.set(path, pathExists(layout, path));
+    if (!known.has(path)) known.set(path, pathExists(layout, path));
     return known.get(path) ?? false;
   });
   const result: Mentioned = { attachments: [], warnings: [], seen: {} };
@@ -56,9 +55,8 @@ export async function attachAll(text: string, { root, env }: MentionOptions): Pr
   return result;
 }
 
-async function attach(mention: Mention, layout: Layout | undefined): Promise<Piece> {
+async function attach(mention: Mention, layout: Layout): Promise<Piece> {
   if (mention.kind === "url") return attachPage(mention.url);
-  if (!layout) throw new Error("there is no project folder.");
   return mention.kind === "diff" ? attachDiff(layout) : attachPath(layout, mention);
 }
 
