@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { optionNamed } from "../session/choices.ts";
 import type { Answer, Need } from "../session/events.ts";
 import { needLines } from "./event-lines.ts";
 import { styled, tell } from "./output.ts";
@@ -30,9 +31,8 @@ async function dropTypeAhead(): Promise<void> {
   process.stdin.off("data", drop).pause().setRawMode(false);
 }
 
-function reply(line: string, options: string[] = []): Answer | undefined {
-  const chosen = /^\d+$/.test(line) ? options[Number(line) - 1] : undefined;
-  return line ? { approved: true, text: chosen ?? line } : undefined;
+function reply(line: string, options: string[] | undefined): Answer | undefined {
+  return line ? { approved: true, text: optionNamed(line, options) ?? line } : undefined;
 }
 
 /** Words after a "no" go to the model. Nothing but a plain "yes" or "always" approves. */

@@ -60,7 +60,8 @@ export function typedCommand(
   };
 }
 
-function optionNamed(text: string, options: string[] = []): string | undefined {
+/** The option that a number picks. A number that is itself an option stands for itself. */
+export function optionNamed(text: string, options: string[] = []): string | undefined {
   return /^\d+$/.test(text) && !options.includes(text) ? options[Number(text) - 1] : undefined;
 }
 

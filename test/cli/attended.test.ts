@@ -35,6 +35,14 @@ test("questions and consent are asked in place, and an empty line approves nothi
   expect(["a", "b", "c"].filter(user.has)).toEqual(["b", "c"]);
 });
 
+test("a number that is itself an option is taken as it was typed", async () => {
+  const user = await scene([move("ask_user", { question: "How many retries?", options: ["2", "3", "5"] }), finish()]);
+  const { answer, ended } = onTerminal(user, "run Work");
+  await answer(/Answer: /, "2\r");
+  expect((await ended).code).toBe(0);
+  expect(user.model.requests[1].messages.at(-1).text).toMatch(/^The user answers: 2\b/);
+});
+
 test("Ctrl+C at a prompt interrupts, and resume asks again", async () => {
   const user = await scene([outside("touch a"), finish()]);
   const first = onTerminal(user, "run Work");
