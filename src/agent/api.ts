@@ -168,7 +168,10 @@ export interface Session {
   diff(step?: string): Promise<string>;
   /** The plan as a file, with its ticks, summaries and file hashes. `importPlan` knows it again. */
   exportPlan(): Promise<string>;
-  /** A new session with a ready copy of this revision of the plan and the dialogue that led to it. */
+  /**
+   * A new session with a copy of this revision of the plan, and the dialogue that led to it. Finished steps stay
+   * finished, though no longer verified; all others are pending.
+   */
   fork(options: { revision: number }): Promise<Session>;
 }
 

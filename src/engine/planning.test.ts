@@ -212,6 +212,16 @@ test("a fork has the plan and the dialogue, and leaves the first session as it w
   expect(await session.view()).toMatchObject({ mode: "plan", plan: { status: "ready" } });
 });
 
+test("in a fork, finished steps stay finished but are not verified", async () => {
+  const plan = "1. Write it\n   - check: is_right\n2. Send it";
+  const { session, apply } = await scriptedSession([done()], { plan, checks: { is_right: () => true } });
+  expect((await apply({ until: "1" })).plan.steps[0].verified).toBe(true);
+
+  const { plan: copy } = await (await session.fork({ revision: 1 })).view();
+  expect(statuses(copy)).toEqual(["completed", "pending"]);
+  expect(copy.steps[0].verified).toBeUndefined();
+});
+
 test("a new task after a completed plan gets a new plan, whose revision goes on counting", async () => {
   const { session, apply } = await scriptedSession([twoSteps, done(), done(), twoSteps]);
   await session.plan("Greet").result;
