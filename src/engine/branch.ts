@@ -3,7 +3,7 @@ import type { Entry } from "../session/log.ts";
 import { type Attempt, type SessionState, type Work, workOf } from "../session/state.ts";
 import { ask, isAnswer, stopOf } from "./ask.ts";
 import { conclude } from "./conclude.ts";
-import { unlessAborted } from "./execute.ts";
+import { withGrace } from "./execute.ts";
 import { moveLoop } from "./move-loop.ts";
 import type { Conflict, Workspace } from "./ports.ts";
 import { MERGED } from "./prompts.ts";
@@ -43,7 +43,7 @@ interface Branch {
 async function workInCopy(branch: Branch): Promise<Stop | undefined> {
   const { run, project, work, turns, alive } = branch;
   const copying = turns.atTree(() => project.branch());
-  const copy = await unlessAborted(copying, run.signal);
+  const copy = await withGrace(copying, run.signal);
   if (!copy) {
     copying.then((late) => late.close()).catch(() => {});
     return halted(run) ?? { outcome: "interrupted" };

@@ -2,7 +2,7 @@ import type { Entry } from "../session/log.ts";
 import { type Attempt, limitsOf, placeOf } from "../session/state.ts";
 import { clip } from "../session/text.ts";
 import { consent, grantedPrefixes, isAnswer, stopOf } from "./ask.ts";
-import { markOf, unlessAborted, warnIfNoSandbox } from "./execute.ts";
+import { markOf, warnIfNoSandbox, withGrace } from "./execute.ts";
 import { effectsSince } from "./limits.ts";
 import type { CheckRun, Commands } from "./ports.ts";
 import { laneIn, type Run, type Stop } from "./run.ts";
@@ -89,7 +89,7 @@ async function perform(
     return stillWanted ? [{ type: "check_started", check, ...place, inner: intent }] : [];
   });
   if (!attempt.checking) return undefined;
-  const result = await unlessAborted(start(), run.signal);
+  const result = await withGrace(start(), run.signal);
   const effects = await effectsSince(run, mark);
   const cut = !result || (run.signal.aborted && !result.passed);
   const output = cut ? "Interrupted." : clip(result.output, Math.min(LONGEST_OUTPUT, run.model("agent").window / 2));

@@ -1,5 +1,5 @@
 import { messageOf } from "../session/errors.ts";
-import type { Call, Need } from "../session/events.ts";
+import type { Call, Mode, Need } from "../session/events.ts";
 import type { Effects, Entry } from "../session/log.ts";
 import { limitsOf, type PendingCall } from "../session/state.ts";
 import { clip } from "../session/text.ts";
@@ -8,7 +8,7 @@ import { effectsSince } from "./limits.ts";
 import type { Action, Mark, Tool, ToolContext, ToolResult } from "./ports.ts";
 import { callEnded, roomForResult } from "./results.ts";
 import { guidanceFor } from "./rules.ts";
-import { laneIn, mention, type Run, type Stop } from "./run.ts";
+import { laneIn, type Run, type Stop, tellOnce } from "./run.ts";
 
 export const INTERRUPTED =
   "Interrupted: this call began, but was stopped before it gave a result. It may have had all, some or none of its effect. Find out before you repeat it.";
@@ -25,7 +25,6 @@ export async function execute(
   tool: Tool,
   args: Record<string, unknown>,
 ): Promise<Stop | undefined> {
-  const { call, place } = pending;
   const end = async (result: ToolResult): Promise<undefined> =>
     void (await run.commit([callEnded(run, pending, result)]));
   const context = await contextFor(run, pending);
@@ -33,16 +32,21 @@ export async function execute(
   if (!("run" in action)) return end(action);
   if (tool.effect === "command") await warnIfNoSandbox(run);
   if (action.needs) {
-    const reply = await consent(run, consentKey(call, action.needs), action.needs);
+    const reply = await consent(run, consentKey(pending.call, action.needs), action.needs);
     if (!isAnswer(reply)) return stopOf(reply);
     if (!reply.approved)
       return end({ ok: false, text: "The user did not allow this. Find another way, or say what you need." });
   }
+  const callOff = action.stage?.();
+  return carryOut(run, pending, action, context.mode).finally(callOff);
+}
 
+async function carryOut(run: Run, pending: PendingCall, action: Action, mode: Mode): Promise<undefined> {
+  const { call, place } = pending;
   const mark = action.writes && (await markOf(run, action.writes));
   if (run.signal.aborted) return undefined;
   await run.commit((state): Entry[] => {
-    const stillWanted = !state.halt && state.view.mode === context.mode && laneIn(run).attempt?.id === place.attempt;
+    const stillWanted = !state.halt && state.view.mode === mode && laneIn(run).attempt?.id === place.attempt;
     return stillWanted
       ? [{ type: "call_started", call: call.id, ...place, inner: { lane: run.lane, mark, outside: action.outside } }]
       : [];
@@ -59,7 +63,7 @@ function consentKey({ id }: Call, need: Need): string {
 
 /** A call whose intent is stored but whose result is not. It is never repeated unasked. */
 export async function reportInterrupted(run: Run, pending: PendingCall): Promise<undefined> {
-  await mention(
+  await tellOnce(
     run,
     "warning",
     `A call to ${pending.call.tool} was interrupted. The model is told; it is not repeated.`,
@@ -70,7 +74,7 @@ export async function reportInterrupted(run: Run, pending: PendingCall): Promise
 
 export async function warnIfNoSandbox(run: Run): Promise<boolean> {
   const why = await run.workspace?.commands.whyNoSandbox();
-  if (why) await mention(run, "warning", why);
+  if (why) await tellOnce(run, "warning", why);
   return why !== undefined;
 }
 
@@ -98,13 +102,13 @@ async function contextFor(run: Run, { call, place }: PendingCall): Promise<ToolC
 }
 
 async function perform(action: Action, signal: AbortSignal): Promise<ToolResult> {
-  const result = await unlessAborted(action.run().catch(asFailure), signal);
+  const result = await withGrace(action.run().catch(asFailure), signal);
   if (result && (result.ok || !signal.aborted)) return result;
   return { ok: false, text: [INTERRUPTED, result?.text].filter(Boolean).join("\n") };
 }
 
 /** The work's result, or nothing where it outlasts an abort. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+export function withGrace<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     const giveUp = (): void => {
@@ -121,7 +125,7 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise
 
 /** A large project's first snapshot takes seconds, which an interrupt must not wait for. */
 export async function markOf({ workspace, signal }: Run, what: string[] | "tree"): Promise<Mark | undefined> {
-  return workspace && unlessAborted(workspace.mark(what), signal);
+  return workspace && withGrace(workspace.mark(what), signal);
 }
 
 function asFailure(error: unknown): ToolResult {

@@ -4,7 +4,7 @@ import type { Effects } from "../session/log.ts";
 import { limitsOf, MAIN, type SessionState, type Work, workOf } from "../session/state.ts";
 import { ask, isAnswer, stopOf } from "./ask.ts";
 import type { Mark } from "./ports.ts";
-import { laneIn, mention, type Run, type Stop } from "./run.ts";
+import { laneIn, type Run, type Stop, tellOnce } from "./run.ts";
 
 const MOST_WARNINGS = 10;
 
@@ -15,7 +15,7 @@ export async function effectsSince(run: Run, mark: Mark | undefined): Promise<Ef
   const limits = limitsOf(run.journal.state);
   for (const path of skipped.slice(0, MOST_WARNINGS)) {
     const beyond = whyNotWritable(path, limits) ? " It is beyond the limits, and cannot be reverted." : "";
-    await mention(
+    await tellOnce(
       run,
       "warning",
       `Undo does not cover ${path}: it is too large, unreadable, or was ignored until now.${beyond}`,
@@ -55,7 +55,7 @@ export async function settleLimits(run: Run, work: Work): Promise<Stop | undefin
   const clashing = new Set(conflicts.map(({ path }) => path));
   const reverted = changes.filter(({ path }) => !clashing.has(path));
   await run.workspace.write(reverted);
-  if (clashing.size > 0) await mention(run, "warning", `Edited since, so not reverted: ${[...clashing].join(", ")}`);
+  if (clashing.size > 0) await tellOnce(run, "warning", `Edited since, so not reverted: ${[...clashing].join(", ")}`);
   const note = `The user reverted your changes beyond the limits, to: ${files.join(", ")}. Leave those files alone.`;
   await run.commit([
     { type: "limits_settled", work: work.key, reverted },

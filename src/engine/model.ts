@@ -1,6 +1,6 @@
 import { ask, isAnswer, stopOf } from "./ask.ts";
 import type { ModelFailure, ModelHooks } from "./ports.ts";
-import { halted, laneIn, mention, type Run, type Stop } from "./run.ts";
+import { halted, laneIn, type Run, type Stop, tellOnce } from "./run.ts";
 
 export function modelHooks(run: Run): ModelHooks {
   const step = run.journal.state.view.mode === "agent" ? laneIn(run).attempt?.step : undefined;
@@ -8,7 +8,7 @@ export function modelHooks(run: Run): ModelHooks {
     signal: run.signal,
     live: (event) => run.journal.live(event.type === "text" ? { ...event, step } : event),
     // A store that cannot take the notice fails the next append too, which ends the run.
-    notice: (text) => void mention(run, "info", text).catch(() => {}),
+    notice: (text) => void tellOnce(run, "info", text).catch(() => {}),
   };
 }
 

@@ -100,6 +100,8 @@ export interface Action {
   writes?: string[] | "tree";
   /** The command, where it will run outside the sandbox. */
   outside?: string;
+  /** Begins whatever has no effect yet, beside the snapshot. The function returned calls that off, unless it has run. */
+  stage?(): () => void;
   run(): Promise<ToolResult>;
 }
 

@@ -71,7 +71,7 @@ export function halted({ journal }: Runner): Stop | undefined {
 }
 
 /** Tells the user, once in a run. */
-export async function mention(run: Run, level: "info" | "warning", text: string): Promise<void> {
+export async function tellOnce(run: Run, level: "info" | "warning", text: string): Promise<void> {
   if (run.once.has(text)) return;
   run.once.add(text);
   await run.commit([{ type: "notice", level, text }]);

@@ -4,7 +4,7 @@ import { workInBranch } from "./branch.ts";
 import { lapse } from "./lapse.ts";
 import { prepareModel } from "./model.ts";
 import { moveLoop } from "./move-loop.ts";
-import { halted, laneIn, mention, type Run, type Stop } from "./run.ts";
+import { halted, laneIn, type Run, type Stop, tellOnce } from "./run.ts";
 import { endOfPlan, stepsToStart } from "./schedule.ts";
 import { Turns } from "./turns.ts";
 
@@ -89,7 +89,7 @@ async function getReady(run: Run): Promise<Stop | undefined> {
 async function widthOf(run: Run): Promise<number> {
   const { parallel } = run.journal.state.course;
   const why = parallel > 1 && (run.whyNoBranches ?? (await run.workspace?.whyNoBranches()));
-  if (why) await mention(run, "warning", `The steps run in order, not side by side. ${why}`);
+  if (why) await tellOnce(run, "warning", `The steps run in order, not side by side. ${why}`);
   return why ? 1 : parallel;
 }
 

@@ -43,10 +43,31 @@ async function prepare(call: Args, context: ToolContext): Promise<Action | ToolR
   const { command } = call;
   const why = await shell.whyNoSandbox();
   const outside = call.outside_sandbox || (why && (await shell.whyNotReadOnly(command, context.granted.secrets)));
-  if (!outside) return { writes: "tree", run: runIn("agent") };
+  if (!outside) return { writes: "tree", ...staged((go) => run(call, "agent", shell, context, go)) };
   const prefixes = await shell.uncovered(command, context.granted.prefixes);
   const needs = prefixes.length > 0 ? { kind: "outside" as const, command, prefixes, ...(why && { why }) } : undefined;
   return { needs, outside: command, writes: "tree", run: runIn("outside") };
+}
+
+/** Building a command's sandbox takes as long as the snapshot before it, so it is built meanwhile, and waits for the word. */
+function staged(start: (go: Promise<boolean>) => Promise<ToolResult>): Pick<Action, "stage" | "run"> {
+  let say: (go: boolean) => void = () => {};
+  const go = new Promise<boolean>((resolve) => {
+    say = resolve;
+  });
+  let result: Promise<ToolResult> | undefined;
+  return {
+    stage() {
+      result = start(go);
+      // `run` passes a failure on. Where the command is called off, it is of no interest.
+      result.catch(() => {});
+      return () => say(false);
+    },
+    run() {
+      say(true);
+      return result ?? start(go);
+    },
+  };
 }
 
 async function whyRefused(
@@ -66,13 +87,20 @@ async function whyRefused(
   return barred && `Not run: the user's limits say never to run \`${barred}\`. Go on without it.`;
 }
 
-async function run(call: Args, where: RunOptions["where"], shell: Shell, context: ToolContext): Promise<ToolResult> {
+async function run(
+  call: Args,
+  where: RunOptions["where"],
+  shell: Shell,
+  context: ToolContext,
+  go?: Promise<boolean>,
+): Promise<ToolResult> {
   const timeoutMs = Math.min(call.timeout_s ?? DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S) * 1000;
   const { signal, granted } = context;
   const ran = await shell.run(call.command, {
     where,
     signal,
     timeoutMs,
+    go,
     background: call.background,
     secrets: granted.secrets,
   });

@@ -40,7 +40,7 @@ test("a number that is itself an option is taken as it was typed", async () => {
   const { answer, ended } = onTerminal(user, "run Work");
   await answer(/Answer: /, "2\r");
   expect((await ended).code).toBe(0);
-  expect(user.model.requests[1].messages.at(-1).text).toMatch(/^The user answers: 2\b/);
+  expect(user.model.requests[1].messages.at(-1).text).toMatch(/^The user answers: 2$/);
 });
 
 test("Ctrl+C at a prompt interrupts, and resume asks again", async () => {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { optionNamed } from "../../session/choices.ts";
 import { ask, isAnswer, stopOf } from "../ask.ts";
 import { engineTool } from "./engine-tool.ts";
 
@@ -13,7 +14,7 @@ export const askUser = engineTool({
     const reply = await ask(run, pending.call.id, { kind: "question", question, ...(options?.length && { options }) });
     if (!isAnswer(reply)) return stopOf(reply);
     if (!reply.text) return end({ ok: true, text: "The user chose not to answer. Use your own judgement." });
-    const picked = /^\d+$/.test(reply.text.trim()) ? options?.[Number(reply.text) - 1] : undefined;
+    const picked = optionNamed(reply.text.trim(), options);
     return end({ ok: true, text: `The user answers: ${reply.text}${picked ? ` (that option was: ${picked})` : ""}` });
   },
 });

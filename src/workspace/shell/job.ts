@@ -11,6 +11,8 @@ export interface Launch {
   env: Env;
   /** What the program can read from descriptor 4. */
   input?: Buffer;
+  /** The program begins with `GATE`, and so waits for `open`. */
+  gated?: boolean;
 }
 
 export interface Wait {
@@ -18,7 +20,12 @@ export interface Wait {
   timeoutMs: number;
   /** Wait only for the first output. */
   background?: boolean;
+  /** The command does nothing before this is true, and never runs if it is false. */
+  go?: Promise<boolean>;
 }
+
+/** Bash that waits for a line, and then has no input. It gives up if Waymark dies first. */
+export const GATE = "read -r _ || exit; exec </dev/null; ";
 
 export type Ending = { kind: "exit"; code: number } | { kind: "running" | "timeout" | "aborted" };
 
@@ -35,18 +42,20 @@ const FIRST_OUTPUT_MS = 2_500;
 export class Job {
   readonly output = new Output();
   readonly pid: number | undefined;
+  readonly #gate: Writable | null;
   #code: number | undefined;
   #closed = false;
   #changed: () => void = () => {};
 
-  constructor({ argv, cwd, env, input }: Launch) {
+  constructor({ argv, cwd, env, input, gated }: Launch) {
     const child = spawn("/bin/sh", ["-c", RELAY, "sh", ...argv], {
       cwd,
       env,
       detached: true,
-      stdio: ["ignore", "pipe", "ignore", "pipe", input ? "pipe" : "ignore"],
+      stdio: [gated ? "pipe" : "ignore", "pipe", "ignore", "pipe", input ? "pipe" : "ignore"],
     });
     this.pid = child.pid;
+    this.#gate = child.stdin?.on("error", () => {}) ?? null;
     (child.stdio?.[4] as Writable | undefined)?.on("error", () => {}).end(input);
     child.stdout?.on("data", (chunk: Buffer) => {
       this.output.add(chunk);
@@ -103,6 +112,11 @@ export class Job {
       if (signal.aborted) abort();
       else this.#changed();
     });
+  }
+
+  /** Lets a gated command run, or makes it give up. */
+  open(go: boolean): void {
+    this.#gate?.end(go ? "\n" : undefined);
   }
 
   kill(): void {

@@ -1,7 +1,7 @@
 import { delimiter } from "node:path";
 import { interference } from "./blocked.ts";
 import { guardedEnvironment, outsideEnvironment } from "./environment.ts";
-import { Job, type Launch, type Wait } from "./job.ts";
+import { GATE, Job, type Launch, type Wait } from "./job.ts";
 import { findProgram } from "./paths.ts";
 import { Reaper } from "./reaper.ts";
 import type { CommandRun } from "./run.ts";
@@ -47,13 +47,14 @@ export class Runner {
   async inside(sandbox: Sandbox, command: string, keep: boolean, granted: string[], wait: Wait): Promise<CommandRun> {
     const policy = await this.#guard.policy(keep, granted);
     if (this.#closed) return ABORTED;
+    const gated = wait.go !== undefined && sandbox.holdsProcesses;
     const entry = await sandbox.enter(
-      this.#argv(closeInherited() + command),
+      this.#argv(closeInherited() + (gated ? GATE : "") + command),
       guardedEnvironment(this.site.env),
       policy,
     );
     const started = Date.now();
-    const run = await this.#execute(entry.launch, wait, sandbox.holdsProcesses);
+    const run = await this.#execute({ ...entry.launch, gated }, wait, sandbox.holdsProcesses);
     if (keep) this.#guard.commandRan(started);
     run.discarded = entry.leave(run.lingers === true);
     return { ...run, ...interference(command, run, policy.secrets, this.site) };
@@ -102,9 +103,11 @@ export class Runner {
 
   /** `held`: the sandbox will end the command's processes. Otherwise the reaper must. */
   async #execute(launch: Launch, wait: Wait, held: boolean): Promise<CommandRun> {
-    if (this.#closed || wait.signal.aborted) return { ...ABORTED };
+    const { go = Promise.resolve(true) } = wait;
+    if ((!launch.gated && !(await go)) || this.#closed || wait.signal.aborted) return { ...ABORTED };
     if (!held) this.#reaper ??= new Reaper(this.site.path.join(delimiter));
     const job = held || !this.#reaper ? new Job(launch) : this.#reaper.start(launch);
+    job.open((await go) && !wait.signal.aborted);
     const ending = await job.wait(wait);
     this.#reaper?.update();
     const killed = ending.kind === "timeout" || ending.kind === "aborted";
