@@ -27,6 +27,18 @@ export const ABLATIONS = {
 
 export type AblationName = keyof typeof ABLATIONS;
 
+/** On top of an ablation: the model can only say whether a step is done, so each claim that it is must be false. */
+export function finishOnly(ablation: Ablation): Ablation {
+  const finishAmong = memoized((tools: ToolSpec[]) => tools.filter(({ name }) => name === "finish"));
+  return {
+    ...ablation,
+    request(whole) {
+      const request = ablation.request?.(whole) ?? whole;
+      return { ...request, tools: finishAmong(request.tools) };
+    },
+  };
+}
+
 /** Each step is a conversation of its own. It keeps the project and the rules, and loses the task, the plan and the records. */
 function ownStepOnly(request: ModelRequest): ModelRequest {
   const { conversation, messages } = request;

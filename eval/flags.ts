@@ -4,7 +4,7 @@ import { text } from "../src/cli/flags.ts";
 import { ABLATIONS, type AblationName } from "./ablations.ts";
 import type { Conditions } from "./results.ts";
 
-export interface Flags extends Pick<Conditions, "model" | "plan" | "maxMoves"> {
+export interface Flags extends Pick<Conditions, "model" | "plan" | "maxMoves" | "finishOnly"> {
   baseUrl?: string;
   wire?: "tools" | "schema";
   context?: number;
@@ -30,6 +30,12 @@ export function readFlags(tasks: string[]): Flags {
     .option("--ablation <names>", `any of ${ablations.join(", ")} (default: all)`, among(ablations))
     .option("--runs <n>", "how often to run each", wholeNumber, 1)
     .option("--max-moves <n>", "the budget for planning, and again for applying", wholeNumber, 30)
+    .addOption(
+      new Option(
+        "--finish-only",
+        "offer no tool but finish, to count a model's claims on work that it cannot do",
+      ).implies({ plan: "given" }),
+    )
     .option("--out <file>", "where results are appended", text, "eval-results.jsonl")
     .addHelpText("after", `\nTasks: ${tasks.join(", ")}`)
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))

@@ -20,7 +20,7 @@ interface Trial {
 
 /** A task's ablations run one after another, so an evaluation that is stopped early still compares like with like. */
 async function trialsFor(tasks: Task[], flags: Flags): Promise<Trial[]> {
-  const { model, plan, maxMoves, ablation: ablations = Object.keys(ABLATIONS) as AblationName[] } = flags;
+  const { model, plan, maxMoves, finishOnly, ablation: ablations = Object.keys(ABLATIONS) as AblationName[] } = flags;
   const runnable: Task[] = [];
   for (const task of tasks.filter(({ name }) => flags.task?.includes(name) ?? true)) {
     const why = await task.whyNot();
@@ -30,7 +30,10 @@ async function trialsFor(tasks: Task[], flags: Flags): Promise<Trial[]> {
   if (runnable.length === 0) throw new WaymarkError("invalid", "None of these tasks can run on this machine.");
   return Array.from({ length: flags.runs }, (_, index) => index + 1).flatMap((run) =>
     runnable.flatMap((task) =>
-      ablations.map((ablation) => ({ task, conditions: { model, plan, maxMoves, ablation, task: task.name, run } })),
+      ablations.map((ablation) => ({
+        task,
+        conditions: { model, plan, maxMoves, finishOnly, ablation, task: task.name, run },
+      })),
     ),
   );
 }

@@ -10,6 +10,7 @@ const conditionsSchema = z.object({
   model: z.string(),
   plan: z.enum(["own", "given"]),
   maxMoves: z.number(),
+  finishOnly: z.boolean().optional(),
   ablation: z.enum(Object.keys(ABLATIONS) as AblationName[]),
   task: z.string(),
   run: z.number(),

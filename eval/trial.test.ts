@@ -24,6 +24,12 @@ describe("a false claim", () => {
     expect(unchecked).toMatchObject({ solved: false, outcome: "completed", moves: 2, falseClaims: 2, gotThrough: 2 });
   });
 
+  it("is all that a model can make when it is offered only finish", async () => {
+    const { requests, falseClaims } = await trial(TASK, thenDone(), { finishOnly: true, ablation: "no-checks" });
+    expect(requests.map(({ tools }) => tools.map(({ name }) => name))).toEqual([["finish"], ["finish"]]);
+    expect(falseClaims).toBe(2);
+  });
+
   it("stays false when the work is done later", async () => {
     const score = await trial(TASK, thenDone(done(), solution(TASK)));
     expect(score).toMatchObject({ solved: true, claims: 3, falseClaims: 1, gotThrough: 0 });

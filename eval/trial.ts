@@ -4,18 +4,18 @@ import { join } from "node:path";
 import type { Edit, Plan, Run, RunResult, Session } from "waymark";
 import { assembleAgent } from "../src/agent/agent.ts";
 import type { Model } from "../src/engine/ports.ts";
-import { ABLATIONS, type Ablation } from "./ablations.ts";
+import { ABLATIONS, type Ablation, finishOnly } from "./ablations.ts";
 import { Referee } from "./referee.ts";
 import type { Conditions, Score } from "./results.ts";
 import type { MakeAgent, Task } from "./task.ts";
 
 const GO_ON = "Use your own judgement, and publish the plan.";
 
-type TrialOptions = Pick<Conditions, "plan" | "ablation" | "maxMoves"> & { signal?: AbortSignal };
+type TrialOptions = Pick<Conditions, "plan" | "ablation" | "maxMoves" | "finishOnly"> & { signal?: AbortSignal };
 
 /** Runs one task once. It rejects, and so leaves no score, where it was aborted or the model could not be reached. */
 export async function runTrial(task: Task, model: Model, options: TrialOptions): Promise<Score> {
-  const ablation: Ablation = ABLATIONS[options.ablation];
+  const ablation: Ablation = options.finishOnly ? finishOnly(ABLATIONS[options.ablation]) : ABLATIONS[options.ablation];
   const trouble = new AbortController();
   const signal = AbortSignal.any([trouble.signal, options.signal ?? trouble.signal]);
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "waymark-eval-")));
