@@ -1,5 +1,14 @@
 import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+/** The browser's tests take longest and cannot be spread over workers, so they start first. */
+class BrowserFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => Number(!moduleId.endsWith("test/web/panel.test.ts"));
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
 
 const common = { testTimeout: 60_000, hookTimeout: 120_000 };
 const alias = {
@@ -12,6 +21,7 @@ export default defineConfig({
   resolve: { alias },
   test: {
     maxWorkers: 3,
+    sequence: { sequencer: BrowserFirst },
     projects: [
       { extends: true, test: { ...common, name: "unit", include: ["{src,web,eval,examples/crm}/**/*.test.ts"] } },
       {

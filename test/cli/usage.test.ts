@@ -79,7 +79,8 @@ test("a task on standard input may be UTF-16 with CRLF", async () => {
 });
 
 test("show FILE touches no state, and finds the file from --cwd", async () => {
-  const { run, state } = await machine();
+  const state = folder();
+  const { run } = await machine({ env: { WAYMARK_HOME: state } });
   const project = folder({ "plan.md": "Sure!\r\n\r\n1) First\r\n2) Second\r\n" });
   const { result } = await run(["--cwd", project, "show", "plan.md", "--json"]);
   expect(result.steps).toMatchObject([{ title: "First", status: "pending" }, { id: "s2" }]);

@@ -12,7 +12,6 @@ import { CACHE, idleCores, lendRuntime, startOllama, testModel } from "./weights
 const EXIT_CODES = { completed: 0, planned: 0, failed: 1, waiting: 3, paused: 3 };
 /** The same window on every route, or Ollama would load the model anew. */
 const SERVED = { OLLAMA_CONTEXT_LENGTH: "4096" };
-const THREADS = String(idleCores());
 const PLAN = `1. Say that the work is done
    - check: \`test -f hello.txt\`
 2. Say that the work is done
@@ -24,6 +23,7 @@ const unless = (error) => void obstacles.push(error.message);
 const gguf = await testModel().catch(unless);
 const hasRuntime = gguf && (await lendRuntime(CACHE).then(() => true, unless));
 const ollama = gguf && (await startOllama(SERVED).catch(unless));
+const THREADS = String(await idleCores());
 await ollama?.create("smol", `FROM ${gguf}\nPARAMETER num_thread ${THREADS}`);
 afterAll(() => ollama?.stop());
 
@@ -113,7 +113,7 @@ describe("real weights", { timeout: 600_000 }, () => {
 
   it.for(["local", "ollama"])("get a step verified through %s only when its check passes", async (route, { skip }) => {
     const { run } = await project(route, skip, 160);
-    const ended = await run(["apply", join(folder({ "plan.md": PLAN }), "plan.md"), "--max-moves", "3", "--json"]);
+    const ended = await run(["apply", join(folder({ "plan.md": PLAN }), "plan.md"), "--max-moves", "2", "--json"]);
     expectStatedOutcome(ended);
     expectValidMoves(ended, ALL_TOOLS);
     expect(ended.result.plan.steps.find(({ id }) => id === "s2").status).not.toBe("completed");

@@ -2,7 +2,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { createServer } from "node:net";
-import { homedir, loadavg, tmpdir } from "node:os";
+import { cpus, homedir, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -56,8 +56,11 @@ export async function lendRuntime(state: string): Promise<void> {
 }
 
 /** llama.cpp's threads spin while they wait for each other, so on a busy machine one is many times faster than two. */
-export function idleCores(): number {
-  return Math.max(1, Math.min(4, Math.round(usableCores() - (loadavg()[0] ?? 0) / 2)));
+export async function idleCores(): Promise<number> {
+  const idleTime = (): number => cpus().reduce((total, { times }) => total + times.idle, 0);
+  const before = idleTime();
+  await sleep(1000);
+  return Math.max(1, Math.min(4, usableCores(), Math.round((idleTime() - before) / 1000)));
 }
 
 export interface Ollama {

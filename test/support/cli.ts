@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { inject, onTestFinished } from "vitest";
@@ -17,6 +18,10 @@ import { folder } from "./folders.ts";
 export async function machine({ cwd = folder(), model = undefined, env: extra = {} } = {}) {
   const home = folder();
   const state = folder();
+  // Compiled code is shared between tests, which would otherwise each write it and never read it.
+  const compiled = join(inject("dist"), "../compiled");
+  mkdirSync(compiled, { recursive: true });
+  symlinkSync(compiled, join(state, "compiled"));
   const nowhere = `http://127.0.0.1:${await closedPort()}`;
   const env = {
     PATH: process.env.PATH,
@@ -27,8 +32,6 @@ export async function machine({ cwd = folder(), model = undefined, env: extra = 
     HF_ENDPOINT: nowhere,
     npm_config_registry: nowhere,
     npm_config_update_notifier: "false",
-    // Each test has a new state folder, so the cache would be written and never read.
-    NODE_DISABLE_COMPILE_CACHE: "1",
     ...model?.env,
     ...extra,
   };
