@@ -50,7 +50,8 @@ async function longSession(browser: Browser, url: string, events: number): Promi
   })()`);
   await page.close();
   return [
-    { measure: `open a session of ${name}`, value: ms, unit: "ms" },
+    { measure: `open a session of ${name} from the list`, value: await openFromList(browser, url), unit: "ms" },
+    { measure: "load the page at that session, with an empty cache", value: ms, unit: "ms" },
     { measure: "frame while scrolling it, median", value: median(frames), unit: "ms" },
     { measure: "frame while scrolling it, 99th percentile", value: frames.at(-6) ?? Number.NaN, unit: "ms" },
   ];
@@ -98,6 +99,24 @@ async function open(browser: Browser, url: string, selector: string): Promise<{ 
     if (times.length === ROUNDS) return { page, ms: median(times) };
     await page.close();
   }
+}
+
+/** The median time from a click on the session, in a panel that has just been loaded, to the paint of its last entries. */
+async function openFromList(browser: Browser, url: string): Promise<number> {
+  const [home = "", session] = url.split("#");
+  const link = `a[href="#${session}"]`;
+  const times: number[] = [];
+  while (times.length < ROUNDS) {
+    const page = await browser.newPage();
+    await page.goto(home);
+    await shown(page, link);
+    const clicked = await page.evaluate<number>(
+      `[performance.now(), document.querySelector(${JSON.stringify(link)}).click()][0]`,
+    );
+    times.push((await shown(page, ".entries .line")) - clicked);
+    await page.close();
+  }
+  return median(times);
 }
 
 /** Gives the page's age once the element has been painted. */

@@ -12,12 +12,25 @@ export const language = chooseLanguage(globalThis.navigator?.languages ?? []);
 /** Everything that the panel says, in the browser's language. */
 export const t: Catalogue = { en, ru, pt }[language];
 
-export const formatCompact = new Intl.NumberFormat(language, { notation: "compact" }).format;
-export const formatPercent = new Intl.NumberFormat(language, { style: "percent" }).format;
+export const formatCompact = numbers({ notation: "compact" });
+export const formatPercent = numbers({ style: "percent" });
 
-const formatMinutes = new Intl.NumberFormat(language, { style: "unit", unit: "minute", unitDisplay: "narrow" }).format;
-const formatHours = new Intl.NumberFormat(language, { style: "unit", unit: "hour", unitDisplay: "narrow" }).format;
-const formatDay = new Intl.DateTimeFormat(language, { month: "short", day: "numeric" }).format;
+const formatMinutes = numbers({ style: "unit", unit: "minute", unitDisplay: "narrow" });
+const formatHours = numbers({ style: "unit", unit: "hour", unitDisplay: "narrow" });
+const formatDay = onFirstUse(() => new Intl.DateTimeFormat(language, { month: "short", day: "numeric" }));
+
+function numbers(options: Intl.NumberFormatOptions): (value: number) => string {
+  return onFirstUse(() => new Intl.NumberFormat(language, options));
+}
+
+/** Making a format loads its locale's data, which would hold up the first paint. */
+function onFirstUse(make: () => { format(value: number): string }): (value: number) => string {
+  let made: ReturnType<typeof make> | undefined;
+  return (value) => {
+    made ??= make();
+    return made.format(value);
+  };
+}
 
 export function formatAge(time: number): string {
   const age = Date.now() - time;
