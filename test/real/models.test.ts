@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { finishOnly } from "../../eval/ablations.ts";
+import { assembleAgent } from "../../src/agent/agent.ts";
 import { machine } from "../support/cli.ts";
 import { folder, repository, tree } from "../support/folders.ts";
 import { modelHub } from "../support/hub.ts";
 import { continued, openModel, toolSpec } from "../support/model-port.ts";
 import { CACHE, idleCores, lendRuntime, startOllama, testModel } from "./weights.ts";
 
-// Only what holds for any model is asserted here. This one is far too small to do a task, and claims success freely.
+// Only what holds for any model is asserted here. This one is far too small to do a task.
 
 const EXIT_CODES = { completed: 0, planned: 0, failed: 1, waiting: 3, paused: 3 };
 /** The same window on every route, or Ollama would load the model anew. */
@@ -71,7 +72,6 @@ function expectValidMoves(ended, tools) {
 }
 
 const LOOK_UPS = ["read_file", "list_files", "search", "fetch_url", "run_command", "ask_user", "update_plan", "recall"];
-const ALL_TOOLS = [...LOOK_UPS, "remember", "edit_file", "write_file", "finish"];
 
 const ROUTES = ["local", "ollama", "openai-compatible", "openai", "anthropic"];
 /** Ollama's Messages route takes no schema, so there the model writes what it likes. */
@@ -112,14 +112,28 @@ describe("real weights", { timeout: 600_000 }, () => {
   });
 
   it.for(["local", "ollama"])("get a step verified through %s only when its check passes", async (route, { skip }) => {
-    const { run } = await project(route, skip, 160);
-    const ended = await run(["apply", join(folder({ "plan.md": PLAN }), "plan.md"), "--max-moves", "2", "--json"]);
-    expectStatedOutcome(ended);
-    expectValidMoves(ended, ALL_TOOLS);
-    expect(ended.result.plan.steps.find(({ id }) => id === "s2").status).not.toBe("completed");
-    const passed = ofType(ended, "check_ended").flatMap(({ passed, step }) => (passed ? [step] : []));
-    for (const { record } of ofType(ended, "record")) if (record.verified) expect(passed).toContain(record.step);
-    expect(passed).not.toContain("s2");
+    // With its other tools this model never gets as far as a claim, and no check would run.
+    const { model } = port(route, skip, 2000);
+    const claiming = {
+      id: model.id,
+      window: model.window,
+      prepare: (hooks) => model.prepare(hooks, false),
+      reply: (request, hooks) => model.reply(finishOnly({}).request(request), hooks),
+      close: async () => {},
+    };
+    const env = { PATH: process.env.PATH, HOME: folder(), WAYMARK_HOME: folder() };
+    const project = repository({ "hello.txt": "hello\n" });
+    const agent = assembleAgent({ model: model.id, project, env, tries: 1, maxMoves: 4 }, () => claiming);
+    onTestFinished(() => agent.close());
+    const { session } = await agent.importPlan(PLAN);
+    const { outcome, records } = await session.apply({ revision: 1 }).result;
+
+    expect(outcome).toBe("failed");
+    expect(records.length).toBeGreaterThan(0);
+    for (const { step, outcome, verified, check } of records) {
+      expect([verified, outcome === "completed"]).toEqual([check?.passed === true, check?.passed === true]);
+      if (check) expect(check.passed).toBe(step === "s1");
+    }
   });
 
   it.for(["local", "ollama"])(

@@ -24,7 +24,7 @@ test("installed from a git URL, the command and the library work", { timeout: 60
 });
 
 test("a global install straight from git, which npm gets wrong, stops and names the way that works", async () => {
-  const install = ["install", "--global", "--prefix", folder(), "--prefer-offline", published()];
+  const install = ["install", "--loglevel=error", "--global", "--prefix", folder(), "--prefer-offline", published()];
   const { code, stderr } = await launch("npm", install, { cwd: folder() }).ended;
   expect(code).not.toBe(0);
   expect(stderr).toContain("npm pack --silent 'git+file:");
