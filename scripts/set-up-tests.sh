@@ -6,9 +6,10 @@ cd "$(dirname "$0")/.."
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --engine-strict --ignore-scripts
 
 missing=()
-for need in git:git bwrap:bubblewrap unshare:util-linux ip:iproute2 script:bsdutils nsenter:util-linux rg:ripgrep chromium:chromium; do
+for need in git:git bwrap:bubblewrap unshare:util-linux ip:iproute2 script:bsdutils nsenter:util-linux rg:ripgrep; do
   PATH="$PATH:/usr/sbin:/sbin" command -v "${need%:*}" >/dev/null || missing+=("${need#*:}")
 done
+command -v chromium-headless-shell chromium chromium-browser google-chrome >/dev/null || missing+=(chromium-headless-shell)
 [ ${#missing[@]} -gt 0 ] || exit 0
 
 if ! command -v apt-get >/dev/null; then

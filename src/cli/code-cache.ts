@@ -10,6 +10,7 @@ export interface CodeCache {
   save(): void;
 }
 
+/** Those that run a model. The others are quick, and some must leave the state folder alone. */
 const COMMANDS = /^(ask|plan|run|apply|resume|web|acp)$/;
 const NO_CACHE: CodeCache = { get: () => undefined, keep: () => {}, save: () => {} };
 
@@ -19,10 +20,11 @@ const NO_CACHE: CodeCache = { get: () => undefined, keep: () => {}, save: () => 
  * whatever goes wrong, the command runs without it.
  */
 export function codeCache(command = "", env: NodeJS.ProcessEnv): CodeCache {
+  if (!COMMANDS.test(command)) return NO_CACHE;
   // A relative folder could be one that came with the project.
   if (env.NODE_DISABLE_COMPILE_CACHE || /^[^/~]/.test(env.WAYMARK_HOME ?? "")) return NO_CACHE;
   const state = stateFolder(env);
-  const file = join(state, "compiled", `${COMMANDS.test(command) ? command : "other"}-${process.arch}`);
+  const file = join(state, "compiled", `${command}-${process.arch}`);
   const stored = read(file);
   const scripts = new Map<string, Script>();
   return {
