@@ -1,39 +1,58 @@
 /** Imports point down only: each layer lists the layers that it may import. Tests are exempt. */
-const faces = ["agent", "session", "plan"];
-const adapters = ["engine", "session", "plan"];
+const pure = ["session", "plan", "text"];
+const adapters = ["system", "engine", ...pure];
+const faces = ["agent", "present", ...pure];
 const layers = {
-  plan: [],
-  session: ["plan"],
-  engine: ["session", "plan"],
+  text: [],
+  plan: ["text"],
+  session: ["plan", "text"],
+  present: pure,
+  engine: pure,
+  system: ["text"],
   models: adapters,
   store: adapters,
   workspace: adapters,
   tools: ["workspace", ...adapters],
   agent: ["tools", "models", "store", "workspace", ...adapters],
-  server: faces,
+  tour: ["agent", "models", ...pure],
+  server: ["tour", ...faces],
   terminal: faces,
   acp: faces,
-  cli: ["server", "terminal", "acp", ...faces],
+  cli: ["server", "terminal", "acp", "tour", ...faces],
 };
+const anyOf = (names) => `^src/(${names.join("|")})/`;
 
 module.exports = {
   forbidden: [
     ...Object.entries(layers).map(([layer, below]) => ({
       name: `${layer}-imports-down`,
       severity: "error",
-      from: { path: `^src/${layer}/` },
-      to: { path: "^(src|web)/", pathNot: `^src/(${[layer, ...below].join("|")})/` },
+      from: { path: `^src/${layer}/`, pathNot: "^src/text/errors\\.ts$" },
+      to: { path: "^(src|web)/", pathNot: anyOf([layer, ...below]) },
     })),
+    {
+      name: "errors-import-only-types",
+      comment: "A `stale` error carries the plan's changes, so it needs their type.",
+      severity: "error",
+      from: { path: "^src/text/errors\\.ts$" },
+      to: { dependencyTypesNot: ["type-only"] },
+    },
+    {
+      name: "every-folder-is-a-layer",
+      severity: "error",
+      from: { path: "^src/[^/]+/", pathNot: anyOf(Object.keys(layers)) },
+      to: {},
+    },
     {
       name: "web-imports-pure-code",
       severity: "error",
       from: { path: "^web/" },
-      to: { path: "^src/", pathNot: "^src/(session|plan)/" },
+      to: { path: "^src/", pathNot: anyOf(["present", ...pure]) },
     },
     {
       name: "no-platform-below-the-ports",
       severity: "error",
-      from: { path: "^src/(engine|session|plan)/" },
+      from: { path: anyOf(["engine", "present", ...pure]) },
       to: { dependencyTypes: ["core"] },
     },
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },

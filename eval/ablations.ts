@@ -1,8 +1,8 @@
 import type { Edit, Plan } from "waymark";
 import type { JsonSchema, ModelReply, ModelRequest, ToolSpec } from "../src/engine/ports.ts";
-import { isObject, objectIn } from "../src/models/json.ts";
 import { memoized } from "../src/models/memoized.ts";
 import type { ModelCall } from "../src/session/message.ts";
+import { isObject, objectIn } from "../src/text/json.ts";
 
 /** Takes one of Waymark's ideas away, from outside the engine. */
 export interface Ablation {

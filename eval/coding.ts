@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join, relative } from "node:path";
 import { type Limits, parsePlan } from "waymark";
-import { whyNotWritable } from "../src/plan/limits.ts";
+import { whyNotWritable } from "../src/plan/limits/limits.ts";
 import { sandboxReport } from "../src/workspace/shell/index.ts";
 import { failedTests, hiddenTests } from "./hidden-tests.ts";
 import type { Arena, Task } from "./task.ts";

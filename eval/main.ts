@@ -1,9 +1,9 @@
-import { stateFolder } from "../src/agent/places.ts";
-import { print, tell, warning } from "../src/cli/output.ts";
+import { stateFolder } from "../src/agent/settings/folders.ts";
+import { print, tell, warning } from "../src/cli/output/print.ts";
 import type { Model } from "../src/engine/ports.ts";
 import { createModel } from "../src/models/index.ts";
-import { messageOf, WaymarkError } from "../src/session/errors.ts";
-import { count } from "../src/session/text.ts";
+import { messageOf, WaymarkError } from "../src/text/errors.ts";
+import { count } from "../src/text/text.ts";
 import { ABLATIONS, type AblationName } from "./ablations.ts";
 import { codingTasks } from "./coding.ts";
 import { crmTasks } from "./crm.ts";

@@ -1,5 +1,5 @@
-import { table } from "../src/cli/output.ts";
-import { count } from "../src/session/text.ts";
+import { table } from "../src/cli/output/print.ts";
+import { count } from "../src/text/text.ts";
 import type { Result } from "./results.ts";
 
 const COLUMNS: Record<string, (result: Result) => number | boolean> = {

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
-import { objectIn } from "../src/models/json.ts";
-import { WaymarkError } from "../src/session/errors.ts";
+import { WaymarkError } from "../src/text/errors.ts";
+import { objectIn } from "../src/text/json.ts";
 import { ABLATIONS, type AblationName } from "./ablations.ts";
 
 /** What tells one trial from another. */

@@ -11,7 +11,7 @@ const importThroughLauncher: Plugin = {
     })),
 };
 
-/** Builds the command, as chunks for src/cli/launch.ts to load, and gives the source files that went in. */
+/** Builds the command, as chunks for src/cli/startup/loader.ts to load, and gives the source files that went in. */
 export async function buildCommand(root: string, outdir: string): Promise<string[]> {
   const { metafile, outputFiles } = await build({
     ...BUNDLE,
@@ -33,7 +33,7 @@ export async function buildCommand(root: string, outdir: string): Promise<string
   const define = { MAIN_CHUNK: JSON.stringify(`./${basename(main)}`) };
   await build({
     absWorkingDir: root,
-    entryPoints: ["src/cli/launch.ts"],
+    entryPoints: ["src/cli/startup/loader.ts"],
     outfile,
     bundle: true,
     platform: "node",

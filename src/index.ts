@@ -1,11 +1,10 @@
 export { createAgent } from "./agent/agent.ts";
 export type * from "./agent/api.ts";
-export { defineTool } from "./agent/custom.ts";
-export { formatPlan } from "./plan/format.ts";
-export { parsePlan } from "./plan/parse.ts";
+export { defineTool } from "./agent/custom-tools.ts";
+export { formatPlan } from "./plan/file/format.ts";
+export { parsePlan } from "./plan/file/parse.ts";
 export { type Edit, type Limits, type Plan, type PlanChange, PlanError, type Step } from "./plan/plan.ts";
 export type { Attachment, Command } from "./session/commands.ts";
-export { WaymarkError } from "./session/errors.ts";
 export type {
   AgentEvent,
   LiveEvent,
@@ -19,3 +18,4 @@ export type {
 } from "./session/events.ts";
 export type { SessionSummary } from "./session/summary.ts";
 export type { SessionView } from "./session/view.ts";
+export { WaymarkError } from "./text/errors.ts";

@@ -1,10 +1,10 @@
 import type { SessionConfigOption, SessionModeState } from "@agentclientprotocol/sdk";
 import type { ModelChoices } from "../agent/api.ts";
+import { MODES } from "../present/wording.ts";
 import type { Command } from "../session/commands.ts";
-import { WaymarkError } from "../session/errors.ts";
 import type { Mode } from "../session/events.ts";
 import type { SessionView } from "../session/view.ts";
-import { MODES } from "../session/wording.ts";
+import { WaymarkError } from "../text/errors.ts";
 
 export interface Config {
   modes: SessionModeState;

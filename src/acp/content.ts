@@ -1,8 +1,8 @@
 import type { SessionUpdate, ToolCallContent } from "@agentclientprotocol/sdk";
-import { describeLimits } from "../plan/limits.ts";
+import { describeLimits } from "../plan/limits/limits.ts";
 import type { Plan, Step } from "../plan/plan.ts";
-import { plainText } from "../session/text.ts";
-import type { Wording } from "../session/wording.ts";
+import type { Wording } from "../present/wording.ts";
+import { plainText } from "../text/text.ts";
 
 // Editors draw text as Markdown, so whatever must be read exactly, such as a command, goes in a code block.
 

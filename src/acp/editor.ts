@@ -9,8 +9,8 @@ import {
 } from "@agentclientprotocol/sdk";
 import { createAgent } from "../agent/agent.ts";
 import type { Agent, AgentOptions, McpServer } from "../agent/api.ts";
-import { WaymarkError } from "../session/errors.ts";
-import { plainText } from "../session/text.ts";
+import { WaymarkError } from "../text/errors.ts";
+import { plainText } from "../text/text.ts";
 import { editorBuffers } from "./buffers.ts";
 import { Thread } from "./thread.ts";
 

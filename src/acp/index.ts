@@ -3,7 +3,7 @@ import { Readable, Writable } from "node:stream";
 import { agent, type InitializeResponse, ndJsonStream, PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
 import type { AgentOptions } from "../agent/api.ts";
 import { PlanError } from "../plan/plan.ts";
-import { type ErrorCode, WaymarkError } from "../session/errors.ts";
+import { type ErrorCode, WaymarkError } from "../text/errors.ts";
 import { configCommand } from "./config.ts";
 import { Editor } from "./editor.ts";
 import { readPrompt } from "./prompt.ts";

@@ -1,9 +1,9 @@
 import type { PermissionOption, ToolCall, ToolKind } from "@agentclientprotocol/sdk";
 import type { Plan } from "../plan/plan.ts";
-import { choicesFor } from "../session/choices.ts";
+import { choicesFor } from "../present/choices.ts";
 import type { Answer, Need, UserRequest } from "../session/events.ts";
 import { describeNeed } from "../session/requests.ts";
-import { plainText } from "../session/text.ts";
+import { plainText } from "../text/text.ts";
 import { codeBlock, planMarkdown, textContent } from "./content.ts";
 
 /** What to ask the editor, and what each option means. */

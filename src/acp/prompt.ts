@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { ContentBlock, EmbeddedResourceResource } from "@agentclientprotocol/sdk";
 import { type Attachment, attachmentSchema } from "../session/commands.ts";
-import { WaymarkError } from "../session/errors.ts";
+import { WaymarkError } from "../text/errors.ts";
 
 export interface Prompt {
   text: string;

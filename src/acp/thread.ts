@@ -7,18 +7,18 @@ import type {
 } from "@agentclientprotocol/sdk";
 import type { ModelChoices, Session } from "../agent/api.ts";
 import type { Plan } from "../plan/plan.ts";
-import { typedCommand } from "../session/choices.ts";
+import { typedCommand } from "../present/choices.ts";
+import { Follower } from "../present/live-view.ts";
+import { parseSlash } from "../present/slash-commands.ts";
 import type { Command } from "../session/commands.ts";
-import { messageOf, WaymarkError } from "../session/errors.ts";
 import type { AgentEvent, AgentEventOf, UserRequest } from "../session/events.ts";
-import { Follower } from "../session/follower.ts";
-import { parseSlash } from "../session/slash.ts";
 import { emptyView, type SessionView } from "../session/view.ts";
+import { messageOf, WaymarkError } from "../text/errors.ts";
 import { type Config, configOf } from "./config.ts";
 import { codeBlock, paragraph } from "./content.ts";
 import { type Permission, permissionFor, permissionToImplement } from "./permissions.ts";
 import type { Prompt } from "./prompt.ts";
-import { commandsUpdate, SHOW_DIFF, slashCommand } from "./slashes.ts";
+import { commandsUpdate, SHOW_DIFF, slashCommand } from "./slash-commands.ts";
 import { Narrator, planUpdate } from "./updates.ts";
 
 type Ending = AgentEventOf<"run_ended">;

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import type { ToolCall, ToolCallContent, ToolCallLocation, ToolKind } from "@agentclientprotocol/sdk";
 import { parsePatch, type StructuredPatchHunk } from "diff";
-import { callSubject } from "../session/calls.ts";
-import { splitDiff } from "../session/diffs.ts";
+import { splitDiff } from "../present/diffs.ts";
+import { callSubject } from "../session/call-subject.ts";
 import type { AgentEventOf, Call } from "../session/events.ts";
-import { plainText } from "../session/text.ts";
+import { plainText } from "../text/text.ts";
 import { codeBlock, textContent } from "./content.ts";
 
 const TOOLS = new Map<string, { kind: ToolKind; verb: string }>([

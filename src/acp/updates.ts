@@ -1,10 +1,10 @@
 import type { PlanEntry, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { Plan, Step, StepStatus } from "../plan/plan.ts";
+import type { Milestone } from "../present/transcript.ts";
+import { describeMilestone, isShownOtherwise } from "../present/wording.ts";
 import type { AgentEvent, AgentEventOf, Call } from "../session/events.ts";
 import { describeNeed } from "../session/requests.ts";
-import { plainText } from "../session/text.ts";
-import type { Milestone } from "../session/transcript.ts";
-import { describeMilestone, isShownOtherwise } from "../session/wording.ts";
+import { plainText } from "../text/text.ts";
 import { chunk, codeBlock, paragraph, planMarkdown, textContent, wordingMarkdown } from "./content.ts";
 import { permissionCall } from "./permissions.ts";
 import { toolCall, toolResult } from "./tool-calls.ts";

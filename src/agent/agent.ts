@@ -1,17 +1,17 @@
-import type { Journal } from "../engine/journal.ts";
-import { MAX_RULE_LENGTH } from "../engine/rules.ts";
-import type { RuleStore } from "../engine/store.ts";
+import { MAX_RULE_LENGTH } from "../engine/moves/rules.ts";
+import type { Journal } from "../engine/run/session-log.ts";
+import type { RuleStore } from "../engine/store-port.ts";
 import { createModel, defaultModel, listModels } from "../models/index.ts";
-import { refuse, WaymarkError } from "../session/errors.ts";
 import { type SessionSummary, summarize } from "../session/summary.ts";
+import { refuse, WaymarkError } from "../text/errors.ts";
 import type { Agent, AgentOptions, McpServer, ModelChoices, Rules, Session } from "./api.ts";
-import type { Parts } from "./host.ts";
-import { Keeper } from "./keeper.ts";
-import { Models, nameOf } from "./model-choice.ts";
-import { Servers } from "./servers.ts";
+import { setUp } from "./runtime/config.ts";
+import type { Parts } from "./runtime/host.ts";
+import { Servers } from "./runtime/mcp-connections.ts";
+import { Models, nameOf } from "./runtime/model-choice.ts";
+import { Keeper } from "./runtime/open-sessions.ts";
 import { sessionOf } from "./session.ts";
-import { setUp } from "./setup.ts";
-import { settingsInForce } from "./trust.ts";
+import { settingsInForce } from "./settings/trust.ts";
 
 /**
  * An agent: a model, tools and a store, with any number of sessions. It prints nothing.
@@ -61,7 +61,7 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
     async findPaths(query, limit): Promise<string[]> {
       const { root, env } = parts;
       if (root === undefined) return [];
-      finder ??= import("../workspace/files/find.ts").then(({ pathFinder }) => pathFinder(root, env));
+      finder ??= import("../workspace/files/search/find.ts").then(({ pathFinder }) => pathFinder(root, env));
       return (await finder)(query, limit);
     },
     close(): Promise<void> {

@@ -5,17 +5,17 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { createModel, defaultModel } from "../models/index.ts";
 import { localModels } from "../models/local/store.ts";
-import { messageOf } from "../session/errors.ts";
-import { count } from "../session/text.ts";
+import { messageOf } from "../text/errors.ts";
+import { count } from "../text/text.ts";
 import type { Env } from "../workspace/files/paths.ts";
 import { isProviderKey } from "../workspace/shell/environment.ts";
 import { sandboxReport } from "../workspace/shell/index.ts";
 import type { AgentOptions } from "./api.ts";
-import { Models, nameOf } from "./model-choice.ts";
-import { SETTINGS_FILE, stateFolder, userSettingsFile } from "./places.ts";
-import { loadSettings } from "./settings.ts";
-import { setUp } from "./setup.ts";
-import { settingsInForce } from "./trust.ts";
+import { setUp } from "./runtime/config.ts";
+import { Models, nameOf } from "./runtime/model-choice.ts";
+import { SETTINGS_FILE, stateFolder, userSettingsFile } from "./settings/folders.ts";
+import { loadSettings } from "./settings/load.ts";
+import { settingsInForce } from "./settings/trust.ts";
 
 export interface Finding {
   name: string;

@@ -6,7 +6,7 @@ import * as z from "zod";
 import { call, done, eventsOf } from "../../test/support/agents.ts";
 import { PLAN, scenario } from "../../test/support/chaos.ts";
 import { folder } from "../../test/support/folders.ts";
-import { widens } from "../plan/limits.ts";
+import { widens } from "../plan/limits/limits.ts";
 import { isFinished } from "../plan/plan.ts";
 import { stepsBefore } from "../plan/steps.ts";
 import { emptyView, foldView } from "../session/view.ts";

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
-import type { Journal } from "../engine/journal.ts";
+import type { Journal } from "../engine/run/session-log.ts";
 import { changesOf } from "../engine/undo.ts";
-import { formatPlan } from "../plan/format.ts";
-import { parsePlanFile } from "../plan/parse.ts";
+import { formatPlan } from "../plan/file/format.ts";
+import { parsePlanFile } from "../plan/file/parse.ts";
 import { isFinished, type Plan } from "../plan/plan.ts";
-import { requirePlan } from "../session/decide-plan.ts";
-import { hashFiles } from "../workspace/files/hashes.ts";
-import type { Keeper } from "./keeper.ts";
-import { send } from "./send.ts";
+import { requirePlan } from "../session/decide/plan.ts";
+import { hashFiles } from "../workspace/files/content/hashes.ts";
+import type { Keeper } from "./runtime/open-sessions.ts";
+import { send } from "./runtime/send.ts";
 
 /** The session that had or wrote a plan file's content, and where it stood then. */
 interface Known {

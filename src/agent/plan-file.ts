@@ -1,8 +1,8 @@
 import { access, constants, mkdtemp, readFile, rmdir, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { messageOf, WaymarkError } from "../session/errors.ts";
-import { writeAtomic } from "../workspace/files/atomic.ts";
-import { stateFolder } from "./places.ts";
+import { messageOf, WaymarkError } from "../text/errors.ts";
+import { writeAtomic } from "../workspace/files/content/atomic.ts";
+import { stateFolder } from "./settings/folders.ts";
 
 /** A file that a plan is to be saved in when a run ends. */
 export interface PlanFile {

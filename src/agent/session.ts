@@ -1,14 +1,14 @@
-import type { Journal } from "../engine/journal.ts";
+import type { Journal } from "../engine/run/session-log.ts";
 import { changesOf } from "../engine/undo.ts";
 import type { Command } from "../session/commands.ts";
-import { planAt } from "../session/decide-plan.ts";
-import { refuse } from "../session/errors.ts";
+import { planAt } from "../session/decide/plan.ts";
 import type { SessionState } from "../session/state.ts";
+import { refuse } from "../text/errors.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
-import { eventsOf, startRun } from "./follow.ts";
-import { workspaceOf } from "./host.ts";
-import type { Keeper } from "./keeper.ts";
-import { send } from "./send.ts";
+import { workspaceOf } from "./runtime/host.ts";
+import type { Keeper } from "./runtime/open-sessions.ts";
+import { send } from "./runtime/send.ts";
+import { eventsOf, startRun } from "./runtime/start-run.ts";
 
 type Message = Omit<Extract<Command, { type: "message" }>, "type">;
 

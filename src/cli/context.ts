@@ -1,7 +1,7 @@
 import { createAgent } from "../agent/agent.ts";
 import type { Agent, Session } from "../agent/api.ts";
-import { WaymarkError } from "../session/errors.ts";
 import type { SessionSummary } from "../session/summary.ts";
+import { WaymarkError } from "../text/errors.ts";
 import { agentOptions, type Flags } from "./flags.ts";
 
 /** What a command works with. */

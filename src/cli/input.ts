@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { PlanError } from "../plan/plan.ts";
-import { messageOf, WaymarkError } from "../session/errors.ts";
-import { tell } from "./output.ts";
+import { messageOf, WaymarkError } from "../text/errors.ts";
+import { tell } from "./output/print.ts";
 
 const MAX_INPUT_MB = 20;
 

@@ -1,6 +1,6 @@
 import { config } from "zod";
-import { reportFailure } from "./failure.ts";
-import { flush, watchOutput } from "./output.ts";
+import { reportFailure } from "./output/errors.ts";
+import { flush, watchOutput } from "./output/print.ts";
 import { runProgram } from "./program.ts";
 
 const args = process.argv.slice(2);

@@ -1,11 +1,11 @@
 import type { Attempt, SessionState } from "../session/state.ts";
-import { whyNoMove } from "./budget.ts";
-import { reportInterruptedCheck, runCheck } from "./check.ts";
-import { complete, fail, nextCheck } from "./conclude.ts";
-import { dispatch } from "./dispatch.ts";
-import { settleLimits, unsettledWork } from "./limits.ts";
-import { move } from "./move.ts";
-import { halted, laneIn, type Run, type Stop } from "./run.ts";
+import { dispatch } from "./calls/dispatch.ts";
+import { reportInterruptedCheck, runCheck } from "./checks/run-check.ts";
+import { settleLimits, unsettledWork } from "./consent/beyond-limits.ts";
+import { move } from "./moves/move.ts";
+import { whyNoMove } from "./run/budget.ts";
+import { halted, laneIn, type Run, type Stop } from "./run/context.ts";
+import { complete, fail, nextCheck } from "./steps/conclude.ts";
 
 /** What happens once an attempt's checks have passed. */
 type Ending = (run: Run, attempt: Attempt) => Promise<Stop | undefined>;

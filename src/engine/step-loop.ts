@@ -1,12 +1,12 @@
 import type { Entry } from "../session/log.ts";
 import { type Lane, laneOf, MAIN, planUnderWay, type SessionState } from "../session/state.ts";
-import { workInBranch } from "./branch.ts";
-import { lapse } from "./lapse.ts";
-import { prepareModel } from "./model.ts";
+import { lapse } from "./consent/withdraw.ts";
 import { moveLoop } from "./move-loop.ts";
-import { halted, laneIn, type Run, type Stop, tellOnce } from "./run.ts";
-import { endOfPlan, stepsToStart } from "./schedule.ts";
-import { Turns } from "./turns.ts";
+import { prepareModel } from "./moves/model.ts";
+import { halted, laneIn, type Run, type Stop, tellOnce } from "./run/context.ts";
+import { Turns } from "./steps/active-lanes.ts";
+import { workInBranch } from "./steps/parallel-step.ts";
+import { endOfPlan, stepsToStart } from "./steps/schedule.ts";
 
 /** Advances a session for as long as there is something to do, and says why it stopped. */
 export async function advance(run: Run): Promise<Stop> {

@@ -1,14 +1,14 @@
 import { isFinished, type Step } from "../plan/plan.ts";
 import { findStep, stepsBefore } from "../plan/steps.ts";
 import { changedFiles, compose, type FileChange, invert } from "../session/changes.ts";
-import { requirePlan } from "../session/decide-plan.ts";
-import { refuse, WaymarkError } from "../session/errors.ts";
+import { requirePlan } from "../session/decide/plan.ts";
+import { giveWay, withdraw } from "../session/decide/revise.ts";
 import type { ChangedFile, StepRecord } from "../session/events.ts";
 import type { Effects, Entry } from "../session/log.ts";
-import { giveWay, withdraw } from "../session/revise.ts";
 import { newWork, placeOf, type SessionState, stepOf, type Work, workKey } from "../session/state.ts";
-import { INTERRUPTED } from "./execute.ts";
-import { effectsIn } from "./limits.ts";
+import { refuse, WaymarkError } from "../text/errors.ts";
+import { INTERRUPTED } from "./calls/execute.ts";
+import { effectsIn } from "./consent/beyond-limits.ts";
 import type { Mark, Workspace } from "./ports.ts";
 
 // The files are written before the event is stored. Fitting leaves out what is already so, which makes it safe to

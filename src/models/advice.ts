@@ -1,5 +1,5 @@
 import type { ModelFailure } from "../engine/ports.ts";
-import { headline, plainText } from "../session/text.ts";
+import { headline, plainText } from "../text/text.ts";
 import { overflow, type Source } from "./backend.ts";
 import { type Fault, isOverflow, isPassing, isSpent, isUnreachable } from "./fault.ts";
 

@@ -1,6 +1,6 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import type { ModelFailure, ModelHooks } from "../engine/ports.ts";
-import { figure } from "../session/text.ts";
+import { figure } from "../text/text.ts";
 
 export type Env = Record<string, string | undefined>;
 export type Wire = "tools" | "schema";

@@ -1,5 +1,5 @@
-import { messageOf } from "../session/errors.ts";
-import { isObject, type JsonObject, objectIn } from "./json.ts";
+import { messageOf } from "../text/errors.ts";
+import { isObject, type JsonObject, objectIn } from "../text/json.ts";
 
 /** What went wrong with a request, in one shape for all providers. */
 export interface Fault {

@@ -1,6 +1,6 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { Model } from "../engine/ports.ts";
-import { WaymarkError } from "../session/errors.ts";
+import { WaymarkError } from "../text/errors.ts";
 import { type ModelOptions, type Source, USUAL_WINDOW } from "./backend.ts";
 import { hostedSource, isProvider, PROVIDERS } from "./hosted/providers.ts";
 import { localSource } from "./local/source.ts";

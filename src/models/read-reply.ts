@@ -1,7 +1,7 @@
 import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata } from "@ai-sdk/provider";
 import type { ModelReply } from "../engine/ports.ts";
 import type { ModelCall } from "../session/message.ts";
-import { headline, plainText } from "../session/text.ts";
+import { headline, plainText } from "../text/text.ts";
 import { ModelError } from "./backend.ts";
 import { StreamError } from "./fault.ts";
 import type { FinishPart } from "./parts.ts";

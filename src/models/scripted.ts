@@ -6,7 +6,7 @@ import type {
   LanguageModelV3GenerateResult,
   LanguageModelV3StreamPart,
 } from "@ai-sdk/provider";
-import { count } from "../session/text.ts";
+import { count } from "../text/text.ts";
 import { finishPart, streamOf } from "./parts.ts";
 import { requestOf, type ScriptedRequest } from "./scripted-request.ts";
 

@@ -1,4 +1,4 @@
-import { WaymarkError } from "../session/errors.ts";
+import { WaymarkError } from "../text/errors.ts";
 import type { Env } from "./backend.ts";
 
 export interface Tuning {

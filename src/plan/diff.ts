@@ -1,4 +1,4 @@
-import { describeLimits } from "./limits.ts";
+import { describeLimits } from "./limits/limits.ts";
 import type { Limits, Plan, PlanChange, Step, StepFields } from "./plan.ts";
 
 type Field = keyof StepFields;

@@ -1,6 +1,6 @@
 import { changedFields, movedIds, sameLimits } from "./diff.ts";
+import { oneLine, tidyBlock } from "./file/syntax.ts";
 import { type Edit, MAX_STEPS, type Plan, PlanError, type Step, type StepFields } from "./plan.ts";
-import { oneLine, tidyBlock } from "./syntax.ts";
 
 type EditOf<Type extends Edit["type"]> = Extract<Edit, { type: Type }>;
 

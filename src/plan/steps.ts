@@ -1,4 +1,4 @@
-import { type Glob, mayIntersect, readGlob } from "./globs.ts";
+import { type Glob, mayIntersect, readGlob } from "./limits/globs.ts";
 import { type Plan, PlanError, type Step } from "./plan.ts";
 
 /** By id, else by the number that the user sees. */

@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { PlanError } from "../plan/plan.ts";
-import { type ErrorCode, WaymarkError } from "../session/errors.ts";
+import { type ErrorCode, WaymarkError } from "../text/errors.ts";
 
 const STATUSES: Record<ErrorCode, ContentfulStatusCode> = {
   invalid: 400,

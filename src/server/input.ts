@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type * as z from "zod";
-import { messageOf, WaymarkError } from "../session/errors.ts";
+import { messageOf, WaymarkError } from "../text/errors.ts";
 
 export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.infer<Schema> {
   const result = schema.safeParse(value);

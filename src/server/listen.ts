@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { messageOf, WaymarkError } from "../session/errors.ts";
+import { messageOf, WaymarkError } from "../text/errors.ts";
 
 export const LOOPBACK = "127.0.0.1";
 const USUAL_PORT = 7420;

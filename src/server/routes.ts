@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import * as z from "zod";
 import type { Agent, Session } from "../agent/api.ts";
 import { commandSchema } from "../session/commands.ts";
-import { WaymarkError } from "../session/errors.ts";
+import { WaymarkError } from "../text/errors.ts";
 import { followEvents, pastEvents } from "./event-stream.ts";
 import { bodyOf, checked } from "./input.ts";
 

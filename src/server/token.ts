@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { chmod, mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, WaymarkError } from "../session/errors.ts";
+import { messageOf, WaymarkError } from "../text/errors.ts";
 
 const TOKEN = /^[\w-]{43}$/;
 

@@ -1,5 +1,5 @@
 import type { AgentOptions } from "../agent/api.ts";
-import { WaymarkError } from "../session/errors.ts";
+import { WaymarkError } from "../text/errors.ts";
 import type { Project } from "./routes.ts";
 
 /** Holds the scripted tour: a second agent, in a copy of the sample project. */
@@ -10,7 +10,7 @@ export class Tour {
 
   /** Starts from a fresh copy, and ends the tour before it. */
   async start(): Promise<void> {
-    const { openTour } = await import("../agent/tour.ts");
+    const { openTour } = await import("../tour/tour.ts");
     await this.#replace(await openTour({ attended: true, env: this.env }));
   }
 

@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import type Libsql from "libsql";
-import { messageOf, WaymarkError } from "../session/errors.ts";
+import { messageOf, WaymarkError } from "../text/errors.ts";
 import { MIGRATIONS } from "./schema.ts";
 
 export const IN_MEMORY = ":memory:";

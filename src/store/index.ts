@@ -1,8 +1,8 @@
-import type { Store } from "../engine/store.ts";
-import { WaymarkError } from "../session/errors.ts";
+import type { Store } from "../engine/store-port.ts";
 import type { LogEvent } from "../session/log.ts";
+import { hasDied, thisProcess } from "../system/processes.ts";
+import { WaymarkError } from "../text/errors.ts";
 import { Database } from "./database.ts";
-import { hasDied, thisProcess } from "./processes.ts";
 import { ruleStore } from "./rules.ts";
 
 export { IN_MEMORY } from "./database.ts";

@@ -1,4 +1,4 @@
-import type { RuleStore } from "../engine/store.ts";
+import type { RuleStore } from "../engine/store-port.ts";
 import type { Rule } from "../session/events.ts";
 import type { Database } from "./database.ts";
 

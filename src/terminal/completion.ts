@@ -1,6 +1,6 @@
 import type { AutocompleteItem, AutocompleteProvider } from "@earendil-works/pi-tui";
-import type { Slash } from "../session/slash.ts";
-import { plainText } from "../session/text.ts";
+import type { Slash } from "../present/slash-commands.ts";
+import { plainText } from "../text/text.ts";
 
 const MOST_PATHS = 30;
 

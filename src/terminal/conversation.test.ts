@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { foldTranscript } from "../session/transcript.ts";
+import { foldTranscript } from "../present/transcript.ts";
 import { Conversation } from "./conversation.ts";
 
 const itemsOf = (events) =>

@@ -1,10 +1,10 @@
 import type { Plan } from "../plan/plan.ts";
-import { count } from "../session/text.ts";
-import type { TranscriptItem } from "../session/transcript.ts";
-import { stepNumber } from "../session/wording.ts";
-import { drawItem } from "./draw-item.ts";
-import { cut, type Drawing, hang, oneLine } from "./lines.ts";
-import { dim } from "./style.ts";
+import type { TranscriptItem } from "../present/transcript.ts";
+import { stepNumber } from "../present/wording.ts";
+import { count } from "../text/text.ts";
+import { drawItem } from "./draw/item.ts";
+import { cut, type Drawing, hang, oneLine } from "./draw/lines.ts";
+import { dim } from "./draw/style.ts";
 
 /** Every frame compares every line, so a long session keeps only its latest entries on screen. */
 const MOST_ENTRIES = 600;

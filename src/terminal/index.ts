@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAgent } from "../agent/agent.ts";
 import type { AgentOptions } from "../agent/api.ts";
-import { FRAME_MS } from "../session/spinner.ts";
+import { FRAME_MS } from "../present/spinner.ts";
 import { App } from "./app.ts";
 import { Screen } from "./screen.ts";
 

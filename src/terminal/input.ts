@@ -1,6 +1,6 @@
 import { type AutocompleteProvider, Editor, type TUI } from "@earendil-works/pi-tui";
-import { plainText } from "../session/text.ts";
-import { dim, listTheme, type Paint } from "./style.ts";
+import { plainText } from "../text/text.ts";
+import { dim, listTheme, type Paint } from "./draw/style.ts";
 
 const PASTE_START = "\x1b[200~";
 const PASTE_END = "\x1b[201~";

@@ -1,6 +1,6 @@
 import { matchesKey } from "@earendil-works/pi-tui";
-import { beside, type Drawing, hang, indent, oneLine, windowAround, wrap } from "./lines.ts";
-import { accent, bare, bold, dim } from "./style.ts";
+import { beside, type Drawing, hang, indent, oneLine, windowAround, wrap } from "./draw/lines.ts";
+import { accent, bare, bold, dim } from "./draw/style.ts";
 
 export interface MenuItem {
   label: string;

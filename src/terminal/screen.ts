@@ -1,5 +1,5 @@
 import { isKeyRelease, ProcessTerminal, setCapabilities, TUI } from "@earendil-works/pi-tui";
-import type { Drawing } from "./lines.ts";
+import type { Drawing } from "./draw/lines.ts";
 
 /** Owns the terminal, and gives it back as it was however the process ends. */
 export class Screen {

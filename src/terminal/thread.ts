@@ -1,8 +1,8 @@
 import type { Agent, Session } from "../agent/api.ts";
+import { Follower, type FollowerListener } from "../present/live-view.ts";
+import { foldTranscript, type TranscriptItem } from "../present/transcript.ts";
 import type { Command } from "../session/commands.ts";
 import type { AgentEvent } from "../session/events.ts";
-import { Follower, type FollowerListener } from "../session/follower.ts";
-import { foldTranscript, type TranscriptItem } from "../session/transcript.ts";
 import { emptyView, type SessionView } from "../session/view.ts";
 
 /** The session on screen. A new one is stored only once it has to be, so that a look around leaves nothing behind. */

@@ -1,6 +1,6 @@
 import type { Agent, Session } from "../agent/api.ts";
-import type { Wording } from "../session/wording.ts";
-import type { Drawing } from "./lines.ts";
+import type { Wording } from "../present/wording.ts";
+import type { Drawing } from "./draw/lines.ts";
 import type { MenuContent } from "./menu.ts";
 import type { Screen } from "./screen.ts";
 import type { Thread } from "./thread.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { findSplices, lineAt } from "../workspace/files/content/matches.ts";
+import { notText } from "../workspace/files/content/text-file.ts";
+import { normalised, spliced } from "../workspace/files/content/view.ts";
 import { FileError } from "../workspace/files/errors.ts";
-import { findSplices, lineAt } from "../workspace/files/matches.ts";
-import { notText } from "../workspace/files/text-file.ts";
-import { normalised, spliced } from "../workspace/files/view.ts";
 import { consentFor, fileTool, locateWritable, refuseIfChanged } from "./file-tool.ts";
 
 export const editFileTool = fileTool({

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { zodTool } from "../engine/define-tool.ts";
+import { zodTool } from "../engine/calls/define-tool.ts";
 
 export const fetchUrlTool = zodTool({
   name: "fetch_url",

@@ -1,12 +1,12 @@
 import type * as z from "zod";
-import { type ToolDefinition, zodTool } from "../engine/define-tool.ts";
+import { type ToolDefinition, zodTool } from "../engine/calls/define-tool.ts";
 import type { Action, Tool, ToolContext, ToolResult } from "../engine/ports.ts";
-import { whyNotWritable } from "../plan/limits.ts";
+import { whyNotWritable } from "../plan/limits/limits.ts";
 import type { Need } from "../session/events.ts";
+import type { Location } from "../workspace/files/access/layout.ts";
+import type { TextFile } from "../workspace/files/content/text-file.ts";
 import { causeOf, FileError } from "../workspace/files/errors.ts";
 import type { ProjectFiles } from "../workspace/files/index.ts";
-import type { Location } from "../workspace/files/layout.ts";
-import type { TextFile } from "../workspace/files/text-file.ts";
 import { projectOf } from "./project-of.ts";
 
 interface FileToolDefinition<Args extends z.ZodObject> extends Omit<ToolDefinition<Args>, "prepare"> {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { filesMatching, formatPaths } from "../workspace/files/list.ts";
+import { filesMatching, formatPaths } from "../workspace/files/search/list.ts";
 import { fileTool } from "./file-tool.ts";
 
 export const listFilesTool = fileTool({

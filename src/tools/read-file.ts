@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { readPageWithin } from "../workspace/files/page.ts";
+import { readPageWithin } from "../workspace/files/content/page.ts";
 import { consentFor, fileTool } from "./file-tool.ts";
 
 export const readFileTool = fileTool({

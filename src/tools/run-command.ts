@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { zodTool } from "../engine/define-tool.ts";
+import { zodTool } from "../engine/calls/define-tool.ts";
 import type { Action, Tool, ToolContext, ToolResult } from "../engine/ports.ts";
-import { plainText } from "../session/text.ts";
+import { plainText } from "../text/text.ts";
 import type { Shell } from "../workspace/shell/index.ts";
 import { type CommandRun, describeRun, type RunOptions, succeeded } from "../workspace/shell/run.ts";
 import { whyNotRunnable } from "../workspace/shell/shell.ts";

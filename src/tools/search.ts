@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { searchFiles } from "../workspace/files/search.ts";
+import { searchFiles } from "../workspace/files/search/search.ts";
 import { consentFor, fileTool } from "./file-tool.ts";
 
 export const searchTool = fileTool({

@@ -1,7 +1,7 @@
 import iconv from "iconv-lite";
 import type { ToolResult } from "../engine/ports.ts";
-import { messageOf, underlying } from "../session/errors.ts";
-import { count, headline } from "../session/text.ts";
+import { messageOf, underlying } from "../text/errors.ts";
+import { count, headline } from "../text/text.ts";
 
 const MAX_BYTES = 5 * 1024 * 1024;
 const MAX_CHARACTERS = 50_000;

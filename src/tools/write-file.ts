@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { notText } from "../workspace/files/text-file.ts";
-import { rewritten } from "../workspace/files/view.ts";
+import { notText } from "../workspace/files/content/text-file.ts";
+import { rewritten } from "../workspace/files/content/view.ts";
 import { consentFor, fileTool, locateWritable, refuseIfChanged } from "./file-tool.ts";
 
 export const writeFileTool = fileTool({

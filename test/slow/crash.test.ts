@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { createAgent } from "../../src/index.ts";
-import { formatPlan } from "../../src/plan/format.ts";
+import { formatPlan } from "../../src/plan/file/format.ts";
 import { move } from "../cli/scenes.ts";
 import { machine } from "../support/cli.ts";
 import { folder, repository, tree } from "../support/folders.ts";

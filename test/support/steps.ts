@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { formatPlan } from "../../src/plan/format.ts";
+import { formatPlan } from "../../src/plan/file/format.ts";
 import { machine } from "./cli.ts";
 import { folder, repository } from "./folders.ts";
 import { modelServer } from "./model-server.ts";

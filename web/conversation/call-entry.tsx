@@ -1,8 +1,8 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { callSubject } from "../../src/session/calls.ts";
-import { plainText } from "../../src/session/text.ts";
-import type { TranscriptItem } from "../../src/session/transcript.ts";
+import type { TranscriptItem } from "../../src/present/transcript.ts";
+import { callSubject } from "../../src/session/call-subject.ts";
+import { plainText } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
 import { Code } from "../ui/code.tsx";
 import { Diff, FileList } from "../ui/diff.tsx";

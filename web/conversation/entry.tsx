@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import type { TranscriptItem } from "../../src/session/transcript.ts";
+import type { TranscriptItem } from "../../src/present/transcript.ts";
 import { t } from "../i18n/index.ts";
 import { ClipIcon, CommentIcon } from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";

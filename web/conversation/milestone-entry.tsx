@@ -1,7 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Milestone } from "../../src/present/transcript.ts";
 import type { StepRecord } from "../../src/session/events.ts";
-import type { Milestone } from "../../src/session/transcript.ts";
 import { t } from "../i18n/index.ts";
 import { ChangeList } from "../plan/change-list.tsx";
 import { OutsideCommands } from "../plan/step-result.tsx";

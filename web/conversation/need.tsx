@@ -1,7 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Need } from "../../src/session/events.ts";
-import { plainText } from "../../src/session/text.ts";
+import { plainText } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
 import { ChangeList } from "../plan/change-list.tsx";
 import { Code } from "../ui/code.tsx";

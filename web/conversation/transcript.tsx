@@ -1,5 +1,5 @@
 import { memo, type ReactNode, useEffect, useMemo } from "react";
-import type { TranscriptItem } from "../../src/session/transcript.ts";
+import type { TranscriptItem } from "../../src/present/transcript.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
 import type { Feed } from "../state/feed.ts";

@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from "diff";
 import { memo, type ReactNode, use } from "react";
 import type { PlanChange, Step, StepFields } from "../../src/plan/plan.ts";
-import { plainText } from "../../src/session/text.ts";
+import { plainText } from "../../src/text/text.ts";
 import { StepNames } from "../conversation/step-names.tsx";
 import { t } from "../i18n/index.ts";
 import { LIMIT_NAMES } from "./limits.tsx";

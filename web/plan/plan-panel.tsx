@@ -1,7 +1,7 @@
 import { memo, type ReactNode, useMemo, useRef, useState } from "react";
 import type { Plan } from "../../src/plan/plan.ts";
-import { headline } from "../../src/session/text.ts";
 import type { SessionView } from "../../src/session/view.ts";
+import { headline } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
 import { draftOf } from "../state/draft.ts";
 import { useSession } from "../state/session.ts";

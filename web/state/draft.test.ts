@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { applyEdits } from "../../src/plan/edits.ts";
-import { parsePlan } from "../../src/plan/parse.ts";
+import { parsePlan } from "../../src/plan/file/parse.ts";
 import { draftOf, isDirty, withEdit } from "./draft.ts";
 
 const saved = parsePlan("1. A\n2. B\n3. C");

@@ -1,5 +1,5 @@
+import { foldTranscript, type TranscriptItem } from "../../src/present/transcript.ts";
 import { type AgentEvent, isStored, type LiveEvent } from "../../src/session/events.ts";
-import { foldTranscript, type TranscriptItem } from "../../src/session/transcript.ts";
 import { emptyView, foldView, type SessionView } from "../../src/session/view.ts";
 
 export interface StepName {

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import * as z from "zod";
-import { messageOf } from "../../src/session/errors.ts";
+import { messageOf } from "../../src/text/errors.ts";
 import { connection } from "../client/request.ts";
 import { act } from "./notice.ts";
 import { keptStore, type Store, useStore } from "./store.ts";

@@ -1,5 +1,5 @@
 import type { PlanChange } from "../../src/plan/plan.ts";
-import { messageOf } from "../../src/session/errors.ts";
+import { messageOf } from "../../src/text/errors.ts";
 import { RequestError } from "../client/request.ts";
 import { t } from "../i18n/index.ts";
 import { createStore } from "./store.ts";

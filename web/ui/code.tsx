@@ -1,5 +1,5 @@
 import { lazy, memo, type ReactNode, Suspense, useEffect, useState } from "react";
-import { plainText } from "../../src/session/text.ts";
+import { plainText } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "./boundary.tsx";
 import { IconButton } from "./button.tsx";

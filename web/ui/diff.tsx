@@ -1,7 +1,7 @@
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
 import { type ReactNode, useCallback, useMemo, useState } from "react";
 import type { ChangedFile } from "../../src/session/events.ts";
-import { plainText } from "../../src/session/text.ts";
+import { plainText } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
 import { useLoaded } from "../state/hooks.ts";
 import { useSession } from "../state/session.ts";

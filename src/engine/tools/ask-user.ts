@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { optionNamed } from "../../session/choices.ts";
-import { ask, isAnswer, stopOf } from "../ask.ts";
+import { optionNamed } from "../../present/choices.ts";
+import { ask, isAnswer, stopOf } from "../consent/ask.ts";
 import { engineTool } from "./engine-tool.ts";
 
 export const askUser = engineTool({

@@ -2,9 +2,9 @@ import type * as z from "zod";
 import type { Mode } from "../../session/events.ts";
 import type { Entry } from "../../session/log.ts";
 import type { PendingCall, SessionState } from "../../session/state.ts";
-import { describeArguments } from "../define-tool.ts";
+import { describeArguments } from "../calls/define-tool.ts";
 import type { Tool } from "../ports.ts";
-import type { Run, Stop } from "../run.ts";
+import type { Run, Stop } from "../run/context.ts";
 
 /** A call's result, and the facts that are stored with it in one append. */
 export interface Verdict {

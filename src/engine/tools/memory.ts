@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { formatStep } from "../../plan/format.ts";
-import { describeRecord, withAttachments } from "../../session/briefing.ts";
+import { formatStep } from "../../plan/file/format.ts";
+import { describeRecord, withAttachments } from "../../session/brief/descriptions.ts";
 import type { SessionState } from "../../session/state.ts";
-import { listRules, MAX_RULE_LENGTH } from "../rules.ts";
+import { listRules, MAX_RULE_LENGTH } from "../moves/rules.ts";
 import { engineTool } from "./engine-tool.ts";
 
 const MOST_RECALLED = 50;

@@ -1,15 +1,15 @@
 import { diffPlans, formatChanges } from "../../plan/diff.ts";
-import { widens } from "../../plan/limits.ts";
+import { widens } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, PlanError } from "../../plan/plan.ts";
-import { requirePlan } from "../../session/decide-plan.ts";
+import { requirePlan } from "../../session/decide/plan.ts";
+import { type Authorship, revise } from "../../session/decide/revise.ts";
 import type { Entry } from "../../session/log.ts";
-import { type Authorship, revise } from "../../session/revise.ts";
 import type { SessionState } from "../../session/state.ts";
-import { ask, isAnswer, stopOf } from "../ask.ts";
-import { amend, lowersTheBar, type Proposal, proposalSchema } from "../proposal.ts";
-import { listSteps, publish, requireRunnableChecks } from "../publish.ts";
-import { recordOfTask } from "../records.ts";
-import type { Run, Stop } from "../run.ts";
+import { ask, isAnswer, stopOf } from "../consent/ask.ts";
+import { amend, lowersTheBar, type Proposal, proposalSchema } from "../planning/proposal.ts";
+import { listSteps, publish, requireRunnableChecks } from "../planning/publish.ts";
+import type { Run, Stop } from "../run/context.ts";
+import { recordOfTask } from "../steps/records.ts";
 import { type EngineCall, type EngineTool, engineTool, type Verdict } from "./engine-tool.ts";
 
 const shared = { name: "update_plan", args: proposalSchema, effect: "change", final: true, act } as const;

@@ -1,6 +1,6 @@
+import type { JsonObject } from "../../text/json.ts";
 import type { Backend } from "../backend.ts";
 import { postForEvents } from "../http/events.ts";
-import type { JsonObject } from "../json.ts";
 import { replyParts } from "./chat-reply.ts";
 import { requestBody } from "./chat-request.ts";
 import type { Connection } from "./connection.ts";

@@ -1,7 +1,7 @@
 import type { JSONObject, LanguageModelV3FinishReason, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import { createParser } from "eventsource-parser";
 import * as z from "zod";
-import { objectIn } from "../json.ts";
+import { objectIn } from "../../text/json.ts";
 import { finishPart, newCallId } from "../parts.ts";
 import { REPLAYED } from "../read-reply.ts";
 import { SENT_BACK } from "./chat-request.ts";

@@ -1,5 +1,5 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3Message } from "@ai-sdk/provider";
-import type { JsonObject } from "../json.ts";
+import type { JsonObject } from "../../text/json.ts";
 import { memoized } from "../memoized.ts";
 
 type Content<Role> = Extract<LanguageModelV3Message, { role: Role }>["content"];

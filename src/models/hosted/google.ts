@@ -1,6 +1,6 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
+import { mapValues } from "../../text/json.ts";
 import type { Backend } from "../backend.ts";
-import { mapValues } from "../json.ts";
 import { memoized } from "../memoized.ts";
 import type { Portable } from "../wire/portable-schema.ts";
 import type { Connection } from "./connection.ts";

@@ -1,4 +1,4 @@
-import { WaymarkError } from "../../session/errors.ts";
+import { WaymarkError } from "../../text/errors.ts";
 import { type Backend, ModelError, type ModelOptions, type Source, USUAL_WINDOW } from "../backend.ts";
 import { baseUrlOf } from "../http/address.ts";
 import { firstSet, type Tuning } from "../tuning.ts";

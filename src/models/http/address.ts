@@ -1,4 +1,4 @@
-import { WaymarkError } from "../../session/errors.ts";
+import { WaymarkError } from "../../text/errors.ts";
 
 /** Takes an address with or without its scheme, its version and its route. Anthropic's is usually given with no version. */
 export function baseUrlOf(address: string, path: string, isVersionImplied: boolean): URL {

@@ -1,4 +1,4 @@
-import { type JsonObject, mapValues } from "../json.ts";
+import { type JsonObject, mapValues } from "../../text/json.ts";
 import type { Portable } from "../wire/portable-schema.ts";
 
 const SCALARS = ["string", "number", "boolean", "null"];

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import * as z from "zod";
-import { messageOf } from "../../session/errors.ts";
+import { messageOf } from "../../text/errors.ts";
 import { type Env, ModelError } from "../backend.ts";
 import { httpUrl } from "../http/address.ts";
 import type { HttpClient, HttpRequest } from "../http/client.ts";

@@ -1,7 +1,7 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { ModelHooks } from "../../engine/ports.ts";
-import { messageOf } from "../../session/errors.ts";
-import { headline } from "../../session/text.ts";
+import { messageOf } from "../../text/errors.ts";
+import { headline } from "../../text/text.ts";
 import { ModelError, overflow } from "../backend.ts";
 import { memoized } from "../memoized.ts";
 import { type FinishPart, finishPart } from "../parts.ts";

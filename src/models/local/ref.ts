@@ -1,4 +1,4 @@
-import { WaymarkError } from "../../session/errors.ts";
+import { WaymarkError } from "../../text/errors.ts";
 
 /** A quantization of a model on Hugging Face. */
 export interface HubRef {

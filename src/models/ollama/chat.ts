@@ -1,6 +1,6 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3Message, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import * as z from "zod";
-import { type JsonObject, objectIn } from "../json.ts";
+import { type JsonObject, objectIn } from "../../text/json.ts";
 import { finishPart, newCallId } from "../parts.ts";
 
 const Call = z.object({ id: z.string().nullish(), function: z.object({ name: z.string(), arguments: z.unknown() }) });

@@ -1,7 +1,7 @@
 import { json } from "node:stream/consumers";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import * as z from "zod";
-import { figure } from "../../session/text.ts";
+import { figure } from "../../text/text.ts";
 import { type Backend, ModelError, type ModelOptions, type Occasion } from "../backend.ts";
 import { faultOf } from "../fault.ts";
 import type { HttpClient } from "../http/client.ts";

@@ -1,5 +1,5 @@
 import type { ToolSpec } from "../../engine/ports.ts";
-import { mapValues } from "../json.ts";
+import { mapValues } from "../../text/json.ts";
 import { type Portable, portableSchema } from "./portable-schema.ts";
 
 /** What a model may do on the `schema` wire, as a schema for the server and as text for the model. */

@@ -1,6 +1,6 @@
 import { unescape as unescapeUri } from "node:querystring";
 import type { JsonSchema } from "../../engine/ports.ts";
-import { isObject, mapValues } from "../json.ts";
+import { isObject, mapValues } from "../../text/json.ts";
 import { memoized } from "../memoized.ts";
 
 /** The part of JSON Schema that every provider takes: no references, no `allOf`, no tuples, no boolean schemas. */

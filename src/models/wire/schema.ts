@@ -1,9 +1,9 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { ModelReply } from "../../engine/ports.ts";
 import type { Message, ModelCall } from "../../session/message.ts";
-import { clip } from "../../session/text.ts";
+import { isObject, type JsonObject, objectIn } from "../../text/json.ts";
+import { clip } from "../../text/text.ts";
 import type { Dialect } from "../dialect.ts";
-import { isObject, type JsonObject, objectIn } from "../json.ts";
 import { memoized } from "../memoized.ts";
 import { newCallId } from "../parts.ts";
 import type { Raw } from "../read-reply.ts";

@@ -1,8 +1,8 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt, LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
 import type { Message, ModelCall } from "../../session/message.ts";
-import { clip } from "../../session/text.ts";
+import { objectIn } from "../../text/json.ts";
+import { clip } from "../../text/text.ts";
 import type { Dialect } from "../dialect.ts";
-import { objectIn } from "../json.ts";
 import { memoized } from "../memoized.ts";
 import type { Raw, RawPart } from "../read-reply.ts";
 import type { Codec } from "./codec.ts";

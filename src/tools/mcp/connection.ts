@@ -9,8 +9,8 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import * as z from "zod";
-import { messageOf, underlying } from "../../session/errors.ts";
-import { count, headline, plainText } from "../../session/text.ts";
+import { messageOf, underlying } from "../../text/errors.ts";
+import { count, headline, plainText } from "../../text/text.ts";
 import type { Env } from "../../workspace/files/paths.ts";
 import { serverEnvironment } from "./environment.ts";
 import type { McpServer } from "./server.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Tool } from "../../engine/ports.ts";
-import { messageOf } from "../../session/errors.ts";
-import { clip, count } from "../../session/text.ts";
+import { messageOf } from "../../text/errors.ts";
+import { clip, count } from "../../text/text.ts";
 import type { Env } from "../../workspace/files/paths.ts";
 import { Connection } from "./connection.ts";
 import { toolName } from "./names.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { ToolResult } from "../../engine/ports.ts";
-import { clip } from "../../session/text.ts";
+import { clip } from "../../text/text.ts";
 
 const MAX_CHARACTERS = 50_000;
 

@@ -3,7 +3,7 @@ import {
   type CfWorkerSchemaDraft,
 } from "@modelcontextprotocol/client/validators/cf-worker";
 import type { JsonSchema } from "../../engine/ports.ts";
-import { headline } from "../../session/text.ts";
+import { headline } from "../../text/text.ts";
 
 const WRAPPER = "arguments";
 const LOOK_AHEAD = ["progress", "next_moves"];

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
-import { headline, plainText } from "../../session/text.ts";
+import { headline, plainText } from "../../text/text.ts";
 import { codeOf } from "../../workspace/files/errors.ts";
 import type { Env } from "../../workspace/files/paths.ts";
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Attachment } from "../../session/commands.ts";
-import { messageOf } from "../../session/errors.ts";
-import { headline } from "../../session/text.ts";
+import { messageOf } from "../../text/errors.ts";
+import { headline } from "../../text/text.ts";
+import { Layout } from "../../workspace/files/access/layout.ts";
 import { causeOf } from "../../workspace/files/errors.ts";
-import { Layout } from "../../workspace/files/layout.ts";
 import type { Env } from "../../workspace/files/paths.ts";
 import { attachDiff } from "./diff.ts";
 import { attachPath, pathExists } from "./path.ts";

@@ -1,7 +1,7 @@
-import { clip } from "../../session/text.ts";
-import { inRepository } from "../../workspace/files/git-folders.ts";
-import type { Layout } from "../../workspace/files/layout.ts";
-import { formatPaths } from "../../workspace/files/list.ts";
+import { clip } from "../../text/text.ts";
+import { inRepository } from "../../workspace/files/access/git-folders.ts";
+import type { Layout } from "../../workspace/files/access/layout.ts";
+import { formatPaths } from "../../workspace/files/search/list.ts";
 import { askGit, comparisonWith } from "../../workspace/git.ts";
 import { bundle, MAX_CHARACTERS, type Piece } from "./piece.ts";
 

@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import { basename, join } from "node:path";
 import type { Attachment } from "../../session/commands.ts";
-import type { Layout } from "../../workspace/files/layout.ts";
-import { filesIn, formatPaths } from "../../workspace/files/list.ts";
-import { readPage } from "../../workspace/files/page.ts";
+import type { Layout } from "../../workspace/files/access/layout.ts";
+import { isSecret } from "../../workspace/files/access/secrets.ts";
+import { readPage } from "../../workspace/files/content/page.ts";
+import { readContent, readStart, sizeInWords } from "../../workspace/files/content/text-file.ts";
 import { absolutePath, entryAt, followLinks, within } from "../../workspace/files/paths.ts";
-import { isSecret } from "../../workspace/files/secrets.ts";
-import { readContent, readStart, sizeInWords } from "../../workspace/files/text-file.ts";
+import { filesIn, formatPaths } from "../../workspace/files/search/list.ts";
 import { bundle, MAX_CHARACTERS, type Piece } from "./piece.ts";
 import type { PathMention } from "./scan.ts";
 

@@ -1,6 +1,6 @@
 import type { Attachment } from "../../session/commands.ts";
-import type { Layout } from "../../workspace/files/layout.ts";
-import { readContent } from "../../workspace/files/text-file.ts";
+import type { Layout } from "../../workspace/files/access/layout.ts";
+import { readContent } from "../../workspace/files/content/text-file.ts";
 
 /** The most text that one mention attaches. */
 export const MAX_CHARACTERS = 100_000;

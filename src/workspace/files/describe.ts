@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { clip, plainText } from "../../session/text.ts";
-import type { Layout } from "./layout.ts";
-import { readContent } from "./text-file.ts";
+import { clip, plainText } from "../../text/text.ts";
+import type { Layout } from "./access/layout.ts";
+import { readContent } from "./content/text-file.ts";
 
 const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"];
 const MAX_INSTRUCTIONS = 20_000;

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { folder } from "../../../test/support/folders.ts";
-import { pathFinder } from "./find.ts";
-import { hashFiles } from "./hashes.ts";
+import { isSecret } from "./access/secrets.ts";
+import { hashFiles } from "./content/hashes.ts";
 import { ProjectFiles } from "./index.ts";
-import { isSecret } from "./secrets.ts";
+import { pathFinder } from "./search/find.ts";
 
 const open = (root) => new ProjectFiles({ root, state: folder(), env: {} });
 

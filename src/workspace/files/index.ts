@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { removeLeftovers, writeAtomic } from "./atomic.ts";
+import { Layout, type LayoutOptions, type Location } from "./access/layout.ts";
+import { removeLeftovers, writeAtomic } from "./content/atomic.ts";
+import { UTF8 } from "./content/encoding.ts";
+import { type Content, readContent, type TextFile, textFile } from "./content/text-file.ts";
+import { rewritten, viewOf } from "./content/view.ts";
 import { describeProject, type Instructions, nestedInstructions } from "./describe.ts";
-import { UTF8 } from "./encoding.ts";
 import { FileError } from "./errors.ts";
-import { Layout, type LayoutOptions, type Location } from "./layout.ts";
-import { type Content, readContent, type TextFile, textFile } from "./text-file.ts";
-import { rewritten, viewOf } from "./view.ts";
 
 /** An editor's unsaved text. Paths are absolute. */
 export interface EditorBuffers {

@@ -1,5 +1,5 @@
+import { type ShellOptions, siteOf } from "./config.ts";
 import { Shell } from "./shell.ts";
-import { type ShellOptions, siteOf } from "./site.ts";
 
 export { sandboxReport } from "./report.ts";
 export type { Shell } from "./shell.ts";

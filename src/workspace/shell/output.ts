@@ -1,4 +1,4 @@
-import { count, plainText } from "../../session/text.ts";
+import { count, plainText } from "../../text/text.ts";
 
 const HEAD_BYTES = 8_000;
 const TAIL_BYTES = 16_000;

@@ -1,10 +1,10 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { siteOf } from "./config.ts";
 import { type Env, textOf } from "./paths.ts";
 import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { openSandbox } from "./sandbox/open.ts";
 import { NoSandbox } from "./sandbox/sandbox.ts";
-import { siteOf } from "./site.ts";
 
 export interface SandboxReport {
   ok: boolean;

@@ -1,4 +1,4 @@
-import { count } from "../../session/text.ts";
+import { count } from "../../text/text.ts";
 import type { Ending, Wait } from "./job.ts";
 import type { Discarded } from "./sandbox/sandbox.ts";
 

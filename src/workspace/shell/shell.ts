@@ -1,9 +1,9 @@
 import { relative, resolve } from "node:path";
 import type { CheckRun, Commands } from "../../engine/ports.ts";
-import { isSecret } from "../files/secrets.ts";
+import { isSecret } from "../files/access/secrets.ts";
+import { Runner } from "./launcher.ts";
 import { existing, isWithin } from "./paths.ts";
 import { type CommandRun, describeRun, type RunOptions, succeeded } from "./run.ts";
-import { Runner } from "./runner.ts";
 import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { privatePlaces } from "./sandbox/places.ts";
 import { NoSandbox, type Site } from "./sandbox/sandbox.ts";

@@ -2,16 +2,16 @@ import { join } from "node:path";
 import type { Conflict, Mark } from "../../engine/ports.ts";
 import type { FileChange } from "../../session/changes.ts";
 import { gitPath } from "../git.ts";
-import type { Changes } from "./compare.ts";
-import { Disk } from "./disk.ts";
-import { explainingFullDisk } from "./failures.ts";
-import { Git } from "./git.ts";
-import { newCopyFolder, prune, removeFolder, sweepCopies } from "./housekeeping.ts";
-import { changesSince, mark } from "./marks.ts";
-import { alsoIgnoring, readRules } from "./rules.ts";
-import type { Snapshot } from "./scan.ts";
-import { Store } from "./store.ts";
-import { Tree } from "./tree.ts";
+import { explainingFullDisk } from "./errors.ts";
+import type { Changes } from "./scan/compare.ts";
+import { Disk } from "./scan/disk.ts";
+import { alsoIgnoring, readRules } from "./scan/ignore-rules.ts";
+import { changesSince, mark } from "./scan/marks.ts";
+import type { Snapshot } from "./scan/scan.ts";
+import { Tree } from "./scan/tree.ts";
+import { Git } from "./store/git.ts";
+import { newCopyFolder, prune, removeFolder, sweepCopies } from "./store/housekeeping.ts";
+import { Store } from "./store/object-store.ts";
 
 export interface Copy {
   dir: string;
@@ -59,17 +59,17 @@ export class Snapshots {
   }
 
   async fit(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
-    const { fitChanges } = await import("./fit.ts");
+    const { fitChanges } = await import("./apply/rebase.ts");
     return explainingFullDisk(() => fitChanges(this.tree.disk, changes));
   }
 
   async write(changes: FileChange[]): Promise<void> {
-    const { writeChanges } = await import("./write.ts");
+    const { writeChanges } = await import("./apply/write.ts");
     return explainingFullDisk(() => writeChanges(this.tree.disk, changes));
   }
 
   async diff(changes: FileChange[]): Promise<string> {
-    const { diff } = await import("./diff.ts");
+    const { diff } = await import("./apply/diff.ts");
     return diff(this.tree.disk.store, changes);
   }
 
@@ -98,7 +98,7 @@ export class Snapshots {
   }
 
   private async copyInto(folder: string, snapshot: Snapshot): Promise<Copy> {
-    const { checkOut, ignoredPaths } = await import("./copies.ts");
+    const { checkOut, ignoredPaths } = await import("./apply/copies.ts");
     const { disk } = this.tree;
     const dir = join(folder, "tree");
     const copy = await checkOut(disk, snapshot, dir);

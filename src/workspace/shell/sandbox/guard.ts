@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { settingsFolders } from "../../files/credentials.ts";
+import { settingsFolders } from "../../files/access/credentials.ts";
 import { askGit } from "../../git.ts";
 import { existing, isWithin, statOf } from "../paths.ts";
 import { privatePlaces } from "./places.ts";

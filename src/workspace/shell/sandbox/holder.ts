@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, statSync } from "node:fs";
 import type { Socket } from "node:net";
 import { delimiter } from "node:path";
 import { text } from "node:stream/consumers";
-import { headline } from "../../../session/text.ts";
+import { headline } from "../../../text/text.ts";
 import { quote } from "../paths.ts";
 import { NoSandbox, type Site } from "./sandbox.ts";
 

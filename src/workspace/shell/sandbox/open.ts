@@ -1,8 +1,8 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf } from "../../../session/errors.ts";
-import { headline } from "../../../session/text.ts";
+import { messageOf } from "../../../text/errors.ts";
+import { headline } from "../../../text/text.ts";
 import { Job } from "../job.ts";
 import { Bubblewrap } from "./bubblewrap.ts";
 import { NoSandbox, type Sandbox, type Site } from "./sandbox.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { credentialPlaces, pathsNamedBy, settingsFolders } from "../../files/credentials.ts";
+import { credentialPlaces, pathsNamedBy, settingsFolders } from "../../files/access/credentials.ts";
 import type { Env } from "../paths.ts";
 import type { Site } from "./sandbox.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { isSecret } from "../../files/secrets.ts";
+import { isSecret } from "../../files/access/secrets.ts";
 import { entriesOf, statOf } from "../paths.ts";
 
 /** The survey goes level by level, and stops here. */

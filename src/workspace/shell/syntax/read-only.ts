@@ -1,4 +1,4 @@
-import { headline } from "../../../session/text.ts";
+import { headline } from "../../../text/text.ts";
 import { isHarmless, onlyReads } from "./programs.ts";
 import { type Part, parseScript } from "./script.ts";
 import type { Word } from "./words.ts";

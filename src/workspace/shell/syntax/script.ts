@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { headline } from "../../../session/text.ts";
+import { headline } from "../../../text/text.ts";
 import { withTree } from "./parser.ts";
 import { heredocText, type Word, wordOf } from "./words.ts";
 

@@ -1,0 +1,89 @@
+import { realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import * as z from "zod";
+import { problemsWith } from "../../engine/calls/define-tool.ts";
+import { ENGINE_TOOL_NAMES } from "../../engine/calls/toolbox.ts";
+import type { Tool } from "../../engine/ports.ts";
+import type { NamedCheck } from "../../engine/run/context.ts";
+import type { Store } from "../../engine/store-port.ts";
+import { limitsSchema } from "../../plan/plan.ts";
+import { IN_MEMORY, openStore } from "../../store/index.ts";
+import { WaymarkError } from "../../text/errors.ts";
+import { projectTools } from "../../tools/index.ts";
+import type { Env } from "../../workspace/files/paths.ts";
+import type { AgentOptions } from "../api.ts";
+import { adaptCheck, adaptTool } from "../custom-tools.ts";
+import { stateFolder } from "../settings/folders.ts";
+
+/** What is fixed for an agent's life. */
+export interface Setup {
+  options: AgentOptions;
+  env: Env;
+  /** The project's real path. */
+  root?: string;
+  /** The state folder. */
+  state: string;
+  store: Store;
+  tools: Tool[];
+  checks: Map<string, NamedCheck>;
+}
+
+const amount = z.number().int().positive().optional();
+
+/** Checked where it is used. */
+const given = z.unknown().optional();
+
+/** Strict, so that a misspelt limit or budget is not passed over. */
+const optionsSchema = z.strictObject({
+  model: given,
+  planModel: given,
+  tools: z.array(given).optional(),
+  checks: given,
+  mcpServers: given,
+  buffers: given,
+  env: given,
+  baseUrl: z.string().optional(),
+  instructions: z.string().optional(),
+  project: z.string().optional(),
+  key: z.string().optional(),
+  settings: z.boolean().optional(),
+  yes: z.boolean().optional(),
+  attended: z.boolean().optional(),
+  wire: z.enum(["tools", "schema"]).optional(),
+  context: amount,
+  maxMoves: amount,
+  maxTokens: amount,
+  maxMinutes: z.number().positive().optional(),
+  tries: amount,
+  limits: limitsSchema.omit({ outside: true }).strict().optional(),
+  allow: z.array(z.string().trim().min(1)).optional(),
+  store: z.string().min(1).optional(),
+} satisfies Record<keyof AgentOptions, z.ZodType>);
+
+export function setUp(options: AgentOptions): Setup {
+  const problem = problemsWith(optionsSchema, options);
+  if (problem) throw new WaymarkError("invalid", `Wrong option: ${problem}.`);
+  const env = options.env ?? process.env;
+  const root = options.project === undefined ? undefined : projectFolder(options.project);
+  const state = stateFolder(env);
+  const tools = [...(root ? projectTools() : []), ...(options.tools ?? []).map(adaptTool)];
+  requireUniqueNames([...ENGINE_TOOL_NAMES, ...tools.map(({ name }) => name)]);
+  const checks = new Map(Object.entries(options.checks ?? {}).map(([name, check]) => [name, adaptCheck(check)]));
+  const place = options.store ?? (root ? join(state, "waymark.db") : "memory");
+  const store = openStore(
+    place === "memory" || place === IN_MEMORY ? IN_MEMORY : resolve(place),
+    options.key ?? root ?? "",
+    Date.now,
+  );
+  return { options, env, root, state, store, tools, checks };
+}
+
+function projectFolder(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
+  throw new WaymarkError("invalid", `The project ${resolve(path)} is not a folder.`);
+}
+
+function requireUniqueNames(names: string[]): void {
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice) throw new WaymarkError("invalid", `There is a tool named ${twice} already. Give yours another name.`);
+}

@@ -1,0 +1,37 @@
+import type { Journal } from "../../engine/run/session-log.ts";
+import { type AgentEvent, isStored } from "../../session/events.ts";
+import { toPublic } from "../../session/log.ts";
+
+/** A session's public events from now on, kept until they are read. It has one reader. */
+export class Feed {
+  #waiting: AgentEvent[] = [];
+  #wake?: () => void;
+  #ended = false;
+  readonly #unsubscribe: () => void;
+
+  constructor(journal: Journal, observe?: (event: AgentEvent) => void) {
+    this.#unsubscribe = journal.subscribe((raw) => {
+      const event = "seq" in raw ? toPublic(raw) : raw;
+      if (!event) return;
+      observe?.(event);
+      this.#waiting.push(event);
+      this.#wake?.();
+    });
+  }
+
+  /** What has gathered can still be read. */
+  end(): void {
+    this.#unsubscribe();
+    this.#ended = true;
+    this.#wake?.();
+  }
+
+  async *read(after = 0): AsyncGenerator<AgentEvent> {
+    while (!this.#ended || this.#waiting.length > 0) {
+      if (this.#waiting.length === 0) await new Promise<void>((resolve) => (this.#wake = resolve));
+      const events = this.#waiting;
+      this.#waiting = [];
+      for (const event of events) if (!isStored(event) || event.seq > after) yield event;
+    }
+  }
+}

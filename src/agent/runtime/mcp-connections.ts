@@ -1,0 +1,33 @@
+import { ENGINE_TOOL_NAMES } from "../../engine/calls/toolbox.ts";
+import type { McpTools } from "../../tools/mcp/index.ts";
+import type { McpServer } from "../api.ts";
+import type { Setup } from "./config.ts";
+
+/** An agent's MCP connections. Sessions with the same servers share them. */
+export class Servers {
+  readonly #connected = new Map<string, Promise<McpTools>>();
+
+  constructor(private readonly setup: Setup) {}
+
+  async connect(servers: Record<string, McpServer>, signal: AbortSignal): Promise<Omit<McpTools, "close">> {
+    if (Object.keys(servers).length === 0) return { tools: [], warnings: [] };
+    const key = JSON.stringify(servers);
+    const connecting = this.#connected.get(key) ?? this.#start(servers, signal);
+    this.#connected.set(key, connecting);
+    const connected = await connecting;
+    // Where nothing came up, or the start was cut short, the next run tries again.
+    if ((connected.tools.length === 0 || signal.aborted) && this.#connected.delete(key)) await connected.close();
+    return connected;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#connected.values()].map(async (connecting) => (await connecting).close()));
+  }
+
+  async #start(servers: Record<string, McpServer>, signal: AbortSignal): Promise<McpTools> {
+    const { root, env, tools } = this.setup;
+    const { connectMcp } = await import("../../tools/mcp/index.ts");
+    const reserved = [...ENGINE_TOOL_NAMES, ...tools.map(({ name }) => name)];
+    return connectMcp(servers, { cwd: root ?? process.cwd(), env, reserved, signal });
+  }
+}

@@ -1,0 +1,109 @@
+import type { Stop } from "../../engine/run/context.ts";
+import type { Journal } from "../../engine/run/session-log.ts";
+import type { Command } from "../../session/commands.ts";
+import type { AgentEvent } from "../../session/events.ts";
+import { toPublic } from "../../session/log.ts";
+import { addUsage, emptyView } from "../../session/view.ts";
+import { messageOf } from "../../text/errors.ts";
+import type { Run, RunResult, Session } from "../api.ts";
+import { Feed } from "./event-stream.ts";
+import type { Keeper } from "./open-sessions.ts";
+import { send } from "./send.ts";
+
+type Tally = Pick<RunResult, "usage" | "output"> & { stop?: Stop };
+
+/** Sends the commands, then follows the run that they call for, in whichever process it is, to its end. */
+export function startRun(keeper: Keeper, journal: Journal, commands: () => Command[], signal?: AbortSignal): Run {
+  let tally: Tally = { usage: emptyView.usage };
+  const opened = keeper.sync(journal).then(() => new Feed(journal, (event) => (tally = withEvent(tally, event))));
+  const result = opened.then(async (feed): Promise<RunResult> => {
+    try {
+      for (const command of commands()) await send(keeper, journal, command);
+      const fault = await finished(keeper, journal, signal);
+      const { plan, records, requests } = journal.state.view;
+      const { stop = { outcome: "interrupted" }, ...counted } = tally;
+      return { ...(fault ?? stop), session: journal.id, plan, records, requests, ...counted };
+    } finally {
+      feed.end();
+    }
+  });
+  // A caller may read only the events, which then carry the rejection.
+  result.catch(() => {});
+  return {
+    result,
+    async *[Symbol.asyncIterator](): AsyncGenerator<AgentEvent> {
+      yield* (await opened).read();
+      await result;
+    },
+  };
+}
+
+/** Resolves when no run is under way or called for; with a stop, where the store could not take the run's own. */
+async function finished(keeper: Keeper, journal: Journal, signal?: AbortSignal): Promise<Stop | undefined> {
+  const { state } = journal;
+  const interrupt = (): void => void send(keeper, journal, { type: "interrupt" }).catch(() => {});
+  const unwatch = keeper.watch(journal);
+  signal?.addEventListener("abort", interrupt);
+  try {
+    if (signal?.aborted) await send(keeper, journal, { type: "interrupt" });
+    while ((state.due || state.run) && !keeper.closed.aborted) {
+      await keeper.run(journal);
+      await journal.until(({ run }) => !run, keeper.closed);
+    }
+    return undefined;
+  } catch (error) {
+    return { outcome: "failed", reason: messageOf(error) };
+  } finally {
+    signal?.removeEventListener("abort", interrupt);
+    unwatch();
+  }
+}
+
+function withEvent(tally: Tally, event: AgentEvent): Tally {
+  switch (event.type) {
+    case "move": {
+      const reply = event.calls.length === 0 && !event.step && event.text;
+      return { ...tally, usage: addUsage(tally.usage, event.usage), output: reply || tally.output };
+    }
+    case "record":
+      return { ...tally, output: event.record.output || tally.output };
+    case "plan":
+      return event.reason ? tally : { ...tally, output: undefined };
+    case "run_ended": {
+      const { type, seq, at, ...stop } = event;
+      return { ...tally, stop };
+    }
+    default:
+      return tally;
+  }
+}
+
+/** The stored events, then new ones as they come, with nothing missed or doubled between the two. */
+export async function* eventsOf(
+  keeper: Keeper,
+  journal: Journal,
+  options: Parameters<Session["events"]>[0] = {},
+): AsyncGenerator<AgentEvent> {
+  const { after = 0, follow = true, signal } = options;
+  await keeper.sync(journal);
+  const feed = new Feed(journal);
+  const unwatch = keeper.watch(journal);
+  const ends = [keeper.closed, ...(signal ? [signal] : [])];
+  const end = (): void => {
+    feed.end();
+    unwatch();
+    for (const source of ends) source.removeEventListener("abort", end);
+  };
+  for (const source of ends) source.addEventListener("abort", end);
+  try {
+    if (!follow || ends.some(({ aborted }) => aborted)) end();
+    const stored = await journal.store.read(journal.id, after);
+    for (const event of stored) {
+      const shown = toPublic(event);
+      if (shown) yield shown;
+    }
+    yield* feed.read(stored.at(-1)?.seq ?? after);
+  } finally {
+    end();
+  }
+}

@@ -1,0 +1,44 @@
+import { plainText } from "../../text/text.ts";
+import type { Env } from "../../workspace/files/paths.ts";
+import type { McpServer } from "../api.ts";
+import type { WrittenServer } from "./schema.ts";
+
+const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^${}]*))?\}/g;
+
+/** The servers that are on and whose variables are set, by name. */
+export function usableServers(
+  servers: Record<string, WrittenServer>,
+  env: Env,
+  warnings: Set<string>,
+): [string, McpServer][] {
+  return Object.entries(servers).flatMap(([name, written]): [string, McpServer][] => {
+    if (written.disabled) return [];
+    const { server, unset } = expandServer(written, env);
+    if (unset === undefined) return [[name, server]];
+    warnings.add(plainText(`The MCP server "${name}" is left out, because ${unset} is not set.`));
+    return [];
+  });
+}
+
+/** Fills in `${NAME}` and `${NAME:-default}`. An empty text for one that is unset could turn `${DIR}/` into `/`. */
+function expandServer(written: WrittenServer, env: Env): { server: McpServer; unset?: string } {
+  let unset: string | undefined;
+  const expand = (text: string): string =>
+    text.replace(VARIABLE, (whole, name: string, fallback: string | undefined) => {
+      const value = env[name] || fallback;
+      if (value === undefined) unset ??= name;
+      return value ?? whole;
+    });
+  const expandAll = (texts: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, expand(text)]));
+  const { command = "", args, env: variables, cwd, url, type, headers } = written;
+  const server: McpServer = url
+    ? { url: expand(url), ...(type && { type }), ...(headers && { headers: expandAll(headers) }) }
+    : {
+        command: expand(command),
+        ...(args && { args: args.map(expand) }),
+        ...(variables && { env: expandAll(variables) }),
+        ...(cwd && { cwd: expand(cwd) }),
+      };
+  return { server, unset };
+}

@@ -1,0 +1,56 @@
+import type { Session } from "../../agent/api.ts";
+import { describeLimits } from "../../plan/limits/limits.ts";
+import { isFinished, type Plan } from "../../plan/plan.ts";
+import { WaymarkError } from "../../text/errors.ts";
+import { count } from "../../text/text.ts";
+import { type Context, sessionWithPlan, withAgent } from "../context.ts";
+import { withPlanFile } from "../input.ts";
+import { titleOf } from "../output/event-lines.ts";
+import { indent, type Line, styled, tell, warning } from "../output/print.ts";
+import { concludeIdle, perform, reserveOut } from "../run/conclude.ts";
+import type { Handler } from "./handler.ts";
+
+export const apply: Handler = async ([file], flags) => {
+  if (file !== undefined && flags.session)
+    throw new WaymarkError("invalid", "Give a plan file or --session, not both.");
+  const out = await reserveOut(flags);
+  return withAgent(flags, async (context) => {
+    const { session, changed } = await sessionFor(file, context);
+    const { plan } = await session.view();
+    if (!plan) throw new WaymarkError("not_found", `Session ${session.id} has no plan.`);
+    const job = { session, flags, out };
+    if (plan.status === "completed") return concludeIdle(job, "completed", "The plan is already complete.");
+
+    tell(...(flags.json ? [] : [heading(plan), ...limitLines(plan)]), ...grantLines(plan), ...changedLines(changed));
+    const { until, parallel } = flags;
+    return perform(job, () => session.apply({ revision: plan.revision, until, parallel, signal: context.signal }));
+  });
+};
+
+async function sessionFor(
+  file: string | undefined,
+  context: Context,
+): Promise<{ session: Session; changed: string[] }> {
+  if (file === undefined) return { session: await sessionWithPlan(context), changed: [] };
+  return withPlanFile(file, (bytes) => context.agent.importPlan(bytes));
+}
+
+function heading(plan: Plan): Line {
+  const { status, steps } = plan;
+  const finished = steps.filter(isFinished).length;
+  const size = `${count(steps.length, "step")}${finished > 0 ? `, ${finished} finished` : ""}`;
+  return styled("bold", `${status === "ready" ? "Applying" : "Going on with"}: ${titleOf(plan)} (${size})`);
+}
+
+function limitLines({ limits }: Plan): Line[] {
+  return indent(describeLimits({ ...limits, outside: undefined }));
+}
+
+function grantLines({ limits: { outside = [] } }: Plan): Line[] {
+  if (outside.length === 0) return [];
+  return [styled("yellow", "This plan lets these commands run outside the sandbox:"), ...indent(outside)];
+}
+
+function changedLines(changed: string[]): Line[] {
+  return changed.length > 0 ? [warning("these files have changed since the plan was saved:"), ...indent(changed)] : [];
+}

@@ -1,0 +1,153 @@
+import { type Command, Option } from "commander";
+import { port, sharedFlags, text } from "../flags.ts";
+import { examples, lazily } from "./handler.ts";
+
+const { session, out, until, parallel } = sharedFlags;
+
+export function addCommands(program: Command): void {
+  addTaskCommands(program.commandsGroup("Work:"));
+  addPlanCommands(program);
+  addReviewCommands(program.commandsGroup("Review:"));
+  addSetupCommands(program.commandsGroup("More:"));
+}
+
+function addTaskCommands(program: Command): void {
+  program
+    .command("ask <question...>")
+    .usage("QUESTION")
+    .description("answer a question, with no tools")
+    .addOption(session("go on in this session"))
+    .addHelpText("after", examples('waymark ask "What does @src/auth.ts:10-40 do?"', 'waymark ask "Review @diff"'))
+    .action(lazily(async () => (await import("./task.ts")).ask));
+  program
+    .command("plan <task...>")
+    .usage("TASK")
+    .description("study the project, changing nothing, and print a plan")
+    .addOption(out())
+    .addOption(session("revise this session's plan"))
+    .addHelpText(
+      "after",
+      examples(
+        'waymark plan "Add rate limiting to login" --only "src/auth/**" --out plan.md',
+        "waymark plan - < issue.txt      the task comes from standard input",
+      ),
+    )
+    .action(lazily(async () => (await import("./task.ts")).plan));
+  program
+    .command("run <task...>")
+    .usage("TASK")
+    .description("do a task at once, with no plan to review")
+    .option("--plan", "plan first, and go straight on")
+    .addOption(out())
+    .addOption(parallel())
+    .addOption(session("go on in this session"))
+    .addHelpText("after", examples('waymark run "Fix the typo in @README.md"', 'waymark run --plan "Drop lodash"'))
+    .action(lazily(async () => (await import("./task.ts")).run));
+}
+
+function addPlanCommands(program: Command): void {
+  program
+    .command("apply [file]")
+    .usage("[FILE]")
+    .description("carry out a plan file, or this project's latest plan")
+    .addOption(out())
+    .addOption(until())
+    .addOption(parallel())
+    .addOption(session("apply this session's plan"))
+    .addHelpText(
+      "after",
+      examples(
+        "waymark apply plan.md --out plan.md      ticks the steps in the file",
+        'waymark apply --until 2 --allow "npm install"',
+      ),
+    )
+    .action(lazily(async () => (await import("./apply.ts")).apply));
+  const decisions = ["approve", "reject", "retry", "skip", "pause"];
+  const decision = (flags: string, description: string): Option => {
+    const option = new Option(flags, description);
+    return option.conflicts(decisions.filter((other) => other !== option.name()));
+  };
+  program
+    .command("resume [message...]")
+    .usage("[MESSAGE]")
+    .description("go on with the latest session: answer, approve, retry or steer it")
+    .addOption(decision("--approve", "approve what the session waits for; a message never does"))
+    .option("--always", "with --approve: let that command leave the sandbox in this project from now on")
+    .addOption(decision("--reject", "refuse what the session waits for"))
+    .addOption(decision("--retry <step>", "try this failed step again").argParser(text))
+    .addOption(decision("--skip <step>", "skip this step").argParser(text))
+    .addOption(decision("--pause", "pause a run that another process is making"))
+    .addOption(out())
+    .addOption(until())
+    .addOption(parallel())
+    .addOption(session("go on with this session"))
+    .addHelpText(
+      "after",
+      examples('waymark resume "Use Redis"', "waymark resume --approve --always", "waymark resume --skip 3"),
+    )
+    .action(lazily(async () => (await import("./resume.ts")).resume));
+}
+
+function addReviewCommands(program: Command): void {
+  program
+    .command("show [file]")
+    .usage("[FILE]")
+    .description("print a plan file as it is understood, or this project's latest plan")
+    .addOption(session("show this session's plan"))
+    .addHelpText("after", examples("waymark show > plan.md", "waymark show notes.md --json"))
+    .action(lazily(async () => (await import("./show.ts")).show));
+  program
+    .command("diff [step]")
+    .usage("[STEP]")
+    .description("print what a step changed, or all the latest session's work")
+    .addOption(session("look at this session"))
+    .addHelpText("after", examples("waymark diff", "waymark diff 2"))
+    .action(lazily(async () => (await import("./diff.ts")).diff));
+  program
+    .command("undo [step]")
+    .usage("[STEP]")
+    .description("reverse a step's changes, or the latest work, and keep your later edits")
+    .option("--redo", "reverse an undo")
+    .addOption(session("undo in this session"))
+    .addHelpText("after", examples("waymark undo 2", "waymark undo --redo"))
+    .action(lazily(async () => (await import("./undo.ts")).undo));
+  program
+    .command("sessions")
+    .usage(" ")
+    .description("list this project's sessions")
+    .action(lazily(async () => (await import("./sessions.ts")).sessions));
+}
+
+function addSetupCommands(program: Command): void {
+  program
+    .command("web")
+    .usage("[--port N]")
+    .description("serve the plan panel on this machine, and print its address")
+    .option("--port <number>", "listen on this port; 0 takes any free one", port)
+    .action(lazily(async () => (await import("./web.ts")).web));
+  program
+    .command("acp")
+    .usage(" ")
+    .description("be the agent of an editor, such as Zed, over the Agent Client Protocol")
+    .action(lazily(async () => (await import("./acp.ts")).acp));
+  program
+    .command("rules [words...]")
+    .usage("[add TEXT | remove ID]")
+    .description("list, add or remove what is remembered across tasks")
+    .option("--about <subject>", "the subject of the rule, such as a folder", text)
+    .addHelpText(
+      "after",
+      examples(
+        'waymark rules add "Use pnpm, never npm"',
+        'waymark rules add "Amounts are in cents" --about src/billing',
+      ),
+    )
+    .action(lazily(async () => (await import("./rules.ts")).rules));
+  program
+    .command("doctor")
+    .usage(" ")
+    .description("check the tools, the sandbox, the settings and the model")
+    .action(lazily(async () => (await import("./doctor.ts")).doctor));
+  // What `npm run demo` runs.
+  program.command("demo", { hidden: true }).action(lazily(async () => (await import("./demo.ts")).demo));
+}

@@ -1,0 +1,117 @@
+import { formatChanges } from "../../plan/diff.ts";
+import type { Plan } from "../../plan/plan.ts";
+import { describeFiles, describeRule, stepNumber } from "../../present/wording.ts";
+import { callSubject } from "../../session/call-subject.ts";
+import type { AgentEventOf, Call, ChangedFile, Need, SessionEvent, StepRecord } from "../../session/events.ts";
+import { describeNeed } from "../../session/requests.ts";
+import type { SessionView } from "../../session/view.ts";
+import { count, headline } from "../../text/text.ts";
+import { indent, type Line, styled, warning } from "./print.ts";
+
+const FILES_SHOWN = 10;
+const CHECK_LINES_SHOWN = 12;
+
+/** An event as lines of progress. `view` already holds the event, and `call` is the call that it is about. */
+export function eventLines(event: SessionEvent, view: SessionView, call?: Call): Line[] {
+  switch (event.type) {
+    case "model":
+      return [styled("dim", `Model: ${event.model}`)];
+    case "message":
+      return event.attachments.map((name) => styled("dim", `Attached ${name}`));
+    case "step_started":
+      return ["", styled("bold", stepHeading(view.plan, event.step))];
+    case "move":
+      return indent(moveLines(event));
+    case "call_started":
+      return call ? indent([styled("cyan", `> ${describeCall(call)}`)], 4) : [];
+    case "call_ended":
+      if (event.ok) return indent(fileLines(event.files), 6);
+      return indent(
+        [styled("yellow", `! ${call?.tool}: ${firstSentence(event.output)}`), ...fileLines(event.files)],
+        4,
+      );
+    case "check_started":
+      return indent([`Checking: ${event.check}`]);
+    case "check_ended":
+      return event.passed ? [] : indent([styled("red", "The check failed:"), ...indent(lastLines(event.output))]);
+    case "record":
+      return event.record.step ? indent([recordLine(event.record, view.plan)]) : [];
+    case "plan":
+      return planLines(event);
+    case "step_reset":
+      return [styled("yellow", `Step ${stepNumber(view.plan, event.step)} is pending again: ${event.why}`)];
+    case "rule":
+      return [styled("yellow", `New rule ${event.rule.id}: ${describeRule(event.rule)}`)];
+    case "notice":
+      return [event.level === "warning" ? warning(event.text) : event.text];
+    case "title":
+    case "mode":
+    case "run_started":
+    case "run_ended":
+    case "plan_started":
+    case "plan_deleted":
+    case "undone":
+    case "redone":
+    case "request":
+    case "answer":
+      return [];
+  }
+}
+
+/** A request, with all that the user needs in order to decide. */
+export function needLines(need: Need): Line[] {
+  const { question, details } = describeNeed(need);
+  return [styled("bold", question), ...indent(details)];
+}
+
+/** A plan that is only a list has no title. */
+export function titleOf({ title }: Plan): string {
+  return title || "an untitled plan";
+}
+
+export function describeCall(call: Call): string {
+  return `${call.tool} ${callSubject(call)}`.trim();
+}
+
+function stepHeading(plan: Plan | undefined, id: string): string {
+  return `Step ${stepNumber(plan, id)} of ${plan?.steps.length}: ${plan?.steps.find((step) => step.id === id)?.title}`;
+}
+
+function moveLines({ text, calls, step, progress, next_moves = [] }: AgentEventOf<"move">): Line[] {
+  // Outside a step, text alone is the run's reply, and goes to stdout.
+  const aside = calls.length > 0 || step ? text.trim() : "";
+  return [
+    ...(aside ? [styled("dim", aside)] : []),
+    ...(progress ? [progress] : []),
+    ...(next_moves.length > 0 ? [styled("dim", `  next: ${next_moves.join(" → ")}`)] : []),
+  ];
+}
+
+function fileLines(files: ChangedFile[]): Line[] {
+  const more = files.length > FILES_SHOWN ? [`and ${count(files.length - FILES_SHOWN, "more file")}`] : [];
+  return [...describeFiles(files.slice(0, FILES_SHOWN)), ...more].map((line) => styled("dim", line));
+}
+
+/** What follows it is advice for the model. */
+function firstSentence(output: string): string {
+  return headline(output, 300).replace(/(?<=\.) \p{Lu}.*/u, "");
+}
+
+function lastLines(output: string): Line[] {
+  const lines = output.trim().split("\n").slice(-CHECK_LINES_SHOWN);
+  return lines.map((line) => styled("dim", line.length > 300 ? headline(line, 300) : line));
+}
+
+function recordLine({ step = "", outcome, verified }: StepRecord, plan: Plan | undefined): Line {
+  const name = `Step ${stepNumber(plan, step)}`;
+  if (outcome === "failed") return styled("red", `✗ ${name} failed`);
+  if (outcome === "skipped") return styled("dim", `- ${name} is skipped`);
+  return verified ? styled("green", `✓ ${name} is verified`) : styled("yellow", `✓ ${name} is done, but not verified`);
+}
+
+function planLines({ plan, fresh, by, reason, changes, unattended }: AgentEventOf<"plan">): Line[] {
+  if (fresh) return [styled("bold", `Plan: ${titleOf(plan)} (${count(plan.steps.length, "step")})`)];
+  const what = by === "user" ? "The plan was edited" : reason ? "Amendment" : "The plan was revised";
+  const heading = `${what} (revision ${plan.revision}${unattended ? ", accepted by --yes" : ""})`;
+  return [styled("yellow", `${heading}:${reason ? ` ${reason}` : ""}`), ...indent(formatChanges(changes))];
+}

@@ -1,0 +1,61 @@
+import type { RunResult } from "../../agent/api.ts";
+import type { SessionSummary } from "../../session/summary.ts";
+import { count, headline } from "../../text/text.ts";
+import type { Flags } from "../flags.ts";
+import type { Line } from "./print.ts";
+import { commandLine } from "./shell-command.ts";
+
+type Choice = [purpose: string, command: string];
+
+/** The exact commands that go on from where a run ended. `saved` is the file that now holds the plan. */
+export function nextLines(result: RunResult, flags: Flags, saved?: string): Line[] {
+  const choices = nextChoices(result, flags, saved);
+  const width = Math.max(...choices.map(([purpose]) => purpose.length)) + 1;
+  return choices.map(([purpose, command]) => `${`${purpose}:`.padEnd(width)} ${command}`);
+}
+
+/** Points out the latest plan that was started and has not ended, if there is one. */
+export function unfinishedLines(sessions: SessionSummary[], { cwd }: Flags): Line[] {
+  const found = sessions.find(({ plan, running }) => plan?.status === "stopped" && !running);
+  if (!found?.plan) return [];
+  const { finished, steps } = found.plan;
+  return [
+    `A plan is unfinished: ${headline(found.title, 60)} (${finished} of ${count(steps, "step")}).`,
+    `To go on with it: ${commandLine([found.mode === "agent" ? "resume" : "apply"], { cwd, session: found.id })}`,
+  ];
+}
+
+function nextChoices({ outcome, session, plan, requests, cause }: RunResult, given: Flags, saved?: string): Choice[] {
+  const flags = { ...given, session, until: cause === "until" ? undefined : given.until };
+  const resume = (...words: string[]): string => commandLine(["resume", ...words], flags);
+  const request = requests[0];
+  if (request?.kind === "question") return [["To answer", resume("YOUR ANSWER")]];
+  if (request) {
+    return [
+      ["To approve", resume("--approve")],
+      ["To reject", resume("--reject")],
+    ];
+  }
+  const start: Choice = [
+    "To start it",
+    saved
+      ? commandLine(["apply", saved], { ...given, session: undefined, out: undefined })
+      : commandLine(["apply"], { ...flags, out: undefined }),
+  ];
+  switch (outcome) {
+    case "completed":
+      return [];
+    case "planned":
+      return [["To revise it", resume("YOUR FEEDBACK")], start];
+    case "waiting":
+      return [["To reply", resume("YOUR REPLY")], ...(plan?.status === "ready" ? [start] : [])];
+    case "paused":
+    case "interrupted":
+      return [["To go on", resume()]];
+    case "failed": {
+      const failed = plan?.steps.find((step) => step.status === "failed");
+      const skip: Choice[] = failed ? [["To skip the step", resume("--skip", failed.id)]] : [];
+      return [["To try again", resume()], ...skip];
+    }
+  }
+}

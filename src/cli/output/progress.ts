@@ -1,0 +1,112 @@
+import { stepNumber } from "../../present/wording.ts";
+import { type AgentEvent, type Call, isStored, type LiveEvent, type SessionEvent } from "../../session/events.ts";
+import type { SessionView } from "../../session/view.ts";
+import { plainText } from "../../text/text.ts";
+import { describeCall, eventLines } from "./event-lines.ts";
+import { isLive, type Line, tell } from "./print.ts";
+import { StatusLine } from "./status-line.ts";
+
+const BAR_WIDTH = 20;
+
+/** Draws a run on stderr. On a terminal it also shows what is under way, and streams a Chat answer to stdout. */
+export class Progress {
+  /** Whether the answer has already been printed, piece by piece. */
+  streamed = false;
+  readonly #status = new StatusLine();
+  readonly #calls = new Map<string, Call>();
+  #reply = "";
+  #lastStep: string | undefined;
+  #lastTenth: number | undefined;
+  /** Lines that wait while the user is being asked something. */
+  #held: Line[] | undefined;
+
+  draw(event: AgentEvent, view: SessionView): void {
+    if (isStored(event)) this.#drawStored(event, view);
+    else if (event.type === "status") this.#drawStatus(event);
+    else if (view.mode === "chat" && isLive(process.stdout)) this.#stream(event);
+    else this.#drawText(event);
+  }
+
+  /** Leaves the terminal to a prompt until it is answered. */
+  async makeRoomFor<T>(prompt: () => Promise<T>): Promise<T> {
+    this.#status.hide();
+    const held: Line[] = [];
+    this.#held = held;
+    try {
+      return await prompt();
+    } finally {
+      this.#held = undefined;
+      tell(...held);
+    }
+  }
+
+  close(): void {
+    this.#endStream();
+    this.#status.hide();
+  }
+
+  #drawStored(event: SessionEvent, view: SessionView): void {
+    this.#endStream();
+    if (event.type === "move") for (const call of event.calls) this.#calls.set(call.id, call);
+    const call = "call" in event ? this.#calls.get(event.call) : undefined;
+    if (event.type === "call_ended") this.#calls.delete(event.call);
+    const lines = eventLines(event, view, call);
+    if (lines.length > 0) this.#tell([...this.#changeOfStep(event, view), ...lines]);
+    if (!this.#held) this.#status.begin(activity(event, call));
+  }
+
+  /** Says whose lines follow, where steps run side by side or one is taken up again. */
+  #changeOfStep(event: SessionEvent, view: SessionView): Line[] {
+    const step = "step" in event ? event.step : undefined;
+    if (!step || step === this.#lastStep) return [];
+    this.#lastStep = step;
+    return event.type === "step_started" ? [] : [{ style: "bold", text: `Step ${stepNumber(view.plan, step)}:` }];
+  }
+
+  /** A pipe gets a line for each tenth of a download. */
+  #drawStatus({ text, fraction }: Extract<LiveEvent, { type: "status" }>): void {
+    const tenth = fraction === undefined ? undefined : Math.floor(fraction * 10);
+    if (this.#status.live) this.#show(fraction === undefined ? text : `${bar(fraction)} ${text}`);
+    else if (fraction === undefined) this.#tell([text]);
+    else if (tenth !== this.#lastTenth) this.#tell([`${text} (${Math.floor(fraction * 100)}%)`]);
+    this.#lastTenth = tenth;
+  }
+
+  #drawText({ text, restart }: Extract<LiveEvent, { type: "text" }>): void {
+    this.#reply = ((restart ? "" : this.#reply) + text).slice(-200);
+    this.#show(this.#reply.replace(/\s+/g, " ").slice(-Math.max(20, (process.stderr.columns ?? 80) - 10)));
+  }
+
+  #stream({ text, restart }: Extract<LiveEvent, { type: "text" }>): void {
+    if (restart) this.#endStream();
+    if (!text) return;
+    this.#status.hide();
+    process.stdout.write(plainText(text));
+    this.#reply = text;
+    this.streamed = true;
+  }
+
+  #endStream(): void {
+    if (this.streamed && this.#reply && !this.#reply.endsWith("\n")) process.stdout.write("\n");
+    this.#reply = "";
+  }
+
+  #show(text: string): void {
+    if (!this.#held) this.#status.update(text);
+  }
+
+  #tell(lines: Line[]): void {
+    if (this.#held) this.#held.push(...lines);
+    else this.#status.tellAbove(lines);
+  }
+}
+
+function activity(event: SessionEvent, call: Call | undefined): string {
+  if (event.type === "check_started") return `Checking: ${event.check}`;
+  return event.type === "call_started" && call ? describeCall(call) : "Waiting for the model";
+}
+
+function bar(fraction: number): string {
+  const filled = Math.round(Math.min(1, Math.max(0, fraction)) * BAR_WIDTH);
+  return `${"█".repeat(filled).padEnd(BAR_WIDTH, "░")} ${Math.floor(fraction * 100)}%`;
+}

@@ -1,0 +1,36 @@
+import type { Flags } from "../flags.ts";
+
+/** Flags that hold for the rest of the work, and so belong in the command that goes on with it. */
+const LASTING = [
+  "cwd",
+  "model",
+  "planModel",
+  "baseUrl",
+  "wire",
+  "context",
+  "only",
+  "never",
+  "neverRun",
+  "allow",
+  "yes",
+  "maxMoves",
+  "maxTokens",
+  "maxMinutes",
+  "until",
+  "parallel",
+  "out",
+  "session",
+] as const satisfies (keyof Flags)[];
+
+/** A command that can be pasted into a shell. */
+export function commandLine(words: string[], flags: Flags): string {
+  const given = LASTING.flatMap((key) => {
+    const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    return [flags[key] ?? []].flat().flatMap((value) => (value === true ? [flag] : [flag, String(value)]));
+  });
+  return ["waymark", ...words, ...given].map(quote).join(" ");
+}
+
+export function quote(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,88 @@
+import type { Entry } from "../../session/log.ts";
+import type { Lane, PendingCall, SessionState } from "../../session/state.ts";
+import { NUDGES } from "../moves/prompts.ts";
+import { laneIn, type Run, type Stop } from "../run/context.ts";
+import type { EngineCall } from "../tools/engine-tool.ts";
+import { mendArguments, readCall } from "./arguments.ts";
+import { execute, reportInterrupted } from "./execute.ts";
+import { callEnded } from "./results.ts";
+import { type AnyTool, ENGINE_TOOL_NAMES, isEngineTool, toolsFor } from "./toolbox.ts";
+
+/** A call that will not run. A `strike` is a call that the model got wrong in form. */
+interface Refusal {
+  text: string;
+  strike?: boolean;
+}
+
+/** Gives a pending call its result, or stops for a person. Every call passes here, so the mode is enforced here. */
+export async function dispatch(run: Run, pending: PendingCall): Promise<Stop | undefined> {
+  if (pending.started) return reportInterrupted(run, pending);
+  const admitted = admit(run, pending);
+  if ("text" in admitted) {
+    await run.commit([callEnded(run, pending, { ok: false, text: admitted.text }, { strike: admitted.strike })]);
+    return undefined;
+  }
+  const { tool, args } = admitted;
+  return isEngineTool(tool) ? tool.act(args, engineCall(run, pending)) : execute(run, pending, tool, args);
+}
+
+function admit(run: Run, pending: PendingCall): Refusal | { tool: AnyTool; args: Record<string, unknown> } {
+  const { state } = run.journal;
+  const tools = toolsFor(state.view.mode, run);
+  const tool = tools.find(({ name }) => name === pending.call.tool);
+  const notRun = whyOutdated(state, laneIn(run), pending) ?? whyOutOfTurn(laneIn(run), tools, tool);
+  if (notRun) return { text: `Not run: ${notRun}.` };
+  if (pending.truncated) return { text: NUDGES.truncated, strike: true };
+  if (!tool) return unavailable(run, pending.call.tool, tools);
+
+  const { args } = readCall(pending.sent.input);
+  if (!args)
+    return {
+      text: "The arguments are not a complete JSON object, so nothing was done. Send the call again.",
+      strike: true,
+    };
+  if (!tool.validate(args)) return { tool, args };
+  const mended = mendArguments(args, tool.schema);
+  const problem = tool.validate(mended);
+  return problem ? { text: `Wrong arguments, so nothing was done. ${problem}`, strike: true } : { tool, args: mended };
+}
+
+/** The user may have changed course since the model chose the call. */
+function whyOutdated(state: SessionState, lane: Lane, { place }: PendingCall): string | undefined {
+  if (lane.conversation?.mode !== state.view.mode) return "the user changed the mode or the plan";
+  return lane.attempt?.id === place.attempt ? undefined : "the step is no longer under way";
+}
+
+function whyOutOfTurn({ answered }: Lane, tools: AnyTool[], tool: AnyTool | undefined): string | undefined {
+  for (const { tool: name, ok } of answered) {
+    const earlier = tools.find((other) => other.name === name);
+    if (!ok || !earlier) return `it followed ${name}, which failed or was not run`;
+    if (isEngineTool(earlier) && earlier.final) return `it followed ${name}. Send it again if it is still right`;
+    const blind = tool?.effect === "change" && earlier.effect !== "change";
+    if (blind) return `you chose it before you saw the result of ${name}. Send it again if it is still right`;
+  }
+  return undefined;
+}
+
+function unavailable(run: Run, name: string, tools: AnyTool[]): Refusal {
+  const { mode } = run.journal.state.view;
+  if (mode === "chat") return { text: "Refused: Chat mode has no tools. Answer in text.", strike: true };
+  if (ENGINE_TOOL_NAMES.includes(name) || run.tools.some((tool) => tool.name === name)) {
+    return {
+      text: `Refused: ${name} is not available in Plan mode, and nothing was changed. Go on planning, and publish with update_plan.`,
+    };
+  }
+  return { text: `There is no tool ${name}. Use one of: ${tools.map((tool) => tool.name).join(", ")}.`, strike: true };
+}
+
+function engineCall(run: Run, pending: PendingCall): EngineCall {
+  const end: EngineCall["end"] = async (verdict) => {
+    await run.commit((state): Entry[] => {
+      if (whyOutdated(state, laneIn(run), pending)) return [];
+      const result = typeof verdict === "function" ? verdict(state) : verdict;
+      return result ? [callEnded(run, pending, result), ...(result.entries ?? [])] : [];
+    });
+    return undefined;
+  };
+  return { run, pending, end };
+}

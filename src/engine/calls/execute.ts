@@ -1,0 +1,153 @@
+import type { Call, Mode, Need } from "../../session/events.ts";
+import type { Effects, Entry } from "../../session/log.ts";
+import { limitsOf, type PendingCall } from "../../session/state.ts";
+import { messageOf } from "../../text/errors.ts";
+import { clip } from "../../text/text.ts";
+import { consent, grantedPrefixes, isAnswer, stopOf } from "../consent/ask.ts";
+import { effectsSince } from "../consent/beyond-limits.ts";
+import { guidanceFor } from "../moves/rules.ts";
+import type { Action, Mark, Tool, ToolContext, ToolResult } from "../ports.ts";
+import { laneIn, type Run, type Stop, tellOnce } from "../run/context.ts";
+import { callEnded, roomForResult } from "./results.ts";
+
+export const INTERRUPTED =
+  "Interrupted: this call began, but was stopped before it gave a result. It may have had all, some or none of its effect. Find out before you repeat it.";
+const LONGEST_DIFF = 40_000;
+/** How many changed files are still diffed, or named to the model. */
+const MOST_FILES = 20;
+/** How long an aborted action has to wind up before the run goes on without it. */
+const GRACE_MS = 500;
+
+/** Runs a tool of the kit: consent, then the stored intent, then the action, then its result with what it changed. */
+export async function execute(
+  run: Run,
+  pending: PendingCall,
+  tool: Tool,
+  args: Record<string, unknown>,
+): Promise<Stop | undefined> {
+  const end = async (result: ToolResult): Promise<undefined> =>
+    void (await run.commit([callEnded(run, pending, result)]));
+  const context = await contextFor(run, pending);
+  const action = await tool.prepare(args, context).catch(asFailure);
+  if (!("run" in action)) return end(action);
+  if (tool.effect === "command") await warnIfNoSandbox(run);
+  if (action.needs) {
+    const reply = await consent(run, consentKey(pending.call, action.needs), action.needs);
+    if (!isAnswer(reply)) return stopOf(reply);
+    if (!reply.approved)
+      return end({ ok: false, text: "The user did not allow this. Find another way, or say what you need." });
+  }
+  const callOff = action.stage?.();
+  return carryOut(run, pending, action, context.mode).finally(callOff);
+}
+
+async function carryOut(run: Run, pending: PendingCall, action: Action, mode: Mode): Promise<undefined> {
+  const { call, place } = pending;
+  const mark = action.writes && (await markOf(run, action.writes));
+  if (run.signal.aborted) return undefined;
+  await run.commit((state): Entry[] => {
+    const stillWanted = !state.halt && state.view.mode === mode && laneIn(run).attempt?.id === place.attempt;
+    return stillWanted
+      ? [{ type: "call_started", call: call.id, ...place, inner: { lane: run.lane, mark, outside: action.outside } }]
+      : [];
+  });
+  if (!pending.started) return undefined;
+  await storeResult(run, pending, await perform(action, run.signal), mark);
+  return undefined;
+}
+
+/** Consent to leave the sandbox is for the command, whichever of its prefixes a later run's flags cover. */
+function consentKey({ id }: Call, need: Need): string {
+  return `${id} ${JSON.stringify(need.kind === "outside" ? need.command : need)}`;
+}
+
+/** A call whose intent is stored but whose result is not. It is never repeated unasked. */
+export async function reportInterrupted(run: Run, pending: PendingCall): Promise<undefined> {
+  await tellOnce(
+    run,
+    "warning",
+    `A call to ${pending.call.tool} was interrupted. The model is told; it is not repeated.`,
+  );
+  await storeResult(run, pending, { ok: false, text: INTERRUPTED }, pending.started?.mark);
+  return undefined;
+}
+
+export async function warnIfNoSandbox(run: Run): Promise<boolean> {
+  const why = await run.workspace?.commands.whyNoSandbox();
+  if (why) await tellOnce(run, "warning", why);
+  return why !== undefined;
+}
+
+async function contextFor(run: Run, { call, place }: PendingCall): Promise<ToolContext> {
+  const { state, id } = run.journal;
+  const { mode } = state.view;
+  const granted = {
+    prefixes: await grantedPrefixes(run),
+    hosts: [...state.approved.hosts],
+    secrets: [...state.approved.secrets],
+  };
+  const { signal, workspace } = run;
+  return {
+    callId: call.id,
+    session: id,
+    step: place.step,
+    mode,
+    signal,
+    workspace,
+    limits: limitsOf(state),
+    granted,
+    seen: laneIn(run).seen,
+    room: roomForResult(run),
+  };
+}
+
+async function perform(action: Action, signal: AbortSignal): Promise<ToolResult> {
+  const result = await withGrace(action.run().catch(asFailure), signal);
+  if (result && (result.ok || !signal.aborted)) return result;
+  return { ok: false, text: [INTERRUPTED, result?.text].filter(Boolean).join("\n") };
+}
+
+/** The work's result, or nothing where it outlasts an abort. */
+export function withGrace<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const giveUp = (): void => {
+      timer = setTimeout(() => resolve(undefined), GRACE_MS);
+    };
+    if (signal.aborted) giveUp();
+    else signal.addEventListener("abort", giveUp, { once: true });
+    void work.then(resolve, reject).finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", giveUp);
+    });
+  });
+}
+
+/** A large project's first snapshot takes seconds, which an interrupt must not wait for. */
+export async function markOf({ workspace, signal }: Run, what: string[] | "tree"): Promise<Mark | undefined> {
+  return workspace && withGrace(workspace.mark(what), signal);
+}
+
+function asFailure(error: unknown): ToolResult {
+  return { ok: false, text: `The tool failed: ${messageOf(error)}` };
+}
+
+async function storeResult(
+  run: Run,
+  pending: PendingCall,
+  result: ToolResult,
+  mark: string | undefined,
+): Promise<void> {
+  const effects = await effectsSince(run, mark);
+  const guidance = await guidanceFor(run, Object.keys(result.seen ?? {}));
+  const diff = effects && effects.changes.length <= MOST_FILES ? await run.workspace?.diff(effects.changes) : undefined;
+  const afterword = beyondLimits(effects) + guidance.text;
+  const aftermath = { afterword, effects, diff: diff && clip(diff, LONGEST_DIFF), guidance: guidance.keys };
+  await run.commit([callEnded(run, pending, result, aftermath)]);
+}
+
+function beyondLimits(effects: Effects | undefined): string {
+  if (!effects?.beyond.length) return "";
+  const files = effects.beyond.slice(0, MOST_FILES).join(", ");
+  return `\n\nThis changed files beyond the limits: ${files}. Unless you put them back, the user decides whether they stay.`;
+}

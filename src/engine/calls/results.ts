@@ -1,0 +1,52 @@
+import { changedFiles } from "../../session/changes.ts";
+import type { Effects, Entry } from "../../session/log.ts";
+import type { PendingCall } from "../../session/state.ts";
+import { clip } from "../../text/text.ts";
+import { contextUsed, estimateTokens } from "../../text/tokens.ts";
+import type { ToolResult } from "../ports.ts";
+import { laneIn, type Run } from "../run/context.ts";
+
+/** In tokens. */
+const RESULT = { least: 300, most: 50_000 };
+/** One result may take this share of the window, so that a restart can always get past it. */
+const SHARE_OF_ONE = 0.25;
+/** Results fill the window up to here, which leaves room to ask for a hand-over note while the model still has them. */
+const SHARE_OF_ALL = 0.9;
+
+const TOO_LONG = "[This result is too long for your context. Ask for a smaller part to see what is left out.]";
+
+/** What is stored with a result. `afterword` is what the engine adds for the model, and is not cut with the result. */
+export interface Aftermath {
+  afterword?: string;
+  effects?: Effects;
+  diff?: string;
+  guidance?: string[];
+  strike?: boolean;
+}
+
+/** How many tokens the result of the lane's next call may take. */
+export function roomForResult(run: Run): number {
+  const { window } = run.model(run.journal.state.view.mode);
+  const lane = laneIn(run);
+  const forLaterCalls = Math.max(0, lane.calls.length - 1) * RESULT.least;
+  const free = window * SHARE_OF_ALL - contextUsed(lane) - forLaterCalls;
+  return Math.floor(Math.max(RESULT.least, Math.min(RESULT.most, window * SHARE_OF_ONE, free)));
+}
+
+export function callEnded(
+  run: Run,
+  { call, place }: PendingCall,
+  { ok, text, seen }: ToolResult,
+  { afterword = "", diff, ...inner }: Aftermath = {},
+): Entry {
+  const { window } = run.model(run.journal.state.view.mode);
+  const output = fitted(text, roomForResult(run)) + clip(afterword, window) || "(no output)";
+  const files = changedFiles(inner.effects?.changes ?? []);
+  const kept = { lane: run.lane, seen, ...inner };
+  return { type: "call_ended", call: call.id, ok, output, files, diff, ...place, inner: kept };
+}
+
+function fitted(text: string, room: number): string {
+  const tokens = estimateTokens(text);
+  return tokens <= room ? text : `${clip(text, Math.floor((text.length * room) / tokens))}\n${TOO_LONG}`;
+}

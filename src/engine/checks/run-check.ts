@@ -1,0 +1,120 @@
+import type { Entry } from "../../session/log.ts";
+import { type Attempt, limitsOf, placeOf } from "../../session/state.ts";
+import { clip } from "../../text/text.ts";
+import { markOf, warnIfNoSandbox, withGrace } from "../calls/execute.ts";
+import { consent, grantedPrefixes, isAnswer, stopOf } from "../consent/ask.ts";
+import { effectsSince } from "../consent/beyond-limits.ts";
+import type { CheckRun, Commands } from "../ports.ts";
+import { laneIn, type Run, type Stop } from "../run/context.ts";
+
+const LONGEST_OUTPUT = 12_000;
+
+/**
+ * Where a check runs. `outside` is recorded as leaving the sandbox, and `unconfined` is not: a function, or a check that
+ * a person approved on a system with no sandbox. `sandbox` may take the blame for a failure, and `sandbox only` may not.
+ */
+type Footing = "sandbox" | "sandbox only" | "outside" | "unconfined";
+
+function consentKey(attempt: Attempt, check: string): string {
+  return `check ${attempt.id} ${check}`;
+}
+
+/** Why a check cannot be run at all, which leaves its step unverified. */
+export async function whyNotChecked(run: Run, attempt: Attempt, check: string): Promise<string | undefined> {
+  if (run.checks.has(check)) return undefined;
+  if (!run.workspace) return `there is no check named ${check}`;
+  const { state } = run.journal;
+  const barred = limitsOf(state).flatMap(({ never_run = [] }) => never_run);
+  const prefix = barred.length > 0 && (await run.workspace.commands.barredBy(check, barred));
+  if (prefix) return `the limits bar its check (never run ${prefix})`;
+  const declined = state.asked.get(consentKey(attempt, check))?.answer?.approved === false;
+  const nowhereToRun = declined && (await run.workspace.commands.whyNoSandbox()) !== undefined;
+  return nowhereToRun ? "its check was not allowed to run without a sandbox" : undefined;
+}
+
+/** Runs one check and stores its result; the fold counts a failure as a try, and hands it to the model. */
+export async function runCheck(run: Run, attempt: Attempt, check: string): Promise<Stop | undefined> {
+  const { signal, workspace } = run;
+  const named = run.checks.get(check);
+  if (named) {
+    const { summary = "", output } = attempt.claim ?? {};
+    const claim = { session: run.journal.id, step: attempt.step ?? "", summary, output, signal };
+    return perform(run, attempt, check, "unconfined", () => named(claim));
+  }
+  if (!workspace) return undefined;
+  const footing = await footingFor(run, attempt, check, workspace.commands);
+  if (typeof footing !== "string") return footing;
+  const outside = footing === "outside" || footing === "unconfined";
+  const options = { outside, secrets: [...run.journal.state.approved.secrets], signal };
+  return perform(run, attempt, check, footing, () => workspace.commands.check(check, options));
+}
+
+async function footingFor(
+  run: Run,
+  attempt: Attempt,
+  check: string,
+  commands: Commands,
+): Promise<Footing | Stop | undefined> {
+  const noSandbox = await warnIfNoSandbox(run);
+  if (noSandbox && run.journal.state.approved.checks.has(check)) return "unconfined";
+  const blocked = attempt.blocked.get(check);
+  const mustLeave = noSandbox || blocked !== undefined;
+  // `*` allows leaving the sandbox, but is no reason to.
+  const granted = (await grantedPrefixes(run)).filter((prefix) => mustLeave || prefix !== "*");
+  const prefixes = mustLeave || granted.length > 0 ? await commands.uncovered(check, granted) : [check];
+  if (prefixes.length === 0) return "outside";
+  if (!mustLeave) return "sandbox";
+
+  const why = blocked
+    ? `The sandbox made this check fail: ${blocked}`
+    : "This check was set by the model, and there is no sandbox.";
+  const reply = await consent(run, consentKey(attempt, check), { kind: "outside", command: check, prefixes, why });
+  if (!isAnswer(reply)) return stopOf(reply);
+  if (reply.approved) return "outside";
+  return noSandbox ? undefined : "sandbox only";
+}
+
+async function perform(
+  run: Run,
+  attempt: Attempt,
+  check: string,
+  footing: Footing,
+  start: () => Promise<CheckRun>,
+): Promise<undefined> {
+  const place = placeOf(laneIn(run));
+  const mark = await markOf(run, "tree");
+  const intent = { lane: run.lane, mark, outside: footing === "outside" };
+  await run.commit((state): Entry[] => {
+    const stillWanted = !state.halt && laneIn(run).attempt === attempt;
+    return stillWanted ? [{ type: "check_started", check, ...place, inner: intent }] : [];
+  });
+  if (!attempt.checking) return undefined;
+  const result = await withGrace(start(), run.signal);
+  const effects = await effectsSince(run, mark);
+  const cut = !result || (run.signal.aborted && !result.passed);
+  const output = cut ? "Interrupted." : clip(result.output, Math.min(LONGEST_OUTPUT, run.model("agent").window / 2));
+  const inner = { lane: run.lane, effects, cut, blocked: footing === "sandbox" && !cut ? result.blocked : undefined };
+  await run.commit([{ type: "check_ended", check, passed: result?.passed ?? false, output, ...place, inner }]);
+  return undefined;
+}
+
+/** A check that began before a crash. It runs again, but not unannounced. */
+export async function reportInterruptedCheck(
+  run: Run,
+  { check, mark }: NonNullable<Attempt["checking"]>,
+): Promise<undefined> {
+  const effects = await effectsSince(run, mark);
+  const entries: Entry[] = [
+    {
+      type: "check_ended",
+      check,
+      passed: false,
+      output: "Interrupted.",
+      ...placeOf(laneIn(run)),
+      inner: { lane: run.lane, effects, cut: true },
+    },
+    { type: "notice", level: "warning", text: `The check \`${check}\` was interrupted, and runs again.` },
+  ];
+  await run.commit(entries);
+  return undefined;
+}

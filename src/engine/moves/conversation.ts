@@ -1,0 +1,109 @@
+import { type Brief, writeBrief } from "../../session/brief/brief.ts";
+import type { Mode } from "../../session/events.ts";
+import type { Entry } from "../../session/log.ts";
+import { laneOf } from "../../session/state.ts";
+import { contextUsed, estimateTokens } from "../../text/tokens.ts";
+import { withLookAhead } from "../calls/arguments.ts";
+import { toolsFor } from "../calls/toolbox.ts";
+import type { Model, ModelRequest } from "../ports.ts";
+import { laneIn, type Run, type Stop } from "../run/context.ts";
+import { systemPrompt } from "./prompts.ts";
+import { rulesForBrief } from "./rules.ts";
+
+const BOUNDARY_TOKENS = 50_000;
+const FULL = 0.8;
+/** Past this share of the window, even a hand-over note could not be asked for. */
+const BRIMFUL = 0.95;
+const IDEAL_BRIEF = { share: 0.4, tokens: 40_000 };
+const LARGEST_BRIEF = 0.7;
+
+/** What is fixed within a conversation. */
+type Frame = Pick<ModelRequest, "system" | "tools"> & { fingerprint: string; tokens: number };
+
+const frames = new WeakMap<Run["tools"], Map<string, Frame>>();
+
+export function frameOf(run: Run, mode: Mode, recall: boolean): Frame {
+  const known = frames.get(run.tools) ?? new Map<string, Frame>();
+  const model = run.model(mode).id;
+  const key = `${mode} ${recall} ${model}`;
+  let frame = known.get(key);
+  if (!frame) {
+    const system = systemPrompt(mode, run);
+    const tools = toolsFor(mode, run)
+      .filter(({ name }) => recall || name !== "recall")
+      .map(withLookAhead);
+    const text = system + JSON.stringify(tools);
+    frame = { system, tools, fingerprint: `${model} ${hash(text)}`, tokens: estimateTokens(text) };
+    frames.set(run.tools, known.set(key, frame));
+  }
+  return frame;
+}
+
+/** FNV-1a. It only has to notice that the prompt or the tools differ from those of an earlier process. */
+function hash(text: string): string {
+  let value = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
+  return (value >>> 0).toString(16);
+}
+
+/** Whether the lane's conversation can take the next move. */
+export function assess(run: Run, model: Model): "go on" | "restart" | "hand over" {
+  const lane = laneIn(run);
+  const { conversation, attempt } = lane;
+  const { mode } = run.journal.state.view;
+  if (conversation?.mode !== mode) return "restart";
+  if (conversation.fingerprint !== frameOf(run, mode, conversation.recall).fingerprint) return "restart";
+  if (lane.handover !== undefined) return "restart";
+  const tokens = contextUsed(lane);
+  if (tokens > model.window * BRIMFUL) return "restart";
+  if (conversation.moves === 0) return "go on";
+  const atBoundary = mode === "agent" && attempt?.step !== undefined && attempt.moves === 0;
+  if (atBoundary && tokens > Math.min(BOUNDARY_TOKENS, model.window / 2)) return "restart";
+  if (tokens < model.window * FULL) return "go on";
+  // Chat has nothing to hand over: the brief holds all of its dialogue.
+  return mode === "chat" ? "restart" : "hand over";
+}
+
+/** Starts a new conversation from the brief, fitted to `window` tokens. */
+export async function restart(run: Run, window: number): Promise<Stop | undefined> {
+  const { mode } = run.journal.state.view;
+  const [project, rules] = await Promise.all([run.workspace?.describe(), rulesForBrief(run.journal.store.rules)]);
+  const overhead = frameOf(run, mode, true).tokens;
+  const room = {
+    ideal: Math.min(window * IDEAL_BRIEF.share, IDEAL_BRIEF.tokens),
+    most: (window - overhead) * LARGEST_BRIEF,
+  };
+  let stop: Stop | undefined;
+  await run.commit((state): Entry[] => {
+    if (state.view.mode !== mode) return [];
+    const brief = writeBrief(state, laneOf(state, run.lane), { project, rules: rules.text }, room);
+    const tokens = overhead + brief.tokens;
+    stop = tokens > window * BRIMFUL ? doesNotFit(tokens, window) : undefined;
+    return stop ? [] : opening(run, mode, brief, brief.shortened || rules.more);
+  });
+  return stop;
+}
+
+function opening(run: Run, mode: Mode, { text: brief, images, shortened }: Brief, recall: boolean): Entry[] {
+  const { fingerprint, tokens: overhead } = frameOf(run, mode, recall);
+  const fixed = { mode, fingerprint, recall, overhead };
+  const started: Entry = { type: "conversation_started", lane: run.lane, id: run.newId(), ...fixed, brief, images };
+  const notice: Entry = { type: "notice", level: "info", text: "The brief was shortened to fit the model's context." };
+  return shortened ? [notice, started] : [started];
+}
+
+function doesNotFit(tokens: number, window: number): Stop {
+  const reason = `The task and the tools need about ${tokens} tokens, which does not fit a context of ${window}. Shorten the task, or use a larger --context or model.`;
+  return { outcome: "failed", reason };
+}
+
+/** Sends what has gathered in the lane's inbox, and then `last`, as one message. */
+export function deliver(run: Run, last?: string): Promise<void> {
+  return run.commit((state): Entry[] => {
+    const { inbox, conversation } = laneOf(state, run.lane);
+    const news = [...inbox.map((note) => note.text), last].filter(Boolean).join("\n\n");
+    // A reply that came just as the user changed course got no answer, and providers refuse a request that ends with it.
+    const text = news || (conversation?.messages.at(-1)?.role === "assistant" && "Go on.");
+    return text ? [{ type: "told", lane: run.lane, text, images: inbox.flatMap((note) => note.images ?? []) }] : [];
+  });
+}

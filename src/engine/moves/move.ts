@@ -1,0 +1,101 @@
+import type { Place } from "../../session/events.ts";
+import type { Entry } from "../../session/log.ts";
+import { type Conversation, placeOf } from "../../session/state.ts";
+import { readCall } from "../calls/arguments.ts";
+import type { Model, ModelFailure, ModelReply } from "../ports.ts";
+import { laneIn, type Run, type Stop } from "../run/context.ts";
+import { assess, deliver, frameOf, restart } from "./conversation.ts";
+import { modelHooks, stopFor } from "./model.ts";
+import { HAND_OVER } from "./prompts.ts";
+import { afterTextAlone } from "./text-reply.ts";
+
+/** After an overflow that the estimate did not foresee, the next brief assumes this share of the window. */
+const CAUTION = 0.6;
+/** After this long the request is on its way, so other work no longer holds it up. */
+const IDLE_MS = 50;
+
+/** One model call. It stores the reply; its calls are then pending, for the dispatcher. */
+export async function move(run: Run): Promise<Stop | undefined> {
+  const model = run.model(run.journal.state.view.mode);
+  const verdict = assess(run, model);
+  if (verdict === "restart") return restart(run, model.window);
+  if (verdict === "hand over") return handOver(run, model);
+
+  await deliver(run);
+  const lane = laneIn(run);
+  const { conversation } = lane;
+  if (!conversation) return undefined;
+  // Outside Agent mode, a step may be in progress but the move is no part of it.
+  const place = { ...placeOf(lane), ...(conversation.mode !== "agent" && { step: undefined }) };
+  const reply = await request(run, model, conversation);
+  if (reply.kind === "failure") return afterFailure(run, model, conversation, reply);
+
+  const made = moveMade(run, reply, place);
+  const follows = reply.calls.length === 0 ? await afterTextAlone(run, reply) : undefined;
+  await run.commit((state) => {
+    const stillWanted = laneIn(run).attempt?.id === place.attempt && state.view.mode === conversation.mode;
+    return follows && stillWanted ? [made, ...follows(state)] : [made];
+  });
+  return undefined;
+}
+
+function moveMade(run: Run, { text, calls: sent, usage, raw, truncated }: ModelReply, place: Place): Entry {
+  const id = run.newId();
+  const read = sent.map(({ name, input }) => ({ name, ...readCall(input) }));
+  const calls = read.map(({ name, args = {} }, index) => ({ id: `${id}-${index}`, tool: name, args }));
+  const { progress, next_moves } = read.find((call) => call.progress ?? call.next_moves) ?? {};
+  const inner = { lane: run.lane, calls: sent, raw, truncated };
+  return { type: "move", text, progress, next_moves, calls, usage, ...place, inner };
+}
+
+async function request(
+  run: Run,
+  model: Model,
+  { id, mode, recall, messages }: Conversation,
+): Promise<ModelReply | ModelFailure> {
+  run.spent.moves++;
+  const { system, tools } = frameOf(run, mode, recall);
+  const idle = setTimeout(() => run.idle?.(), IDLE_MS);
+  const reply = await model.reply({ conversation: id, system, tools, messages: [...messages] }, modelHooks(run));
+  clearTimeout(idle);
+  return reply;
+}
+
+async function afterFailure(
+  run: Run,
+  model: Model,
+  conversation: Conversation,
+  failure: ModelFailure,
+): Promise<Stop | undefined> {
+  if (failure.cause !== "overflow") return stopFor(run, failure);
+  if (conversation.moves > 0) return restart(run, model.window);
+  const retried = `smaller brief ${run.lane} ${laneIn(run).attempt?.id} ${laneIn(run).attempt?.moves}`;
+  if (run.once.has(retried)) return stopFor(run, failure);
+  run.once.add(retried);
+  return restart(run, Math.floor(Math.min(model.window, conversation.tokens * 1.25) * CAUTION));
+}
+
+/** Asks for a note, which the next conversation gets with its brief. Calls in the reply are not run. */
+async function handOver(run: Run, model: Model): Promise<Stop | undefined> {
+  await deliver(run, HAND_OVER);
+  const lane = laneIn(run);
+  if (!lane.conversation) return undefined;
+  const reply = await request(run, model, lane.conversation);
+  if (reply.kind === "failure") return reply.cause === "overflow" ? restart(run, model.window) : stopFor(run, reply);
+  const lookAhead = reply.calls
+    .map(({ input }) => readCall(input))
+    .flatMap(({ progress, next_moves = [] }) => [progress, ...next_moves]);
+  const handover = [reply.text, ...lookAhead].filter(Boolean).join("\n");
+  await run.commit([
+    {
+      type: "move",
+      text: "",
+      calls: [],
+      usage: reply.usage,
+      ...placeOf(lane),
+      inner: { lane: run.lane, calls: [], handover },
+    },
+    { type: "notice", level: "info", text: "The context is nearly full, so the conversation restarts from the brief." },
+  ]);
+  return undefined;
+}

@@ -1,0 +1,56 @@
+import type { Rule } from "../../session/events.ts";
+import { count } from "../../text/text.ts";
+import { laneIn, type Run } from "../run/context.ts";
+import type { RuleStore } from "../store-port.ts";
+
+export const MAX_RULE_LENGTH = 4000;
+
+const MOST_LISTED = 100;
+const MOST_SUBJECTS = 20;
+const RULES_LENGTH = 6000;
+
+export function listRules(rules: Rule[]): string {
+  return rules.map(({ text, about }) => `- ${about ? `About ${about}: ` : ""}${text}`).join("\n");
+}
+
+/** The latest rules that fit a fixed length, however many there are. */
+function latestThatFit(rules: Rule[]): Rule[] {
+  let length = 0;
+  const tooMany = rules.findLastIndex(({ text }) => {
+    length += text.length + 3;
+    return length > RULES_LENGTH;
+  });
+  return rules.slice(tooMany + 1);
+}
+
+/** The brief's section on rules, and whether there are more for `recall` to find. */
+export async function rulesForBrief(store: RuleStore): Promise<{ text: string; more: boolean }> {
+  const { general, generalCount, subjects, subjectCount } = await store.overview(MOST_LISTED);
+  const shown = latestThatFit(general);
+  const hidden = generalCount - shown.length;
+  const named = subjectCount <= MOST_SUBJECTS ? ` (${subjects.join(", ")})` : "";
+  const lines = [
+    listRules(shown),
+    hidden > 0 && `There are ${count(hidden, "older general rule")}: search them with recall.`,
+    subjectCount > 0 &&
+      `There are rules about ${count(subjectCount, "subject")}${named}. Before you act on one, get its rules with recall, unless another tool returns them.`,
+  ];
+  return { text: lines.filter(Boolean).join("\n"), more: hidden > 0 || subjectCount > 0 };
+}
+
+/** The rules and nested instructions for these files' folders that the conversation has not had yet. */
+export async function guidanceFor(run: Run, paths: string[]): Promise<{ keys: string[]; text: string }> {
+  const given = laneIn(run).conversation?.guidance;
+  const found = new Map<string, string>();
+  for (const path of paths) {
+    for (const { path: file, text } of (await run.workspace?.instructionsFor(path)) ?? []) {
+      if (file !== path) found.set(file, `Instructions in ${file}:\n${text}`);
+    }
+    const subjects = path.split("/").map((_, depth, parts) => parts.slice(0, depth + 1).join("/"));
+    for (const rule of latestThatFit(await run.journal.store.rules.about(subjects))) {
+      found.set(`rule ${rule.id}`, `Rule about ${rule.about}: ${rule.text}`);
+    }
+  }
+  const fresh = [...found].filter(([key]) => !given?.has(key));
+  return { keys: fresh.map(([key]) => key), text: fresh.map(([, text]) => `\n\n${text}`).join("") };
+}

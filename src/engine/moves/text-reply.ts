@@ -1,0 +1,62 @@
+import { PlanError } from "../../plan/plan.ts";
+import type { Entry } from "../../session/log.ts";
+import { laneOf, type SessionState, workOf } from "../../session/state.ts";
+import type { Proposal } from "../planning/proposal.ts";
+import { publish } from "../planning/publish.ts";
+import type { ModelReply } from "../ports.ts";
+import type { Run } from "../run/context.ts";
+import { NUDGES } from "./prompts.ts";
+
+const AWAITS_USER: Entry = { type: "turn_ended", outcome: "waiting", reason: "The model awaits your reply." };
+
+/** What follows from a reply with no call, as a function of the state in which it is stored. */
+export async function afterTextAlone(
+  run: Run,
+  { text, truncated }: ModelReply,
+): Promise<(state: SessionState) => Entry[]> {
+  const { mode } = run.journal.state.view;
+  const strike = (note: string): Entry[] => [{ type: "note", lane: run.lane, text: note, strike: true }];
+  if (!text.trim()) return () => strike(truncated ? NUDGES.truncated : NUDGES.empty);
+  if (mode === "chat") {
+    const cut: Entry[] = truncated
+      ? [{ type: "notice", level: "warning", text: "The answer was cut off at the model's output limit." }]
+      : [];
+    return () => [...cut, { type: "turn_ended", outcome: "completed" }];
+  }
+  if (truncated) return () => strike(NUDGES.truncated);
+  if (mode === "plan") {
+    const proposal = await proposalIn(text);
+    return (state) => (proposal && tryToPublish(run, state, proposal)) ?? [AWAITS_USER];
+  }
+  return (state) => {
+    const { attempt } = laneOf(state, run.lane);
+    if (attempt?.step) return strike(NUDGES.textAlone);
+    // With no plan, a reply ends the task. Where that changed something, it gets a record like any other.
+    if (attempt && workOf(state, attempt))
+      return [{ type: "claimed", lane: run.lane, claim: { outcome: "completed", summary: text } }];
+    return [/[?？؟]\W*$/.test(text.slice(-20)) ? AWAITS_USER : { type: "turn_ended", outcome: "completed" }];
+  };
+}
+
+async function proposalIn(text: string): Promise<Proposal | undefined> {
+  const { planFromReply } = await import("../../plan/file/reply.ts");
+  const plan = planFromReply(text);
+  // Ids that the reader made up must not be taken for those of the plan's present steps.
+  const steps = plan?.steps.map(({ id, status, verified, done, ...step }) =>
+    text.includes(`id: ${id}`) ? { id, ...step } : step,
+  );
+  return plan && steps && { title: plan.title, notes: plan.notes || undefined, limits: plan.limits, steps };
+}
+
+function tryToPublish(run: Run, state: SessionState, proposal: Proposal): Entry[] | undefined {
+  try {
+    const { text, entries } = publish(run, state, proposal);
+    return [
+      { type: "note", lane: run.lane, text: `Your list was read as the plan. ${text}`, inBrief: true },
+      ...entries,
+    ];
+  } catch (error) {
+    if (error instanceof PlanError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,148 @@
+import * as z from "zod";
+import { changedFields } from "../../plan/diff.ts";
+import { applyEdits, newStepId, tidyStep, validatePlan } from "../../plan/edits.ts";
+import { widens } from "../../plan/limits/limits.ts";
+import {
+  type Edit,
+  isFinished,
+  type Limits,
+  type Plan,
+  type PlanChange,
+  PlanError,
+  type Step,
+} from "../../plan/plan.ts";
+import type { GivenLimits } from "../../session/commands.ts";
+import { headline } from "../../text/text.ts";
+
+const list = z.array(z.string()).optional();
+
+const proposedStep = z.object({
+  id: z.string().optional(),
+  title: z.string().optional(),
+  details: z.string().optional(),
+  files: list,
+  check: z.string().optional(),
+  after: list,
+  before: z.string().optional(),
+});
+
+/** A plan, or a change to one, as the model sends it. */
+export const proposalSchema = z.object({
+  title: z.string().optional(),
+  steps: z.array(proposedStep),
+  notes: z.string().optional(),
+  limits: z.object({ only: list, never: list, never_run: list, outside: list }).optional(),
+  remove: list,
+  reason: z.string().optional(),
+});
+
+export type Proposal = z.infer<typeof proposalSchema>;
+type ProposedStep = z.infer<typeof proposedStep>;
+
+export function blankPlan(task: string): Plan {
+  return { title: headline(task, 80), task, notes: "", limits: {}, steps: [], revision: 0, status: "ready" };
+}
+
+/** Planning: the steps are the whole list, in order. A known step keeps what is left out, and a finished one everything. */
+export function redraft(base: Plan, proposal: Proposal, usedIds: ReadonlySet<string>): Plan {
+  const proposed = identify(base, proposal.steps, usedIds).filter(({ id }) => !proposal.remove?.includes(id));
+  const known = new Map(base.steps.map((step) => [step.id, step]));
+  const listed = new Set(proposed.map(({ id }) => id));
+  const steps = proposed.map(({ before, ...fields }): Step => {
+    const was = known.get(fields.id);
+    if (was && isFinished(was)) return was;
+    const after = was?.after?.every((id) => listed.has(id)) ? was.after : undefined;
+    return tidyStep({ title: "", status: "pending", ...was, after, ...fields });
+  });
+  const draft = {
+    ...described(base, proposal),
+    steps: [...base.steps.filter((step) => isFinished(step) && !listed.has(step.id)), ...steps],
+  };
+  validatePlan(draft);
+  return draft;
+}
+
+/** Amending: steps and fields left out stay, removal is explicit, and a finished step cannot change. */
+export function amend(base: Plan, proposal: Proposal, usedIds: ReadonlySet<string>): Plan {
+  const known = new Map(base.steps.map((step) => [step.id, step]));
+  const edits = identify(base, proposal.steps, usedIds).flatMap(({ before: anchor, ...step }): Edit[] => {
+    const before = anchor || undefined;
+    if (!known.has(step.id)) return [{ type: "add", step: { title: "", ...step }, before }];
+    return [{ type: "reword", ...step }, ...(before ? [{ type: "move" as const, id: step.id, before }] : [])];
+  });
+  const removals = (proposal.remove ?? []).map((id): Edit => ({ type: "delete", id }));
+  const draft = applyEdits(described(base, proposal), [...edits, ...removals]);
+  for (const step of base.steps.filter(isFinished)) {
+    const now = draft.steps.find(({ id }) => id === step.id);
+    const moved = edits.some((edit) => edit.type === "move" && edit.id === step.id);
+    if (!now || moved || changedFields(step, now).length > 0) {
+      throw new PlanError(`Step ${step.id} is finished and cannot change. Add a new step instead.`);
+    }
+  }
+  return draft;
+}
+
+/** Whether the changes lower the bar that was agreed on: they remove a step, or change a check. */
+export function lowersTheBar(changes: PlanChange[]): boolean {
+  return changes.some(
+    (change) => change.type === "removed" || (change.type === "changed" && change.fields.includes("check")),
+  );
+}
+
+/** The plan with the caller's limits written in, so that the user sees them and they travel with the file. */
+export function withLimits(plan: Plan, given: GivenLimits | undefined): Plan {
+  const both = (key: "never" | "never_run"): string[] => [
+    ...new Set([...(given?.[key] ?? []), ...(plan.limits[key] ?? [])]),
+  ];
+  const only =
+    given?.only?.length && widens({ only: given.only }, { only: plan.limits.only }) ? given.only : plan.limits.only;
+  return { ...plan, limits: tidyLimits({ ...plan.limits, only, never: both("never"), never_run: both("never_run") }) };
+}
+
+function described(base: Plan, { title, notes, limits }: Proposal): Plan {
+  return {
+    ...base,
+    title: title?.trim() ? headline(title, 200) : base.title,
+    notes: notes?.trim() ?? base.notes,
+    limits: tidyLimits({ ...base.limits, ...limits }),
+  };
+}
+
+function tidyLimits(limits: Limits): Limits {
+  const lists = Object.entries(limits).map(([key, items]) => [key, withoutBlanks(items) ?? []] as const);
+  return Object.fromEntries(lists.filter(([, items]) => items.length > 0));
+}
+
+function withoutBlanks(items: string[] | undefined): string[] | undefined {
+  return items?.map((item) => item.trim()).filter(Boolean);
+}
+
+/** Gives each step its id: that of the step which it names or whose title it has, else one that was never used. */
+function identify(base: Plan, steps: ProposedStep[], usedIds: ReadonlySet<string>): (ProposedStep & { id: string })[] {
+  const current = new Set(base.steps.map(({ id }) => id));
+  const named = new Set(steps.flatMap(({ id }) => id?.trim() || []));
+  const taken = new Set([...usedIds, ...current, ...named]);
+  const byTitle = new Map(base.steps.filter(({ id }) => !named.has(id)).map(({ id, title }) => [title, id]));
+  const renamed = new Map<string, string>();
+  const identified = steps.map((step) => {
+    const asked = step.id?.trim();
+    if (asked && (current.has(asked) || !usedIds.has(asked))) return { ...step, id: asked };
+    const title = step.title?.trim() ?? "";
+    const id = byTitle.get(title) ?? newStepId(taken);
+    byTitle.delete(title);
+    taken.add(id);
+    if (asked) renamed.set(asked, id);
+    return { ...step, id };
+  });
+  const resolve = (id: string): string => renamed.get(id) ?? id;
+  return identified.map(({ files, after, before, ...step }) => ({
+    ...step,
+    ...(files && { files: withoutBlanks(files) }),
+    ...(after && {
+      after: withoutBlanks(after)
+        ?.filter((id) => id !== "none" || taken.has(id))
+        .map(resolve),
+    }),
+    ...(before && { before: resolve(before) }),
+  }));
+}

@@ -1,0 +1,78 @@
+import type { Mode, Outcome, Usage } from "../../session/events.ts";
+import type { Entry } from "../../session/log.ts";
+import { type Lane, laneOf, type SessionState } from "../../session/state.ts";
+import type { CheckRun, Model, Tool, Workspace } from "../ports.ts";
+import type { Journal } from "./session-log.ts";
+
+/** Why a run ends. */
+export interface Stop {
+  outcome: Outcome;
+  reason?: string;
+  cause?: "settings" | "until";
+}
+
+export type NamedCheck = (claim: {
+  session: string;
+  step: string;
+  summary: string;
+  output?: string;
+  signal: AbortSignal;
+}) => Promise<CheckRun>;
+
+/** What a run is given to work with. */
+export interface Kit {
+  model(mode: Mode): Model;
+  tools: Tool[];
+  checks: ReadonlyMap<string, NamedCheck>;
+  workspace?: Workspace;
+  instructions?: string;
+  /** Called while the model is slow to answer: the time to prepare, in the background, what its calls may need. */
+  idle?(): void;
+  /** Why the tools cannot be used from a copy of the project, if they cannot. */
+  whyNoBranches?: string;
+  /** Prefixes that may run outside the sandbox, by flag or setting. */
+  allow: string[];
+  yes: boolean;
+  tries: number;
+  budget: { moves?: number; tokens?: number; minutes?: number };
+}
+
+/** What every part of a run has, even before it has a kit. */
+export interface Runner {
+  journal: Journal;
+  /** The lane that this part works in. */
+  lane: string;
+  /** Aborts when the action under way must stop at once. */
+  signal: AbortSignal;
+  /** A person is there to answer, so the run waits for them. */
+  attended: boolean;
+  /** Appends, provided that the session is still this run's. */
+  commit(build: Entry[] | ((state: SessionState) => Entry[])): Promise<void>;
+  newId(): string;
+}
+
+export interface Run extends Runner, Kit {
+  /** Takes the project for this run, or says who has it. */
+  lockProject(): Promise<Stop | undefined>;
+  /** `steps` is the plan's length when the run took it up: steps that the model adds buy it no moves. */
+  spent: { since: number; moves: number; usageBefore: Usage; steps?: number };
+  /** Things that are said or done once in a run. */
+  once: Set<string>;
+}
+
+export function laneIn({ journal, lane }: Runner): Lane {
+  return laneOf(journal.state, lane);
+}
+
+/** The stop that the user or the caller has asked for, if any. */
+export function halted({ journal }: Runner): Stop | undefined {
+  const { halt } = journal.state;
+  return halt && { outcome: halt };
+}
+
+/** Tells the user, once in a run. */
+export async function tellOnce(run: Run, level: "info" | "warning", text: string): Promise<void> {
+  if (run.once.has(text)) return;
+  run.once.add(text);
+  await run.commit([{ type: "notice", level, text }]);
+}

@@ -1,0 +1,112 @@
+import type { LiveEvent } from "../../session/events.ts";
+import { fold } from "../../session/fold/fold.ts";
+import type { Entry, LogEvent } from "../../session/log.ts";
+import { emptyState, type SessionState } from "../../session/state.ts";
+import { type SessionSummary, summarize } from "../../session/summary.ts";
+import type { Store } from "../store-port.ts";
+
+type Listener = (event: LogEvent | LiveEvent) => void;
+
+const POLL_MS = 100;
+const LISTING_PRECISION_MS = 5000;
+
+/** One session's log and the state folded from it, kept up with what any process appends. */
+export class Journal {
+  readonly state: SessionState = emptyState();
+  readonly #listeners = new Set<Listener>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #poll?: ReturnType<typeof setInterval>;
+  #listed?: SessionSummary;
+
+  constructor(
+    readonly id: string,
+    readonly store: Store,
+    readonly now: () => number,
+  ) {}
+
+  refresh(): Promise<void> {
+    return this.#inTurn(() => this.#catchUp());
+  }
+
+  /**
+   * Appends what `build` makes of the latest state. If another process got in first, `build` is called again, so it
+   * must have no side effect. A `command` id that is already in the log makes this do nothing.
+   */
+  commit(build: Entry[] | ((state: SessionState) => Entry[]), command?: string): Promise<void> {
+    return this.#inTurn(async () => {
+      for (;;) {
+        if (command !== undefined && this.state.commands.has(command)) return;
+        const entries = Array.isArray(build) ? build : build(this.state);
+        if (entries.length === 0) return;
+        const { seq } = this.state;
+        const at = this.now();
+        const events = entries.map((entry, index): LogEvent => ({ ...entry, seq: seq + index + 1, at, command }));
+        if (await this.store.append(this.id, seq, events)) return this.#stored(events, at);
+        await this.#catchUp();
+      }
+    });
+  }
+
+  /** While anyone listens, the log is polled for what other processes append. The state is current in each call. */
+  subscribe(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    // A failed poll is tried again; a lasting fault shows at the next append.
+    this.#poll ??= setInterval(() => this.refresh().catch(() => {}), POLL_MS);
+    return () => {
+      this.#listeners.delete(listener);
+      if (this.#listeners.size > 0) return;
+      clearInterval(this.#poll);
+      this.#poll = undefined;
+    };
+  }
+
+  live(event: LiveEvent): void {
+    for (const listener of this.#listeners) listener(event);
+  }
+
+  /** Resolves once the condition holds or the signal aborts. The condition may also depend on things beside the log. */
+  until(condition: (state: SessionState) => boolean, signal?: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const test = (): void => {
+        if (!signal?.aborted && !condition(this.state)) return;
+        unsubscribe();
+        clearInterval(timer);
+        signal?.removeEventListener("abort", test);
+        resolve();
+      };
+      const unsubscribe = this.subscribe(test);
+      const timer = setInterval(test, POLL_MS);
+      signal?.addEventListener("abort", test);
+      test();
+    });
+  }
+
+  #inTurn(job: () => Promise<void>): Promise<void> {
+    const done = this.#queue.then(job);
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  async #catchUp(): Promise<void> {
+    this.#apply(await this.store.read(this.id, this.state.seq));
+  }
+
+  async #stored(events: LogEvent[], at: number): Promise<void> {
+    const before = this.state.view;
+    this.#apply(events);
+    const { view, seq } = this.state;
+    const same = (["title", "mode", "running", "plan", "requests"] as const).every(
+      (part) => view[part] === before[part],
+    );
+    if (same && this.#listed && at - this.#listed.updated < LISTING_PRECISION_MS) return;
+    this.#listed = summarize(this.id, view, at);
+    await this.store.summarize(this.#listed, seq);
+  }
+
+  #apply(events: LogEvent[]): void {
+    for (const event of events) {
+      fold(this.state, event);
+      for (const listener of [...this.#listeners]) listener(event);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import type { Outcome } from "../../session/events.ts";
+import type { SessionState } from "../../session/state.ts";
+import { messageOf } from "../../text/errors.ts";
+import type { Stop } from "../run/context.ts";
+
+const GRAVEST_FIRST: Outcome[] = ["interrupted", "failed", "waiting", "paused"];
+
+/** What the lanes of one run share: which of them work, which have stopped, and whose turn it is at the project's own tree. */
+export class Turns {
+  readonly stopped = new Map<string, Stop>();
+  readonly #working = new Map<string, Promise<void>>();
+  /** For each lane, the latest call for work that it knew of when it began. */
+  readonly #wokenAt = new Map<string, number>();
+  #tree: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly state: SessionState) {}
+
+  /** None of these rejects, so that one lane's fault leaves the others to end in order. */
+  get working(): Promise<void>[] {
+    return [...this.#working.values()];
+  }
+
+  /** Sets a lane to work, unless it is at work or has stopped. One that waits goes on once the user has said something. */
+  start(lane: string, work: () => Promise<Stop | undefined>): void {
+    const stop = this.stopped.get(lane);
+    const woken = stop?.outcome === "waiting" && this.#wokenAt.get(lane) !== this.state.wokenAt;
+    if (this.#working.has(lane) || (stop && !woken)) return;
+    this.stopped.delete(lane);
+    this.#wokenAt.set(lane, this.state.wokenAt);
+    this.#working.set(lane, this.#track(lane, work()));
+  }
+
+  /** A lane that waits for a person holds up no other; any other stop does. */
+  mayStartMore(): boolean {
+    return [...this.stopped.values()].every(({ outcome }) => outcome === "waiting");
+  }
+
+  /** The gravest stop. A lane whose step was skipped meanwhile waits for nothing. */
+  stop(): Stop | undefined {
+    const rank = ({ outcome }: Stop): number => GRAVEST_FIRST.indexOf(outcome);
+    const stands = ({ outcome }: Stop): boolean => outcome !== "waiting" || this.state.view.requests.length > 0;
+    return [...this.stopped.values()].filter(stands).sort((a, b) => rank(a) - rank(b))[0];
+  }
+
+  /** Runs `job` while no other lane copies or changes the project's tree. */
+  atTree<T>(job: () => Promise<T>): Promise<T> {
+    const done = this.#tree.then(job);
+    this.#tree = done.catch(() => {});
+    return done;
+  }
+
+  async #track(lane: string, work: Promise<Stop | undefined>): Promise<void> {
+    const stop = await work.catch((error): Stop => ({ outcome: "failed", reason: messageOf(error) }));
+    if (stop) this.stopped.set(lane, stop);
+    this.#working.delete(lane);
+  }
+}

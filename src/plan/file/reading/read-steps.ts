@@ -1,0 +1,93 @@
+import { newStepId, tidyStep, whyNotAfter } from "../../edits.ts";
+import { MAX_STEPS, PlanError, type Step, type StepStatus } from "../../plan.ts";
+import { matchField } from "../syntax.ts";
+import { type Fields, readFields } from "./fields.ts";
+import type { Line } from "./lines.ts";
+import { plainTitle, readMarker, withoutEmphasis } from "./markers.ts";
+import type { Span } from "./spans.ts";
+import { STEP_WORD } from "./words.ts";
+
+const STRUCK_OUT = /^~~[^~]+~~$/;
+
+/** A step as its author wrote it. */
+export interface Draft extends Fields {
+  line: number;
+  title: string;
+  status: StepStatus;
+  /** The author's number for it, by which other steps may name it. */
+  count?: string;
+}
+
+/** In Waymark's own files a title is taken as it stands. */
+export function draftOf({ start, body }: Span, own: boolean): Draft {
+  const { line, marker, heading } = start;
+  let title = withoutEmphasis(heading?.text ?? "");
+  if (marker)
+    title = own && marker.style === "number" ? marker.title : plainTitle(marker, (word) => STEP_WORD.test(word));
+  // `### Step 1` can have its words on the line below.
+  const lifted = title ? undefined : body.find((below) => !below.blank);
+  const isTitle = lifted && !lifted.literal && !matchField(lifted.text) && !readMarker(lifted.text);
+  if (isTitle) title = withoutEmphasis(lifted.text.trim());
+  if (!title && marker?.word && lifted) title = withoutEmphasis(heading?.text ?? line.text.trim());
+  if (!title) throw new PlanError("This step has no title. Say what is to be done, or delete the line.", line.number);
+  const status = marker?.status ?? (STRUCK_OUT.test(title) ? "skipped" : "pending");
+  const rest = withoutClosingRule(isTitle ? body.filter((below) => below !== lifted) : body, line);
+  return { ...readFields(rest, status !== "pending"), line: line.number, title, status, count: marker?.count };
+}
+
+export function refuseTooMany(lineOfEach: number[]): void {
+  const line = lineOfEach[MAX_STEPS];
+  if (line !== undefined)
+    throw new PlanError(`A plan can have at most ${MAX_STEPS} steps. Split it into several.`, line);
+}
+
+/** Gives out the missing ids, and resolves each `after`. */
+export function stepsOf(drafts: Draft[]): Step[] {
+  const taken = writtenIds(drafts);
+  const pairs = drafts.map((draft, index) => {
+    const { title, status, details, files, check, done } = draft;
+    const id = draft.id?.value ?? (taken.has(`s${index + 1}`) ? newStepId(taken) : `s${index + 1}`);
+    taken.add(id);
+    return { draft, step: tidyStep({ id, title, status, details, files, check, ...(done && { done }) }) };
+  });
+  const steps = pairs.map(({ step }) => step);
+  const byCount = new Map<string | undefined, string | undefined>();
+  for (const [index, { draft, step }] of pairs.entries()) {
+    const count = draft.count ?? String(index + 1);
+    // Numbering that restarts in each phase names no one step.
+    byCount.set(count, byCount.has(count) ? undefined : step.id);
+  }
+  const idOf = (name: string): string =>
+    taken.has(name) ? name : (byCount.get(/^(?:\p{L}+\s|#)?(\d[\d.]*)$/u.exec(name)?.[1]) ?? name);
+
+  const earlier = new Set<string>();
+  for (const { draft, step } of pairs) {
+    const after = draft.after?.names.map(idOf);
+    const missing = after?.find((id) => !earlier.has(id));
+    if (after && missing === undefined) step.after = [...new Set(after)];
+    if (missing !== undefined && draft.after?.binding)
+      throw new PlanError(whyNotAfter(steps, step, missing), draft.after.line);
+    earlier.add(step.id);
+  }
+  return steps;
+}
+
+function writtenIds(drafts: Draft[]): Set<string> {
+  const lines = new Map<string, number>();
+  for (const { id } of drafts) {
+    if (!id) continue;
+    const first = lines.get(id.value);
+    if (first !== undefined) {
+      throw new PlanError(`The id "${id.value}" is already used on line ${first}. Give each step its own.`, id.line);
+    }
+    lines.set(id.value, id.line);
+  }
+  return new Set(lines.keys());
+}
+
+/** A `---` between two steps is neither's text. */
+function withoutClosingRule(body: Line[], start: Line): Line[] {
+  const last = body.findLast((line) => !line.blank);
+  const isRule = last && last.indent <= start.indent && /^(?:-{3,}|\*{3,}|_{3,})$/.test(last.text.trim());
+  return isRule ? body.filter((line) => line !== last) : body;
+}

@@ -1,0 +1,71 @@
+import type { Plan } from "../plan/plan.ts";
+import { findStep } from "../plan/steps.ts";
+import type { Command } from "../session/commands.ts";
+import { WaymarkError } from "../text/errors.ts";
+
+/** What a person types after a `/`. */
+export interface Slash {
+  name: string;
+  /** The argument, in brackets where it is optional. */
+  hint?: string;
+  description: string;
+}
+
+/** One that stands for a single command. `plan` is the revision that the person sees. */
+export interface SessionSlash extends Slash {
+  command(argument: string | undefined, plan: Plan | undefined): Command;
+}
+
+export const SESSION_SLASHES: SessionSlash[] = [
+  {
+    name: "until",
+    hint: "STEP",
+    description: "Run the plan up to a step",
+    command: (step, plan) => ({ type: "start", until: stepId(step, plan), revision: needPlan(plan).revision }),
+  },
+  {
+    name: "retry",
+    hint: "[STEP]",
+    description: "Try a failed step again",
+    command: (step, plan) => ({ type: "retry", step: stepId(step ?? failedStep(plan), plan) }),
+  },
+  {
+    name: "skip",
+    hint: "STEP",
+    description: "Skip a step",
+    command: (step, plan) => ({ type: "skip", step: stepId(step, plan) }),
+  },
+  {
+    name: "undo",
+    hint: "[STEP]",
+    description: "Reverse a step, or the latest work",
+    command: (step, plan) => ({ type: "undo", step: step && stepId(step, plan) }),
+  },
+  {
+    name: "redo",
+    hint: "[STEP]",
+    description: "Reverse an undo",
+    command: (step, plan) => ({ type: "redo", step: step && stepId(step, plan) }),
+  },
+];
+
+/** Splits `/name argument`. Other text, such as a message that starts with a path, gives `undefined`. */
+export function parseSlash(text: string): { name: string; argument?: string } | undefined {
+  const [, name, argument] = /^\/([a-z-]+)(?:\s+(.+))?$/is.exec(text.trim()) ?? [];
+  return name ? { name: name.toLowerCase(), argument } : undefined;
+}
+
+export function needPlan(plan: Plan | undefined): Plan {
+  if (!plan) throw new WaymarkError("refused", "There is no plan yet. Describe a task in Plan mode to get one.");
+  return plan;
+}
+
+function stepId(step: string | undefined, plan: Plan | undefined): string {
+  const known = needPlan(plan);
+  if (!step) throw new WaymarkError("invalid", "Which step? Give its number after the command.");
+  return findStep(known, step).id;
+}
+
+function failedStep(plan: Plan | undefined): string | undefined {
+  return plan?.steps.find((step) => step.status === "failed")?.id;
+}

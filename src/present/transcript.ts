@@ -1,0 +1,152 @@
+import type { AgentEvent, AgentEventOf, Answer, Call, ChangedFile, UserRequest } from "../session/events.ts";
+
+/** Events that a face draws as they are. */
+export type Milestone = AgentEventOf<
+  | "mode"
+  | "run_ended"
+  | "plan"
+  | "plan_started"
+  | "plan_deleted"
+  | "step_started"
+  | "step_reset"
+  | "record"
+  | "undone"
+  | "redone"
+  | "rule"
+  | "notice"
+>;
+
+/** One entry of the conversation. `key` is unique and lasts; an entry that changes is replaced, never mutated. */
+export type TranscriptItem = { key: string; step?: string } & (
+  | { kind: "user"; text: string; attachments: string[] }
+  | { kind: "reply"; text: string; streaming: boolean }
+  | {
+      kind: "call";
+      call: Call;
+      progress?: string;
+      next_moves?: string[];
+      status: "queued" | "running" | "ok" | "failed";
+      output?: string;
+      diff?: string;
+      files?: ChangedFile[];
+    }
+  | { kind: "check"; check: string; status: "running" | "passed" | "failed" | "interrupted"; output?: string }
+  /** Closed with no `answer`, it was withdrawn. */
+  | { kind: "request"; request: UserRequest; open: boolean; answer?: Answer }
+  | { kind: "milestone"; event: Milestone }
+);
+
+type Item<Kind> = Extract<TranscriptItem, { kind: Kind }>;
+
+/** The conversation after more events. Give it events in batches: each call copies the list once. */
+export function foldTranscript(items: readonly TranscriptItem[], events: Iterable<AgentEvent>): TranscriptItem[] {
+  const next = [...items];
+  for (const event of events) add(next, event);
+  return next;
+}
+
+function add(items: TranscriptItem[], event: AgentEvent): void {
+  switch (event.type) {
+    case "text":
+      addText(items, event);
+      break;
+    case "message":
+      items.push({
+        key: `${event.seq}`,
+        kind: "user",
+        text: event.text,
+        attachments: event.attachments,
+        step: event.step,
+      });
+      break;
+    case "move":
+      addMove(items, event);
+      break;
+    case "call_started":
+      update<"call">(items, `call ${event.call}`, { status: "running" });
+      break;
+    case "call_ended": {
+      const { ok, output, diff, files } = event;
+      update<"call">(items, `call ${event.call}`, { status: ok ? "ok" : "failed", output, diff, files });
+      break;
+    }
+    case "check_started":
+      items.push({ key: `${event.seq}`, kind: "check", check: event.check, status: "running", step: event.step });
+      break;
+    case "check_ended": {
+      const started = items.findLast((item) => item.kind === "check" && item.step === event.step);
+      if (started)
+        update<"check">(items, started.key, { status: event.passed ? "passed" : "failed", output: event.output });
+      break;
+    }
+    case "request": {
+      const { request } = event;
+      items.push({ key: `request ${request.id}`, kind: "request", request, open: true, step: request.step });
+      break;
+    }
+    case "answer":
+      update<"request">(items, `request ${event.request}`, { open: false, answer: event.answer });
+      break;
+    case "title":
+    case "model":
+    case "run_started":
+    case "status":
+      break;
+    default:
+      if (event.type === "run_ended") settle(items);
+      items.push({ key: `${event.seq}`, kind: "milestone", event });
+  }
+}
+
+function update<Kind>(items: TranscriptItem[], key: string, change: Partial<Item<Kind>>): void {
+  const index = items.findLastIndex((item) => item.key === key);
+  const item = items[index];
+  if (item) items[index] = { ...item, ...change };
+}
+
+/** Text streams only near the end, so the search for it is short. */
+const STREAM_REACH = 200;
+
+function takeStream(items: TranscriptItem[], step: string | undefined): string {
+  for (let index = items.length - 1; index >= Math.max(0, items.length - STREAM_REACH); index--) {
+    const item = items[index];
+    if (item?.kind !== "reply" || !item.streaming || item.step !== step) continue;
+    items.splice(index, 1);
+    return item.text;
+  }
+  return "";
+}
+
+function addText(items: TranscriptItem[], { text, step, restart }: AgentEventOf<"text">): void {
+  const before = takeStream(items, step);
+  const whole = restart ? text : before + text;
+  if (whole) items.push({ key: `stream ${step ?? ""}`, kind: "reply", text: whole, streaming: true, step });
+}
+
+function addMove(
+  items: TranscriptItem[],
+  { seq, text, calls, progress, next_moves, step }: AgentEventOf<"move">,
+): void {
+  takeStream(items, step);
+  if (text.trim()) items.push({ key: `${seq}`, kind: "reply", text, streaming: false, step });
+  for (const [index, call] of calls.entries()) {
+    items.push({
+      key: `call ${call.id}`,
+      kind: "call",
+      call,
+      status: "queued",
+      step,
+      ...(index === 0 && { progress, next_moves }),
+    });
+  }
+}
+
+/** When a run ends, half a reply is dropped and a check that was running is over. */
+function settle(items: TranscriptItem[]): void {
+  for (let index = items.length - 1; index >= 0; index--) {
+    const item = items[index];
+    if (item?.kind === "milestone" && item.event.type === "run_ended") return;
+    if (item?.kind === "reply" && item.streaming) items.splice(index, 1);
+    if (item?.kind === "check" && item.status === "running") items[index] = { ...item, status: "interrupted" };
+  }
+}

@@ -1,0 +1,137 @@
+import { formatChanges } from "../plan/diff.ts";
+import { isFinished, type Plan, type PlanStatus, type StepStatus } from "../plan/plan.ts";
+import type { AgentEventOf, Call, ChangedFile, Mode, Outcome, Rule, StepRecord } from "../session/events.ts";
+import { count } from "../text/text.ts";
+import type { Milestone } from "./transcript.ts";
+
+/** Something that happened, in plain words. A face chooses a colour or a mark by the tone. */
+export interface Wording {
+  tone: "plain" | "good" | "warning" | "bad";
+  text: string;
+  details: string[];
+}
+
+export const MODES: Record<Mode, { name: string; description: string }> = {
+  chat: { name: "Chat", description: "Answers, with no tools" },
+  plan: { name: "Plan", description: "Reads and plans, and changes nothing" },
+  agent: { name: "Agent", description: "Changes files and runs commands" },
+};
+
+export const STEP_MARKS: Record<StepStatus, string> = {
+  pending: "○",
+  in_progress: "▸",
+  completed: "✓",
+  failed: "✗",
+  skipped: "–",
+};
+
+const PLAN_STATUSES: Record<PlanStatus, string> = {
+  ready: "Ready",
+  in_progress: "In progress",
+  stopped: "Stopped",
+  completed: "Completed",
+};
+
+const OUTCOMES: Record<Outcome, Omit<Wording, "details"> | undefined> = {
+  completed: undefined,
+  planned: undefined,
+  failed: { tone: "bad", text: "Failed." },
+  // What it waits for, a reply or a request, is the last thing shown.
+  waiting: undefined,
+  paused: { tone: "warning", text: "Paused." },
+  interrupted: { tone: "warning", text: "Interrupted." },
+};
+
+/** Whether the call's success shows as a plan, a record, a question or a rule, so that only its failure needs drawing. */
+export function isShownOtherwise({ tool }: Call): boolean {
+  return ["update_plan", "finish", "ask_user", "remember"].includes(tool);
+}
+
+/** "Stopped · 2 of 5". */
+export function describeProgress(plan: Plan): string {
+  return `${PLAN_STATUSES[plan.status]} · ${plan.steps.filter(isFinished).length} of ${plan.steps.length}`;
+}
+
+/** "modified src/a.ts", one file a line. */
+export function describeFiles(files: ChangedFile[]): string[] {
+  return files.map(({ change, path }) => `${change} ${path}`);
+}
+
+export function describeRule({ text, about }: Rule): string {
+  return about ? `${text} (about ${about})` : text;
+}
+
+/** A step's number in the plan, or its id where the plan no longer has it. */
+export function stepNumber(plan: Plan | undefined, id: string): string {
+  const index = plan?.steps.findIndex((step) => step.id === id) ?? -1;
+  return index < 0 ? id : `${index + 1}`;
+}
+
+function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
+  const subject = record.step ? `Step ${stepNumber(plan, record.step)}` : "Task";
+  const details = [
+    ...(record.summary ? [record.summary] : []),
+    ...describeFiles(record.files),
+    ...record.outside.map((command) => `ran outside the sandbox: ${command}`),
+  ];
+  switch (record.outcome) {
+    case "completed":
+      return { tone: "good", text: `${subject} completed${proof(record)}`, details };
+    case "failed":
+      return { tone: "bad", text: `${subject} failed`, details };
+    case "skipped":
+      return { tone: "plain", text: `${subject} skipped`, details };
+  }
+}
+
+function proof({ step, verified, unverified }: StepRecord): string {
+  if (verified) return ", verified";
+  return step ? `, not verified${unverified ? `: ${unverified}` : ""}` : "";
+}
+
+/** What to say about a milestone, given the plan that numbers its steps; `undefined` where nothing needs saying. */
+export function describeMilestone(event: Milestone, plan: Plan | undefined): Wording | undefined {
+  const work = (step?: string): string => (step ? `step ${stepNumber(plan, step)}` : "the last change");
+  switch (event.type) {
+    case "mode":
+    case "plan_started":
+      return undefined;
+    case "run_ended": {
+      const outcome = OUTCOMES[event.outcome];
+      return outcome && { tone: outcome.tone, text: event.reason ?? outcome.text, details: [] };
+    }
+    case "plan":
+      return describeRevision(event);
+    case "plan_deleted":
+      return plain("Deleted the plan");
+    case "step_started": {
+      const title = plan?.steps.find((step) => step.id === event.step)?.title;
+      return plain(`Step ${stepNumber(plan, event.step)}${title ? `: ${title}` : ""}`);
+    }
+    case "step_reset":
+      return plain(`Step ${stepNumber(plan, event.step)} is pending again: ${event.why}`);
+    case "record":
+      return describeRecord(event.record, plan);
+    case "undone":
+      return plain(`Undid ${work(event.step)}`, [
+        ...describeFiles(event.files),
+        ...event.outside.map((command) => `not reversed, since it ran outside the sandbox: ${command}`),
+      ]);
+    case "redone":
+      return plain(`Restored ${work(event.step)}`, describeFiles(event.files));
+    case "rule":
+      return plain(`New rule: ${describeRule(event.rule)}`);
+    case "notice":
+      return { tone: event.level === "warning" ? "warning" : "plain", text: event.text, details: [] };
+  }
+}
+
+function describeRevision({ plan, fresh, by, reason, changes }: AgentEventOf<"plan">): Wording {
+  if (fresh) return plain(`Plan: ${plan.title} (${count(plan.steps.length, "step")})`);
+  const what = by === "user" ? "You edited the plan" : reason ? "Amended the plan" : "Revised the plan";
+  return plain(`${what} (revision ${plan.revision})${reason ? `: ${reason}` : ""}`, formatChanges(changes));
+}
+
+function plain(text: string, details: string[] = []): Wording {
+  return { tone: "plain", text, details };
+}

@@ -1,0 +1,93 @@
+import { isFinished } from "../../plan/plan.ts";
+import { findStep } from "../../plan/steps.ts";
+import { refuse, WaymarkError } from "../../text/errors.ts";
+import { changedFiles } from "../changes.ts";
+import type { Command } from "../commands.ts";
+import type { StepRecord } from "../events.ts";
+import type { Entry } from "../log.ts";
+import { planUnderWay, type SessionState, workKey } from "../state.ts";
+import { type Circumstances, decideMessage } from "./message.ts";
+import { halt, switchMode } from "./mode.ts";
+import { decideEdit, decideImport, decideStart, planAt, requirePlan, wake } from "./plan.ts";
+import { retry, withdraw } from "./revise.ts";
+
+/** Undo needs the workspace, so the engine carries it out. */
+export type PureCommand = Exclude<Command, { type: "undo" | "redo" }>;
+
+/** The facts that follow from a command. It throws a `WaymarkError` or a `PlanError` where the command is refused. */
+export function decide(state: SessionState, command: PureCommand, given: Circumstances = {}): Entry[] {
+  const { running } = state.view;
+  switch (command.type) {
+    case "message":
+      return decideMessage(state, command, given);
+    case "mode":
+      return switchMode(state, command.mode);
+    case "model":
+      return [{ type: "model", model: command.model, inner: { origin: "picked", over: given.model } }];
+    case "rename":
+      return [{ type: "title", title: command.title }];
+    case "import":
+      return decideImport(state, command);
+    case "edit":
+      return decideEdit(state, command);
+    case "delete_plan":
+      planAt(state, command.revision);
+      if (running) refuse("The plan cannot be deleted while the session runs. Stop it first.");
+      return [...withdraw(state, () => true), { type: "plan_deleted" }];
+    case "start":
+      return [
+        ...decideStart(state, command.revision),
+        wake(state, { ...command, until: command.until ?? null }, given),
+      ];
+    case "resume":
+      return [...goOnWithPlan(state), wake(state, command, given)];
+    case "pause":
+    case "interrupt":
+      return halt(state, command.type === "pause" ? "paused" : "interrupted");
+    case "retry":
+      return [...decideRetry(state, command.step), ...switchMode(state, "agent"), wake(state, {}, given)];
+    case "skip":
+      return decideSkip(state, command.step);
+    case "answer":
+      return [decideAnswer(state, command), wake(state, {}, given)];
+  }
+}
+
+/** Nothing but a start lifts Plan mode, so in another mode a resume goes on with the turn alone. */
+function goOnWithPlan(state: SessionState): Entry[] {
+  return planUnderWay(state) && state.view.mode === "agent" ? retry(state) : [];
+}
+
+function decideRetry(state: SessionState, name: string): Entry[] {
+  const step = findStep(requirePlan(state), name);
+  if (step.status !== "failed") refuse(`Step ${step.id} has not failed, so there is nothing to retry.`);
+  if (!state.started) refuse("The plan was revised since. Start it again, which retries the step.");
+  return retry(state, step.id);
+}
+
+function decideSkip(state: SessionState, name: string): Entry[] {
+  const step = findStep(requirePlan(state), name);
+  if (isFinished(step)) refuse(`Step ${step.id} is already ${step.status}.`);
+  const work = state.work.get(workKey({ step: step.id }));
+  const record: StepRecord = {
+    step: step.id,
+    outcome: "skipped",
+    summary: "Skipped by the user.",
+    files: work && !work.inBranch ? changedFiles(work.changes) : [],
+    outside: work?.outside ?? [],
+    verified: false,
+  };
+  return [...withdraw(state, (id) => id === step.id), { type: "record", record }];
+}
+
+function decideAnswer(
+  state: SessionState,
+  { type, request: id, ...answer }: Extract<Command, { type: "answer" }>,
+): Entry {
+  const request = state.view.requests.find((open) => open.id === id);
+  if (!request) throw new WaymarkError("not_found", "That request is no longer open.");
+  if (request.kind === "question" && answer.approved && !answer.text?.trim()) {
+    throw new WaymarkError("invalid", `The question needs an answer in words: ${request.question}`);
+  }
+  return { type: "answer", request: id, answer };
+}

@@ -1,0 +1,92 @@
+import { findStep } from "../../plan/steps.ts";
+import { WaymarkError } from "../../text/errors.ts";
+import { headline } from "../../text/text.ts";
+import type { Command, GivenLimits } from "../commands.ts";
+import type { Mode } from "../events.ts";
+import type { Entry } from "../log.ts";
+import type { SessionState } from "../state.ts";
+import { HOW_TO_START, isGoAhead } from "./go-ahead.ts";
+import { switchMode } from "./mode.ts";
+import { decideStart, requirePlan, wake } from "./plan.ts";
+import { retry } from "./revise.ts";
+
+type MessageCommand = Extract<Command, { type: "message" }>;
+
+/** What comes with a command from the one who sends it. */
+export interface Circumstances {
+  limits?: GivenLimits;
+  /** The model that the sender's flags name. */
+  model?: string;
+  /** Content hashes of the files that a message attaches. */
+  seen?: Record<string, string>;
+  warnings?: string[];
+}
+
+const NOT_AN_APPROVAL = "A message does not approve anything. The run still waits for you to approve or reject.";
+
+export function decideMessage(state: SessionState, command: MessageCommand, given: Circumstances): Entry[] {
+  const { text, attachments = [] } = command;
+  if (!text.trim() && attachments.length === 0) throw new WaymarkError("invalid", "The message is empty.");
+  const { view } = state;
+  // A comment on a step asks for a revision; it must not set a plan going.
+  const mode = command.step !== undefined && !view.running ? "plan" : (command.mode ?? view.mode);
+  const step = command.step === undefined ? undefined : findStep(requirePlan(state), command.step).id;
+  const requests = mode === view.mode ? view.requests : [];
+  const question = requests.find(({ kind }) => kind === "question");
+  const warnings = (given.warnings ?? []).map(
+    (warning): Entry => ({ type: "notice", level: "warning", text: warning }),
+  );
+
+  if (question && step === undefined) {
+    const answer: Entry = { type: "answer", request: question.id, answer: { approved: true, text } };
+    return [
+      answer,
+      ...(attachments.length > 0 ? [message({ ...command, text: "" }, given)] : []),
+      ...warnings,
+      wake(state, {}, given),
+    ];
+  }
+  return [
+    ...(view.title ? [] : [{ type: "title" as const, title: headline(text, 80) || (attachments[0]?.name ?? "") }]),
+    ...enter(state, mode, command.revision),
+    message({ ...command, step }, given),
+    ...warnings,
+    ...(requests.length > 0 ? [hint(NOT_AN_APPROVAL)] : []),
+    ...(mode === "plan" && wantsToStart(state, text) ? explainStart(state) : []),
+    wake(state, { parallel: command.parallel, apply: command.apply }, given),
+  ];
+}
+
+/** In Agent mode a message starts a ready plan, and goes on with a stopped one. */
+function enter(state: SessionState, mode: Mode, revision: number | undefined): Entry[] {
+  const status = state.view.plan?.status;
+  if (mode === "agent" && status === "ready") return decideStart(state, revision);
+  return [...switchMode(state, mode), ...(mode === "agent" && status === "stopped" ? retry(state) : [])];
+}
+
+function message({ text, step, attachments = [] }: MessageCommand, { seen = {} }: Circumstances): Entry {
+  return {
+    type: "message",
+    text,
+    step,
+    attachments: attachments.map(({ name }) => name),
+    inner: { attached: attachments, seen },
+  };
+}
+
+function hint(text: string): Entry {
+  return { type: "notice", level: "info", text };
+}
+
+function wantsToStart({ view }: SessionState, text: string): boolean {
+  return view.plan !== undefined && view.plan.status !== "completed" && isGoAhead(text);
+}
+
+/** The model is spared the message, unless it may be the answer to something that the model said. */
+function explainStart({ dialogue, turnOpen }: SessionState): Entry[] {
+  const mayBeAnswer = turnOpen || dialogue.at(-1)?.role === "assistant";
+  return [
+    hint(HOW_TO_START),
+    ...(mayBeAnswer ? [] : [{ type: "turn_ended" as const, outcome: "planned" as const, final: true }]),
+  ];
+}

@@ -1,0 +1,87 @@
+import { formatChanges } from "../../plan/diff.ts";
+import { applyEdits, validatePlan } from "../../plan/edits.ts";
+import { type Edit, isFinished, type Plan, type Step } from "../../plan/plan.ts";
+import { findStep } from "../../plan/steps.ts";
+import { refuse, WaymarkError } from "../../text/errors.ts";
+import type { Command, GivenLimits } from "../commands.ts";
+import type { Course, Entry } from "../log.ts";
+import { type SessionState, stepOf } from "../state.ts";
+import { switchMode } from "./mode.ts";
+import { replacePlan, retry, revise } from "./revise.ts";
+
+export function requirePlan(state: SessionState): Plan {
+  return state.view.plan ?? refuse("This session has no plan. Make one in Plan mode first.");
+}
+
+/** The plan, provided that the user saw its latest revision. */
+export function planAt(state: SessionState, revision: number | undefined): Plan {
+  const plan = requirePlan(state);
+  if (revision === plan.revision) return plan;
+  const changes = state.view.revisions
+    .filter((later) => later.revision > (revision ?? 0))
+    .flatMap((later) => later.changes);
+  const lines = [
+    revision === undefined
+      ? `The plan is at revision ${plan.revision}. Name the revision that you saw.`
+      : `The plan is at revision ${plan.revision}, not ${revision}. Look at it again first.`,
+    ...formatChanges(changes),
+  ];
+  throw new WaymarkError("stale", lines.join("\n"), changes);
+}
+
+/** Calls for a run. */
+export function wake(
+  state: SessionState,
+  { until, parallel, apply }: Course,
+  { limits }: { limits?: GivenLimits },
+): Entry {
+  const course: Course = {
+    ...(until !== undefined && { until: until === null ? null : findStep(requirePlan(state), until).id }),
+    ...(parallel !== undefined && { parallel }),
+    ...(apply !== undefined && { apply }),
+    ...(limits && { limits }),
+  };
+  return { type: "wake", course };
+}
+
+export function decideStart(state: SessionState, revision: number | undefined): Entry[] {
+  const plan = planAt(state, revision);
+  if (plan.status === "in_progress") return [];
+  return [
+    ...switchMode(state, "agent"),
+    { type: "plan_started", revision: plan.revision, inner: { byPerson: true } },
+    ...retry(state),
+  ];
+}
+
+export function decideImport(state: SessionState, { plan, revision }: Extract<Command, { type: "import" }>): Entry[] {
+  if (state.view.plan) planAt(state, revision);
+  if (state.view.running) refuse("A plan cannot be imported while the session runs. Stop it first.");
+  validatePlan(plan);
+  // Only this session's own checks verify a step.
+  const steps = plan.steps.map(
+    ({ verified, ...step }): Step => (isFinished(step) ? step : { ...step, status: "pending" }),
+  );
+  const title = plan.title || plan.steps[0]?.title || "";
+  return [
+    ...(state.view.title ? [] : [{ type: "title" as const, title }]),
+    ...replacePlan(state, { ...plan, steps }, { by: "user", seenByPerson: false }),
+  ];
+}
+
+export function decideEdit(state: SessionState, { revision, edits }: Extract<Command, { type: "edit" }>): Entry[] {
+  const plan = planAt(state, revision);
+  for (const edit of edits) requireEditable(state, edit);
+  return revise(state, applyEdits(plan, edits, state.usedIds), { by: "user", seenByPerson: true });
+}
+
+function requireEditable(state: SessionState, edit: Edit): void {
+  const step = "id" in edit ? stepOf(state, edit.id) : undefined;
+  if (!step) return;
+  if (step.status === "in_progress" && state.view.running)
+    refuse(`Step ${step.id} is running. Pause before you change it.`);
+  const endedHere = isFinished(step) && state.view.records.some((record) => record.step === step.id);
+  if (endedHere && state.started) refuse(`Step ${step.id} is ${step.status}. Undo it before you change it.`);
+  if (endedHere && step.verified && edit.type === "reword")
+    refuse(`Step ${step.id} is verified. Undo it before you reword it.`);
+}

@@ -1,0 +1,81 @@
+import { diffPlans } from "../../plan/diff.ts";
+import { isFinished, type Plan, type PlanChange, planStatus } from "../../plan/plan.ts";
+import { stepsBefore } from "../../plan/steps.ts";
+import type { Entry } from "../log.ts";
+import { MAIN, type SessionState, stepOf } from "../state.ts";
+
+export interface Authorship {
+  by: "user" | "model";
+  reason?: string;
+  unattended?: boolean;
+  /** A person wrote or approved it. */
+  seenByPerson: boolean;
+  /** The lane whose model wrote it, which need not be told. */
+  lane?: string;
+}
+
+/** The entries that make `draft` the next revision of the session's plan. None where it changes nothing. */
+export function revise(state: SessionState, draft: Plan, authorship: Authorship, started = state.started): Entry[] {
+  const { plan, running, mode } = state.view;
+  const changes = plan ? diffPlans(plan, draft) : [];
+  if (changes.length === 0) return [];
+  const status = planStatus(draft.steps, started, running && mode === "agent");
+  const removed = changes.flatMap((change) => (change.type === "removed" ? [change.step.id] : []));
+  return [
+    ...withdraw(state, (step) => step !== undefined && removed.includes(step)),
+    planEntry({ ...draft, status, revision: state.revision + 1 }, authorship, changes),
+    ...giveWay(state, draft, authorship.lane),
+  ];
+}
+
+/** The entries that give the session a new plan, ready to start, in place of any other. */
+export function replacePlan(state: SessionState, draft: Plan, authorship: Authorship): Entry[] {
+  const plan = { ...draft, status: planStatus(draft.steps, false, false), revision: state.revision + 1 };
+  return [...withdraw(state, () => true), planEntry(plan, authorship)];
+}
+
+function planEntry(plan: Plan, authorship: Authorship, changes?: PlanChange[]): Entry {
+  const { seenByPerson, lane, ...shown } = authorship;
+  return { type: "plan", plan, fresh: !changes, changes: changes ?? [], ...shown, inner: { seenByPerson, lane } };
+}
+
+/**
+ * Puts back to pending each step under way that has more unfinished steps before it in `next` than it has now. A branch
+ * waits only for the steps that it comes `after`, unless it is the `author` that put another before it.
+ */
+export function giveWay(state: SessionState, next: Plan, author?: string): Entry[] {
+  return [...state.lanes.values()].flatMap(({ id: lane, attempt }): Entry[] => {
+    const step = attempt?.step;
+    if (!step || !state.view.plan) return [];
+    const byPosition = lane === MAIN || lane === author;
+    const already = new Set(unfinishedBefore(state.view.plan, step, byPosition));
+    const first = unfinishedBefore(next, step, byPosition).find((id) => !already.has(id));
+    if (!first) return [];
+    const why = `step ${first} now comes before it, and its files are kept`;
+    return [...withdraw(state, (asking) => asking === step), { type: "step_reset", step, why }];
+  });
+}
+
+function unfinishedBefore(plan: Plan, id: string, byPosition: boolean): string[] {
+  const position = plan.steps.findIndex((step) => step.id === id);
+  const step = plan.steps[position];
+  if (!step) return [];
+  const before = byPosition ? plan.steps.slice(0, position) : stepsBefore(plan, step);
+  return before.filter((earlier) => !isFinished(earlier)).map((earlier) => earlier.id);
+}
+
+/** Withdraws the open requests of the steps that match. */
+export function withdraw(state: SessionState, matches: (step: string | undefined) => boolean): Entry[] {
+  return state.view.requests.filter(({ step }) => matches(step)).map(({ id }) => ({ type: "answer", request: id }));
+}
+
+/** Makes failed steps pending again: all of them, or the one named. */
+export function retry(state: SessionState, only?: string): Entry[] {
+  const steps = only ? [stepOf(state, only)] : (state.view.plan?.steps ?? []);
+  return steps.flatMap((step): Entry[] => {
+    if (step?.status !== "failed") return [];
+    const record = state.view.records.find((other) => other.step === step.id);
+    const why = `it is being retried after failing${record ? ` (${record.summary})` : ""}`;
+    return [{ type: "step_reset", step: step.id, why }];
+  });
+}

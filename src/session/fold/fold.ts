@@ -1,0 +1,90 @@
+import { type Course, type LogEvent, toPublic } from "../log.ts";
+import { MAIN, type SessionState } from "../state.ts";
+import { foldView } from "../view.ts";
+import { foldAnswer, foldMessage, foldRequest, foldTurnEnd } from "./dialogue.ts";
+import { foldLane } from "./lane.ts";
+import { foldPlan } from "./plan.ts";
+import { foldWork } from "./work.ts";
+
+/** Adds one event to the state. It changes `state` in place, and depends on nothing else. */
+export function fold(state: SessionState, event: LogEvent): void {
+  const shown = toPublic(event);
+  if (shown) state.view = foldView(state.view, shown);
+  state.seq = event.seq;
+  if (event.command) state.commands.add(event.command);
+  route(state, event);
+  for (const lane of state.lanes.values()) {
+    if (lane.id !== MAIN && !lane.attempt && lane.calls.length === 0) state.lanes.delete(lane.id);
+  }
+}
+
+function route(state: SessionState, event: LogEvent): void {
+  switch (event.type) {
+    case "wake":
+      wake(state, event.seq, event.course);
+      break;
+    case "halt":
+      state.due = false;
+      if (state.halt !== "interrupted") state.halt = event.how;
+      break;
+    case "run_started":
+      Object.assign(state, { run: event.inner.run, due: false, halt: undefined });
+      for (const lane of state.lanes.values()) Object.assign(lane, { strikes: 0, recent: [] });
+      break;
+    case "run_ended":
+      Object.assign(state, { run: undefined, halt: undefined, due: state.due || event.inner.again });
+      if (event.cause === "until" || state.view.plan?.status === "completed") state.course.until = undefined;
+      break;
+    case "mode":
+      Object.assign(state, { turnOpen: false, verdict: undefined });
+      state.course.apply = false;
+      break;
+    case "model":
+      state.model = { name: event.model, ...event.inner };
+      break;
+    case "turn_ended":
+      foldTurnEnd(state, event);
+      break;
+    case "inherited":
+      state.dialogue = [...event.dialogue];
+      state.course.limits = event.limits;
+      break;
+    case "message":
+      foldMessage(state, event);
+      break;
+    case "request":
+      foldRequest(state, event);
+      break;
+    case "answer":
+      foldAnswer(state, event);
+      break;
+    case "plan":
+    case "plan_started":
+    case "plan_deleted":
+      foldPlan(state, event);
+      break;
+    case "conversation_started":
+    case "told":
+    case "note":
+    case "move":
+    case "call_started":
+    case "call_ended":
+      foldLane(state, event);
+      break;
+    case "title":
+    case "rule":
+    case "notice":
+      break;
+    default:
+      foldWork(state, event);
+  }
+}
+
+function wake(state: SessionState, seq: number, { until, limits, ...course }: Course = {}): void {
+  state.wokenAt = seq;
+  // A run under way takes the work up, unless it has been told to stop.
+  state.due = !state.run || state.halt !== undefined;
+  state.course = { ...state.course, ...course };
+  if (limits) state.course.limits = { ...state.course.limits, ...limits };
+  if (until !== undefined) state.course.until = until ?? undefined;
+}

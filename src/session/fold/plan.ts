@@ -1,0 +1,82 @@
+import type { PlanChange, Step } from "../../plan/plan.ts";
+import { describeRevision } from "../brief/descriptions.ts";
+import type { EventOf } from "../log.ts";
+import { MAIN, type SessionState } from "../state.ts";
+
+export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_started" | "plan_deleted">): void {
+  switch (event.type) {
+    case "plan":
+      foldRevision(state, event);
+      break;
+    case "plan_started": {
+      Object.assign(state, { started: true, verdict: undefined });
+      state.course.apply = false;
+      const { plan } = state.view;
+      if (plan && event.inner.byPerson) approve(state, plan.limits.outside ?? [], plan.steps);
+      break;
+    }
+    case "plan_deleted":
+      forgetPlan(state);
+      Object.assign(state, { task: undefined, turnOpen: false, verdict: undefined });
+      state.dialogue.push({ role: "note", text: "The user deleted the plan." });
+      for (const lane of state.lanes.values()) lane.conversation = undefined;
+      break;
+  }
+}
+
+function foldRevision(state: SessionState, event: EventOf<"plan">): void {
+  const { plan, changes, by, inner } = event;
+  if (event.fresh) forgetPlan(state);
+  // An import takes the place of whatever the model was doing.
+  if (event.fresh && by === "user") Object.assign(state, { turnOpen: false, verdict: undefined });
+  Object.assign(state, { task: undefined, revision: plan.revision });
+  if (plan.status === "ready") state.started = false;
+  const ids = new Set(plan.steps.map((step) => step.id));
+  for (const id of ids) state.usedIds.add(id);
+  for (const change of changes) vouch(state, change, event);
+  for (const lane of state.lanes.values()) {
+    if (lane.attempt?.step && !ids.has(lane.attempt.step)) lane.attempt = undefined;
+    if (lane.id === inner.lane) continue;
+    if (event.fresh) lane.conversation = undefined;
+    else lane.inbox.push({ text: describeRevision(plan, changes, by), inBrief: true, revises: true });
+  }
+  if (inner.lane === MAIN && !event.reason) {
+    state.course.apply = false;
+    state.dialogue.push({ role: "note", text: `You published revision ${plan.revision} of the plan.` });
+  }
+}
+
+/** Keeps track of which checks and prefixes a person has seen. */
+function vouch(state: SessionState, change: PlanChange, { by, inner, unattended }: EventOf<"plan">): void {
+  const newCheck = change.type === "added" || (change.type === "changed" && change.fields.includes("check"));
+  if (newCheck && unattended) state.unvouched.add(change.step.id);
+  if (!inner.seenByPerson) return;
+  if (newCheck) {
+    state.unvouched.delete(change.step.id);
+    approve(state, [], [change.step]);
+  }
+  if (change.type !== "limits") return;
+  approve(state, change.now.outside?.filter((prefix) => !change.was.outside?.includes(prefix)) ?? [], []);
+  // The user has restated the limits, so those that came with an earlier command lapse.
+  if (by === "user") state.course.limits = undefined;
+}
+
+function approve(state: SessionState, outside: string[], steps: Step[]): void {
+  for (const prefix of outside) state.approved.outside.add(prefix);
+  for (const { check } of steps) if (check) state.approved.checks.add(check);
+}
+
+/** The old steps' work can still be undone, but no longer under their ids. */
+function forgetPlan(state: SessionState): void {
+  state.started = false;
+  state.course.until = undefined;
+  state.undone = [];
+  for (const set of [state.approved.outside, state.approved.checks, state.unvouched]) set.clear();
+  for (const lane of state.lanes.values()) lane.attempt = undefined;
+  const kept = [...state.work.values()].filter((work) => !work.inBranch);
+  state.work.clear();
+  for (const work of kept) {
+    const key = work.step ? `${work.key} before ${state.seq}` : work.key;
+    state.work.set(key, { ...work, key, step: undefined, record: undefined });
+  }
+}

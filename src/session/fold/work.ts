@@ -1,0 +1,194 @@
+import { describeCheckFailure, describeCurrentStep, describeRecord } from "../brief/descriptions.ts";
+import type { Place } from "../events.ts";
+import type { Effects, EventOf } from "../log.ts";
+import {
+  type Attempt,
+  type Lane,
+  laneOf,
+  MAIN,
+  newLane,
+  newWork,
+  type SessionState,
+  stepOf,
+  type Work,
+  workKey,
+} from "../state.ts";
+
+type WorkEvent = EventOf<
+  | "step_started"
+  | "task_started"
+  | "claimed"
+  | "check_started"
+  | "check_ended"
+  | "record"
+  | "step_reset"
+  | "limits_settled"
+  | "placed"
+  | "undone"
+  | "redone"
+>;
+
+/** The events of a step's life, from its start to its record and its undoing. */
+export function foldWork(state: SessionState, event: WorkEvent): void {
+  switch (event.type) {
+    case "step_started":
+      startStep(state, event);
+      break;
+    case "task_started":
+      laneOf(state, MAIN).attempt = newAttempt(event.attempt);
+      break;
+    case "claimed": {
+      const { attempt } = laneOf(state, event.lane);
+      if (attempt) Object.assign(attempt, { claim: event.claim, passed: new Map() });
+      break;
+    }
+    case "check_started": {
+      const { attempt } = laneOf(state, event.inner.lane);
+      if (attempt) attempt.checking = { check: event.check, mark: event.inner.mark };
+      if (event.inner.outside) workAt(state, event).outside.push(event.check);
+      break;
+    }
+    case "check_ended":
+      endCheck(state, event);
+      break;
+    case "record":
+      endWork(state, event);
+      break;
+    case "step_reset":
+      endAttempt(state, event.step);
+      laneOf(state, MAIN).inbox.push({ text: `Step ${event.step} is pending again: ${event.why}.`, inBrief: false });
+      break;
+    case "limits_settled": {
+      const work = state.work.get(event.work);
+      if (work) Object.assign(work, { beyond: [], changes: [...work.changes, ...event.reverted] });
+      forgetSeen(state, event.reverted);
+      break;
+    }
+    case "placed":
+      place(state, event);
+      break;
+    case "undone":
+      undo(state, event);
+      break;
+    case "redone":
+      redo(state, event);
+      break;
+  }
+}
+
+/** The work at this place, which is then the latest. */
+export function workAt(state: SessionState, place: Place): Work {
+  const key = workKey(place);
+  const work = state.work.get(key) ?? newWork(key, place.step);
+  state.work.delete(key);
+  state.work.set(key, work);
+  return work;
+}
+
+export function addEffects(state: SessionState, lane: Lane, place: Place, { changes, beyond }: Effects): void {
+  const work = workAt(state, place);
+  const barred = new Set(beyond);
+  work.changes = work.changes.concat(changes);
+  work.beyond = work.beyond.concat(changes.filter(({ path }) => barred.has(path)));
+  // The model made these changes itself, so they do not make its reading stale.
+  for (const { path } of changes) lane.seen.delete(path);
+}
+
+function forgetSeen(state: SessionState, files: { path: string }[], lanes = [...state.lanes.values()]): void {
+  for (const lane of lanes) for (const { path } of files) lane.seen.delete(path);
+}
+
+function newAttempt(id: string, step?: string): Attempt {
+  return { id, step, moves: 0, tries: 0, passed: new Map(), blocked: new Map(), overtakenBy: [] };
+}
+
+function endAttempt(state: SessionState, step: string | undefined): void {
+  for (const lane of state.lanes.values()) if (lane.attempt?.step === step) lane.attempt = undefined;
+}
+
+function startStep(state: SessionState, event: EventOf<"step_started">): void {
+  if (event.branch) state.lanes.set(event.attempt, newLane(event.attempt));
+  const lane = laneOf(state, event.branch ? event.attempt : MAIN);
+  Object.assign(lane, { attempt: newAttempt(event.attempt, event.step), recent: [], strikes: 0, handover: undefined });
+  workAt(state, event).inBranch = event.branch;
+  state.verdict = undefined;
+  lane.inbox.push({ text: describeCurrentStep(state, lane), inBrief: true });
+  const text = `Step ${event.step} has started beside you. Leave its files alone.`;
+  for (const other of state.lanes.values())
+    if (other !== lane && other.id !== MAIN) other.inbox.push({ text, inBrief: true });
+}
+
+function endCheck(state: SessionState, event: EventOf<"check_ended">): void {
+  const { check, passed, output, inner } = event;
+  const lane = laneOf(state, inner.lane);
+  if (inner.effects) addEffects(state, lane, event, inner.effects);
+  const { attempt } = lane;
+  if (!attempt || attempt.id !== event.attempt) return;
+  attempt.checking = undefined;
+  if (passed) attempt.passed.set(check, { check, passed, output });
+  else if (inner.blocked) attempt.blocked.set(check, inner.blocked);
+  else if (!inner.cut) {
+    Object.assign(attempt, { claim: undefined, tries: attempt.tries + 1, failure: { check, passed, output } });
+    lane.inbox.push({ text: describeCheckFailure(attempt), inBrief: true });
+  }
+}
+
+function endWork(state: SessionState, { record }: EventOf<"record">): void {
+  const main = laneOf(state, MAIN);
+  const work = state.work.get(workKey({ step: record.step, attempt: main.attempt?.id }));
+  if (work) work.record = record;
+  const sameConversation = main.attempt?.step === record.step && main.attempt?.claim !== undefined;
+  endAttempt(state, record.step);
+  if (!record.step) {
+    state.dialogue.push({ role: "note", text: describeRecord(record, { output: true }) });
+    return;
+  }
+  main.inbox.push({ text: describeRecord(record, { output: !sameConversation }), inBrief: true });
+  if (state.view.mode === "agent") state.turnOpen = state.unread;
+  if (record.verified) for (const lane of state.lanes.values()) lane.attempt?.overtakenBy.push(record.step);
+}
+
+function place(state: SessionState, { work: key, where, changes }: EventOf<"placed">): void {
+  const work = state.work.get(key);
+  if (!work) return;
+  Object.assign(work, { changes, inBranch: where === "branch" });
+  const lane = [...state.lanes.values()].find(({ attempt }) => attempt?.step === work.step);
+  if (where === "project") {
+    lane?.attempt?.passed.clear();
+    workAt(state, { step: work.step });
+  }
+  forgetSeen(state, changes, [laneOf(state, MAIN)]);
+}
+
+function undo(state: SessionState, event: EventOf<"undone">): void {
+  const key = event.inner.work;
+  // A step that was skipped before it began has no work.
+  const work = state.work.get(key) ?? newWork(key, event.step);
+  state.work.delete(key);
+  state.undone.push({ ...work, record: event.inner.record });
+  endAttempt(state, work.step);
+  state.turnOpen = false;
+  // A plan that was complete is stopped from here on, even if it was never started.
+  state.started ||= state.view.plan?.status === "stopped";
+  afterReversal(state, work, event);
+}
+
+function redo(state: SessionState, event: EventOf<"redone">): void {
+  const work = state.undone.findLast(({ key }) => key === event.inner.work);
+  if (!work) return;
+  state.work.set(work.key, work);
+  state.undone = state.undone.filter((undone) => undone !== work);
+  afterReversal(state, work, event);
+}
+
+/** The tree is no longer the one that the model read, or that checks passed on. */
+function afterReversal(state: SessionState, work: Work, event: EventOf<"undone" | "redone">): void {
+  forgetSeen(state, event.files);
+  for (const { attempt } of state.lanes.values()) attempt?.passed.clear();
+  const what = stepOf(state, work.step) ? `step ${work.step}` : "your last work";
+  const files = event.files.map(({ path }) => path).join(", ") || "none";
+  const verb = event.type === "undone" ? `undid ${what}` : `restored ${what}, which they had undone`;
+  const text = `The user ${verb}. Files changed by that: ${files}.`;
+  state.dialogue.push({ role: "note", text });
+  laneOf(state, MAIN).inbox.push({ text, inBrief: true });
+}

@@ -1,0 +1,135 @@
+import { matchesKey } from "@earendil-works/pi-tui";
+import { describeLimits } from "../../plan/limits/limits.ts";
+import { isFinished, type Plan, type Step } from "../../plan/plan.ts";
+import { needPlan } from "../../present/slash-commands.ts";
+import { stepNumber } from "../../present/wording.ts";
+import type { Command } from "../../session/commands.ts";
+import { wrap } from "../draw/lines.ts";
+import { diffRows, drawRows } from "../draw/output.ts";
+import { warning } from "../draw/style.ts";
+import type { MenuItem } from "../menu.ts";
+import type { Ui } from "../ui.ts";
+import { editPlan } from "./external-editor.ts";
+
+const LONG_DIFF = { head: 3000, tail: 0, hint: "see waymark diff" };
+
+export function offerStart(ui: Ui): void {
+  const plan = needPlan(ui.thread.view.plan);
+  const { revision } = plan;
+  ui.offer({
+    title: "Implement this plan?",
+    // Starting grants these, so they stand whole beside the choice.
+    body: (width) => describeLimits({ outside: plan.limits.outside }).flatMap((line) => wrap(line, width, warning)),
+    items: [
+      { label: "In this session", pick: () => implement(ui, revision) },
+      { label: "In a new session", pick: () => implementAnew(ui, revision) },
+      { label: "Move or delete steps first", remark: "ctrl+p", pick: () => selectSteps(ui) },
+      { label: "Edit it in your editor first", remark: "ctrl+g", pick: () => editPlan(ui) },
+      { label: "Keep planning" },
+    ],
+    hint: "↑↓ choose · enter confirm · or type what to change",
+  });
+}
+
+export function implement(ui: Ui, revision: number): Promise<void> {
+  return ui.thread.send({ type: "start", revision });
+}
+
+export async function implementAnew(ui: Ui, revision: number): Promise<void> {
+  const copy = await (await ui.thread.session()).fork({ revision });
+  await ui.open(copy);
+  ui.say("This is a new session. The one that made the plan is kept: see /sessions.");
+  await implement(ui, needPlan(ui.thread.view.plan).revision);
+}
+
+export function confirmDeletePlan(ui: Ui): void {
+  const { title, revision } = needPlan(ui.thread.view.plan);
+  confirm(ui, `Delete the plan “${title}”? Files stay as they are.`, { type: "delete_plan", revision });
+}
+
+export async function showDiff(ui: Ui, step?: string): Promise<void> {
+  const diff = ui.thread.id && (await (await ui.thread.session()).diff(step));
+  if (diff) ui.show((width) => drawRows(diffRows(diff), width, LONG_DIFF));
+  else ui.say("No files have changed.");
+}
+
+export function selectSteps(ui: Ui): void {
+  const { steps } = needPlan(ui.thread.view.plan);
+  ui.selected = (steps.find((step) => !isFinished(step)) ?? steps[0])?.id;
+}
+
+/** A key while a step is selected. It acts on the plan as the keys before it left it. */
+export async function pressOnStep(ui: Ui, key: string): Promise<void> {
+  const plan = needPlan(ui.thread.view.plan);
+  const index = plan.steps.findIndex((step) => step.id === ui.selected);
+  const step = plan.steps[index];
+  const is = (...names: Parameters<typeof matchesKey>[1][]): boolean => names.some((name) => matchesKey(key, name));
+  const select = (offset: number): void => {
+    ui.selected = plan.steps[Math.max(0, Math.min(index + offset, plan.steps.length - 1))]?.id;
+  };
+  if (!step) return;
+  if (is("shift+k", "shift+up", "alt+up")) await moveStep(ui, plan, index, -1);
+  else if (is("shift+j", "shift+down", "alt+down")) await moveStep(ui, plan, index, 1);
+  else if (is("up", "k")) select(-1);
+  else if (is("down", "j")) select(1);
+  else if (is("pageUp")) select(-10);
+  else if (is("pageDown")) select(10);
+  else if (is("d", "delete", "backspace")) confirmDeleteStep(ui, plan, step);
+  else if (is("enter")) ui.offer({ title: titleOf(plan, step), items: stepItems(ui, plan, step) });
+}
+
+async function moveStep(ui: Ui, { steps, revision }: Plan, index: number, offset: 1 | -1): Promise<void> {
+  const step = steps[index];
+  if (!step || !steps[index + offset]) return;
+  const before = steps[offset === 1 ? index + 2 : index - 1]?.id;
+  await ui.thread.send({ type: "edit", revision, edits: [{ type: "move", id: step.id, before }] });
+}
+
+function confirmDeleteStep(ui: Ui, plan: Plan, step: Step): void {
+  const edits = [{ type: "delete", id: step.id } as const];
+  const index = plan.steps.indexOf(step);
+  const next = plan.steps[index + 1] ?? plan.steps[index - 1];
+  confirm(ui, `${titleOf(plan, step)}. Delete it?`, { type: "edit", revision: plan.revision, edits }, () => {
+    ui.selected = next?.id;
+  });
+}
+
+function confirm(ui: Ui, title: string, deletion: Command, then?: () => void): void {
+  const pick = (): Promise<void> => ui.thread.send(deletion).then(then);
+  ui.offer({ title, items: [{ label: "Delete", pick }, { label: "Keep it" }] });
+}
+
+function stepItems(ui: Ui, plan: Plan, step: Step): MenuItem[] {
+  const leaving = (label: string, action: () => Promise<void> | void): MenuItem => ({
+    label,
+    pick: () => {
+      ui.selected = undefined;
+      return action();
+    },
+  });
+  const sending = (label: string, command: Command): MenuItem => leaving(label, () => ui.thread.send(command));
+  const run = sending("Run up to here", {
+    type: "start",
+    revision: plan.revision,
+    until: step.id,
+  });
+  const comment = leaving("Comment on it", () => ui.type(`/comment ${stepNumber(plan, step.id)} `));
+  const diff = leaving("Show its diff", () => showDiff(ui, step.id));
+  const skip = sending("Skip it", { type: "skip", step: step.id });
+  const undo = sending("Undo it", { type: "undo", step: step.id });
+  switch (step.status) {
+    case "pending":
+      return [comment, run, skip, { label: "Delete it", pick: () => confirmDeleteStep(ui, plan, step) }];
+    case "in_progress":
+      return [diff, comment, run, skip];
+    case "failed":
+      return [sending("Retry it", { type: "retry", step: step.id }), diff, skip, undo];
+    case "completed":
+    case "skipped":
+      return [diff, undo];
+  }
+}
+
+function titleOf(plan: Plan, step: Step): string {
+  return `Step ${stepNumber(plan, step.id)}: ${step.title}`;
+}

@@ -1,0 +1,130 @@
+import { describeLimits } from "../../plan/limits/limits.ts";
+import { isFinished, type Plan, type Step, type StepStatus } from "../../plan/plan.ts";
+import { describeProgress, STEP_MARKS, stepNumber } from "../../present/wording.ts";
+import type { LookAhead } from "../../session/view.ts";
+import { beside, cut, hang, markdown, oneLine, windowAround, wrap } from "./lines.ts";
+import { accent, bad, bare, bold, dim, good, type Paint, warning } from "./style.ts";
+
+export interface PanelOptions {
+  width: number;
+  /** The most lines that it may take. */
+  rows: number;
+  lookAhead?: LookAhead[];
+  /** The id of the step that the keys act on. */
+  selected?: string;
+}
+
+const MOST_STEPS = 10;
+
+const STATUS_PAINT: Record<StepStatus, Paint> = {
+  pending: dim,
+  in_progress: accent,
+  completed: good,
+  failed: bad,
+  skipped: dim,
+};
+
+/** Everything that the user agrees to by starting the plan. */
+export function drawWholePlan(plan: Plan, width: number): string[] {
+  const room = width - 2;
+  const blocks = [
+    wrap(plan.title || "Plan", room, bold),
+    markdown(plan.notes, room),
+    describeLimits(plan.limits).flatMap((limit) => wrap(limit, room, warning)),
+    plan.steps.flatMap((step, index) =>
+      hang(`${numberOf(plan, index)} `, room, (rest) => [...wrap(step.title, rest), ...drawFields(plan, step, rest)]),
+    ),
+  ];
+  return blocks
+    .filter((block) => block.length > 0)
+    .flatMap((block, index) => (index === 0 ? block : ["", ...block]))
+    .map((line) => `${accent("┃")} ${line}`);
+}
+
+/** The plan as it stands, a line for each step. A long one shows the steps around the one that matters now. */
+export function drawPanel(plan: Plan, options: PanelOptions): string[] {
+  const { width, rows, selected } = options;
+  const limits = isOver(plan) ? [] : describeLimits(plan.limits).map((limit) => `  ${dim(oneLine(limit))}`);
+  const top = [drawHeader(plan, width), ...limits];
+  const focus = plan.steps.findIndex((step) => (selected ? step.id === selected : !isFinished(step)));
+  for (let size = isOver(plan) && !selected ? 0 : MOST_STEPS; size > 0; size--) {
+    const lines = [...top, ...drawSteps(plan, windowAround(focus, size, plan.steps.length), options)];
+    if (lines.length <= rows) return lines;
+  }
+  const step = plan.steps[focus];
+  return selected && step ? [...top, ...drawStep(plan, step, focus, options)].slice(0, rows) : top.slice(0, 1);
+}
+
+export function drawLookAhead({ progress, next_moves }: LookAhead, width: number): string[] {
+  const next = next_moves.length > 0 ? [dim(`next: ${next_moves.map(oneLine).join(" → ")}`)] : [];
+  return [oneLine(progress), ...next].map((line) => cut(line, width));
+}
+
+function isOver(plan: Plan): boolean {
+  return plan.status === "completed";
+}
+
+function drawHeader(plan: Plan, width: number): string {
+  const running = plan.status === "in_progress" ? plan.steps.filter((step) => step.status === "in_progress").length : 0;
+  const facts = [describeProgress(plan), ...(running > 1 ? [`${running} side by side`] : [])];
+  return beside(bold(oneLine(plan.title || "Plan")), dim(`· ${facts.join(" · ")}`), width);
+}
+
+function drawSteps(plan: Plan, [start, end]: [number, number], options: PanelOptions): string[] {
+  const more = (arrow: string, steps: Step[]): string[] => {
+    const running = steps.filter((step) => step.status === "in_progress").length;
+    return steps.length > 0 ? [dim(`  ${arrow} ${steps.length} more${running ? `, ${running} in progress` : ""}`)] : [];
+  };
+  return [
+    ...more("↑", plan.steps.slice(0, start)),
+    ...plan.steps.slice(start, end).flatMap((step, offset) => drawStep(plan, step, start + offset, options)),
+    ...more("↓", plan.steps.slice(end)),
+  ];
+}
+
+function drawStep(plan: Plan, step: Step, index: number, { width, selected, lookAhead }: PanelOptions): string[] {
+  const chosen = step.id === selected;
+  const mark = STATUS_PAINT[step.status](STEP_MARKS[step.status]);
+  const prefix = `${chosen ? accent("❯") : " "} ${mark} ${numberOf(plan, index)} `;
+  const paint = chosen || step.status === "in_progress" ? bold : isFinished(step) ? dim : bare;
+  const ahead = lookAhead?.find((candidate) => candidate.step === step.id);
+  const remark = remarkOn(plan, step);
+  return hang(prefix, width, (room) => [
+    beside(paint(oneLine(step.title)), remark && dim(`(${remark})`), room),
+    ...(chosen ? drawFields(plan, step, room).slice(0, 6) : []),
+    ...(ahead ? drawLookAhead(ahead, room) : []),
+  ]);
+}
+
+function remarkOn(plan: Plan, step: Step): string {
+  switch (step.status) {
+    case "completed":
+      return step.verified ? "verified" : "not verified";
+    case "failed":
+    case "skipped":
+      return step.status;
+    case "pending":
+    case "in_progress":
+      return cut(describeAfter(plan, step), 24);
+  }
+}
+
+function describeAfter(plan: Plan, { after }: Step): string {
+  if (!after) return "";
+  return after.length === 0 ? "independent" : oneLine(`after ${after.map((id) => stepNumber(plan, id)).join(", ")}`);
+}
+
+function drawFields(plan: Plan, step: Step, width: number): string[] {
+  const fields = [
+    step.details,
+    step.files?.length ? `files: ${step.files.join(", ")}` : "",
+    step.check && `check: ${step.check}`,
+    describeAfter(plan, step),
+    step.done && `done: ${step.done}`,
+  ];
+  return fields.flatMap((field) => (field ? wrap(field, width, dim) : []));
+}
+
+function numberOf(plan: Plan, index: number): string {
+  return `${`${index + 1}`.padStart(`${plan.steps.length}`.length)}.`;
+}

@@ -1,0 +1,116 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { FileError } from "../errors.ts";
+import { absolutePath, type Env, entryAt, followLinks, trueCase, within } from "../paths.ts";
+import { credentialPlaces, settingsFolders } from "./credentials.ts";
+import { belongsToGit } from "./git-folders.ts";
+import { isSecret } from "./secrets.ts";
+
+export interface LayoutOptions {
+  /** The project's path, as the model sees it. */
+  root: string;
+  /** Where its files really are, if that differs: a branch's copy. */
+  dir?: string;
+  /** In a branch: the ignored paths, which the copy lacks. */
+  ignored?: string[];
+  /** Waymark's state folder. */
+  state?: string;
+  env: Env;
+}
+
+/** A path that is known to lie inside the project. */
+export interface Location {
+  /** Relative to the root, as it was named. */
+  given: string;
+  /** Relative to the root, with every link followed. It is "" for the root. */
+  path: string;
+  /** Where to read it. */
+  source: string;
+  /** Where to write it. It differs from `source` for an ignored file that a branch has not written yet. */
+  target: string;
+  /** By either of its names. */
+  secret: boolean;
+}
+
+/** Maps the paths that a model names to the disk, and keeps them inside the project. */
+export class Layout {
+  readonly root: string;
+  readonly dir: string;
+  readonly env: Env;
+  /** The state folder's path in the project, where it lies there. */
+  readonly hidden: string | undefined;
+  private readonly realRoot: string;
+  private readonly ignored: string[];
+  /** The project paths of the user's settings and credentials, as where the project is the home folder. */
+  private readonly settings: string[];
+  private readonly credentials: string[];
+
+  constructor({ root, dir = root, ignored = [], state, env }: LayoutOptions) {
+    this.root = resolve(root);
+    this.realRoot = followLinks("/", this.root);
+    this.dir = followLinks("/", resolve(dir));
+    this.env = env;
+    this.hidden = state === undefined ? undefined : within(this.realRoot, followLinks("/", resolve(state)));
+    this.ignored = ignored.map((path) => resolve(this.realRoot, path));
+    const home = realPath(env.HOME || homedir());
+    const inProject = (paths: string[]): string[] => paths.flatMap((path) => within(this.realRoot, path) || []);
+    this.settings = inProject(settingsFolders(home, env).map(realPath));
+    this.credentials = inProject(credentialPlaces(home, env));
+  }
+
+  get isCopy(): boolean {
+    return this.dir !== this.realRoot;
+  }
+
+  /** Takes a relative or absolute path, and throws a `FileError` where it leads out of the project. */
+  locate(name: string): Location {
+    const absolute = absolutePath(name, this.root, this.env);
+    const given = within(this.root, absolute) ?? within(this.realRoot, absolute);
+    const real = followLinks(this.realRoot, given ?? absolute, (path) => this.onDisk(path));
+    const inside = within(this.realRoot, real);
+    if (inside === undefined) {
+      const how = given === undefined ? "is outside" : "leads, through a link, outside";
+      throw new FileError(`${name} ${how} the project (${this.root}). File tools work only inside it.`);
+    }
+    const path = trueCase(this.dir, inside);
+    if (this.hidden !== undefined && liesIn([this.hidden], path)) {
+      throw new FileError(`${name} is in Waymark's state folder, which file tools never touch.`);
+    }
+    if (liesIn(this.settings, path))
+      throw new FileError(`${name} is in the user's own settings for Waymark, which file tools never touch.`);
+    const secret = this.isSecret(path) || this.isSecret(given ?? path);
+    return { given: given ?? path, path, source: this.onDisk(real), target: join(this.dir, path), secret };
+  }
+
+  /** Whether a project path holds keys or passwords, by its name or its place. Links are the caller's to resolve. */
+  isSecret(path: string): boolean {
+    return isSecret(path) || liesIn(this.credentials, path) || liesIn(this.settings, path);
+  }
+
+  belongsToGit({ given, path }: Location): boolean {
+    return belongsToGit(this.realRoot, given) || belongsToGit(this.realRoot, path);
+  }
+
+  private onDisk(absolute: string): string {
+    const path = within(this.realRoot, absolute);
+    if (path === undefined || !this.isCopy) return absolute;
+    const copy = join(this.dir, path);
+    if (!this.ignored.some((ignored) => within(ignored, absolute) !== undefined)) return copy;
+    // The copy's ignored folders hold only what the branch wrote there.
+    const own = entryAt(copy);
+    return entryAt(absolute) && (!own || own.isDirectory()) ? absolute : copy;
+  }
+}
+
+function liesIn(places: string[], path: string): boolean {
+  return places.some((place) => within(join("/", place), join("/", path)) !== undefined);
+}
+
+/** The path as it is named, where its links cannot be followed. */
+function realPath(path: string): string {
+  try {
+    return followLinks("/", resolve(path));
+  } catch {
+    return path;
+  }
+}

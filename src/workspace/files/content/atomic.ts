@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { codeOf } from "../errors.ts";
+
+/** The file may be written but not replaced: its folder is read-only, it has another owner, or it is a mount. */
+const IRREPLACEABLE = ["EACCES", "EPERM", "EBUSY", "EINVAL"];
+/** The part of the state folder that notes each write under way. */
+const JOURNAL = "writing";
+const TEMPORARY_NAME = /^\.waymark-(\d+)-[\da-f-]+\.tmp$/;
+
+/**
+ * Gives a file new bytes, or throws and leaves it as it was. It makes missing folders, writes through a symbolic link,
+ * and keeps the owner, the hard links and, unless one is given, the mode. Given the `state` folder, `removeLeftovers`
+ * can clean up after a kill.
+ */
+export function writeAtomic(path: string, content: Uint8Array | string, mode?: number, state?: string): void {
+  const bytes = typeof content === "string" ? Buffer.from(content) : content;
+  const file = throughLinks(resolve(path));
+  const old = fs.statSync(file, { throwIfNoEntry: false });
+  if (old && !old.isFile()) throw new Error(`${path} is not a regular file.`);
+  const firstNewFolder = fs.mkdirSync(dirname(file), { recursive: true });
+  try {
+    if (old && old.nlink > 1) overwrite(file, bytes, mode);
+    else withTemporary(file, state, (temporary) => replace(file, temporary, bytes, mode, old));
+  } catch (error) {
+    if (firstNewFolder) removeEmptyFolders(dirname(file), firstNewFolder);
+    if (!old || !IRREPLACEABLE.includes(codeOf(error))) throw error;
+    overwrite(file, bytes, mode);
+  }
+}
+
+/** Removes the temporary files of writers that were killed. What cannot be removed now waits for the next call. */
+export function removeLeftovers(state: string): void {
+  const journal = join(state, JOURNAL);
+  for (const name of fs.existsSync(journal) ? fs.readdirSync(journal) : []) {
+    const writer = TEMPORARY_NAME.exec(name)?.[1];
+    if (!writer || isAnotherLiveProcess(Number(writer))) continue;
+    try {
+      fs.rmSync(join(fs.readlinkSync(join(journal, name)), name), { force: true });
+      fs.unlinkSync(join(journal, name));
+    } catch {}
+  }
+}
+
+function isAnotherLiveProcess(pid: number): boolean {
+  try {
+    return pid !== process.pid && process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+/** Unlike `realpath`, this also follows a link whose target does not exist yet. */
+function throughLinks(path: string): string {
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  if (fs.statSync(path, { throwIfNoEntry: false })) return fs.realpathSync(path);
+  return throughLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
+}
+
+/** The journal's note is a link to the temporary file's folder, because a link is made whole or not at all. */
+function withTemporary(file: string, state: string | undefined, use: (temporary: string) => void): void {
+  const temporary = join(dirname(file), `.waymark-${process.pid}-${randomUUID()}.tmp`);
+  const note = state && join(state, JOURNAL, basename(temporary));
+  if (note) {
+    fs.mkdirSync(dirname(note), { recursive: true, mode: 0o700 });
+    fs.symlinkSync(dirname(file), note);
+  }
+  try {
+    use(temporary);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+    if (note) fs.unlinkSync(note);
+  }
+}
+
+function replace(file: string, temporary: string, bytes: Uint8Array, mode?: number, old?: fs.Stats): void {
+  const finalMode = mode ?? old?.mode;
+  const fd = fs.openSync(temporary, "wx", finalMode === undefined ? 0o666 : 0o600);
+  try {
+    fs.writeFileSync(fd, bytes);
+    const made = fs.fstatSync(fd);
+    if (old && (old.uid !== made.uid || old.gid !== made.gid)) fs.fchownSync(fd, old.uid, old.gid);
+    if (finalMode !== undefined) fs.fchmodSync(fd, finalMode & 0o7777);
+    fs.fsyncSync(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+  fs.renameSync(temporary, file);
+}
+
+/** Writes in place. The file grows first, so that a full disk shows before any old byte is touched. */
+function overwrite(file: string, bytes: Uint8Array, mode?: number): void {
+  const fd = fs.openSync(file, "r+");
+  try {
+    const { size } = fs.fstatSync(fd);
+    try {
+      writeRange(fd, bytes, size, bytes.length);
+    } catch (error) {
+      fs.ftruncateSync(fd, size);
+      throw error;
+    }
+    writeRange(fd, bytes, 0, Math.min(size, bytes.length));
+    fs.ftruncateSync(fd, bytes.length);
+    if (mode !== undefined) fs.fchmodSync(fd, mode & 0o7777);
+    fs.fsyncSync(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+function writeRange(fd: number, bytes: Uint8Array, start: number, end: number): void {
+  for (let at = start; at < end; ) at += fs.writeSync(fd, bytes, at, end - at, at);
+}
+
+function removeEmptyFolders(innermost: string, outermost: string): void {
+  for (let folder = innermost; folder.startsWith(outermost); folder = dirname(folder)) {
+    if (fs.readdirSync(folder).length > 0) return;
+    fs.rmdirSync(folder);
+  }
+}

@@ -1,0 +1,53 @@
+import { compose, type FileChange } from "../../../session/changes.ts";
+import { detectEncoding } from "../../files/content/encoding.ts";
+import { encodeName } from "../names.ts";
+import { type ReadContent, readingContents } from "../store/contents.ts";
+import type { Store } from "../store/object-store.ts";
+import { partsOf, type Version } from "../versions.ts";
+import { hunks } from "./hunks.ts";
+
+/** A unified diff in git's form. For UTF-8 text, `git apply` takes it. */
+export function diff(store: Store, changes: FileChange[]): Promise<string> {
+  return readingContents(store, async (read) => {
+    let text = "";
+    for (const change of compose(changes)) text += header(change) + (await body(change, read));
+    return text;
+  });
+}
+
+function header({ path, before, after }: FileChange): string {
+  const [was, now] = [before, after].map((version) => version && partsOf(version).mode.toString(8));
+  const title = `diff --git ${quoted(`a/${path}`)} ${quoted(`b/${path}`)}\n`;
+  if (!was) return `${title}new file mode ${now}\n`;
+  if (!now) return `${title}deleted file mode ${was}\n`;
+  return was === now ? title : `${title}old mode ${was}\nnew mode ${now}\n`;
+}
+
+async function body({ path, before, after }: FileChange, read: ReadContent): Promise<string> {
+  const content = async (version: Version | null): Promise<Buffer | undefined> =>
+    version === null ? Buffer.alloc(0) : read(version);
+  const [was, now] = [await content(before), await content(after)];
+  if (!was || !now) return "The content is no longer kept: snapshots are pruned after a month or two.\n";
+  if (was.equals(now)) return "";
+  const from = before === null ? "/dev/null" : quoted(`a/${path}`);
+  const to = after === null ? "/dev/null" : quoted(`b/${path}`);
+  const texts = await decoded(was, now);
+  if (!texts) return `Binary files ${from} and ${to} differ\n`;
+  return texts[0] === texts[1] ? "Only the encoding differs.\n" : `--- ${from}\n+++ ${to}\n${hunks(...texts)}`;
+}
+
+/** A code page is only a guess, so one guess serves both sides: lines with the same bytes must read the same. */
+async function decoded(was: Buffer, now: Buffer): Promise<[string, string] | undefined> {
+  const [first, second] = await Promise.all([was, now].map(detectEncoding));
+  if (!first || !second) return undefined;
+  const guessed = [first, second].every(({ name }) => !name.startsWith("UTF-"));
+  return [(guessed ? second : first).decode(was), second.decode(now)];
+}
+
+/** As git writes a name that has a control character, a quote or a byte that is not UTF-8. */
+function quoted(name: string): string {
+  const octal = (char: string): string =>
+    [...encodeName(char)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
+  const escaped = name.replace(/["\\]/g, "\\$&").replace(/[\p{Cc}\p{Cs}]/gu, octal);
+  return escaped === name ? name : `"${escaped}"`;
+}

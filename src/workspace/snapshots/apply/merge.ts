@@ -1,0 +1,146 @@
+import { diffArrays } from "diff";
+import { clip } from "../../../text/text.ts";
+import { detectEncoding, type Encoding } from "../../files/content/encoding.ts";
+
+/** Past this many differing lines a diff takes too long, and the stretch counts as rewritten. */
+export const MAX_EDIT_LINES = 4000;
+const MAX_DETAIL = 4000;
+
+/** Line ends are plain bytes in every encoding but UTF-16, so all the others merge alike, even mixed. */
+const BYTES: Encoding = {
+  name: "bytes",
+  decode: (bytes) => bytes.toString("latin1"),
+  encode: (text) => Buffer.from(text, "latin1"),
+};
+
+type Merge = { merged: Buffer } | { conflict: string };
+
+/** The base's lines from `start` up to `end` give way to `lines`. */
+interface Hunk {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+/** Hunks of both sides that bear on one stretch of the base. */
+interface Stretch {
+  start: number;
+  end: number;
+  now: Hunk[];
+  wanted: Hunk[];
+}
+
+interface Clash {
+  /** Counted in the file as it is now. */
+  line: number;
+  have: string[];
+  want: string[];
+}
+
+/** Makes the change from `base` to `wanted` in `now`, by lines. Every byte of the result comes from one of the three. */
+export async function merge(base: Buffer, now: Buffer, wanted: Buffer): Promise<Merge> {
+  const [first, present, last] = await Promise.all([base, now, wanted].map(detectEncoding));
+  if (!first || !present || !last) return { conflict: "It is a binary file, and it has been changed since." };
+  const units = unitsOf(present);
+  if (unitsOf(first) !== units || unitsOf(last) !== units)
+    return { conflict: "It has been changed since, and its encoding differs." };
+  const linesIn = (bytes: Buffer): string[] => linesOf(units.decode(bytes));
+  const { lines, clashes } = mergeLines(linesIn(base), linesIn(now), linesIn(wanted));
+  if (clashes.length === 0) return { merged: units.encode(lines.join("")) };
+  const show = (side: string[], encoding: Encoding): string => indent(encoding.decode(units.encode(side.join(""))));
+  const details = clashes.map(
+    ({ line, have, want }) => `Line ${line} is now:\n${show(have, present)}\nand would become:\n${show(want, last)}`,
+  );
+  return { conflict: clip(details.join("\n"), MAX_DETAIL) };
+}
+
+/** Each line keeps its end. */
+export function linesOf(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+function unitsOf(encoding: Encoding): Encoding {
+  return encoding.name.startsWith("UTF-16") ? encoding : BYTES;
+}
+
+function mergeLines(base: string[], now: string[], wanted: string[]): { lines: string[]; clashes: Clash[] } {
+  const pieces: string[][] = [];
+  const clashes: Clash[] = [];
+  let done = 0;
+  let shift = 0;
+  for (const stretch of stretches(hunks(base, now), hunks(base, wanted))) {
+    const have = patched(base, stretch, stretch.now);
+    const want = patched(base, stretch, stretch.wanted);
+    if (stretch.now.length > 0 && stretch.wanted.length > 0 && have.join("") !== want.join(""))
+      clashes.push({ line: stretch.start + shift + 1, have, want });
+    pieces.push(base.slice(done, stretch.start), stretch.wanted.length > 0 ? want : have);
+    done = stretch.end;
+    shift += have.length - (stretch.end - stretch.start);
+  }
+  return { lines: [...pieces, base.slice(done)].flat(), clashes };
+}
+
+function hunks(base: string[], other: string[]): Hunk[] {
+  const parts = diffArrays(base, other, { maxEditLength: MAX_EDIT_LINES });
+  if (!parts) return [rewrite(base, other)];
+  const found: Hunk[] = [];
+  let at = 0;
+  for (const { added, removed, value } of parts) {
+    const last = found.at(-1);
+    const hunk = last?.end === at ? last : { start: at, end: at, lines: [] };
+    if (!added) at += value.length;
+    if (!added && !removed) continue;
+    if (hunk !== last) found.push(hunk);
+    if (added) hunk.lines = hunk.lines.concat(value);
+    hunk.end = at;
+  }
+  return found;
+}
+
+/** One hunk for all that lies between the common head and the common tail. */
+function rewrite(base: string[], other: string[]): Hunk {
+  const shorter = Math.min(base.length, other.length);
+  let head = 0;
+  let tail = 0;
+  while (head < shorter && base[head] === other[head]) head++;
+  while (head + tail < shorter && base.at(-1 - tail) === other.at(-1 - tail)) tail++;
+  return { start: head, end: base.length - tail, lines: other.slice(head, other.length - tail) };
+}
+
+function stretches(now: Hunk[], wanted: Hunk[]): Stretch[] {
+  const sided = [
+    ...now.map((hunk) => ({ hunk, side: "now" as const })),
+    ...wanted.map((hunk) => ({ hunk, side: "wanted" as const })),
+  ].sort((a, b) => a.hunk.start - b.hunk.start || a.hunk.end - b.hunk.end);
+  const found: Stretch[] = [];
+  for (const { hunk, side } of sided) {
+    const last = found.at(-1);
+    const rival = last?.[side === "now" ? "wanted" : "now"].at(-1);
+    const joins = last && rival && interferes(rival, hunk);
+    const stretch = joins ? last : { start: hunk.start, end: hunk.end, now: [], wanted: [] };
+    if (!joins) found.push(stretch);
+    stretch[side].push(hunk);
+    stretch.end = Math.max(stretch.end, hunk.end);
+  }
+  return found;
+}
+
+/** Neighbours are fine, unless both add or both drop lines, which may be the same ones, or a line would lose its end. */
+function interferes(first: Hunk, second: Hunk): boolean {
+  if (second.start !== first.end) return second.start < first.end;
+  const growth = ({ start, end, lines }: Hunk): number => lines.length - (end - start);
+  return growth(first) * growth(second) > 0 || first.lines.at(-1)?.endsWith("\n") === false;
+}
+
+function patched(base: string[], { start, end }: Stretch, changes: Hunk[]): string[] {
+  const pieces = changes.flatMap((hunk, index) => [
+    base.slice(changes[index - 1]?.end ?? start, hunk.start),
+    hunk.lines,
+  ]);
+  return [...pieces, base.slice(changes.at(-1)?.end ?? start, end)].flat();
+}
+
+function indent(text: string): string {
+  const lines = text === "" ? ["(nothing)"] : linesOf(text);
+  return lines.map((line) => `    ${line.replace(/\r?\n$/, "")}`).join("\n");
+}

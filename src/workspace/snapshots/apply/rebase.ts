@@ -1,0 +1,72 @@
+import type { Conflict } from "../../../engine/ports.ts";
+import { compose, type FileChange } from "../../../session/changes.ts";
+import type { Disk } from "../scan/disk.ts";
+import { type ReadContent, readingContents } from "../store/contents.ts";
+import type { Store } from "../store/object-store.ts";
+import { isLink, isUnkept, partsOf, type Version, versionOf } from "../versions.ts";
+import { merge } from "./merge.ts";
+import { obstacles } from "./obstacles.ts";
+
+type Outcome = { version: Version | null } | { conflict: string };
+
+const PRUNED = { conflict: "Its earlier content is no longer kept: snapshots are pruned after a month or two." };
+
+/** See `Workspace.fit`. It returns one change for each file. */
+export async function fitChanges(
+  disk: Disk,
+  wanted: FileChange[],
+): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
+  const histories = new Map<string, FileChange[]>();
+  for (const change of compose(wanted)) histories.set(change.path, [...(histories.get(change.path) ?? []), change]);
+  const present = await disk.versions(histories.keys());
+  const changes: FileChange[] = [];
+  const conflicts: Conflict[] = [];
+  await readingContents(disk.store, async (read) => {
+    for (const [path, history] of histories) {
+      const before = present.get(path) ?? null;
+      const outcome = await fitFile(disk.store, read, before, history);
+      if ("conflict" in outcome) conflicts.push({ path, detail: outcome.conflict });
+      else if (outcome.version !== before) changes.push({ path, before, after: outcome.version });
+    }
+  });
+  return { changes, conflicts: [...conflicts, ...obstacles(disk.dir, changes)] };
+}
+
+/**
+ * A merge made twice need not give the same file, so the store gets a receipt for each result.
+ * When the work is repeated after a crash, a file that has a receipt is left alone.
+ */
+async function fitFile(store: Store, read: ReadContent, now: Version | null, history: FileChange[]): Promise<Outcome> {
+  const receipt = (result: Version | null): Buffer => Buffer.from(JSON.stringify({ history, result }));
+  if (now !== history[0]?.before && store.has(receipt(now))) return { version: now };
+  let version = now;
+  for (const change of history) {
+    const outcome = await fitChange(store, read, version, change);
+    if ("conflict" in outcome) return outcome;
+    version = outcome.version;
+  }
+  if (version !== null && version !== now && !(await read(version))) return PRUNED;
+  if (history.length > 1 || version !== history[0]?.after) store.put(receipt(version));
+  return { version };
+}
+
+async function fitChange(store: Store, read: ReadContent, now: Version | null, change: FileChange): Promise<Outcome> {
+  const { before, after } = change;
+  if (now === before || now === after) return { version: after };
+  if (now === null) return { conflict: "It has been deleted since." };
+  if (after === null) return { conflict: "It would be deleted, but it has been changed since." };
+  if (before === null) return { conflict: "It would be created, but another file has that name now." };
+  if (isUnkept(now)) return { conflict: "It has been changed since, and is too large to merge or cannot be read." };
+  const [base, ours, theirs] = [partsOf(before), partsOf(now), partsOf(after)];
+  if ([base, ours, theirs].some(({ mode }) => isLink(mode)))
+    return { conflict: "It is or was a symbolic link, and it has been changed since." };
+  // Each permission bit that the change flips takes its new value; the others stay as they are now.
+  const flipped = base.mode ^ theirs.mode;
+  const mode = (ours.mode & ~flipped) | (theirs.mode & flipped);
+  if (base.id === theirs.id) return { version: versionOf(mode, ours.id) };
+  if (ours.id === base.id || ours.id === theirs.id) return { version: versionOf(mode, theirs.id) };
+  const [baseBytes, ourBytes, theirBytes] = [await read(before), await read(now), await read(after)];
+  if (!baseBytes || !ourBytes || !theirBytes) return PRUNED;
+  const result = await merge(baseBytes, ourBytes, theirBytes);
+  return "conflict" in result ? result : { version: versionOf(mode, store.put(result.merged)) };
+}

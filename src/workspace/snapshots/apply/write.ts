@@ -1,0 +1,82 @@
+import fs from "node:fs";
+import { posix } from "node:path";
+import type { FileChange } from "../../../session/changes.ts";
+import { WaymarkError } from "../../../text/errors.ts";
+import { hasCode } from "../errors.ts";
+import { foldersAbove, onDisk } from "../names.ts";
+import { type Disk, lstat } from "../scan/disk.ts";
+import { readingContents } from "../store/contents.ts";
+import { sha1 } from "../store/object-store.ts";
+import { isLink, partsOf } from "../versions.ts";
+import { obstacles } from "./obstacles.ts";
+
+/** See `Workspace.write`. It skips what is already written, and writes nothing if a file has changed since `fit`. */
+export async function writeChanges(disk: Disk, fitted: FileChange[]): Promise<void> {
+  const { dir, store } = disk;
+  const changes = await stillToWrite(disk, fitted);
+  const deleted = changes.filter(({ after }) => after === null).map(({ path }) => path);
+  for (const path of deleted) fs.rmSync(onDisk(dir, path), { force: true });
+  await readingContents(store, async (read) => {
+    for (const { path, after } of changes) {
+      if (after === null) continue;
+      const bytes = await read(after);
+      if (!bytes) throw new WaymarkError("conflict", `The content of ${path} is no longer kept.`);
+      replace(dir, path, bytes, partsOf(after).mode);
+    }
+  });
+  removeEmptied(dir, deleted);
+}
+
+async function stillToWrite(disk: Disk, fitted: FileChange[]): Promise<FileChange[]> {
+  const present = await disk.versions(fitted.map(({ path }) => path));
+  const changes = fitted.filter(({ path, after }) => (present.get(path) ?? null) !== after);
+  const stale = changes.find(({ path, before }) => (present.get(path) ?? null) !== before);
+  const blocked = stale ?? obstacles(disk.dir, changes)[0];
+  if (blocked)
+    throw new WaymarkError("conflict", `${blocked.path} has just changed, so nothing was written. Try again.`);
+  return changes;
+}
+
+function replace(dir: string, path: string, bytes: Buffer, mode: number): void {
+  const folder = posix.dirname(path);
+  const old = lstat(dir, path);
+  // The same name each time, so that a repeat clears away what a kill left.
+  const draft = onDisk(dir, `${folder}/.waymark-${sha1(path).slice(0, 12)}.tmp`);
+  fs.mkdirSync(onDisk(dir, folder), { recursive: true });
+  fs.rmSync(draft, { force: true });
+  try {
+    if (isLink(mode)) fs.symlinkSync(bytes, draft);
+    else fs.writeFileSync(draft, bytes, { flag: "wx", mode: 0o600 });
+    keepOwner(draft, old ?? lstat(dir, folder));
+    if (!isLink(mode)) fs.chmodSync(draft, mode & 0o7777);
+    // `obstacles` has seen to it that such a folder holds only empty folders by now.
+    if (old?.isDirectory()) fs.rmSync(onDisk(dir, path), { recursive: true });
+    fs.renameSync(draft, onDisk(dir, path));
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+function keepOwner(file: string | Buffer, like: fs.BigIntStats | undefined): void {
+  try {
+    if (like) fs.lchownSync(file, Number(like.uid), Number(like.gid));
+  } catch (error) {
+    // Only root may give a file away.
+    if (!hasCode(error, "EPERM", "EINVAL", "ENOTSUP")) throw error;
+  }
+}
+
+function removeEmptied(dir: string, deleted: string[]): void {
+  const folders = [...new Set(deleted.flatMap(foldersAbove))].sort();
+  // A link may have taken a folder's place, and what lies beyond it is not ours.
+  const real = new Set<string>(["."]);
+  for (const folder of folders)
+    if (real.has(posix.dirname(folder)) && lstat(dir, folder)?.isDirectory()) real.add(folder);
+  for (const folder of folders.reverse().filter((path) => real.has(path))) {
+    try {
+      fs.rmdirSync(onDisk(dir, folder));
+    } catch (error) {
+      if (!hasCode(error, "ENOTEMPTY", "EEXIST", "ENOENT", "EBUSY", "EACCES", "EPERM")) throw error;
+    }
+  }
+}

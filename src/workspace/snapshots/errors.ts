@@ -1,0 +1,24 @@
+import { messageOf, WaymarkError } from "../../text/errors.ts";
+import { codeOf } from "../files/errors.ts";
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes(codeOf(error));
+}
+
+/** Runs work on the store or the project, and says what to do where it fails for want of space. */
+export async function explainingFullDisk<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const full = hasCode(error, "ENOSPC", "EDQUOT") || /No space left|quota exceeded|diskspace/i.test(messageOf(error));
+    if (!full) throw error;
+    throw new WaymarkError("refused", "The disk is full, so files cannot be saved. Free some space, then try again.");
+  }
+}
+
+export function gitMissing(): WaymarkError {
+  return new WaymarkError(
+    "invalid",
+    "git was not found. Waymark needs it to see and undo what commands change: install git, then try again.",
+  );
+}

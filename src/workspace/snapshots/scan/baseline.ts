@@ -1,0 +1,86 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { isProjectPath, splitNames } from "../names.ts";
+import { type Store, sha1 } from "../store/object-store.ts";
+import type { Disk, Reading } from "./disk.ts";
+import type { Rules } from "./ignore-rules.ts";
+import { listUnwatched, type Watch } from "./listing.ts";
+import { isSettled, watchlist } from "./watchlist.ts";
+
+/** A reading of the whole tree. It never changes: a scan finds how the tree differs from it. */
+export interface Baseline extends Watch {
+  /** Its files are this path with three endings. */
+  path: string;
+  files: ReadonlyMap<string, Reading>;
+  /** Nested repositories, each ending in a slash. */
+  repositories: string[];
+}
+
+interface Saved {
+  rules: Rules;
+  repositories: string[];
+  files: [string, Reading][];
+}
+
+/** Reads the tree, but for the files that are still as `earlier` has them, and saves the result in `folder`. */
+export async function takeBaseline(
+  disk: Disk,
+  folder: string,
+  rules: Rules,
+  earlier?: ReadonlyMap<string, Reading>,
+): Promise<Baseline> {
+  const { store } = disk;
+  const { paths, repositories } = await listAll(disk, rules);
+  const began = Date.now();
+  const found = await disk.read(paths, earlier);
+  const index = watchlist(found.map(({ path, status }) => (isSettled(status, began) ? { path, status } : { path })));
+  const saved: Saved = { rules, repositories, files: found.map(({ path, reading }) => [path, reading]) };
+  const id = store.put(Buffer.from(JSON.stringify(saved)));
+  const name = sha1(id, index).slice(0, 16);
+  const baseline = baselineAt(join(folder, name), saved);
+  store.writeFile(baseline.index, index);
+  store.writeFile(baseline.ignoreFile, rules.ignore);
+  store.writeFile(`${baseline.path}.id`, id);
+  store.writeFile(join(folder, "latest"), name);
+  return baseline;
+}
+
+/** `undefined` where it was pruned, or a part of it is lost. */
+export function loadBaseline(store: Store, path: string): Baseline | undefined {
+  const id = readIfThere(`${path}.id`);
+  const bytes = id ? store.get(id) : undefined;
+  const baseline = bytes && baselineAt(path, JSON.parse(bytes.toString()) as Saved);
+  return baseline && isWhole(baseline) ? baseline : undefined;
+}
+
+export function latestBaseline(store: Store, folder: string): Baseline | undefined {
+  const name = readIfThere(join(folder, "latest"));
+  return name ? loadBaseline(store, join(folder, name)) : undefined;
+}
+
+/** git would take a missing index for an empty one, and every file for new. */
+export function isWhole({ index, ignoreFile }: Baseline): boolean {
+  return [index, ignoreFile].every((file) => fs.statSync(file, { throwIfNoEntry: false })?.size);
+}
+
+function baselineAt(path: string, { rules, repositories, files }: Saved): Baseline {
+  return { path, index: `${path}.index`, ignoreFile: `${path}.ignore`, rules, repositories, files: new Map(files) };
+}
+
+async function listAll(disk: Disk, rules: Rules): Promise<{ paths: Set<string>; repositories: string[] }> {
+  const { paths, repositories } = await disk.store.withScratch((scratch) => {
+    const ignoreFile = join(scratch, "ignore");
+    fs.writeFileSync(ignoreFile, rules.ignore);
+    return listUnwatched(disk, { index: join(scratch, "index"), ignoreFile, rules });
+  });
+  const all = new Set([...paths, ...rules.tracked]);
+  for (const folder of repositories) {
+    const tracked = splitNames(await disk.store.git.ask(disk.dir, ["-C", `./${folder}`, "ls-files", "-z"]));
+    for (const path of tracked.filter(isProjectPath)) all.add(folder + path);
+  }
+  return { paths: all, repositories };
+}
+
+function readIfThere(file: string): string | undefined {
+  return fs.existsSync(file) ? fs.readFileSync(file, "utf8") : undefined;
+}

@@ -1,0 +1,75 @@
+import fs from "node:fs";
+import { join, posix } from "node:path";
+import type { FileChange } from "../../../session/changes.ts";
+import { joinNames, onDisk, splitNames } from "../names.ts";
+import { readingContents } from "../store/contents.ts";
+import { isUnkept } from "../versions.ts";
+import { type Disk, lstat } from "./disk.ts";
+import { isIgnoreFile } from "./ignore-rules.ts";
+import { filesIn, readingIn, type Snapshot } from "./scan.ts";
+
+/** How far a file system's clock may lag behind ours. */
+const CLOCK_SLACK_MS = 2000;
+
+export interface Changes {
+  changes: FileChange[];
+  /** Files that changed, but whose change cannot be undone. */
+  skipped: string[];
+}
+
+/** Drops what did not change, and sets aside what was not kept. */
+export function sift(candidates: FileChange[]): Changes {
+  const changed = candidates.filter(({ before, after }) => before !== after);
+  const isKept = ({ before, after }: FileChange): boolean => !isUnkept(before) && !isUnkept(after);
+  return { changes: changed.filter(isKept), skipped: changed.filter((c) => !isKept(c)).map(({ path }) => path) };
+}
+
+/**
+ * The changes between two snapshots with one baseline, less the files written after `until`. A file that has only come
+ * into view, because a rule changed or it was moved from an ignored path, is not an added file: undo would delete it.
+ */
+export async function compare(disk: Disk, was: Snapshot, now: Snapshot, until: number): Promise<Changes> {
+  const changedBy = (time: number, path: string): boolean => (lstat(disk.dir, path)?.ctimeMs ?? 0) <= time;
+  const paths = [...new Set([...was.drift.keys(), ...now.drift.keys()])].sort();
+  const versionIn = (snapshot: Snapshot, path: string): string | null => readingIn(snapshot, path)?.version ?? null;
+  const changed = paths
+    .map((path) => ({ path, before: versionIn(was, path), after: versionIn(now, path) }))
+    .filter(({ path, before, after }) => before !== after && changedBy(until, path));
+  const added = changed.filter(({ before }) => before === null).map(({ path }) => path);
+  const rulesChanged = added.length > 0 && changed.some(({ path }) => isIgnoreFile(path));
+  const unignored = new Set(rulesChanged ? await ignoredIn(disk, was, added) : []);
+  const vacated = new Set(changed.map(({ path }) => readingIn(was, path)?.inode));
+  const uncovered = new Set(added.filter((path) => unignored.has(path) || isOlder(disk, path, was.time, vacated)));
+  const { changes, skipped } = sift(changed.filter(({ path }) => !uncovered.has(path)));
+  const untouched = (path: string): boolean => unignored.has(path) && changedBy(was.time, path);
+  return { changes, skipped: [...skipped, ...[...uncovered].filter((path) => !untouched(path))] };
+}
+
+/** Whether this is the only name of a file that existed at that time, and under no name that was covered. */
+function isOlder(disk: Disk, path: string, time: number, vacated: Set<string | undefined>): boolean {
+  const stats = lstat(disk.dir, path);
+  if (!stats || stats.nlink > 1 || vacated.has(String(stats.ino))) return false;
+  return (stats.birthtimeMs || stats.ctimeMs) < time - CLOCK_SLACK_MS;
+}
+
+/** Those of the paths that the ignore files of the snapshot's time ignored. */
+function ignoredIn({ store }: Disk, snapshot: Snapshot, paths: string[]): Promise<string[]> {
+  return store.withScratch(async (scratch) => {
+    await readingContents(store, async (read) => {
+      for (const [path, { version }] of filesIn(snapshot)) {
+        if (!isIgnoreFile(path)) continue;
+        fs.mkdirSync(onDisk(scratch, posix.dirname(path)), { recursive: true });
+        fs.writeFileSync(onDisk(scratch, path), (await read(version)) ?? "");
+      }
+    });
+    const ignored = await store.run(["check-ignore", "--no-index", "-z", "--stdin"], {
+      cwd: scratch,
+      index: join(scratch, ".git"),
+      config: { "core.excludesFile": snapshot.baseline.ignoreFile },
+      // The prefix keeps a leading colon from being read as pathspec magic.
+      input: joinNames(paths.map((path) => `./${path}`)),
+      alsoFine: 1,
+    });
+    return splitNames(ignored).map((path) => path.slice("./".length));
+  });
+}

@@ -1,0 +1,65 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { partsOf, type Version } from "../versions.ts";
+import { GitError, whyNotStarted } from "./git.ts";
+import type { Store } from "./object-store.ts";
+
+/** A version's bytes, or `undefined` where they were pruned. Await each call before the next. */
+export type ReadContent = (version: Version) => Promise<Buffer | undefined>;
+
+/** Lends a reader of versions. It starts git only for bytes that lie in a pack, and then once. */
+export async function readingContents<T>(store: Store, work: (read: ReadContent) => Promise<T>): Promise<T> {
+  let packs: PackReader | undefined;
+  try {
+    return await work(async (version) => {
+      const { id } = partsOf(version);
+      const loose = store.get(id);
+      if (loose) return loose;
+      packs ??= new PackReader(store);
+      return packs.read(id);
+    });
+  } finally {
+    packs?.close();
+  }
+}
+
+class PackReader {
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly output: AsyncIterator<Buffer>;
+  private failure: Error = new GitError("A snapshot could not be read: git cat-file ended early.");
+
+  constructor(store: Store) {
+    const months = store.objectFolders().map((folder) => `"${folder.replace(/["\\]/g, "\\$&")}"`);
+    const env = { GIT_DIR: store.dir, GIT_ALTERNATE_OBJECT_DIRECTORIES: months.join(":") };
+    this.child = store.git.start(["cat-file", "--batch"], { cwd: store.dir, env });
+    this.child.on("error", (error) => {
+      this.failure = whyNotStarted(error, store.dir);
+    });
+    this.child.stderr.resume();
+    this.output = this.child.stdout[Symbol.asyncIterator]();
+  }
+
+  /** The answer is `ID missing`, or `ID blob SIZE` and that many bytes; each part ends with a newline. */
+  async read(id: string): Promise<Buffer | undefined> {
+    this.child.stdin.write(`${id}\n`);
+    let head = await this.nextChunk();
+    while (!head.includes("\n")) head = Buffer.concat([head, await this.nextChunk()]);
+    const start = head.indexOf("\n") + 1;
+    const size = / blob (\d+)\n/.exec(head.toString("latin1", 0, start))?.[1];
+    if (size === undefined) return undefined;
+    const answer = Buffer.alloc(start + Number(size) + 1);
+    for (let filled = head.copy(answer); filled < answer.length; )
+      filled += (await this.nextChunk()).copy(answer, filled);
+    return answer.subarray(start, -1);
+  }
+
+  close(): void {
+    this.child.stdin.end();
+    this.child.stdout.destroy();
+  }
+
+  private async nextChunk(): Promise<Buffer> {
+    const { done, value } = await this.output.next();
+    if (done) throw this.failure;
+    return value;
+  }
+}

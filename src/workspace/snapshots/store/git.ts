@@ -1,0 +1,98 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { WaymarkError } from "../../../text/errors.ts";
+import { GIT_STAYS_LOCAL } from "../../git.ts";
+import { gitMissing, hasCode } from "../errors.ts";
+import { Repeater, type Surroundings } from "./repeater.ts";
+
+export interface GitCall {
+  cwd: string;
+  env?: Record<string, string>;
+  config?: Record<string, string>;
+  input?: Buffer;
+  /** An exit code other than 0 that is an answer and not a failure. */
+  alsoFine?: number;
+}
+
+/** git ran, and refused. */
+export class GitError extends Error {}
+
+/** Runs git with none of the user's configuration or variables. Aborting the signal ends every call. */
+export class Git {
+  /** The latest listing of each folder. */
+  private readonly listings = new Map<string, { key: string; repeater?: Repeater }>();
+
+  constructor(
+    private readonly path: string | undefined,
+    readonly signal: AbortSignal,
+  ) {}
+
+  start(args: string[], call: GitCall): ChildProcessWithoutNullStreams {
+    const { words, options } = this.invocation(args, call);
+    // Out of the terminal's process group, so that the scan after a Ctrl+C is not hit by it.
+    const child = spawn("git", words, { ...options, detached: true });
+    // The exit code tells why git stopped reading.
+    child.stdin.on("error", () => {});
+    return child;
+  }
+
+  /** As `run`, for a NUL-separated listing. Where the same one is asked for twice in a row, further ones are quicker. */
+  async list(args: string[], call: GitCall): Promise<Buffer> {
+    const { words, options } = this.invocation(args, call);
+    const key = JSON.stringify([words, options.env]);
+    let last = this.listings.get(call.cwd);
+    if (last?.key === key) last.repeater ??= new Repeater(["git", ...words], options);
+    else {
+      this.forget(call.cwd);
+      last = { key };
+      this.listings.set(call.cwd, last);
+    }
+    return (await last.repeater?.run()) ?? this.run(args, call);
+  }
+
+  /** Ends what was kept for listing this folder. */
+  forget(folder: string): void {
+    this.listings.get(folder)?.repeater?.close();
+    this.listings.delete(folder);
+  }
+
+  run(args: string[], call: GitCall): Promise<Buffer> {
+    return new Promise((resolve, reject) => {
+      const child = this.start(args, call);
+      const output: Buffer[] = [];
+      const errors: Buffer[] = [];
+      child.stdout.on("data", (chunk: Buffer) => output.push(chunk));
+      child.stderr.on("data", (chunk: Buffer) => errors.push(chunk));
+      child.on("error", (error) => reject(whyNotStarted(error, call.cwd)));
+      child.on("close", (code, signal) => {
+        if (code === 0 || code === call.alsoFine) return resolve(Buffer.concat(output));
+        const cause = Buffer.concat(errors).toString().trim() || `it ended with ${signal ?? code}`;
+        reject(new GitError(`A snapshot failed in git ${args[0]}: ${cause}`));
+      });
+      child.stdin.end(call.input);
+    });
+  }
+
+  /** Puts a read-only question to one of the user's repositories. The answer is empty where git gives none. */
+  async ask(repository: string, args: string[]): Promise<Buffer> {
+    try {
+      return await this.run(args, { cwd: repository, config: { "core.fsmonitor": "", "safe.directory": "*" } });
+    } catch (error) {
+      if (error instanceof GitError) return Buffer.alloc(0);
+      throw error;
+    }
+  }
+
+  private invocation(args: string[], { cwd, env, config = {} }: GitCall): { words: string[]; options: Surroundings } {
+    const { signal } = this;
+    signal.throwIfAborted();
+    const settings = Object.entries(config).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
+    const variables = { PATH: this.path, LC_ALL: "C", GIT_CONFIG_NOSYSTEM: "1", ...GIT_STAYS_LOCAL, ...env };
+    return { words: [...settings, ...args], options: { cwd, signal, env: variables } };
+  }
+}
+
+export function whyNotStarted(error: Error, cwd: string): Error {
+  if (!hasCode(error, "ENOENT")) return error;
+  return existsSync(cwd) ? gitMissing() : new WaymarkError("not_found", `The folder ${cwd} no longer exists.`);
+}

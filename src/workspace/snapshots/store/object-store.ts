@@ -1,0 +1,137 @@
+import { createHash, randomUUID } from "node:crypto";
+import fs from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { deflateSync, inflateSync } from "node:zlib";
+import { hasCode } from "../errors.ts";
+import type { Git, GitCall } from "./git.ts";
+
+/** What makes a folder a git repository that keeps exact bytes. `HEAD` is last: it says that the rest is there. */
+const SKELETON = {
+  config: "[core]\nrepositoryformatversion = 0\nfilemode = true\ncompression = 1\nprotectNTFS = false\n",
+  "info/attributes": "* -text -eol -filter -ident -working-tree-encoding\n",
+  HEAD: "ref: refs/heads/none\n",
+};
+
+export function snapshotsFolder(state: string): string {
+  return join(state, "snapshots");
+}
+
+export function sha1(...parts: (string | Buffer)[]): string {
+  return parts.reduce((hash, part) => hash.update(part), createHash("sha1")).digest("hex");
+}
+
+/**
+ * A project's private git store: one repository for each month, so that pruning is removing a folder.
+ * Files in it appear by rename and never change, so processes share it without locks and a kill leaves nothing to mend.
+ */
+export class Store {
+  /** This month's repository, which takes all writes. */
+  readonly dir: string;
+  readonly month = new Date().toISOString().slice(0, "yyyy-mm".length);
+  readonly home: string;
+  private created = false;
+
+  constructor(
+    state: string,
+    root: string,
+    readonly git: Git,
+  ) {
+    this.home = join(snapshotsFolder(state), sha1(root).slice(0, 16));
+    this.dir = join(this.home, this.month);
+  }
+
+  /** Keeps these bytes, and returns their id. */
+  put(bytes: Buffer): string {
+    const header = blobHeader(bytes);
+    const id = sha1(header, bytes);
+    const file = loosePath(join(this.dir, "objects"), id);
+    if (!fs.statSync(file, { throwIfNoEntry: false })?.size)
+      this.writeFile(file, deflateSync(Buffer.concat([header, bytes]), { level: 1 }));
+    return id;
+  }
+
+  /** Finds whatever `put` kept, with no process. `readingContents` also finds what git packed. */
+  get(id: string): Buffer | undefined {
+    for (const objects of this.objectFolders()) {
+      const bytes = readLoose(objects, id);
+      if (bytes) return bytes;
+    }
+    return undefined;
+  }
+
+  /** Whether `put` has kept these bytes. */
+  has(bytes: Buffer): boolean {
+    return this.get(sha1(blobHeader(bytes), bytes)) !== undefined;
+  }
+
+  objectFolders(): string[] {
+    this.create();
+    return fs.readdirSync(this.home).map((month) => join(this.home, month, "objects"));
+  }
+
+  /** Writes a file of the store whole or not at all. */
+  writeFile(file: string, content: Buffer | string): void {
+    this.create();
+    fs.mkdirSync(dirname(file), { recursive: true });
+    this.replace(file, content);
+  }
+
+  /** Lends an empty folder. */
+  async withScratch<T>(work: (scratch: string) => Promise<T>): Promise<T> {
+    this.create();
+    const scratch = fs.mkdtempSync(join(this.dir, "tmp", "scratch-"));
+    try {
+      return await work(scratch);
+    } finally {
+      await rm(scratch, { recursive: true, force: true });
+    }
+  }
+
+  /** Runs git on the store, with `cwd` as its working tree. */
+  run(args: string[], { index, ...call }: GitCall & { index: string }): Promise<Buffer> {
+    this.create();
+    const env = { GIT_DIR: this.dir, GIT_WORK_TREE: call.cwd, GIT_INDEX_FILE: index };
+    return this.git[args[0] === "ls-files" ? "list" : "run"](args, { ...call, env });
+  }
+
+  private create(): void {
+    if (this.created) return;
+    if (!fs.existsSync(join(this.dir, "HEAD"))) {
+      for (const folder of ["objects/pack", "refs", "info", "tmp"])
+        fs.mkdirSync(join(this.dir, folder), { recursive: true, mode: 0o700 });
+      for (const [name, text] of Object.entries(SKELETON)) this.replace(join(this.dir, name), text);
+    }
+    this.created = true;
+  }
+
+  private replace(file: string, content: Buffer | string): void {
+    const draft = join(this.dir, "tmp", randomUUID());
+    try {
+      fs.writeFileSync(draft, content, { mode: 0o600 });
+      fs.renameSync(draft, file);
+    } catch (error) {
+      fs.rmSync(draft, { force: true });
+      throw error;
+    }
+  }
+}
+
+function blobHeader(bytes: Buffer): Buffer {
+  return Buffer.from(`blob ${bytes.length}\0`);
+}
+
+function loosePath(objects: string, id: string): string {
+  return join(objects, id.slice(0, 2), id.slice(2));
+}
+
+function readLoose(objects: string, id: string): Buffer | undefined {
+  try {
+    const object = inflateSync(fs.readFileSync(loosePath(objects, id)));
+    return object.subarray(object.indexOf(0) + 1);
+  } catch (error) {
+    // An object that a power cut left damaged is as good as missing.
+    if (hasCode(error, "ENOENT", "ENOTDIR", "Z_BUF_ERROR", "Z_DATA_ERROR")) return undefined;
+    throw error;
+  }
+}
