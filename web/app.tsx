@@ -8,14 +8,14 @@ import { OpenSidebar } from "./pages/page.tsx";
 import { RulesPage } from "./pages/rules-page.tsx";
 import { SessionPage } from "./pages/session-page.tsx";
 import { Sidebar } from "./pages/sidebar.tsx";
+import { useObservable } from "./state/observable.ts";
 import { ProjectContext, useOpenProject } from "./state/project.ts";
 import { type Route, route } from "./state/route.ts";
-import { useStore } from "./state/store.ts";
 import { Boundary } from "./ui/boundary.tsx";
 import { AlertIcon, LockIcon } from "./ui/icons.ts";
 
 export function App(): ReactNode {
-  const at = useStore(route);
+  const at = useObservable(route);
   const broken = (
     <main className="page">
       <Blank icon={AlertIcon} {...t.connection.broken} />
@@ -34,7 +34,7 @@ function Workspace({ at }: { at: Route }): ReactNode {
   const [drawer, setDrawer] = useState(false);
   useEffect(() => route.subscribe(() => setDrawer(false)), []);
 
-  if (useStore(connection) === "locked") {
+  if (useObservable(connection) === "locked") {
     return (
       <main className="page">
         <Blank icon={LockIcon} {...t.connection.locked} />

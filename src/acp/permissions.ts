@@ -1,8 +1,8 @@
 import type { PermissionOption, ToolCall, ToolKind } from "@agentclientprotocol/sdk";
 import type { Plan } from "../plan/plan.ts";
 import { choicesFor } from "../present/choices.ts";
-import type { Answer, Need, UserRequest } from "../session/events.ts";
-import { describeNeed } from "../session/requests.ts";
+import type { Answer, RequestBody, UserRequest } from "../session/events.ts";
+import { describeRequest } from "../session/requests.ts";
 import { plainText } from "../text/text.ts";
 import { codeBlock, planMarkdown, textContent } from "./content.ts";
 
@@ -13,10 +13,10 @@ export interface Permission<Meaning> {
 }
 
 /** None is `read` or `search`: some clients approve those kinds without asking anybody. */
-const KINDS: Partial<Record<Need["kind"], ToolKind>> = { outside: "execute", rerun: "execute", limits: "edit" };
+const KINDS: Partial<Record<RequestBody["kind"], ToolKind>> = { outside: "execute", rerun: "execute", limits: "edit" };
 
 export function permissionCall(request: UserRequest): ToolCall {
-  const { question, details } = describeNeed(request);
+  const { question, details } = describeRequest(request);
   return {
     toolCallId: request.id,
     // Some clients show the title alone.

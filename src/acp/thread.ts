@@ -8,7 +8,7 @@ import type {
 import type { ModelChoices, Session } from "../agent/api.ts";
 import type { Plan } from "../plan/plan.ts";
 import { typedCommand } from "../present/choices.ts";
-import { Follower } from "../present/live-view.ts";
+import { LiveView } from "../present/live-view.ts";
 import { parseSlash } from "../present/slash-commands.ts";
 import type { Command } from "../session/commands.ts";
 import type { AgentEvent, AgentEventOf, UserRequest } from "../session/events.ts";
@@ -21,18 +21,18 @@ import type { Prompt } from "./prompt.ts";
 import { commandsUpdate, SHOW_DIFF, slashCommand } from "./slash-commands.ts";
 import { Narrator, planUpdate } from "./updates.ts";
 
-type Ending = AgentEventOf<"run_ended">;
+type RunEnded = AgentEventOf<"run_ended">;
 
 /** One session, open in an editor. A turn lasts from a prompt until the session needs the next one. */
 export class Thread {
-  private readonly follower: Follower;
+  private readonly live: LiveView;
   private readonly narrator: Narrator;
   /** The view as the editor was last told it. Commands name its revision. */
   private told = emptyView;
   private turn?: { cancel: AbortController; over: Promise<unknown> };
   /** Whether this editor has asked for a run that has not yet ended. */
   private due = false;
-  private ending?: Ending;
+  private runEnded?: RunEnded;
 
   constructor(
     private readonly session: Session,
@@ -41,7 +41,7 @@ export class Thread {
     root: string,
   ) {
     this.narrator = new Narrator(root);
-    this.follower = new Follower(session, {
+    this.live = new LiveView(session, {
       event: (event, past) => this.take(event, past),
       failure: (error) => this.update(paragraph(messageOf(error))),
     });
@@ -52,12 +52,12 @@ export class Thread {
   }
 
   private get view(): SessionView {
-    return this.follower.view;
+    return this.live.view;
   }
 
   /** Replays the session so far, then keeps the editor current, whichever face changes the session. */
   async open(): Promise<void> {
-    await this.follower.start();
+    await this.live.start();
     this.told = this.view;
     if (this.view.plan) this.update(planUpdate(this.view.plan));
     // An editor drops updates about a session that it has not yet heard of.
@@ -91,18 +91,18 @@ export class Thread {
     const { mode } = this.view;
     await this.send(command);
     // A new mode stops a run that waits at a question. The next turn must not take that end for its own.
-    if (!this.turn && this.view.mode !== mode) await this.follower.until(({ running }) => !running);
+    if (!this.turn && this.view.mode !== mode) await this.live.until(({ running }) => !running);
   }
 
   close(): void {
-    this.follower.close();
+    this.live.close();
   }
 
   private async send(command: Command): Promise<void> {
-    const before = this.ending;
+    const before = this.runEnded;
     const runs = await this.session.send(command);
-    if (runs && this.ending === before) this.due = true;
-    await this.follower.catchUp();
+    if (runs && this.runEnded === before) this.due = true;
+    await this.live.catchUp();
   }
 
   private async takeTurn({ text, attachments }: Prompt, cancelled: AbortSignal): Promise<void> {
@@ -112,13 +112,13 @@ export class Thread {
       return this.update(paragraph(diff ? codeBlock(diff, "diff") : "No files have changed."));
     }
     const { seq } = this.view;
-    const ending = (): Ending | undefined => (this.ending && this.ending.seq > seq ? this.ending : undefined);
+    const runEnded = (): RunEnded | undefined => (this.runEnded && this.runEnded.seq > seq ? this.runEnded : undefined);
     await this.send(slash ? slashCommand(slash, this.told) : this.message({ text, attachments }));
     await this.attend(cancelled);
     const { plan } = this.view;
-    if (ending()?.outcome === "planned" && plan && !cancelled.aborted) await this.offerStart(plan, cancelled);
+    if (runEnded()?.outcome === "planned" && plan && !cancelled.aborted) await this.offerStart(plan, cancelled);
     if (cancelled.aborted) return this.interrupt();
-    const { cause, reason } = ending() ?? {};
+    const { cause, reason } = runEnded() ?? {};
     if (cause === "settings" && reason) throw new WaymarkError("refused", reason);
   }
 
@@ -132,9 +132,9 @@ export class Thread {
   /** Puts each request to the user, until the run has ended or waits for an answer in words. */
   private async attend(cancelled: AbortSignal): Promise<void> {
     for (;;) {
-      await this.follower.until(({ requests }) => requests.length > 0 || !this.busy(), cancelled);
+      await this.live.until(({ requests }) => requests.length > 0 || !this.busy(), cancelled);
       const request = this.view.requests.find(({ kind }) => kind !== "question");
-      if (!request || cancelled.aborted || this.follower.closed) return;
+      if (!request || cancelled.aborted || this.live.closed) return;
       await this.decide(request, cancelled);
     }
   }
@@ -173,7 +173,7 @@ export class Thread {
     const reply: Promise<RequestPermissionResponse> = this.client.request("session/request_permission", params, {
       cancellationSignal: settled.signal,
     });
-    const moot = this.follower.until(() => !open(), AbortSignal.any([cancelled, settled.signal]));
+    const moot = this.live.until(() => !open(), AbortSignal.any([cancelled, settled.signal]));
     const response = await Promise.race([reply, moot]).finally(() => settled.abort());
     if (!response) return undefined;
     const { outcome } = response;
@@ -184,7 +184,7 @@ export class Thread {
 
   private async interrupt(): Promise<void> {
     await this.send({ type: "interrupt" });
-    await this.follower.until(() => !this.busy());
+    await this.live.until(() => !this.busy());
   }
 
   private busy(): boolean {
@@ -199,7 +199,7 @@ export class Thread {
     }
     if (past) return;
     if (event.type === "run_ended") {
-      this.ending = event;
+      this.runEnded = event;
       this.due = false;
     }
     if (view.plan?.steps !== told.plan?.steps || view.plan?.revision !== told.plan?.revision) {

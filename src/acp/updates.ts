@@ -3,7 +3,7 @@ import type { Plan, Step, StepStatus } from "../plan/plan.ts";
 import type { Milestone } from "../present/transcript.ts";
 import { describeMilestone, isShownOtherwise } from "../present/wording.ts";
 import type { AgentEvent, AgentEventOf, Call } from "../session/events.ts";
-import { describeNeed } from "../session/requests.ts";
+import { describeRequest } from "../session/requests.ts";
 import { plainText } from "../text/text.ts";
 import { chunk, codeBlock, paragraph, planMarkdown, textContent, wordingMarkdown } from "./content.ts";
 import { permissionCall } from "./permissions.ts";
@@ -146,7 +146,7 @@ export class Narrator {
 
   private request({ request }: AgentEventOf<"request">): SessionUpdate[] {
     if (request.kind === "question") {
-      const { question, details } = describeNeed(request);
+      const { question, details } = describeRequest(request);
       return [paragraph([question, details.join("\n")].join("\n\n").trim())];
     }
     this.permissions.add(request.id);

@@ -1,15 +1,15 @@
 import { MAX_RULE_LENGTH } from "../engine/moves/rules.ts";
-import type { Journal } from "../engine/run/session-log.ts";
+import type { SessionLog } from "../engine/run/session-log.ts";
 import type { RuleStore } from "../engine/store-port.ts";
 import { createModel, defaultModel, listModels } from "../models/index.ts";
 import { type SessionSummary, summarize } from "../session/summary.ts";
 import { refuse, WaymarkError } from "../text/errors.ts";
 import type { Agent, AgentOptions, McpServer, ModelChoices, Rules, Session } from "./api.ts";
-import { setUp } from "./runtime/config.ts";
-import type { Parts } from "./runtime/host.ts";
-import { Servers } from "./runtime/mcp-connections.ts";
+import { configure } from "./runtime/config.ts";
+import type { AgentServices } from "./runtime/host.ts";
+import { McpConnections } from "./runtime/mcp-connections.ts";
 import { Models, nameOf } from "./runtime/model-choice.ts";
-import { Keeper } from "./runtime/open-sessions.ts";
+import { OpenSessions } from "./runtime/open-sessions.ts";
 import { sessionOf } from "./session.ts";
 import { settingsInForce } from "./settings/trust.ts";
 
@@ -29,45 +29,45 @@ export function createAgent(options: AgentOptions = {}): Agent {
 
 /** The same, with the model's port made by `makeModel`. It is not public: the eval wraps the port here. */
 export function assembleAgent(options: AgentOptions, makeModel: typeof createModel): Agent {
-  const setup = setUp(options);
-  const models = new Models(setup, makeModel);
-  const parts: Parts = { ...setup, models, servers: new Servers(setup), sessionServers: new Map() };
-  const keeper = new Keeper(parts);
+  const config = configure(options);
+  const models = new Models(config, makeModel);
+  const services: AgentServices = { ...config, models, servers: new McpConnections(config), sessionServers: new Map() };
+  const sessions = new OpenSessions(services);
   let finder: Promise<(query: string, limit?: number) => Promise<string[]>> | undefined;
   let closing: Promise<void> | undefined;
 
-  function handle(journal: Journal, given: { mcpServers?: Record<string, McpServer> } = {}): Session {
-    if (given.mcpServers) parts.sessionServers.set(journal.id, given.mcpServers);
-    return sessionOf(keeper, journal);
+  function handle(log: SessionLog, given: { mcpServers?: Record<string, McpServer> } = {}): Session {
+    if (given.mcpServers) services.sessionServers.set(log.id, given.mcpServers);
+    return sessionOf(sessions, log);
   }
 
   return {
-    createSession: async (given) => handle(await keeper.create(), given),
-    openSession: async (id, given) => handle(await keeper.open(id), given),
+    createSession: async (given) => handle(await sessions.create(), given),
+    openSession: async (id, given) => handle(await sessions.open(id), given),
     async importPlan(file): ReturnType<Agent["importPlan"]> {
-      const { journal, changed } = await (await import("./known-plans.ts")).importPlan(keeper, file);
-      return { session: handle(journal), changed };
+      const { log, changed } = await (await import("./known-plans.ts")).importPlan(sessions, file);
+      return { session: handle(log), changed };
     },
-    sessions: async () => Promise.all((await parts.store.sessions()).map((summary) => upToDate(keeper, summary))),
+    sessions: async () => Promise.all((await services.store.sessions()).map((summary) => upToDate(sessions, summary))),
     async deleteSession(id): Promise<void> {
-      const journal = await keeper.open(id);
-      await keeper.stop(journal);
-      if (journal.state.run) refuse("The session is running in another process. Stop it there first.");
-      await parts.store.delete(journal.id);
-      parts.sessionServers.delete(journal.id);
+      const log = await sessions.open(id);
+      await sessions.stop(log);
+      if (log.state.run) refuse("The session is running in another process. Stop it there first.");
+      await services.store.delete(log.id);
+      services.sessionServers.delete(log.id);
     },
-    rules: rulesOf(parts.store.rules),
-    models: () => modelChoices(parts),
+    rules: rulesOf(services.store.rules),
+    models: () => modelChoices(services),
     async findPaths(query, limit): Promise<string[]> {
-      const { root, env } = parts;
+      const { root, env } = services;
       if (root === undefined) return [];
       finder ??= import("../workspace/files/search/find.ts").then(({ pathFinder }) => pathFinder(root, env));
       return (await finder)(query, limit);
     },
     close(): Promise<void> {
-      closing ??= keeper.close().then(async () => {
-        await Promise.allSettled([parts.models.close(), parts.servers.close()]);
-        await parts.store.close();
+      closing ??= sessions.close().then(async () => {
+        await Promise.allSettled([services.models.close(), services.servers.close()]);
+        await services.store.close();
       });
       return closing;
     },
@@ -75,8 +75,10 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
 }
 
 /** A session that is listed as running may have lost its process. */
-async function upToDate(keeper: Keeper, summary: SessionSummary): Promise<SessionSummary> {
-  return summary.running ? summarize(summary.id, (await keeper.open(summary.id)).state.view, summary.updated) : summary;
+async function upToDate(sessions: OpenSessions, summary: SessionSummary): Promise<SessionSummary> {
+  return summary.running
+    ? summarize(summary.id, (await sessions.open(summary.id)).state.view, summary.updated)
+    : summary;
 }
 
 function rulesOf(store: RuleStore): Rules {
@@ -94,8 +96,8 @@ function rulesOf(store: RuleStore): Rules {
   };
 }
 
-async function modelChoices(parts: Parts): Promise<ModelChoices> {
-  const [{ model }, found] = await Promise.all([settingsInForce(parts), listModels(parts.env, parts.state)]);
-  const current = model ? nameOf(model) : (await defaultModel(parts.env)).model;
+async function modelChoices(services: AgentServices): Promise<ModelChoices> {
+  const [{ model }, found] = await Promise.all([settingsInForce(services), listModels(services.env, services.state)]);
+  const current = model ? nameOf(model) : (await defaultModel(services.env)).model;
   return { current, available: [...new Set([current, ...found.available])], ready: found.ready || current !== "local" };
 }

@@ -19,12 +19,12 @@ import type { CheckFunction, Tool } from "./api.ts";
  * });
  */
 export function defineTool<Args extends z.ZodObject, Result>(tool: Tool<Args, Result>): Tool<Args, Result> {
-  const fault = faultIn(tool);
-  if (fault) throw new WaymarkError("invalid", `The tool ${JSON.stringify(tool.name)} ${fault}.`);
+  const problem = problemWith(tool);
+  if (problem) throw new WaymarkError("invalid", `The tool ${JSON.stringify(tool.name)} ${problem}.`);
   return tool;
 }
 
-function faultIn({ name, args, run }: Tool): string | undefined {
+function problemWith({ name, args, run }: Tool): string | undefined {
   if (typeof name !== "string" || !/^[\w-]{1,64}$/.test(name)) return "needs a name of 1 to 64 letters, digits, _ or -";
   if (!args?.shape || !("_zod" in args)) return "needs `args`, made with z.object of zod 4";
   if ("progress" in args.shape || "next_moves" in args.shape)
@@ -40,7 +40,7 @@ export function adaptTool(tool: Tool): EngineTool {
     args,
     effect: readOnly ? "lookup" : "change",
     prepare: async (input, context) => ({
-      needs: needsApproval ? { kind: "tool", tool: name, args: input } : undefined,
+      consent: needsApproval ? { kind: "tool", tool: name, args: input } : undefined,
       writes: readOnly ? undefined : "tree",
       run: () => call(tool, input, context),
     }),

@@ -5,13 +5,13 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { createModel, defaultModel } from "../models/index.ts";
 import { localModels } from "../models/local/store.ts";
+import type { Env } from "../system/env.ts";
 import { messageOf } from "../text/errors.ts";
 import { count } from "../text/text.ts";
-import type { Env } from "../workspace/files/paths.ts";
 import { isProviderKey } from "../workspace/shell/environment.ts";
 import { sandboxReport } from "../workspace/shell/index.ts";
 import type { AgentOptions } from "./api.ts";
-import { setUp } from "./runtime/config.ts";
+import { configure } from "./runtime/config.ts";
 import { Models, nameOf } from "./runtime/model-choice.ts";
 import { SETTINGS_FILE, stateFolder, userSettingsFile } from "./settings/folders.ts";
 import { loadSettings } from "./settings/load.ts";
@@ -84,7 +84,7 @@ async function state(options: AgentOptions, env: Env): Promise<Verdict> {
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await rmdir(await mkdtemp(join(folder, "doctor-")));
-    const { store } = setUp(options);
+    const { store } = configure(options);
     const sessions = await store.sessions().finally(() => store.close());
     return { status: "ok", summary: `${folder} (${count(sessions.length, "session")} of this project)` };
   } catch (error) {
@@ -110,18 +110,18 @@ function keys(env: Env): Verdict {
 }
 
 async function model(options: AgentOptions): Promise<Verdict> {
-  const setup = setUp(options);
-  const settings = await settingsInForce(setup).finally(() => setup.store.close());
-  const { model: choice, why } = settings.model ? { model: settings.model, why: "" } : await defaultModel(setup.env);
+  const config = configure(options);
+  const settings = await settingsInForce(config).finally(() => config.store.close());
+  const { model: choice, why } = settings.model ? { model: settings.model, why: "" } : await defaultModel(config.env);
   const name = nameOf(choice);
   const summary = why ? `${name}, because ${why}` : name;
-  if (name === "local" && !(await localModels(setup.state)).includes(name)) {
+  if (name === "local" && !(await localModels(config.state)).includes(name)) {
     const fix = ["The first run offers to download it. Or set a key, such as ANTHROPIC_API_KEY, or start Ollama."];
     return { status: "warning", summary, fix };
   }
   // Preparing a local model would load its weights.
   if (/^local(\/|$)/.test(name)) return { status: "ok", summary };
-  const models = new Models(setup, createModel);
+  const models = new Models(config, createModel);
   const quiet = { signal: AbortSignal.timeout(PATIENCE_MS), live: (): void => {}, notice: (): void => {} };
   const prepared = await models
     .get(choice, settings)

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import type { Journal } from "../engine/run/session-log.ts";
+import type { SessionLog } from "../engine/run/session-log.ts";
 import { changesOf } from "../engine/undo.ts";
 import { formatPlan } from "../plan/file/format.ts";
 import { parsePlanFile } from "../plan/file/parse.ts";
 import { isFinished, type Plan } from "../plan/plan.ts";
 import { requirePlan } from "../session/decide/plan.ts";
 import { hashFiles } from "../workspace/files/content/hashes.ts";
-import type { Keeper } from "./runtime/open-sessions.ts";
+import type { OpenSessions } from "./runtime/open-sessions.ts";
 import { send } from "./runtime/send.ts";
 
 /** The session that had or wrote a plan file's content, and where it stood then. */
@@ -16,47 +16,47 @@ interface Known {
   seq: number;
 }
 
-export async function exportPlan({ parts }: Keeper, journal: Journal): Promise<string> {
-  const plan = requirePlan(journal.state);
+export async function exportPlan({ services }: OpenSessions, log: SessionLog): Promise<string> {
+  const plan = requirePlan(log.state);
   const files = plan.steps.flatMap((step) => (isFinished(step) ? [] : (step.files ?? [])));
-  const text = formatPlan(plan, parts.root === undefined ? {} : await hashFiles(parts.root, files));
-  await note(journal, parsePlanFile(text).plan);
+  const text = formatPlan(plan, services.root === undefined ? {} : await hashFiles(services.root, files));
+  await note(log, parsePlanFile(text).plan);
   return text;
 }
 
 export async function importPlan(
-  keeper: Keeper,
+  sessions: OpenSessions,
   file: string | Uint8Array,
-): Promise<{ journal: Journal; changed: string[] }> {
+): Promise<{ log: SessionLog; changed: string[] }> {
   const { plan, hashes } = parsePlanFile(file);
-  const { root, store } = keeper.parts;
+  const { root, store } = sessions.services;
   const now = root === undefined ? hashes : await hashFiles(root, Object.keys(hashes));
   const changed = Object.keys(hashes).filter((path) => now[path] !== hashes[path]);
 
   const fact = await store.get(nameOf(plan));
   const known: Known | undefined = fact && JSON.parse(fact);
-  const earlier = known && (await stillHolding(keeper, known));
+  const earlier = known && (await stillHolding(sessions, known));
   if (earlier) {
     // What the session itself has done since is no news.
     const own = new Set(earlier.state.seq === known.seq ? [] : changesOf(earlier.state).map(({ path }) => path));
-    return { journal: earlier, changed: changed.filter((path) => !own.has(path)) };
+    return { log: earlier, changed: changed.filter((path) => !own.has(path)) };
   }
-  const journal = await keeper.create();
-  await send(keeper, journal, { type: "import", plan });
-  await note(journal, plan);
-  return { journal, changed };
+  const log = await sessions.create();
+  await send(sessions, log, { type: "import", plan });
+  await note(log, plan);
+  return { log, changed };
 }
 
 /** A plan that was revised but never started is no longer what the file says, so the file gets a session of its own. */
-async function stillHolding(keeper: Keeper, { session, revision }: Known): Promise<Journal | undefined> {
-  if ((await keeper.parts.store.sessions(session)).length === 0) return undefined;
-  const journal = await keeper.open(session);
-  const { view, started } = journal.state;
+async function stillHolding(sessions: OpenSessions, { session, revision }: Known): Promise<SessionLog | undefined> {
+  if ((await sessions.services.store.sessions(session)).length === 0) return undefined;
+  const log = await sessions.open(session);
+  const { view, started } = log.state;
   const holds = started ? view.revisions.some((past) => past.revision === revision) : view.plan?.revision === revision;
-  return holds ? journal : undefined;
+  return holds ? log : undefined;
 }
 
-function note({ id, state, store }: Journal, plan: Plan): Promise<void> {
+function note({ id, state, store }: SessionLog, plan: Plan): Promise<void> {
   const known: Known = { session: id, revision: state.revision, seq: state.seq };
   return store.set(nameOf(plan), JSON.stringify(known));
 }

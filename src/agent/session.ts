@@ -1,4 +1,4 @@
-import type { Journal } from "../engine/run/session-log.ts";
+import type { SessionLog } from "../engine/run/session-log.ts";
 import { changesOf } from "../engine/undo.ts";
 import type { Command } from "../session/commands.ts";
 import { planAt } from "../session/decide/plan.ts";
@@ -6,16 +6,16 @@ import type { SessionState } from "../session/state.ts";
 import { refuse } from "../text/errors.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
 import { workspaceOf } from "./runtime/host.ts";
-import type { Keeper } from "./runtime/open-sessions.ts";
+import type { OpenSessions } from "./runtime/open-sessions.ts";
 import { send } from "./runtime/send.ts";
 import { eventsOf, startRun } from "./runtime/start-run.ts";
 
 type Message = Omit<Extract<Command, { type: "message" }>, "type">;
 
-export function sessionOf(keeper: Keeper, journal: Journal): Session {
-  const { id, state } = journal;
+export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
+  const { id, state } = log;
   const say = (message: Message, { signal, attachments }: MessageOptions = {}): Run =>
-    startRun(keeper, journal, () => [{ type: "message", attachments, ...message }], signal);
+    startRun(sessions, log, () => [{ type: "message", attachments, ...message }], signal);
 
   return {
     id,
@@ -24,43 +24,43 @@ export function sessionOf(keeper: Keeper, journal: Journal): Session {
     run: (text, options = {}) =>
       say({ text, mode: options.plan ? "plan" : "agent", apply: options.plan, parallel: options.parallel }, options),
     apply: ({ revision, until, parallel, signal }) =>
-      startRun(keeper, journal, () => [{ type: "start", revision, until, parallel }], signal),
-    resume: (options = {}) => startRun(keeper, journal, () => resumption(state, options), options.signal),
+      startRun(sessions, log, () => [{ type: "start", revision, until, parallel }], signal),
+    resume: (options = {}) => startRun(sessions, log, () => resumption(state, options), options.signal),
 
     async send(command, options = {}): Promise<boolean> {
-      const work = await send(keeper, journal, command, options.id);
+      const work = await send(sessions, log, command, options.id);
       // A run that cannot store its end is found, and ended, by the next look at the session.
-      if (work) keeper.run(journal).catch(() => {});
+      if (work) sessions.run(log).catch(() => {});
       return work;
     },
-    events: (options) => eventsOf(keeper, journal, options),
+    events: (options) => eventsOf(sessions, log, options),
     async view(): ReturnType<Session["view"]> {
-      await keeper.sync(journal);
+      await sessions.sync(log);
       return state.view;
     },
     async diff(step): Promise<string> {
-      await keeper.sync(journal);
+      await sessions.sync(log);
       const changes = changesOf(state, step);
-      const workspace = workspaceOf(keeper.parts, id);
+      const workspace = workspaceOf(sessions.services, id);
       return workspace ? workspace.diff(changes).finally(() => workspace.close()) : "";
     },
     async exportPlan(): Promise<string> {
-      await keeper.sync(journal);
-      return (await import("./known-plans.ts")).exportPlan(keeper, journal);
+      await sessions.sync(log);
+      return (await import("./known-plans.ts")).exportPlan(sessions, log);
     },
     async fork({ revision }): Promise<Session> {
-      await keeper.sync(journal);
+      await sessions.sync(log);
       const plan = planAt(state, revision);
-      const fork = await keeper.create();
-      await fork.commit([{ type: "inherited", dialogue: [...state.dialogue], limits: state.course.limits }]);
+      const fork = await sessions.create();
+      await fork.commit([{ type: "inherited", dialogue: [...state.dialogue], limits: state.parameters.limits }]);
       if (state.model) {
         const { name, ...inner } = state.model;
         await fork.commit([{ type: "model", model: name, inner }]);
       }
-      await send(keeper, fork, { type: "import", plan });
-      const servers = keeper.parts.sessionServers.get(id);
-      if (servers) keeper.parts.sessionServers.set(fork.id, servers);
-      return sessionOf(keeper, fork);
+      await send(sessions, fork, { type: "import", plan });
+      const servers = sessions.services.sessionServers.get(id);
+      if (servers) sessions.services.sessionServers.set(fork.id, servers);
+      return sessionOf(sessions, fork);
     },
   };
 }

@@ -4,11 +4,11 @@ import { reportInterruptedCheck, runCheck } from "./checks/run-check.ts";
 import { settleLimits, unsettledWork } from "./consent/beyond-limits.ts";
 import { move } from "./moves/move.ts";
 import { whyNoMove } from "./run/budget.ts";
-import { halted, laneIn, type Run, type Stop } from "./run/context.ts";
+import { halted, laneIn, type RunContext, type Stop } from "./run/context.ts";
 import { complete, fail, nextCheck } from "./steps/conclude.ts";
 
 /** What happens once an attempt's checks have passed. */
-type Ending = (run: Run, attempt: Attempt) => Promise<Stop | undefined>;
+type OnChecksPassed = (run: RunContext, attempt: Attempt) => Promise<Stop | undefined>;
 
 /**
  * The move loop. It works in one lane for as long as `wanted` holds, and until every call has its result. Each turn of
@@ -16,43 +16,46 @@ type Ending = (run: Run, attempt: Attempt) => Promise<Stop | undefined>;
  * take over.
  */
 export async function moveLoop(
-  run: Run,
+  run: RunContext,
   wanted: (state: SessionState) => boolean,
-  whenProved: Ending = complete,
+  onChecksPassed: OnChecksPassed = complete,
 ): Promise<Stop | undefined> {
-  while (laneIn(run).calls.length > 0 || wanted(run.journal.state)) {
-    const stop = halted(run) ?? (await abortable(run, (run) => nextAction(run, whenProved)));
+  while (laneIn(run).calls.length > 0 || wanted(run.log.state)) {
+    const stop = halted(run) ?? (await abortable(run, (run) => nextAction(run, onChecksPassed)));
     if (stop) return stop;
   }
   return undefined;
 }
 
 /** Runs the model's next call; else ends the attempt, if it has come to that; else asks the model. */
-async function nextAction(run: Run, whenProved: Ending): Promise<Stop | undefined> {
+async function nextAction(run: RunContext, onChecksPassed: OnChecksPassed): Promise<Stop | undefined> {
   const { attempt, calls } = laneIn(run);
   if (calls[0]) return dispatch(run, calls[0]);
-  const atEnd = attempt && run.journal.state.view.mode === "agent" && (attempt.claim || attempt.tries >= run.tries);
-  if (atEnd) return judge(run, attempt, whenProved);
+  const atEnd = attempt && run.log.state.view.mode === "agent" && (attempt.claim || attempt.tries >= run.tries);
+  if (atEnd) return judge(run, attempt, onChecksPassed);
   return whyNoMove(run) ?? move(run);
 }
 
 /** One action towards the record of an attempt that the model has finished, or that is out of tries. */
-async function judge(run: Run, attempt: Attempt, whenProved: Ending): Promise<Stop | undefined> {
+async function judge(run: RunContext, attempt: Attempt, onChecksPassed: OnChecksPassed): Promise<Stop | undefined> {
   if (attempt.checking) return reportInterruptedCheck(run, attempt.checking);
   const beyondLimits = unsettledWork(run);
   if (beyondLimits) return settleLimits(run, beyondLimits);
   if (attempt.claim?.outcome !== "completed") return fail(run, attempt);
   const check = await nextCheck(run, attempt);
-  return check ? runCheck(run, attempt, check) : whenProved(run, attempt);
+  return check ? runCheck(run, attempt, check) : onChecksPassed(run, attempt);
 }
 
 /** Gives one action a signal that aborts on an interrupt, or when the mode or the step that it serves has gone. */
-async function abortable(run: Run, action: (run: Run) => Promise<Stop | undefined>): Promise<Stop | undefined> {
-  const { state } = run.journal;
+async function abortable(
+  run: RunContext,
+  action: (run: RunContext) => Promise<Stop | undefined>,
+): Promise<Stop | undefined> {
+  const { state } = run.log;
   const { mode } = state.view;
   const { attempt } = laneIn(run);
   const controller = new AbortController();
-  const unsubscribe = run.journal.subscribe(() => {
+  const unsubscribe = run.log.subscribe(() => {
     const stepGone = attempt?.step !== undefined && laneIn(run).attempt !== attempt;
     if (run.signal.aborted || state.view.mode !== mode || stepGone) controller.abort();
   });

@@ -1,6 +1,6 @@
 import type { FileChange } from "../session/changes.ts";
 import type { GivenLimits } from "../session/commands.ts";
-import type { LiveEvent, Mode, Need, Usage } from "../session/events.ts";
+import type { LiveEvent, Mode, RequestBody, Usage } from "../session/events.ts";
 import type { Message, ModelCall } from "../session/message.ts";
 
 export type JsonSchema = Record<string, unknown>;
@@ -95,7 +95,7 @@ export interface ToolResult {
 /** What a valid call is about to do. Working it out has no side effect. */
 export interface Action {
   /** The engine runs the action only once a person has approved this. */
-  needs?: Need;
+  consent?: RequestBody;
   /** What the engine must snapshot around it: these project paths, or the whole tree. */
   writes?: string[] | "tree";
   /** The command, where it will run outside the sandbox. */
@@ -164,15 +164,15 @@ export interface Workspace {
    * Works out what making these changes, in order, would do to the tree as it is now, merging with other edits.
    * It writes nothing, and leaves out what is already so.
    */
-  fit(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }>;
-  /** Writes what `fit` returned. */
+  rebase(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }>;
+  /** Writes what `rebase` returned. */
   write(changes: FileChange[]): Promise<void>;
   /** A unified diff. */
   diff(changes: FileChange[]): Promise<string>;
   /** Why checks in a copy might not test the copy's own code; `undefined` where they will. */
-  whyNoBranches(): Promise<string | undefined>;
+  whyNoCopies(): Promise<string | undefined>;
   /** A copy of the tree as it is now. Its versions of files are good in this workspace too. */
-  branch(): Promise<Workspace>;
+  copy(): Promise<Workspace>;
   /** Ends its processes, and removes it if it is a copy. */
   close(): Promise<void>;
 }

@@ -1,16 +1,16 @@
-import type { Entry } from "../session/log.ts";
+import type { NewEvent } from "../session/log.ts";
 import { type Lane, laneOf, MAIN, planUnderWay, type SessionState } from "../session/state.ts";
-import { lapse } from "./consent/withdraw.ts";
+import { withdrawRequests } from "./consent/withdraw.ts";
 import { moveLoop } from "./move-loop.ts";
 import { prepareModel } from "./moves/model.ts";
-import { halted, laneIn, type Run, type Stop, tellOnce } from "./run/context.ts";
-import { Turns } from "./steps/active-lanes.ts";
-import { workInBranch } from "./steps/parallel-step.ts";
+import { halted, laneIn, type RunContext, type Stop, tellOnce } from "./run/context.ts";
+import { ActiveLanes } from "./steps/active-lanes.ts";
+import { workInParallel } from "./steps/parallel-step.ts";
 import { endOfPlan, stepsToStart } from "./steps/schedule.ts";
 
 /** Advances a session for as long as there is something to do, and says why it stopped. */
-export async function advance(run: Run): Promise<Stop> {
-  const { state } = run.journal;
+export async function advance(run: RunContext): Promise<Stop> {
+  const { state } = run.log;
   while (onPlan(state) || state.turnOpen) {
     const work = onPlan(state) ? stepLoop : takeTurn;
     const stop = halted(run) ?? (await getReady(run)) ?? (await work(run));
@@ -20,23 +20,23 @@ export async function advance(run: Run): Promise<Stop> {
 }
 
 /** The step loop. It starts the steps that may start, and works on each in its lane until all have ended or stopped. */
-async function stepLoop(run: Run): Promise<Stop | undefined> {
-  const { state } = run.journal;
+async function stepLoop(run: RunContext): Promise<Stop | undefined> {
+  const { state } = run.log;
   const width = await widthOf(run);
-  const turns = new Turns(state);
+  const lanes = new ActiveLanes(state);
   run.spent.steps ??= state.view.plan?.steps.length;
   try {
     for (;;) {
       const seen = { wokenAt: state.wokenAt, revision: state.revision };
-      if (turns.mayStartMore()) await run.commit((latest) => stepsToStart(latest, width, run.newId));
+      if (lanes.mayStartMore()) await run.commit((latest) => stepsToStart(latest, width, run.newId));
       for (const lane of state.lanes.values()) {
-        if (hasWork(lane)) turns.start(lane.id, () => workIn({ ...run, lane: lane.id }, turns));
+        if (hasWork(lane)) lanes.start(lane.id, () => workIn({ ...run, lane: lane.id }, lanes));
       }
-      if (turns.working.length === 0) return turns.stop() ?? halted(run) ?? endOfPlan(state, width);
-      await nextChange(run, turns, seen);
+      if (lanes.working.length === 0) return lanes.stop() ?? halted(run) ?? endOfPlan(state, width);
+      await nextChange(run, lanes, seen);
     }
   } finally {
-    await Promise.all(turns.working);
+    await Promise.all(lanes.working);
   }
 }
 
@@ -45,24 +45,28 @@ function hasWork({ attempt, calls }: Lane): boolean {
   return attempt?.step !== undefined || calls.length > 0;
 }
 
-function workIn(run: Run, turns: Turns): Promise<Stop | undefined> {
-  if (run.lane !== MAIN) return workInBranch(run, turns);
+function workIn(run: RunContext, lanes: ActiveLanes): Promise<Stop | undefined> {
+  if (run.lane !== MAIN) return workInParallel(run, lanes);
   const { attempt } = laneIn(run);
   return moveLoop(run, () => attempt?.step !== undefined && laneIn(run).attempt === attempt);
 }
 
 /** Waits for what may free more work: a lane's end, or an answer or an edit while the lanes are still busy. */
-async function nextChange(run: Run, turns: Turns, seen: Pick<SessionState, "wokenAt" | "revision">): Promise<void> {
+async function nextChange(
+  run: RunContext,
+  lanes: ActiveLanes,
+  seen: Pick<SessionState, "wokenAt" | "revision">,
+): Promise<void> {
   const done = new AbortController();
   const userActed = (state: SessionState): boolean => state.wokenAt > seen.wokenAt || state.revision > seen.revision;
-  await Promise.race([...turns.working, run.journal.until(userActed, done.signal)]);
+  await Promise.race([...lanes.working, run.log.until(userActed, done.signal)]);
   done.abort();
 }
 
 /** The user's turn in Chat or Plan mode, or in Agent mode with no plan under way. */
-async function takeTurn(run: Run): Promise<Stop | undefined> {
-  const { mode } = run.journal.state.view;
-  await run.commit((state): Entry[] =>
+async function takeTurn(run: RunContext): Promise<Stop | undefined> {
+  const { mode } = run.log.state.view;
+  await run.commit((state): NewEvent[] =>
     mode === "agent" && !laneOf(state, MAIN).attempt ? [{ type: "task_started", attempt: run.newId() }] : [],
   );
   const { attempt } = laneIn(run);
@@ -76,19 +80,19 @@ function onPlan(state: SessionState): boolean {
 }
 
 /** Takes the project and readies the model, once for each mode that the run works in. */
-async function getReady(run: Run): Promise<Stop | undefined> {
-  const { mode } = run.journal.state.view;
+async function getReady(run: RunContext): Promise<Stop | undefined> {
+  const { mode } = run.log.state.view;
   if (run.once.has(`ready for ${mode}`)) return undefined;
   const stop = (mode === "agent" ? await run.lockProject() : undefined) ?? (await prepareModel(run));
   if (stop) return stop;
   run.once.add(`ready for ${mode}`);
-  await run.commit((state) => lapse(state, "download"));
+  await run.commit((state) => withdrawRequests(state, "download"));
   return undefined;
 }
 
-async function widthOf(run: Run): Promise<number> {
-  const { parallel } = run.journal.state.course;
-  const why = parallel > 1 && (run.whyNoBranches ?? (await run.workspace?.whyNoBranches()));
+async function widthOf(run: RunContext): Promise<number> {
+  const { parallel } = run.log.state.parameters;
+  const why = parallel > 1 && (run.whyNoCopies ?? (await run.workspace?.whyNoCopies()));
   if (why) await tellOnce(run, "warning", `The steps run in order, not side by side. ${why}`);
   return why ? 1 : parallel;
 }

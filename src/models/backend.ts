@@ -1,8 +1,8 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import type { ModelFailure, ModelHooks } from "../engine/ports.ts";
+import type { Env } from "../system/env.ts";
 import { figure } from "../text/text.ts";
 
-export type Env = Record<string, string | undefined>;
 export type Wire = "tools" | "schema";
 
 /** The window, in tokens, where nothing says otherwise. */

@@ -1,4 +1,4 @@
-import type { Env } from "./backend.ts";
+import type { Env } from "../system/env.ts";
 import { PROVIDERS } from "./hosted/providers.ts";
 import { localModels } from "./local/store.ts";
 import { firstSet } from "./tuning.ts";

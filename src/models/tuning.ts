@@ -1,5 +1,5 @@
+import type { Env } from "../system/env.ts";
 import { WaymarkError } from "../text/errors.ts";
-import type { Env } from "./backend.ts";
 
 export interface Tuning {
   retries: number;

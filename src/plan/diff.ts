@@ -48,11 +48,11 @@ export function sameLimits(a: Limits, b: Limits): boolean {
 
 /** The fewest steps whose moving explains the new order: all but a longest run that kept its order. */
 export function movedIds(was: Step[], now: Step[]): Set<string> {
-  type Run = { id: string; position: number; previous: Run | undefined };
+  type Chain = { id: string; position: number; previous: Chain | undefined };
   const positions = new Map(was.map((step, position) => [step.id, position]));
   const moved = new Set<string>();
   // `runs[n]` is the run of n + 1 steps that ends earliest in the old order.
-  const runs: Run[] = [];
+  const runs: Chain[] = [];
   for (const { id } of now) {
     const position = positions.get(id);
     if (position === undefined) continue;

@@ -1,5 +1,6 @@
 import type { Command } from "../session/commands.ts";
-import type { Answer, Need } from "../session/events.ts";
+import type { Answer, RequestBody } from "../session/events.ts";
+import { optionNamed } from "../session/requests.ts";
 import type { SessionView } from "../session/view.ts";
 
 export interface Choice {
@@ -15,15 +16,15 @@ const TYPED_DECISIONS = new Map([
 ]);
 
 /** The answers that a face offers for a request. A question takes any text besides. */
-export function choicesFor(need: Need): Choice[] {
-  switch (need.kind) {
+export function choicesFor(request: RequestBody): Choice[] {
+  switch (request.kind) {
     case "question":
-      return (need.options ?? []).map((text) => ({ label: text, answer: { approved: true, text } }));
+      return (request.options ?? []).map((text) => ({ label: text, answer: { approved: true, text } }));
     case "amendment":
       return either("Accept", "Reject");
     case "outside": {
-      const label = `Always allow ${need.prefixes.join(", ")} in this project`;
-      const always = need.prefixes.length > 0 ? [{ label, answer: { approved: true, always: true } }] : [];
+      const label = `Always allow ${request.prefixes.join(", ")} in this project`;
+      const always = request.prefixes.length > 0 ? [{ label, answer: { approved: true, always: true } }] : [];
       return either("Allow once", "Don't allow").toSpliced(1, 0, ...always);
     }
     case "host":
@@ -58,11 +59,6 @@ export function typedCommand(
     request: request.id,
     ...(approved === undefined ? { approved: false, text } : { approved }),
   };
-}
-
-/** The option that a number picks. A number that is itself an option stands for itself. */
-export function optionNamed(text: string, options: string[] = []): string | undefined {
-  return /^\d+$/.test(text) && !options.includes(text) ? options[Number(text) - 1] : undefined;
 }
 
 function either(approve: string, reject: string): Choice[] {

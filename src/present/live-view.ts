@@ -2,12 +2,12 @@ import { type AgentEvent, isStored } from "../session/events.ts";
 import { emptyView, foldView, type SessionView } from "../session/view.ts";
 
 /** The part of a session that can be followed. */
-export interface Followed {
+export interface EventSource {
   events(options: { after?: number; follow?: boolean; signal?: AbortSignal }): AsyncIterable<AgentEvent>;
   view(): Promise<SessionView>;
 }
 
-export interface FollowerListener {
+export interface LiveViewListener {
   /** The view includes the event already. `past` marks one from before the following began. */
   event(event: AgentEvent, past: boolean): void;
   /** The events can no longer be read. */
@@ -15,14 +15,14 @@ export interface FollowerListener {
 }
 
 /** Keeps the view of a session current, for a face that stays open on it. */
-export class Follower {
+export class LiveView {
   view = emptyView;
   private readonly closing = new AbortController();
   private readonly waiting: (() => void)[] = [];
 
   constructor(
-    private readonly session: Followed,
-    private readonly listener: FollowerListener,
+    private readonly session: EventSource,
+    private readonly listener: LiveViewListener,
   ) {}
 
   get closed(): boolean {
@@ -37,7 +37,7 @@ export class Follower {
       .finally(() => this.close());
   }
 
-  /** Resolves once the condition holds, the signal aborts or the follower is closed. */
+  /** Resolves once the condition holds, the signal aborts or the view is closed. */
   async until(holds: (view: SessionView) => boolean, signal?: AbortSignal): Promise<void> {
     const wake = (): void => this.wake();
     signal?.addEventListener("abort", wake);

@@ -19,7 +19,7 @@ export const attachmentSchema = z.discriminatedUnion("kind", [
   }),
 ]);
 
-const course = {
+const runParameters = {
   /** Pause once this step, by id or number, has ended. */
   until: z.string().optional(),
   /** How many independent steps may run at once. */
@@ -40,7 +40,7 @@ export const commandSchema = z.discriminatedUnion("type", [
     step: z.string().optional(),
     /** In Plan mode: start the plan as soon as it is published. Nobody sees it, so it grants nothing. */
     apply: z.boolean().optional(),
-    parallel: course.parallel,
+    parallel: runParameters.parallel,
   }),
   z.object({ type: z.literal("mode"), mode }),
   z.object({ type: z.literal("model"), model: z.string().min(1) }),
@@ -50,9 +50,9 @@ export const commandSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("edit"), revision, edits: z.array(editSchema) }),
   z.object({ type: z.literal("delete_plan"), revision }),
   /** Starts the plan, or goes on with a stopped one. While it runs, this only changes `until`. */
-  z.object({ type: z.literal("start"), revision, ...course }),
+  z.object({ type: z.literal("start"), revision, ...runParameters }),
   /** Goes on after any stop, and retries failed steps. It never starts a plan and never approves. */
-  z.object({ type: z.literal("resume"), ...course }),
+  z.object({ type: z.literal("resume"), ...runParameters }),
   /** Stops after the current action. */
   z.object({ type: z.literal("pause") }),
   /** Stops at once. */

@@ -54,7 +54,7 @@ export interface Revision {
 }
 
 /** What only a person can decide. */
-export type Need =
+export type RequestBody =
   | { kind: "question"; question: string; options?: string[] }
   | { kind: "amendment"; reason: string; changes: PlanChange[] }
   | { kind: "outside"; command: string; prefixes: string[]; why?: string }
@@ -68,7 +68,7 @@ export type Need =
   | { kind: "download"; what: string }
   | { kind: "trust"; file: string; settings: string[] };
 
-export type UserRequest = Need & { id: string; step?: string };
+export type UserRequest = RequestBody & { id: string; step?: string };
 
 export interface Answer {
   approved: boolean;
@@ -86,7 +86,7 @@ export interface Call {
 }
 
 /** Where in the work an event belongs. */
-export interface Place {
+export interface EventScope {
   conversation?: string;
   step?: string;
   attempt?: string;
@@ -101,17 +101,24 @@ export type EventBody =
   | { type: "run_started"; mode: Mode }
   /** `reason` is a sentence for the user. `cause` marks a failure of the settings, or a pause that `until` asked for. */
   | { type: "run_ended"; outcome: Outcome; reason?: string; cause?: "settings" | "until" }
-  | ({ type: "move"; text: string; progress?: string; next_moves?: string[]; calls: Call[]; usage: Usage } & Place)
-  | ({ type: "call_started"; call: string } & Place)
-  | ({ type: "call_ended"; call: string; ok: boolean; output: string; files: ChangedFile[]; diff?: string } & Place)
+  | ({ type: "move"; text: string; progress?: string; next_moves?: string[]; calls: Call[]; usage: Usage } & EventScope)
+  | ({ type: "call_started"; call: string } & EventScope)
+  | ({
+      type: "call_ended";
+      call: string;
+      ok: boolean;
+      output: string;
+      files: ChangedFile[];
+      diff?: string;
+    } & EventScope)
   /** A new revision. `fresh` marks a plan that replaces the one before, or is the first. */
   | ({ type: "plan"; plan: Plan; fresh: boolean } & Omit<Revision, "revision">)
   | { type: "plan_started"; revision: number }
   | { type: "plan_deleted" }
   /** `branch` is set where the step runs beside others. */
   | { type: "step_started"; step: string; attempt: string; branch: boolean }
-  | ({ type: "check_started"; check: string } & Place)
-  | ({ type: "check_ended" } & CheckResult & Place)
+  | ({ type: "check_started"; check: string } & EventScope)
+  | ({ type: "check_ended" } & CheckResult & EventScope)
   | { type: "record"; record: StepRecord }
   /** The step is pending again, its files kept. */
   | { type: "step_reset"; step: string; why: string }

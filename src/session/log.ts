@@ -11,7 +11,7 @@ export interface Claim {
 }
 
 /** How a run is to proceed. Absent fields stay as they were, and `null` clears one. */
-export interface Course {
+export interface RunParameters {
   until?: string | null;
   parallel?: number;
   /** Start the plan as soon as it is published. */
@@ -67,7 +67,7 @@ type WithInner<Body> = Body extends { type: infer Type }
 
 type PrivateBody =
   /** There is work to do. */
-  | { type: "wake"; course?: Course }
+  | { type: "wake"; course?: RunParameters }
   | { type: "halt"; how: "paused" | "interrupted" }
   /** From the session that this one was forked from. */
   | { type: "inherited"; dialogue: DialogueEntry[]; limits?: GivenLimits }
@@ -98,12 +98,12 @@ type PrivateBody =
   | { type: "placed"; work: string; where: "project" | "branch"; changes: FileChange[] };
 
 /** A fact about to be stored. */
-export type Entry = WithInner<EventBody> | PrivateBody;
+export type NewEvent = WithInner<EventBody> | PrivateBody;
 
 /** A stored fact. `seq` counts from 1 without gaps, and `command` is the id of the command that caused it. */
-export type LogEvent = Entry & { seq: number; at: number; command?: string };
+export type LogEvent = NewEvent & { seq: number; at: number; command?: string };
 
-export type EventOf<Type extends Entry["type"]> = Extract<LogEvent, { type: Type }>;
+export type EventOf<Type extends NewEvent["type"]> = Extract<LogEvent, { type: Type }>;
 
 const PRIVATE: Record<PrivateBody["type"], true> = {
   wake: true,

@@ -1,7 +1,8 @@
 import type { Plan, Step } from "../plan/plan.ts";
+import { estimateTokens } from "../text/tokens.ts";
 import type { FileChange } from "./changes.ts";
 import type { GivenLimits } from "./commands.ts";
-import type { Answer, Call, CheckResult, Mode, Need, Outcome, Place, StepRecord } from "./events.ts";
+import type { Answer, Call, CheckResult, EventScope, Mode, Outcome, RequestBody, StepRecord } from "./events.ts";
 import type { Claim, DialogueEntry, ModelOrigin } from "./log.ts";
 import type { Image, Message, ModelCall } from "./message.ts";
 import { emptyView, type SessionView } from "./view.ts";
@@ -25,7 +26,7 @@ export interface Conversation {
 export interface PendingCall {
   call: Call;
   sent: ModelCall;
-  place: Place;
+  scope: EventScope;
   truncated: boolean;
   /** Set once its intent is stored. */
   started?: { mark?: string };
@@ -84,7 +85,7 @@ export interface Work {
   beyond: FileChange[];
   outside: string[];
   /** Its changes are in a copy, not in the project. */
-  inBranch: boolean;
+  inCopy: boolean;
   record?: StepRecord;
 }
 
@@ -105,12 +106,12 @@ export interface SessionState {
   work: Map<string, Work>;
   undone: Work[];
   /** Requests by the key under which the engine asks. */
-  asked: Map<string, { id: string; lane: string; need: Need; answer?: Answer }>;
+  requests: Map<string, { id: string; lane: string; body: RequestBody; answer?: Answer }>;
   /** What a person has seen and approved. */
   approved: { outside: Set<string>; checks: Set<string>; hosts: Set<string>; secrets: Set<string> };
   /** Steps whose check was changed with nobody looking. */
-  unvouched: Set<string>;
-  course: { until?: string; parallel: number; apply: boolean; limits?: GivenLimits };
+  unreviewedChecks: Set<string>;
+  parameters: { until?: string; parallel: number; apply: boolean; limits?: GivenLimits };
   model?: ModelOrigin & { name: string };
   /** The user's message still awaits its end: a reply, a plan or a `finish`. */
   turnOpen: boolean;
@@ -140,10 +141,10 @@ export function emptyState(): SessionState {
     lanes: new Map([[MAIN, newLane(MAIN)]]),
     work: new Map(),
     undone: [],
-    asked: new Map(),
+    requests: new Map(),
     approved: { outside: new Set(), checks: new Set(), hosts: new Set(), secrets: new Set() },
-    unvouched: new Set(),
-    course: { parallel: 1, apply: false },
+    unreviewedChecks: new Set(),
+    parameters: { parallel: 1, apply: false },
     turnOpen: false,
     unread: false,
     due: false,
@@ -152,7 +153,7 @@ export function emptyState(): SessionState {
 }
 
 export function newWork(key: string, step: string | undefined): Work {
-  return { key, step, changes: [], beyond: [], outside: [], inBranch: false };
+  return { key, step, changes: [], beyond: [], outside: [], inCopy: false };
 }
 
 /** A branch that has ended reads as an empty lane. */
@@ -165,7 +166,7 @@ export function stepOf(state: SessionState, id: string | undefined): Step | unde
 }
 
 /** Work is kept under its step, or under its attempt where it has none. */
-export function workKey({ step, attempt }: Place): string {
+export function workKey({ step, attempt }: EventScope): string {
   return step === undefined ? `task ${attempt}` : `step ${step}`;
 }
 
@@ -173,7 +174,7 @@ export function workOf(state: SessionState, attempt: Attempt): Work | undefined 
   return state.work.get(workKey({ step: attempt.step, attempt: attempt.id }));
 }
 
-export function placeOf({ conversation, attempt }: Lane): Place {
+export function scopeOf({ conversation, attempt }: Lane): EventScope {
   return { conversation: conversation?.id, step: attempt?.step, attempt: attempt?.id };
 }
 
@@ -185,5 +186,10 @@ export function planUnderWay(state: SessionState): Plan | undefined {
 
 /** Each of these must allow a write or a command. */
 export function limitsOf(state: SessionState): GivenLimits[] {
-  return [state.view.plan?.limits, state.course.limits].filter((limits) => limits !== undefined);
+  return [state.view.plan?.limits, state.parameters.limits].filter((limits) => limits !== undefined);
+}
+
+/** The size of the lane's next request: its conversation, and what waits in its inbox. */
+export function contextUsed({ conversation, inbox }: Lane): number {
+  return inbox.reduce((sum, note) => sum + estimateTokens(note.text, note.images?.length), conversation?.tokens ?? 0);
 }

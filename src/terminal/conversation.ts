@@ -92,7 +92,7 @@ function lasts(item: TranscriptItem): boolean {
 
 /** A run that ends on a failed step gives that step's record as its reason. */
 function repeatsFailure(item: TranscriptItem, before: TranscriptItem | undefined): boolean {
-  const [ending, record] = [item, before].map((entry) => (entry?.kind === "milestone" ? entry.event : undefined));
-  const failedRun = ending?.type === "run_ended" && ending.outcome === "failed";
+  const [runEnded, record] = [item, before].map((entry) => (entry?.kind === "milestone" ? entry.event : undefined));
+  const failedRun = runEnded?.type === "run_ended" && runEnded.outcome === "failed";
   return failedRun && record?.type === "record" && record.record.outcome === "failed";
 }

@@ -1,5 +1,5 @@
 import type { Agent, Session } from "../agent/api.ts";
-import { Follower, type FollowerListener } from "../present/live-view.ts";
+import { LiveView, type LiveViewListener } from "../present/live-view.ts";
 import { foldTranscript, type TranscriptItem } from "../present/transcript.ts";
 import type { Command } from "../session/commands.ts";
 import type { AgentEvent } from "../session/events.ts";
@@ -9,14 +9,14 @@ import { emptyView, type SessionView } from "../session/view.ts";
 export class Thread {
   /** How many independent steps may run at once, from the next command that sets a plan going. */
   parallel?: number;
-  private opened?: { session: Session; follower: Follower };
+  private opened?: { session: Session; live: LiveView };
   private unstored = emptyView;
   private folded: TranscriptItem[] = [];
   private readonly unfolded: AgentEvent[] = [];
 
   constructor(
     private readonly agent: Agent,
-    private readonly listener: FollowerListener,
+    private readonly listener: LiveViewListener,
   ) {}
 
   get id(): string | undefined {
@@ -24,7 +24,7 @@ export class Thread {
   }
 
   get view(): SessionView {
-    return this.opened?.follower.view ?? this.unstored;
+    return this.opened?.live.view ?? this.unstored;
   }
 
   get items(): readonly TranscriptItem[] {
@@ -33,15 +33,15 @@ export class Thread {
   }
 
   async open(session: Session): Promise<void> {
-    const follower = new Follower(session, {
+    const live = new LiveView(session, {
       failure: (error) => this.listener.failure(error),
       event: (event, past) => {
         this.unfolded.push(event);
         this.listener.event(event, past);
       },
     });
-    await follower.start();
-    this.opened = { session, follower };
+    await live.start();
+    this.opened = { session, live };
   }
 
   /** Resolves once the view shows the command, so that the next one names the right revision. */
@@ -52,7 +52,7 @@ export class Thread {
     }
     const setsCourse = command.type === "start" || command.type === "resume" || command.type === "message";
     await (await this.session()).send(setsCourse ? { ...command, parallel: this.parallel } : command);
-    await this.opened?.follower.catchUp();
+    await this.opened?.live.catchUp();
   }
 
   async session(): Promise<Session> {
@@ -64,6 +64,6 @@ export class Thread {
   }
 
   close(): void {
-    this.opened?.follower.close();
+    this.opened?.live.close();
   }
 }

@@ -4,14 +4,19 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The object that this text holds, if it is JSON and holds one. */
-export function objectIn(text: string): JsonObject | undefined {
+/** Gives `undefined` for text that is not JSON. */
+export function parseJson(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+/** The object that this text holds, if it is JSON and holds one. */
+export function objectIn(text: string): JsonObject | undefined {
+  const value = parseJson(text);
+  return isObject(value) ? value : undefined;
 }
 
 export function mapValues<From, To>(

@@ -22,7 +22,7 @@ export const editFileTool = fileTool({
       throw new FileError("old_text and new_text are the same, line ends aside, so there is nothing to change.");
     }
     return {
-      needs: await consentFor(location, files, context),
+      consent: await consentFor(location, files, context),
       writes: [location.path],
       async run() {
         const file = await files.read(location);

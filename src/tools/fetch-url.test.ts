@@ -15,7 +15,7 @@ async function fetchAnswer(type, body, status = 200) {
 
 it("asks for a host and its port before it sends anything", async () => {
   const { url, host, paths } = await webServer((_, response) => response.end("hello"));
-  expect(await fetchWith(["127.0.0.1"], url)).toEqual({ needs: { kind: "host", host, url: `${url}/` } });
+  expect(await fetchWith(["127.0.0.1"], url)).toEqual({ consent: { kind: "host", host, url: `${url}/` } });
   expect(paths).toEqual([]);
   expect((await fetchWith([host], url)).text).toBe("hello");
 });

@@ -11,7 +11,7 @@ export const fetchUrlTool = zodTool({
     const url = webAddress(args.url);
     if (typeof url === "string") return { ok: false, text: url };
     return {
-      needs: granted.hosts.includes(url.host) ? undefined : { kind: "host", host: url.host, url: url.href },
+      consent: granted.hosts.includes(url.host) ? undefined : { kind: "host", host: url.host, url: url.href },
       run: () => fetchPage(url, { signal }),
     };
   },

@@ -111,7 +111,7 @@ describe("secret files", () => {
         p.write(path, ""),
         p.call("search", { pattern: "K", path }),
       ];
-      for (const result of results) expect(await result).toEqual({ needs: { kind: "secret", path: ".env" } });
+      for (const result of results) expect(await result).toEqual({ consent: { kind: "secret", path: ".env" } });
     }
     p.context.granted.secrets.push(".env");
     expect((await p.read("notes.txt")).text).toBe("KEY=hunter2\n");
@@ -130,7 +130,7 @@ describe("secret files", () => {
     await p.write(".env", "KEY=\n");
     expect((await p.read(".env")).text).toBe("KEY=\n");
     put(p.root, files);
-    expect((await p.read(".env")).needs.kind).toBe("secret");
+    expect((await p.read(".env")).consent.kind).toBe("secret");
   });
 });
 
@@ -138,7 +138,7 @@ describe("in a branch", () => {
   it("works on the copy, and reads ignored files from the project", async () => {
     const main = project({ ".gitignore": "node_modules\n", "pkg/a": "old", gone: "", "node_modules/dep/i.js": "dep" });
     main.link("node_modules/pkg", "../pkg");
-    const workspace = await main.workspace.branch();
+    const workspace = await main.workspace.copy();
     onTestFinished(() => workspace.close());
     const branch = toolsIn(workspace);
     fs.rmSync(join(workspace.dir, "gone"));

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { type ToolDefinition, zodTool } from "../engine/calls/define-tool.ts";
 import type { Action, Tool, ToolContext, ToolResult } from "../engine/ports.ts";
 import { whyNotWritable } from "../plan/limits/limits.ts";
-import type { Need } from "../session/events.ts";
+import type { RequestBody } from "../session/events.ts";
 import type { Location } from "../workspace/files/access/layout.ts";
 import type { TextFile } from "../workspace/files/content/text-file.ts";
 import { causeOf, FileError } from "../workspace/files/errors.ts";
@@ -36,7 +36,7 @@ export async function consentFor(
   location: Location,
   files: ProjectFiles,
   { granted, seen }: ToolContext,
-): Promise<Need | undefined> {
+): Promise<RequestBody | undefined> {
   if (!location.secret || granted.secrets.includes(location.path)) return undefined;
   const content = await files.read(location);
   if (content.kind === "missing" || content.kind === "folder") return undefined;

@@ -10,7 +10,7 @@ export const readFileTool = fileTool({
   async prepare({ path, offset, limit }, files, context) {
     const location = files.layout.locate(path);
     return {
-      needs: await consentFor(location, files, context),
+      consent: await consentFor(location, files, context),
       async run() {
         const content = await files.read(location);
         const { text } = await readPageWithin(context.room, path, content, { offset, limit, signal: context.signal });

@@ -25,7 +25,7 @@ function toolIn(root, env = {}) {
     });
   const run = async (mode, args, options = {}) => {
     const action = await prepare(mode, args, options);
-    expect(action.needs).toBeUndefined();
+    expect(action.consent).toBeUndefined();
     return action.run ? action.run() : action;
   };
   return { prepare, run };
@@ -107,12 +107,12 @@ describe("Agent mode", () => {
     const { prepare } = toolIn(folder());
     const args = { command: "git add -A && git commit -m x", outside_sandbox: true };
     expect(await prepare("agent", args, { prefixes: ["git add"] })).toMatchObject({
-      needs: { kind: "outside", command: args.command, prefixes: ["git commit"] },
+      consent: { kind: "outside", command: args.command, prefixes: ["git commit"] },
       outside: args.command,
       writes: "tree",
     });
     expect(await prepare("agent", args, { prefixes: ["git"] })).toMatchObject({
-      needs: undefined,
+      consent: undefined,
       outside: args.command,
     });
   });
@@ -120,8 +120,8 @@ describe("Agent mode", () => {
   test("with no sandbox, all but read-only commands count as outside", async () => {
     const { prepare, run } = toolIn(folder({ f: "" }), { WAYMARK_SANDBOX: "off" });
     expect((await run("agent", { command: "ls" })).text).toBe("f");
-    const { needs } = await prepare("agent", { command: "npm test" });
-    expect(needs).toMatchObject({ prefixes: ["npm test"], why: expect.stringContaining("no sandbox") });
+    const { consent } = await prepare("agent", { command: "npm test" });
+    expect(consent).toMatchObject({ prefixes: ["npm test"], why: expect.stringContaining("no sandbox") });
   });
 
   test("never_run refuses at once, even what is granted", async () => {

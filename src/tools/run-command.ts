@@ -45,8 +45,9 @@ async function prepare(call: Args, context: ToolContext): Promise<Action | ToolR
   const outside = call.outside_sandbox || (why && (await shell.whyNotReadOnly(command, context.granted.secrets)));
   if (!outside) return { writes: "tree", ...staged((go) => run(call, "agent", shell, context, go)) };
   const prefixes = await shell.uncovered(command, context.granted.prefixes);
-  const needs = prefixes.length > 0 ? { kind: "outside" as const, command, prefixes, ...(why && { why }) } : undefined;
-  return { needs, outside: command, writes: "tree", run: runIn("outside") };
+  const consent =
+    prefixes.length > 0 ? { kind: "outside" as const, command, prefixes, ...(why && { why }) } : undefined;
+  return { consent, outside: command, writes: "tree", run: runIn("outside") };
 }
 
 /** Building a command's sandbox takes as long as the snapshot before it, so it is built meanwhile, and waits for the word. */
@@ -116,11 +117,11 @@ function describeDiscarded({ discarded }: CommandRun): string {
 }
 
 /** What the model can do next. */
-function advice({ ending, lingers, blocked, hidden }: CommandRun, where: RunOptions["where"]): string[] {
+function advice({ status, lingers, blocked, hidden }: CommandRun, where: RunOptions["where"]): string[] {
   const lines: string[] = [];
   if (lingers) lines.push("It goes on in the background until this run ends, or you kill it.");
-  if (ending.kind === "timeout") lines.push("Give it a larger timeout_s, or set background if it is a server.");
-  if (ending.kind === "refused")
+  if (status.kind === "timeout") lines.push("Give it a larger timeout_s, or set background if it is a server.");
+  if (status.kind === "refused")
     lines.push("Use plain commands that only read, such as ls, cat, grep, find or git log.");
   if (hidden?.length) lines.push("If the command needs one of them, read_file asks the user for it.");
   if (blocked) {

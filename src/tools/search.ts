@@ -14,7 +14,7 @@ export const searchTool = fileTool({
   async prepare({ pattern, path = "", glob }, files, context) {
     const place = files.layout.locate(path);
     return {
-      needs: await consentFor(place, files, context),
+      consent: await consentFor(place, files, context),
       run: async () => ({
         ok: true,
         text: await searchFiles(files.layout, place, { pattern, glob, signal: context.signal }),

@@ -11,7 +11,7 @@ export const writeFileTool = fileTool({
   async prepare({ path, content }, files, context) {
     const location = locateWritable(path, files, context);
     return {
-      needs: await consentFor(location, files, context),
+      consent: await consentFor(location, files, context),
       writes: [location.path],
       async run() {
         const found = await files.read(location);

@@ -4,8 +4,9 @@
  */
 import { execFile } from "node:child_process";
 import { delimiter } from "node:path";
+import type { Env } from "../system/env.ts";
 import { codeOf } from "./files/errors.ts";
-import { type Env, trustedPath } from "./shell/paths.ts";
+import { trustedPath } from "./shell/paths.ts";
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const TIME_LIMIT_MS = 30_000;

@@ -67,8 +67,8 @@ export class ProjectWorkspace implements Workspace {
     return this.snapshots.changesSince(mark);
   }
 
-  fit(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
-    return this.snapshots.fit(changes);
+  rebase(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
+    return this.snapshots.rebase(changes);
   }
 
   write(changes: FileChange[]): Promise<void> {
@@ -79,11 +79,11 @@ export class ProjectWorkspace implements Workspace {
     return this.snapshots.diff(changes);
   }
 
-  whyNoBranches(): Promise<string | undefined> {
+  whyNoCopies(): Promise<string | undefined> {
     return this.shell.whyNoCopies();
   }
 
-  async branch(): Promise<ProjectWorkspace> {
+  async copy(): Promise<ProjectWorkspace> {
     const branch = new ProjectWorkspace(this.options, await this.snapshots.copy());
     branch.warm(true);
     return branch;

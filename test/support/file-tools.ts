@@ -6,7 +6,7 @@ import { projectTools } from "../../src/tools/index.ts";
 import { openProject } from "../../src/workspace/project.ts";
 import { folder } from "./folders.ts";
 
-/** Calls tools as the engine does. A call that needs consent returns `{ needs }` and does not run. */
+/** Calls tools as the engine does. A call that needs consent returns `{ consent }` and does not run. */
 export function caller(tools, extra = {}) {
   const seen = new Map();
   const granted = { prefixes: [], hosts: [], secrets: [] };
@@ -28,7 +28,7 @@ export function caller(tools, extra = {}) {
     if (invalid) return { invalid };
     const action = await tool.prepare(args, context);
     if (!action.run) return action;
-    if (action.needs) return { needs: action.needs };
+    if (action.consent) return { consent: action.consent };
     const result = await action.run();
     for (const [path, hash] of Object.entries(result.seen ?? {})) seen.set(path, hash);
     return { ...result, writes: action.writes };

@@ -20,7 +20,7 @@ export function watching(root, { state = folder(), env = { PATH: process.env.PAT
     return { ...found, names: namesOf(found.changes) };
   };
   const apply = async (changes) => {
-    const fitted = await snapshots.fit(changes);
+    const fitted = await snapshots.rebase(changes);
     expect(fitted.conflicts).toEqual([]);
     await snapshots.write(fitted.changes);
   };

@@ -1,10 +1,10 @@
 import type { PlanChange } from "../../src/plan/plan.ts";
 import { t } from "../i18n/index.ts";
-import { createStore } from "../state/store.ts";
+import { observable } from "../state/observable.ts";
 import { token } from "./token.ts";
 
 /** What the last request showed: that the server answers, is out of reach, or refuses the token. */
-export const connection = createStore<"online" | "offline" | "locked">("online");
+export const connection = observable<"online" | "offline" | "locked">("online");
 
 /** A request that failed. With no `status`, no answer came, so it may or may not have arrived. */
 export class RequestError extends Error {

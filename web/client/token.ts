@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { keptStore } from "../state/store.ts";
+import { keptObservable } from "../state/observable.ts";
 
 /** Not a cookie, which the browser would also send to every other port of this machine. */
-export const token = keptStore("token", z.string(), "");
+export const token = keptObservable("token", z.string(), "");
 
 /** Takes the token out of the address, so that it shows in no bookmark and on no shared screen. */
 export function adoptToken(): void {

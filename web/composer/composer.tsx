@@ -4,7 +4,7 @@ import type { Mode } from "../../src/session/events.ts";
 import { t } from "../i18n/index.ts";
 import { useAct } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
-import { type Store, useStore } from "../state/store.ts";
+import { type Observable, useObservable } from "../state/observable.ts";
 import { IconButton } from "../ui/button.tsx";
 import { chooseFiles } from "../ui/files.ts";
 import { ArrowUpIcon, ClipIcon, StopIcon } from "../ui/icons.ts";
@@ -19,7 +19,7 @@ export interface Message {
 }
 
 interface ComposerProps {
-  unsent: Store<string>;
+  unsent: Observable<string>;
   placeholder: string;
   mode: Mode;
   model: string | undefined;
@@ -31,7 +31,7 @@ interface ComposerProps {
 }
 
 export function Composer({ unsent, placeholder, mode, model, ...on }: ComposerProps): ReactNode {
-  const text = useStore(unsent);
+  const text = useObservable(unsent);
   const [images, setImages] = useState<Image[]>([]);
   const [sending, run] = useAct();
   const isEmpty = !text.trim() && images.length === 0;

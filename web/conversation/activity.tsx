@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
 import type { SessionView } from "../../src/session/view.ts";
 import { formatPercent, t } from "../i18n/index.ts";
-import type { Feed } from "../state/feed.ts";
 import { useSession } from "../state/session.ts";
+import type { SessionData } from "../state/session-data.ts";
 import { Button } from "../ui/button.tsx";
 import { PlayIcon, SpinnerIcon } from "../ui/icons.ts";
 import { BranchTag } from "./step-names.tsx";
 
 /** The end of the conversation: where the work stands and what comes next, or a way to go on after a stop. */
-export function Activity({ feed }: { feed: Feed }): ReactNode {
-  const { view, status, items } = feed;
+export function Activity({ data }: { data: SessionData }): ReactNode {
+  const { view, status, items } = data;
   if (view.requests.length > 0 && !status) return null;
   if (!view.running) return <GoOn view={view} />;
   if (status) {

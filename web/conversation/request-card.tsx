@@ -11,7 +11,7 @@ import { Fold } from "../ui/fold.tsx";
 import { QuestionIcon } from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { Line } from "./milestone-entry.tsx";
-import { describeDecision } from "./need.tsx";
+import { describeDecision } from "./request-text.tsx";
 import { BranchTag } from "./step-names.tsx";
 
 type Question = Extract<UserRequest, { kind: "question" }>;

@@ -1,8 +1,8 @@
 import { createContext, type ReactNode, use } from "react";
 import { t } from "../i18n/index.ts";
-import type { Feed, StepName } from "../state/feed.ts";
+import type { SessionData, StepName } from "../state/session-data.ts";
 
-export const StepNames = createContext<Feed["steps"]>(new Map());
+export const StepNames = createContext<SessionData["steps"]>(new Map());
 
 export function useStepName(id: string | undefined): StepName | undefined {
   const names = use(StepNames);

@@ -2,7 +2,7 @@ import { memo, type ReactNode, useEffect, useMemo } from "react";
 import type { TranscriptItem } from "../../src/present/transcript.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
-import type { Feed } from "../state/feed.ts";
+import type { SessionData } from "../state/session-data.ts";
 import { IconButton } from "../ui/button.tsx";
 import { ArrowDownIcon } from "../ui/icons.ts";
 import { Activity } from "./activity.tsx";
@@ -13,9 +13,9 @@ import { useScroll } from "./use-scroll.ts";
 /** Few enough to draw within a frame. */
 const BATCH_SIZE = 16;
 
-export function Transcript({ feed }: { feed: Feed }): ReactNode {
-  const { view } = feed;
-  const items = useMemo(() => feed.items.filter(isWorthShowing), [feed.items]);
+export function Transcript({ data }: { data: SessionData }): ReactNode {
+  const { view } = data;
+  const items = useMemo(() => data.items.filter(isWorthShowing), [data.items]);
   const batches = useMemo(() => inBatches(items), [items]);
   const { scroller, first, following, toEnd } = useScroll(batches.length);
   const reversible = view.running ? undefined : lastReversible(items, view);
@@ -30,7 +30,7 @@ export function Transcript({ feed }: { feed: Feed }): ReactNode {
           {batches.slice(first).map((batch) => (
             <Batch key={batch.start} items={batch.items} reversible={reversible} />
           ))}
-          <Activity feed={feed} />
+          <Activity data={data} />
           {view.requests.map((request) => (
             <RequestCard key={request.id} request={request} />
           ))}

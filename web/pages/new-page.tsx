@@ -7,9 +7,9 @@ import { t } from "../i18n/index.ts";
 import { importPlan } from "../plan/transfer.ts";
 import { useUnsent } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
+import { useObservable } from "../state/observable.ts";
 import { useProject } from "../state/project.ts";
 import { navigate, route } from "../state/route.ts";
-import { useStore } from "../state/store.ts";
 import { Button } from "../ui/button.tsx";
 import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
@@ -19,7 +19,7 @@ import { Page } from "./page.tsx";
 /** The first screen. A session is made by the first message, so that looking around leaves none behind. */
 export function NewPage(): ReactNode {
   const { api, details, error, reload } = useProject();
-  const { tour } = useStore(route);
+  const { tour } = useObservable(route);
   const [mode, setMode] = useState<Mode>("plan");
   const [model, setModel] = useState<string>();
   const unsent = useUnsent(`new in ${api.base}`);

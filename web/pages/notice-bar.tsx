@@ -2,12 +2,12 @@ import type { ReactNode } from "react";
 import { t } from "../i18n/index.ts";
 import { ChangeList } from "../plan/change-list.tsx";
 import { notice } from "../state/notice.ts";
-import { useStore } from "../state/store.ts";
+import { useObservable } from "../state/observable.ts";
 import { IconButton } from "../ui/button.tsx";
 import { AlertIcon, CloseIcon, WarningIcon } from "../ui/icons.ts";
 
 export function NoticeBar(): ReactNode {
-  const shown = useStore(notice);
+  const shown = useObservable(notice);
   if (!shown) return null;
   return (
     <div className={`notice ${shown.level}`} role="alert">

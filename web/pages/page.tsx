@@ -1,8 +1,8 @@
 import { createContext, type ReactNode, use } from "react";
 import { connection } from "../client/request.ts";
 import { t } from "../i18n/index.ts";
+import { useObservable } from "../state/observable.ts";
 import { hrefOf, route } from "../state/route.ts";
-import { useStore } from "../state/store.ts";
 import { IconButton } from "../ui/button.tsx";
 import { MenuIcon, OfflineIcon, TourIcon } from "../ui/icons.ts";
 
@@ -17,8 +17,8 @@ interface PageProps {
 }
 
 export function Page({ title, needsYou, aside, children }: PageProps): ReactNode {
-  const offline = useStore(connection) === "offline";
-  const { tour } = useStore(route);
+  const offline = useObservable(connection) === "offline";
+  const { tour } = useObservable(route);
   return (
     <main className="page">
       <title>{`${needsYou ? "● " : ""}${title} · Waymark`}</title>

@@ -8,10 +8,10 @@ import { formatCompact, t } from "../i18n/index.ts";
 import { PlanPanel } from "../plan/plan-panel.tsx";
 import { usePageVisible, useUnsent } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
+import { useObservable } from "../state/observable.ts";
 import { useProject } from "../state/project.ts";
 import { hrefOf } from "../state/route.ts";
 import { OpenSession, SessionContext, useSession } from "../state/session.ts";
-import { useStore } from "../state/store.ts";
 import { AlertIcon, SearchIcon } from "../ui/icons.ts";
 import { Blank } from "./blank.tsx";
 import { NoticeBar } from "./notice-bar.tsx";
@@ -20,8 +20,8 @@ import { Page } from "./page.tsx";
 export function SessionPage({ id }: { id: string }): ReactNode {
   const { api, reloadSessions } = useProject();
   const [session] = useState(() => new OpenSession(api, id));
-  const feed = useStore(session.feed);
-  const { view, failure, loaded } = feed;
+  const data = useObservable(session.data);
+  const { view, failure, loaded } = data;
 
   // A browser allows six connections to a server, so hidden tabs hold one only while their run goes on.
   const following = usePageVisible() || view.running;
@@ -47,9 +47,9 @@ export function SessionPage({ id }: { id: string }): ReactNode {
   if (!loaded) return <Page title={t.loading} />;
   return (
     <SessionContext value={session}>
-      <StepNames value={feed.steps}>
+      <StepNames value={data.steps}>
         <Page title={title} needsYou={view.requests.length > 0} aside={<Tokens usage={view.usage} />}>
-          <Transcript feed={feed} />
+          <Transcript data={data} />
           <div className="column dock">
             <NoticeBar />
             {view.plan && <PlanPanel saved={view.plan} view={view} />}

@@ -4,9 +4,9 @@ import type { Revision } from "../../src/session/events.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
+import { useObservable } from "../state/observable.ts";
 import { navigate } from "../state/route.ts";
 import { useSession } from "../state/session.ts";
-import { useStore } from "../state/store.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import * as icons from "../ui/icons.ts";
@@ -106,7 +106,7 @@ function Parallel(): ReactNode {
     <MenuChoices
       setting
       label={t.implement.parallel}
-      value={useStore(parallel)}
+      value={useObservable(parallel)}
       options={PARALLEL}
       onChange={parallel.set}
     />
@@ -129,7 +129,7 @@ function Pause(): ReactNode {
 
 function Resume({ plan }: { plan: Plan }): ReactNode {
   const session = useSession();
-  const parallel = useStore(session.parallel);
+  const parallel = useObservable(session.parallel);
   return (
     <div className="resume">
       {canBranch(plan) && (

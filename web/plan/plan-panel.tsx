@@ -4,8 +4,8 @@ import type { SessionView } from "../../src/session/view.ts";
 import { headline } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
 import { draftOf } from "../state/draft.ts";
+import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
-import { useStore } from "../state/store.ts";
 import { Fold } from "../ui/fold.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { OverviewEditor } from "./editor.tsx";
@@ -19,7 +19,7 @@ import { StrandedEdits } from "./stranded-edits.tsx";
 const SHORT_NOTES = { ready: 400, started: 120 };
 
 export const PlanPanel = memo(function PlanPanel({ saved, view }: { saved: Plan; view: SessionView }): ReactNode {
-  const unsaved = useStore(useSession().unsaved);
+  const unsaved = useObservable(useSession().unsaved);
   const draft = useMemo(() => draftOf(saved, unsaved), [saved, unsaved]);
   const [open, setOpen] = useState(true);
   const [editing, setEditing] = useState(false);

@@ -2,8 +2,8 @@ import { type ReactNode, useState } from "react";
 import { isFinished, type Plan, type Step } from "../../src/plan/plan.ts";
 import { t } from "../i18n/index.ts";
 import { useAct, useUnsent } from "../state/hooks.ts";
+import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
-import { useStore } from "../state/store.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import * as icons from "../ui/icons.ts";
@@ -49,7 +49,7 @@ export function StepToolbar(props: ToolbarProps): ReactNode {
         </>
       )}
       <Menu
-        onOpen={() => setSeen(session.feed.get().view.plan)}
+        onOpen={() => setSeen(session.data.get().view.plan)}
         trigger={<IconButton className="more" icon={icons.EllipsisIcon} label={t.step.more} />}
       >
         {editable && <MenuItem icon={icons.EditIcon} label={t.step.edit} action={() => list.setEditing(id)} />}
@@ -97,7 +97,7 @@ export function Recovery({ step: { id: step, status } }: { step: Step }): ReactN
 export function CommentBox({ step, onClose }: { step: string; onClose(): void }): ReactNode {
   const session = useSession();
   const unsent = useUnsent(`${session.id}:${step}`);
-  const text = useStore(unsent);
+  const text = useObservable(unsent);
   const [, run] = useAct();
   const send = async (): Promise<void> => {
     await session.proceed({ type: "message", text: text.trim(), step });

@@ -7,8 +7,8 @@ import { t } from "../i18n/index.ts";
 import { type Draft, draftStepId, isEditable, isMovable } from "../state/draft.ts";
 import { useUnsent } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
+import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
-import { useStore } from "../state/store.ts";
 import { TextArea } from "../ui/fields.tsx";
 import { PlusIcon } from "../ui/icons.ts";
 import { reveal } from "../ui/reveal.ts";
@@ -114,7 +114,7 @@ function useListActions(
 function AddStep(): ReactNode {
   const session = useSession();
   const unsent = useUnsent(`${session.id}:new step`);
-  const title = useStore(unsent);
+  const title = useObservable(unsent);
   const add = (): void => {
     if (!title.trim()) return;
     void act(() => {

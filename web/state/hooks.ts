@@ -3,7 +3,7 @@ import * as z from "zod";
 import { messageOf } from "../../src/text/errors.ts";
 import { connection } from "../client/request.ts";
 import { act } from "./notice.ts";
-import { keptStore, type Store, useStore } from "./store.ts";
+import { keptObservable, type Observable, useObservable } from "./observable.ts";
 
 export interface Loaded<T> {
   /** The last value that came, kept while the next is on its way. */
@@ -18,7 +18,7 @@ export function useLoaded<T>(load: () => Promise<T>): Loaded<T> {
   const [round, setRound] = useState(0);
   // Answers can overtake each other, and an older one must not replace a newer.
   const turns = useRef({ asked: 0, shown: 0 });
-  const link = useStore(connection);
+  const link = useObservable(connection);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `round` and `link` are there to trigger it
   useEffect(() => {
     const turn = ++turns.current.asked;
@@ -52,8 +52,8 @@ export function useAct(): [busy: boolean, run: typeof act] {
 }
 
 /** Text that was typed and not yet sent. It survives a reload. */
-export function useUnsent(name: string): Store<string> {
-  return useState(() => keptStore(`unsent:${name}`, z.string(), ""))[0];
+export function useUnsent(name: string): Observable<string> {
+  return useState(() => keptObservable(`unsent:${name}`, z.string(), ""))[0];
 }
 
 export function usePageVisible(): boolean {

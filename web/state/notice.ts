@@ -2,7 +2,7 @@ import type { PlanChange } from "../../src/plan/plan.ts";
 import { messageOf } from "../../src/text/errors.ts";
 import { RequestError } from "../client/request.ts";
 import { t } from "../i18n/index.ts";
-import { createStore } from "./store.ts";
+import { observable } from "./observable.ts";
 
 export interface Notice {
   level: "error" | "warning";
@@ -12,7 +12,7 @@ export interface Notice {
 }
 
 /** What went wrong with the user's last action. It stays until they dismiss it or act again. */
-export const notice = createStore<Notice | undefined>(undefined);
+export const notice = observable<Notice | undefined>(undefined);
 
 /** Runs what the user asked for and shows why it failed, if it does. Gives whether it succeeded. */
 export async function act(action: () => unknown): Promise<boolean> {

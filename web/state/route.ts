@@ -1,11 +1,11 @@
 import { notice } from "./notice.ts";
-import { createStore } from "./store.ts";
+import { observable } from "./observable.ts";
 
 export type Page = { page: "new" } | { page: "rules" } | { page: "session"; id: string };
 export type Route = Page & { tour: boolean };
 
 /** Kept in the address's fragment: `#/`, `#/rules` or `#/sessions/ID`, each also under `#/tour`. */
-export const route = createStore<Route>({ page: "new", tour: false });
+export const route = observable<Route>({ page: "new", tour: false });
 
 export function watchRoute(): void {
   const read = (): void => {

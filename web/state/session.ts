@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { createContext, use } from "react";
 import * as z from "zod";
 import { type Edit, editSchema, type Plan } from "../../src/plan/plan.ts";
@@ -6,39 +7,39 @@ import type { Api } from "../client/api.ts";
 import { follow } from "../client/follow.ts";
 import { t } from "../i18n/index.ts";
 import { type Draft, draftOf, withEdit } from "./draft.ts";
-import { emptyFeed, foldFeed } from "./feed.ts";
-import { createStore, keptStore, type Store } from "./store.ts";
+import { keptObservable, type Observable, observable } from "./observable.ts";
+import { emptySessionData, foldSessionData } from "./session-data.ts";
 
 /** How long a command waits to see its own events. */
 const ECHO_MS = 3000;
 
 /** The session that the page shows: its events, the unsaved edits of its plan, and the way to command it. */
 export class OpenSession {
-  readonly feed = createStore(emptyFeed);
-  readonly unsaved: Store<Edit[]>;
+  readonly data = observable(emptySessionData);
+  readonly unsaved: Observable<Edit[]>;
   /** How many steps may run at once. */
-  readonly parallel: Store<number>;
-  #lastSent: Promise<unknown> = Promise.resolve();
+  readonly parallel: Observable<number>;
+  readonly #inTurn = pLimit(1);
 
   constructor(
     readonly api: Api,
     readonly id: string,
   ) {
-    this.unsaved = keptStore(`edits:${id}`, z.array(editSchema), []);
-    this.parallel = keptStore(`parallel:${id}`, z.number().int().min(1), 1);
+    this.unsaved = keptObservable(`edits:${id}`, z.array(editSchema), []);
+    this.parallel = keptObservable(`parallel:${id}`, z.number().int().min(1), 1);
   }
 
-  /** Keeps the feed current until the returned function is called. */
+  /** Keeps the data current until the returned function is called. */
   connect(): () => void {
-    const { feed } = this;
+    const { data } = this;
     const stop = new AbortController();
     void follow(
       this.api,
       this.id,
       {
-        seq: () => feed.get().view.seq,
-        take: (events) => feed.set(foldFeed(feed.get(), events)),
-        fail: ({ message, status }) => feed.set({ ...feed.get(), failure: { message, gone: status === 404 } }),
+        seq: () => data.get().view.seq,
+        take: (events) => data.set(foldSessionData(data.get(), events)),
+        fail: ({ message, status }) => data.set({ ...data.get(), failure: { message, gone: status === 404 } }),
       },
       stop.signal,
     );
@@ -47,25 +48,24 @@ export class OpenSession {
 
   /** Resolves once the page shows what the command did. Commands arrive in order, but Stop waits for none. */
   async send(command: Command): Promise<void> {
-    const turn = command.type === "interrupt" ? Promise.resolve() : this.#lastSent;
-    const sent = turn.then(() => this.api.send(this.id, command));
-    this.#lastSent = sent.catch(() => {});
-    await this.#reached((await sent).seq);
+    const post = (): ReturnType<Api["send"]> => this.api.send(this.id, command);
+    const { seq } = await (command.type === "interrupt" ? post() : this.#inTurn(post));
+    await this.#reached(seq);
   }
 
   draft(): Draft | undefined {
-    const { plan } = this.feed.get().view;
+    const { plan } = this.data.get().view;
     return plan && draftOf(plan, this.unsaved.get());
   }
 
   /** Adds an unsaved edit. Throws a `PlanError` if the plan cannot take it. */
   edit(edit: Edit): void {
-    const { plan } = this.feed.get().view;
+    const { plan } = this.data.get().view;
     if (plan) this.unsaved.set(withEdit(plan, draftOf(plan, this.unsaved.get()), edit));
   }
 
   /** Saves the unsaved edits onto the plan that the user saw, and gives the revision that results. */
-  async save(seen: Plan | undefined = this.feed.get().view.plan): Promise<number> {
+  async save(seen: Plan | undefined = this.data.get().view.plan): Promise<number> {
     if (!seen) throw new Error(t.plan.gone);
     const unsaved = this.unsaved.get();
     const { edits, stranded } = draftOf(seen, unsaved);
@@ -91,7 +91,7 @@ export class OpenSession {
 
   /** Sends a command that sets the plan going again, after saving the unsaved edits. */
   async proceed(command: Command): Promise<void> {
-    if (this.feed.get().view.plan) await this.save();
+    if (this.data.get().view.plan) await this.save();
     await this.send(command);
   }
 
@@ -103,10 +103,10 @@ export class OpenSession {
         resolve();
       };
       const check = (): void => {
-        if (this.feed.get().view.seq >= seq) finish();
+        if (this.data.get().view.seq >= seq) finish();
       };
       const timer = setTimeout(finish, ECHO_MS);
-      const unsubscribe = this.feed.subscribe(check);
+      const unsubscribe = this.data.subscribe(check);
       check();
     });
   }

@@ -8,15 +8,15 @@ import type { NamedCheck } from "../../engine/run/context.ts";
 import type { Store } from "../../engine/store-port.ts";
 import { limitsSchema } from "../../plan/plan.ts";
 import { IN_MEMORY, openStore } from "../../store/index.ts";
+import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { projectTools } from "../../tools/index.ts";
-import type { Env } from "../../workspace/files/paths.ts";
 import type { AgentOptions } from "../api.ts";
 import { adaptCheck, adaptTool } from "../custom-tools.ts";
 import { stateFolder } from "../settings/folders.ts";
 
 /** What is fixed for an agent's life. */
-export interface Setup {
+export interface AgentConfig {
   options: AgentOptions;
   env: Env;
   /** The project's real path. */
@@ -60,7 +60,7 @@ const optionsSchema = z.strictObject({
   store: z.string().min(1).optional(),
 } satisfies Record<keyof AgentOptions, z.ZodType>);
 
-export function setUp(options: AgentOptions): Setup {
+export function configure(options: AgentOptions): AgentConfig {
   const problem = problemsWith(optionsSchema, options);
   if (problem) throw new WaymarkError("invalid", `Wrong option: ${problem}.`);
   const env = options.env ?? process.env;

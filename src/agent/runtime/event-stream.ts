@@ -1,16 +1,16 @@
-import type { Journal } from "../../engine/run/session-log.ts";
+import type { SessionLog } from "../../engine/run/session-log.ts";
 import { type AgentEvent, isStored } from "../../session/events.ts";
 import { toPublic } from "../../session/log.ts";
 
 /** A session's public events from now on, kept until they are read. It has one reader. */
-export class Feed {
+export class EventBuffer {
   #waiting: AgentEvent[] = [];
   #wake?: () => void;
   #ended = false;
   readonly #unsubscribe: () => void;
 
-  constructor(journal: Journal, observe?: (event: AgentEvent) => void) {
-    this.#unsubscribe = journal.subscribe((raw) => {
+  constructor(log: SessionLog, observe?: (event: AgentEvent) => void) {
+    this.#unsubscribe = log.subscribe((raw) => {
       const event = "seq" in raw ? toPublic(raw) : raw;
       if (!event) return;
       observe?.(event);

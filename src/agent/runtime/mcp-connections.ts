@@ -1,13 +1,13 @@
 import { ENGINE_TOOL_NAMES } from "../../engine/calls/toolbox.ts";
 import type { McpTools } from "../../tools/mcp/index.ts";
 import type { McpServer } from "../api.ts";
-import type { Setup } from "./config.ts";
+import type { AgentConfig } from "./config.ts";
 
 /** An agent's MCP connections. Sessions with the same servers share them. */
-export class Servers {
+export class McpConnections {
   readonly #connected = new Map<string, Promise<McpTools>>();
 
-  constructor(private readonly setup: Setup) {}
+  constructor(private readonly config: AgentConfig) {}
 
   async connect(servers: Record<string, McpServer>, signal: AbortSignal): Promise<Omit<McpTools, "close">> {
     if (Object.keys(servers).length === 0) return { tools: [], warnings: [] };
@@ -25,7 +25,7 @@ export class Servers {
   }
 
   async #start(servers: Record<string, McpServer>, signal: AbortSignal): Promise<McpTools> {
-    const { root, env, tools } = this.setup;
+    const { root, env, tools } = this.config;
     const { connectMcp } = await import("../../tools/mcp/index.ts");
     const reserved = [...ENGINE_TOOL_NAMES, ...tools.map(({ name }) => name)];
     return connectMcp(servers, { cwd: root ?? process.cwd(), env, reserved, signal });

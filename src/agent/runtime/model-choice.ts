@@ -1,12 +1,12 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { Model } from "../../engine/ports.ts";
-import type { Kit, Runner } from "../../engine/run/context.ts";
+import type { RunControl, RunResources } from "../../engine/run/context.ts";
 import { type createModel, defaultModel } from "../../models/index.ts";
-import type { Entry, ModelOrigin } from "../../session/log.ts";
+import type { ModelOrigin, NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import type { AgentOptions } from "../api.ts";
-import type { Setup } from "./config.ts";
+import type { AgentConfig } from "./config.ts";
 
 type Named = string | LanguageModelV3;
 
@@ -25,7 +25,7 @@ export class Models {
   readonly #made = new Map<unknown, Model>();
 
   constructor(
-    private readonly place: Pick<Setup, "env" | "state">,
+    private readonly place: Pick<AgentConfig, "env" | "state">,
     private readonly make: typeof createModel,
   ) {}
 
@@ -39,14 +39,14 @@ export class Models {
   }
 
   /** Settles a run's models, and notes in the log which was taken. */
-  async forRun(runner: Runner, settings: AgentOptions): Promise<Kit["model"]> {
-    const { state } = runner.journal;
+  async forRun(run: RunControl, settings: AgentOptions): Promise<RunResources["model"]> {
+    const { state } = run.log;
     const choice = chosen(state, settings) ?? (await this.#found(state, settings));
     const { model, baseUrl, origin } = choice;
     const main = this.get(model, { ...settings, baseUrl });
     const planModel = origin === "picked" ? undefined : settings.planModel;
     const planner = planModel ? this.get(planModel, { ...settings, baseUrl: addressFor(planModel, settings) }) : main;
-    await runner.commit(noted(state, choice));
+    await run.commit(noted(state, choice));
     return (mode) => (mode === "plan" ? planner : main);
   }
 
@@ -55,19 +55,19 @@ export class Models {
   }
 
   /** Where nobody named a model. A run that only plans needs none but the one for planning. */
-  async #found({ view, course }: SessionState, { baseUrl, planModel }: AgentOptions): Promise<Choice> {
-    if (planModel && view.mode === "plan" && !course.apply) return { origin: "found", model: planModel };
+  async #found({ view, parameters }: SessionState, { baseUrl, planModel }: AgentOptions): Promise<Choice> {
+    if (planModel && view.mode === "plan" && !parameters.apply) return { origin: "found", model: planModel };
     if (baseUrl && !planModel)
       throw new WaymarkError("invalid", "A base URL needs a model too. Add --model openai-compatible/NAME.");
     return { origin: "found", ...(await defaultModel(this.place.env)) };
   }
 }
 
-/** The entries that make a choice the session's, unless it is so already. */
-function noted({ model: last }: SessionState, { model, origin, over, baseUrl, why }: Choice): Entry[] {
+/** The events that make a choice the session's, unless it is so already. */
+function noted({ model: last }: SessionState, { model, origin, over, baseUrl, why }: Choice): NewEvent[] {
   const name = nameOf(model);
   if (last?.name === name && last.origin === origin && last.baseUrl === baseUrl) return [];
-  const said: Entry[] = why ? [{ type: "notice", level: "info", text: `Using ${name}, because ${why}.` }] : [];
+  const said: NewEvent[] = why ? [{ type: "notice", level: "info", text: `Using ${name}, because ${why}.` }] : [];
   return [{ type: "model", model: name, inner: { origin, over, baseUrl } }, ...said];
 }
 

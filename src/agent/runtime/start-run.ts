@@ -1,28 +1,33 @@
 import type { Stop } from "../../engine/run/context.ts";
-import type { Journal } from "../../engine/run/session-log.ts";
+import type { SessionLog } from "../../engine/run/session-log.ts";
 import type { Command } from "../../session/commands.ts";
 import type { AgentEvent } from "../../session/events.ts";
 import { toPublic } from "../../session/log.ts";
 import { addUsage, emptyView } from "../../session/view.ts";
 import { messageOf } from "../../text/errors.ts";
 import type { Run, RunResult, Session } from "../api.ts";
-import { Feed } from "./event-stream.ts";
-import type { Keeper } from "./open-sessions.ts";
+import { EventBuffer } from "./event-stream.ts";
+import type { OpenSessions } from "./open-sessions.ts";
 import { send } from "./send.ts";
 
 type Tally = Pick<RunResult, "usage" | "output"> & { stop?: Stop };
 
 /** Sends the commands, then follows the run that they call for, in whichever process it is, to its end. */
-export function startRun(keeper: Keeper, journal: Journal, commands: () => Command[], signal?: AbortSignal): Run {
+export function startRun(
+  sessions: OpenSessions,
+  log: SessionLog,
+  commands: () => Command[],
+  signal?: AbortSignal,
+): Run {
   let tally: Tally = { usage: emptyView.usage };
-  const opened = keeper.sync(journal).then(() => new Feed(journal, (event) => (tally = withEvent(tally, event))));
+  const opened = sessions.sync(log).then(() => new EventBuffer(log, (event) => (tally = withEvent(tally, event))));
   const result = opened.then(async (feed): Promise<RunResult> => {
     try {
-      for (const command of commands()) await send(keeper, journal, command);
-      const fault = await finished(keeper, journal, signal);
-      const { plan, records, requests } = journal.state.view;
+      for (const command of commands()) await send(sessions, log, command);
+      const fault = await finished(sessions, log, signal);
+      const { plan, records, requests } = log.state.view;
       const { stop = { outcome: "interrupted" }, ...counted } = tally;
-      return { ...(fault ?? stop), session: journal.id, plan, records, requests, ...counted };
+      return { ...(fault ?? stop), session: log.id, plan, records, requests, ...counted };
     } finally {
       feed.end();
     }
@@ -39,16 +44,16 @@ export function startRun(keeper: Keeper, journal: Journal, commands: () => Comma
 }
 
 /** Resolves when no run is under way or called for; with a stop, where the store could not take the run's own. */
-async function finished(keeper: Keeper, journal: Journal, signal?: AbortSignal): Promise<Stop | undefined> {
-  const { state } = journal;
-  const interrupt = (): void => void send(keeper, journal, { type: "interrupt" }).catch(() => {});
-  const unwatch = keeper.watch(journal);
+async function finished(sessions: OpenSessions, log: SessionLog, signal?: AbortSignal): Promise<Stop | undefined> {
+  const { state } = log;
+  const interrupt = (): void => void send(sessions, log, { type: "interrupt" }).catch(() => {});
+  const unwatch = sessions.watch(log);
   signal?.addEventListener("abort", interrupt);
   try {
-    if (signal?.aborted) await send(keeper, journal, { type: "interrupt" });
-    while ((state.due || state.run) && !keeper.closed.aborted) {
-      await keeper.run(journal);
-      await journal.until(({ run }) => !run, keeper.closed);
+    if (signal?.aborted) await send(sessions, log, { type: "interrupt" });
+    while ((state.due || state.run) && !sessions.closed.aborted) {
+      await sessions.run(log);
+      await log.until(({ run }) => !run, sessions.closed);
     }
     return undefined;
   } catch (error) {
@@ -80,15 +85,15 @@ function withEvent(tally: Tally, event: AgentEvent): Tally {
 
 /** The stored events, then new ones as they come, with nothing missed or doubled between the two. */
 export async function* eventsOf(
-  keeper: Keeper,
-  journal: Journal,
+  sessions: OpenSessions,
+  log: SessionLog,
   options: Parameters<Session["events"]>[0] = {},
 ): AsyncGenerator<AgentEvent> {
   const { after = 0, follow = true, signal } = options;
-  await keeper.sync(journal);
-  const feed = new Feed(journal);
-  const unwatch = keeper.watch(journal);
-  const ends = [keeper.closed, ...(signal ? [signal] : [])];
+  await sessions.sync(log);
+  const feed = new EventBuffer(log);
+  const unwatch = sessions.watch(log);
+  const ends = [sessions.closed, ...(signal ? [signal] : [])];
   const end = (): void => {
     feed.end();
     unwatch();
@@ -97,7 +102,7 @@ export async function* eventsOf(
   for (const source of ends) source.addEventListener("abort", end);
   try {
     if (!follow || ends.some(({ aborted }) => aborted)) end();
-    const stored = await journal.store.read(journal.id, after);
+    const stored = await log.store.read(log.id, after);
     for (const event of stored) {
       const shown = toPublic(event);
       if (shown) yield shown;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import type { Env } from "../../workspace/files/paths.ts";
+import type { Env } from "../../system/env.ts";
 
 export const SETTINGS_FILE = "waymark.json";
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { widens } from "../../plan/limits/limits.ts";
+import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { plainText } from "../../text/text.ts";
-import type { Env } from "../../workspace/files/paths.ts";
 import type { AgentOptions } from "../api.ts";
 import { SETTINGS_FILE, userSettingsFile } from "./folders.ts";
 import { usableServers } from "./mcp-servers.ts";

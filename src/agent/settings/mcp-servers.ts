@@ -1,5 +1,5 @@
+import type { Env } from "../../system/env.ts";
 import { plainText } from "../../text/text.ts";
-import type { Env } from "../../workspace/files/paths.ts";
 import type { McpServer } from "../api.ts";
 import type { WrittenServer } from "./schema.ts";
 

@@ -1,37 +1,37 @@
-import { ask, isAnswer, stopOf } from "../../engine/consent/ask.ts";
-import type { Runner, Stop } from "../../engine/run/context.ts";
+import { askPerson, isAnswer, stopOf } from "../../engine/consent/ask.ts";
+import type { RunControl, Stop } from "../../engine/run/context.ts";
 import type { AgentOptions } from "../api.ts";
-import type { Setup } from "../runtime/config.ts";
+import type { AgentConfig } from "../runtime/config.ts";
 import type { LoadedSettings, Settings } from "./load.ts";
 
 /** The options over the settings, as far as those are trusted now. */
-export async function settingsInForce(setup: Setup): Promise<AgentOptions> {
-  const loaded = await load(setup);
-  return merge(loaded[(await isTrusted(setup, loaded)) ? "trusted" : "untrusted"], setup.options);
+export async function settingsInForce(config: AgentConfig): Promise<AgentOptions> {
+  const loaded = await load(config);
+  return merge(loaded[(await isTrusted(config, loaded)) ? "trusted" : "untrusted"], config.options);
 }
 
 /** The same for a run, which first asks about project settings that the user has not yet trusted. */
-export async function settingsForRun(setup: Setup, runner: Runner): Promise<AgentOptions | Stop> {
-  const loaded = await load(setup);
-  await runner.commit(loaded.warnings.map((text) => ({ type: "notice", level: "warning", text })));
-  if (!loaded.guarded || (await isTrusted(setup, loaded))) return merge(loaded.trusted, setup.options);
+export async function settingsForRun(config: AgentConfig, run: RunControl): Promise<AgentOptions | Stop> {
+  const loaded = await load(config);
+  await run.commit(loaded.warnings.map((text) => ({ type: "notice", level: "warning", text })));
+  if (!loaded.guarded || (await isTrusted(config, loaded))) return merge(loaded.trusted, config.options);
   const { file, settings, hash } = loaded.guarded;
-  const reply = await ask(runner, `trust ${hash}`, { kind: "trust", file, settings });
+  const reply = await askPerson(run, `trust ${hash}`, { kind: "trust", file, settings });
   if (!isAnswer(reply)) return stopOf(reply) ?? { outcome: "paused" };
-  if (reply.approved) await setup.store.set(trustFact(setup), hash);
-  return merge(reply.approved ? loaded.trusted : loaded.untrusted, setup.options);
+  if (reply.approved) await config.store.set(trustFact(config), hash);
+  return merge(reply.approved ? loaded.trusted : loaded.untrusted, config.options);
 }
 
-async function load({ options, root, env }: Setup): Promise<LoadedSettings> {
+async function load({ options, root, env }: AgentConfig): Promise<LoadedSettings> {
   if (!options.settings) return { trusted: {}, untrusted: {}, warnings: [] };
   return (await import("./load.ts")).loadSettings(root, env);
 }
 
-async function isTrusted(setup: Setup, { guarded }: LoadedSettings): Promise<boolean> {
-  return !guarded || (await setup.store.get(trustFact(setup))) === guarded.hash;
+async function isTrusted(config: AgentConfig, { guarded }: LoadedSettings): Promise<boolean> {
+  return !guarded || (await config.store.get(trustFact(config))) === guarded.hash;
 }
 
-function trustFact({ root }: Setup): string {
+function trustFact({ root }: AgentConfig): string {
   return `trusted settings of ${root}`;
 }
 

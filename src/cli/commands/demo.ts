@@ -7,7 +7,7 @@ import { agentOptions } from "../flags.ts";
 import { paragraphs, print, styled, tell } from "../output/print.ts";
 import { quote } from "../output/shell-command.ts";
 import { conclude, perform } from "../run/conclude.ts";
-import { type Ending, follow } from "../run/show-run.ts";
+import { type ShownRun, showRun } from "../run/show-run.ts";
 import type { Handler } from "./handler.ts";
 
 /** Plans and applies a task in a copy of the sample project: with a model if one can be had, and else with a script. */
@@ -37,11 +37,11 @@ export const demo: Handler = async (_, given) => {
 const SCRIPTED = `No model can be had, so a scripted one stands in: its replies were written beforehand.
 It shows the real engine, sandbox and checks, and nothing about a model's skill.`;
 
-type Planning = Ending & { session: Session };
+type Planning = ShownRun & { session: Session };
 
 async function plan({ agent, flags, signal }: Context, { task }: Sample): Promise<Planning> {
   const session = await agent.createSession();
-  return { session, ...(await follow(session, () => session.plan(task, { signal }), flags)) };
+  return { session, ...(await showRun(session, () => session.plan(task, { signal }), flags)) };
 }
 
 async function apply({ flags, signal }: Context, planning: Planning): Promise<number> {

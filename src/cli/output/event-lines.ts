@@ -2,8 +2,8 @@ import { formatChanges } from "../../plan/diff.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { describeFiles, describeRule, stepNumber } from "../../present/wording.ts";
 import { callSubject } from "../../session/call-subject.ts";
-import type { AgentEventOf, Call, ChangedFile, Need, SessionEvent, StepRecord } from "../../session/events.ts";
-import { describeNeed } from "../../session/requests.ts";
+import type { AgentEventOf, Call, ChangedFile, RequestBody, SessionEvent, StepRecord } from "../../session/events.ts";
+import { describeRequest } from "../../session/requests.ts";
 import type { SessionView } from "../../session/view.ts";
 import { count, headline } from "../../text/text.ts";
 import { indent, type Line, styled, warning } from "./print.ts";
@@ -59,8 +59,8 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
 }
 
 /** A request, with all that the user needs in order to decide. */
-export function needLines(need: Need): Line[] {
-  const { question, details } = describeNeed(need);
+export function requestLines(request: RequestBody): Line[] {
+  const { question, details } = describeRequest(request);
   return [styled("bold", question), ...indent(details)];
 }
 

@@ -3,7 +3,7 @@ import type { SessionSummary } from "../../session/summary.ts";
 import { count, headline } from "../../text/text.ts";
 import type { Flags } from "../flags.ts";
 import type { Line } from "./print.ts";
-import { commandLine } from "./shell-command.ts";
+import { shellCommand } from "./shell-command.ts";
 
 type Choice = [purpose: string, command: string];
 
@@ -21,13 +21,13 @@ export function unfinishedLines(sessions: SessionSummary[], { cwd }: Flags): Lin
   const { finished, steps } = found.plan;
   return [
     `A plan is unfinished: ${headline(found.title, 60)} (${finished} of ${count(steps, "step")}).`,
-    `To go on with it: ${commandLine([found.mode === "agent" ? "resume" : "apply"], { cwd, session: found.id })}`,
+    `To go on with it: ${shellCommand([found.mode === "agent" ? "resume" : "apply"], { cwd, session: found.id })}`,
   ];
 }
 
 function nextChoices({ outcome, session, plan, requests, cause }: RunResult, given: Flags, saved?: string): Choice[] {
   const flags = { ...given, session, until: cause === "until" ? undefined : given.until };
-  const resume = (...words: string[]): string => commandLine(["resume", ...words], flags);
+  const resume = (...words: string[]): string => shellCommand(["resume", ...words], flags);
   const request = requests[0];
   if (request?.kind === "question") return [["To answer", resume("YOUR ANSWER")]];
   if (request) {
@@ -39,8 +39,8 @@ function nextChoices({ outcome, session, plan, requests, cause }: RunResult, giv
   const start: Choice = [
     "To start it",
     saved
-      ? commandLine(["apply", saved], { ...given, session: undefined, out: undefined })
-      : commandLine(["apply"], { ...flags, out: undefined }),
+      ? shellCommand(["apply", saved], { ...given, session: undefined, out: undefined })
+      : shellCommand(["apply"], { ...flags, out: undefined }),
   ];
   switch (outcome) {
     case "completed":

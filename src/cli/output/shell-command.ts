@@ -23,7 +23,7 @@ const LASTING = [
 ] as const satisfies (keyof Flags)[];
 
 /** A command that can be pasted into a shell. */
-export function commandLine(words: string[], flags: Flags): string {
+export function shellCommand(words: string[], flags: Flags): string {
   const given = LASTING.flatMap((key) => {
     const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
     return [flags[key] ?? []].flat().flatMap((value) => (value === true ? [flag] : [flag, String(value)]));

@@ -2,13 +2,13 @@ import type { Run, RunResult, Session } from "../../agent/api.ts";
 import type { PlanFile } from "../../agent/plan-file.ts";
 import { messageOf } from "../../text/errors.ts";
 import type { Flags } from "../flags.ts";
-import { needLines } from "../output/event-lines.ts";
+import { requestLines } from "../output/event-lines.ts";
 import { nextLines } from "../output/next-commands.ts";
 import { type Line, paragraphs, print, printJson, styled, tell, warning } from "../output/print.ts";
 import { printPlan } from "../output/print-plan.ts";
 import { outcomeLines, reportLines, usageLine } from "../output/report.ts";
-import { commandLine } from "../output/shell-command.ts";
-import { type Ending, follow } from "./show-run.ts";
+import { shellCommand } from "../output/shell-command.ts";
+import { type ShownRun, showRun } from "./show-run.ts";
 
 export interface Job {
   session: Session;
@@ -23,7 +23,7 @@ export async function reserveOut({ out }: Flags): Promise<PlanFile | undefined> 
 
 /** Shows a run from its start to its report, and gives the exit code. */
 export async function perform(job: Job, start: () => Run): Promise<number> {
-  return conclude(job, await follow(job.session, start, job.flags));
+  return conclude(job, await showRun(job.session, start, job.flags));
 }
 
 /** Ends a command that found no work to do, as a run with that outcome would have ended. */
@@ -38,15 +38,15 @@ export async function concludeIdle(job: Job, outcome: "completed" | "planned", r
   return saving.failed ? 1 : 0;
 }
 
-export async function conclude(job: Job, ending: Ending): Promise<number> {
-  const { result } = ending;
+export async function conclude(job: Job, shown: ShownRun): Promise<number> {
+  const { result } = shown;
   const saving = await save(job, result);
   if (job.flags.json) printResult(result);
   if (result.cause === "settings") {
     tell(styled("red", result.reason ?? "The settings are wrong. See waymark doctor."));
     return 2;
   }
-  if (!job.flags.json) await printEnding(job.session, ending);
+  if (!job.flags.json) await printEnding(job.session, shown);
   tell(...closingLines(job, result, saving));
   return exitCode(result) || (saving.failed ? 1 : 0);
 }
@@ -70,8 +70,8 @@ function printResult({ outcome, session, plan, ...rest }: RunResult): void {
   printJson({ type: "result", outcome, session, plan: plan ?? null, ...rest });
 }
 
-async function printEnding(session: Session, { result, view, streamed }: Ending): Promise<void> {
-  const requests = result.requests.map(needLines);
+async function printEnding(session: Session, { result, view, streamed }: ShownRun): Promise<void> {
+  const requests = result.requests.map(requestLines);
   if (view.mode === "agent") {
     tell("");
     print(...paragraphs(reportLines(result, view.revisions), ...requests));
@@ -95,7 +95,7 @@ interface Saving {
 async function save({ session, flags, out }: Job, { plan }: RunResult): Promise<Saving> {
   if (!out) return { lines: [] };
   if (!plan) return { lines: [`There is no plan to save, so ${out.path} was not written.`] };
-  const rescue = `To print the plan as it stands: ${commandLine(["show"], { cwd: flags.cwd, session: session.id })}`;
+  const rescue = `To print the plan as it stands: ${shellCommand(["show"], { cwd: flags.cwd, session: session.id })}`;
   try {
     if (await out.write(await session.exportPlan()))
       return { lines: [`Saved the plan to ${out.path}.`], saved: out.path };

@@ -1,24 +1,24 @@
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { optionNamed } from "../../present/choices.ts";
-import type { Answer, Need } from "../../session/events.ts";
-import { needLines } from "../output/event-lines.ts";
+import type { Answer, RequestBody } from "../../session/events.ts";
+import { optionNamed } from "../../session/requests.ts";
+import { requestLines } from "../output/event-lines.ts";
 import { styled, tell } from "../output/print.ts";
 
 const TYPE_AHEAD_MS = 50;
 
 /** Asks on the terminal. There is no answer if the signal aborts, or if the user ends the input. */
-export async function askInPlace(need: Need, signal: AbortSignal): Promise<Answer | undefined> {
+export async function askInPlace(request: RequestBody, signal: AbortSignal): Promise<Answer | undefined> {
   await dropTypeAhead();
   if (signal.aborted) return undefined;
-  tell("", ...needLines(need));
-  const always = need.kind === "outside" ? need.prefixes : [];
+  tell("", ...requestLines(request));
+  const always = request.kind === "outside" ? request.prefixes : [];
   if (always.length > 0) tell(styled("dim", `"Always" lets these run outside from now on: ${always.join(", ")}`));
-  const label = need.kind === "question" ? "Answer: " : `[y]es, [n]o${always.length > 0 ? ", [a]lways" : ""}: `;
+  const label = request.kind === "question" ? "Answer: " : `[y]es, [n]o${always.length > 0 ? ", [a]lways" : ""}: `;
   for (;;) {
     const line = await readLine(label, signal);
     if (line === undefined) return undefined;
-    const answer = need.kind === "question" ? reply(line, need.options) : decision(line, always.length > 0);
+    const answer = request.kind === "question" ? reply(line, request.options) : decision(line, always.length > 0);
     if (answer) return answer;
   }
 }

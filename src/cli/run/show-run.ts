@@ -7,7 +7,7 @@ import { printJson } from "../output/print.ts";
 import { Progress } from "../output/progress.ts";
 import { Asker } from "./asker.ts";
 
-export interface Ending {
+export interface ShownRun {
   result: RunResult;
   view: SessionView;
   /** Whether the run's reply is on the screen already. */
@@ -15,7 +15,7 @@ export interface Ending {
 }
 
 /** Starts a run and shows it to its end. On a terminal, its requests are asked in place. */
-export async function follow(session: Session, start: () => Run, flags: Flags): Promise<Ending> {
+export async function showRun(session: Session, start: () => Run, flags: Flags): Promise<ShownRun> {
   let view = await session.view();
   const progress = new Progress();
   const asker = isAttended(flags) ? new Asker(session, progress) : undefined;

@@ -1,3 +1,4 @@
+import { isObject, parseJson } from "../../text/json.ts";
 import type { JsonSchema, ToolSpec } from "../ports.ts";
 
 type Args = Record<string, unknown>;
@@ -58,16 +59,8 @@ function mend(sent: unknown, schema: JsonSchema): unknown {
   return typeof sent === "string" && items.type === "string" ? [sent] : sent;
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function objectOf(value: unknown): Args | undefined {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Args) : undefined;
+  return isObject(value) ? value : undefined;
 }
 
 function requiredOf({ required }: JsonSchema): unknown[] {

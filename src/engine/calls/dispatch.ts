@@ -1,7 +1,7 @@
-import type { Entry } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import type { Lane, PendingCall, SessionState } from "../../session/state.ts";
 import { NUDGES } from "../moves/prompts.ts";
-import { laneIn, type Run, type Stop } from "../run/context.ts";
+import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import type { EngineCall } from "../tools/engine-tool.ts";
 import { mendArguments, readCall } from "./arguments.ts";
 import { execute, reportInterrupted } from "./execute.ts";
@@ -15,7 +15,7 @@ interface Refusal {
 }
 
 /** Gives a pending call its result, or stops for a person. Every call passes here, so the mode is enforced here. */
-export async function dispatch(run: Run, pending: PendingCall): Promise<Stop | undefined> {
+export async function dispatch(run: RunContext, pending: PendingCall): Promise<Stop | undefined> {
   if (pending.started) return reportInterrupted(run, pending);
   const admitted = admit(run, pending);
   if ("text" in admitted) {
@@ -26,8 +26,8 @@ export async function dispatch(run: Run, pending: PendingCall): Promise<Stop | u
   return isEngineTool(tool) ? tool.act(args, engineCall(run, pending)) : execute(run, pending, tool, args);
 }
 
-function admit(run: Run, pending: PendingCall): Refusal | { tool: AnyTool; args: Record<string, unknown> } {
-  const { state } = run.journal;
+function admit(run: RunContext, pending: PendingCall): Refusal | { tool: AnyTool; args: Record<string, unknown> } {
+  const { state } = run.log;
   const tools = toolsFor(state.view.mode, run);
   const tool = tools.find(({ name }) => name === pending.call.tool);
   const notRun = whyOutdated(state, laneIn(run), pending) ?? whyOutOfTurn(laneIn(run), tools, tool);
@@ -48,9 +48,9 @@ function admit(run: Run, pending: PendingCall): Refusal | { tool: AnyTool; args:
 }
 
 /** The user may have changed course since the model chose the call. */
-function whyOutdated(state: SessionState, lane: Lane, { place }: PendingCall): string | undefined {
+function whyOutdated(state: SessionState, lane: Lane, { scope }: PendingCall): string | undefined {
   if (lane.conversation?.mode !== state.view.mode) return "the user changed the mode or the plan";
-  return lane.attempt?.id === place.attempt ? undefined : "the step is no longer under way";
+  return lane.attempt?.id === scope.attempt ? undefined : "the step is no longer under way";
 }
 
 function whyOutOfTurn({ answered }: Lane, tools: AnyTool[], tool: AnyTool | undefined): string | undefined {
@@ -64,8 +64,8 @@ function whyOutOfTurn({ answered }: Lane, tools: AnyTool[], tool: AnyTool | unde
   return undefined;
 }
 
-function unavailable(run: Run, name: string, tools: AnyTool[]): Refusal {
-  const { mode } = run.journal.state.view;
+function unavailable(run: RunContext, name: string, tools: AnyTool[]): Refusal {
+  const { mode } = run.log.state.view;
   if (mode === "chat") return { text: "Refused: Chat mode has no tools. Answer in text.", strike: true };
   if (ENGINE_TOOL_NAMES.includes(name) || run.tools.some((tool) => tool.name === name)) {
     return {
@@ -75,12 +75,12 @@ function unavailable(run: Run, name: string, tools: AnyTool[]): Refusal {
   return { text: `There is no tool ${name}. Use one of: ${tools.map((tool) => tool.name).join(", ")}.`, strike: true };
 }
 
-function engineCall(run: Run, pending: PendingCall): EngineCall {
+function engineCall(run: RunContext, pending: PendingCall): EngineCall {
   const end: EngineCall["end"] = async (verdict) => {
-    await run.commit((state): Entry[] => {
+    await run.commit((state): NewEvent[] => {
       if (whyOutdated(state, laneIn(run), pending)) return [];
       const result = typeof verdict === "function" ? verdict(state) : verdict;
-      return result ? [callEnded(run, pending, result), ...(result.entries ?? [])] : [];
+      return result ? [callEnded(run, pending, result), ...(result.events ?? [])] : [];
     });
     return undefined;
   };

@@ -1,13 +1,13 @@
-import type { Call, Mode, Need } from "../../session/events.ts";
-import type { Effects, Entry } from "../../session/log.ts";
+import type { Call, Mode, RequestBody } from "../../session/events.ts";
+import type { Effects, NewEvent } from "../../session/log.ts";
 import { limitsOf, type PendingCall } from "../../session/state.ts";
 import { messageOf } from "../../text/errors.ts";
 import { clip } from "../../text/text.ts";
-import { consent, grantedPrefixes, isAnswer, stopOf } from "../consent/ask.ts";
+import { askConsent, grantedPrefixes, isAnswer, stopOf } from "../consent/ask.ts";
 import { effectsSince } from "../consent/beyond-limits.ts";
 import { guidanceFor } from "../moves/rules.ts";
 import type { Action, Mark, Tool, ToolContext, ToolResult } from "../ports.ts";
-import { laneIn, type Run, type Stop, tellOnce } from "../run/context.ts";
+import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
 import { callEnded, roomForResult } from "./results.ts";
 
 export const INTERRUPTED =
@@ -20,7 +20,7 @@ const GRACE_MS = 500;
 
 /** Runs a tool of the kit: consent, then the stored intent, then the action, then its result with what it changed. */
 export async function execute(
-  run: Run,
+  run: RunContext,
   pending: PendingCall,
   tool: Tool,
   args: Record<string, unknown>,
@@ -31,8 +31,8 @@ export async function execute(
   const action = await tool.prepare(args, context).catch(asFailure);
   if (!("run" in action)) return end(action);
   if (tool.effect === "command") await warnIfNoSandbox(run);
-  if (action.needs) {
-    const reply = await consent(run, consentKey(pending.call, action.needs), action.needs);
+  if (action.consent) {
+    const reply = await askConsent(run, consentKey(pending.call, action.consent), action.consent);
     if (!isAnswer(reply)) return stopOf(reply);
     if (!reply.approved)
       return end({ ok: false, text: "The user did not allow this. Find another way, or say what you need." });
@@ -41,14 +41,14 @@ export async function execute(
   return carryOut(run, pending, action, context.mode).finally(callOff);
 }
 
-async function carryOut(run: Run, pending: PendingCall, action: Action, mode: Mode): Promise<undefined> {
-  const { call, place } = pending;
+async function carryOut(run: RunContext, pending: PendingCall, action: Action, mode: Mode): Promise<undefined> {
+  const { call, scope } = pending;
   const mark = action.writes && (await markOf(run, action.writes));
   if (run.signal.aborted) return undefined;
-  await run.commit((state): Entry[] => {
-    const stillWanted = !state.halt && state.view.mode === mode && laneIn(run).attempt?.id === place.attempt;
+  await run.commit((state): NewEvent[] => {
+    const stillWanted = !state.halt && state.view.mode === mode && laneIn(run).attempt?.id === scope.attempt;
     return stillWanted
-      ? [{ type: "call_started", call: call.id, ...place, inner: { lane: run.lane, mark, outside: action.outside } }]
+      ? [{ type: "call_started", call: call.id, ...scope, inner: { lane: run.lane, mark, outside: action.outside } }]
       : [];
   });
   if (!pending.started) return undefined;
@@ -57,12 +57,12 @@ async function carryOut(run: Run, pending: PendingCall, action: Action, mode: Mo
 }
 
 /** Consent to leave the sandbox is for the command, whichever of its prefixes a later run's flags cover. */
-function consentKey({ id }: Call, need: Need): string {
-  return `${id} ${JSON.stringify(need.kind === "outside" ? need.command : need)}`;
+function consentKey({ id }: Call, body: RequestBody): string {
+  return `${id} ${JSON.stringify(body.kind === "outside" ? body.command : body)}`;
 }
 
 /** A call whose intent is stored but whose result is not. It is never repeated unasked. */
-export async function reportInterrupted(run: Run, pending: PendingCall): Promise<undefined> {
+export async function reportInterrupted(run: RunContext, pending: PendingCall): Promise<undefined> {
   await tellOnce(
     run,
     "warning",
@@ -72,14 +72,14 @@ export async function reportInterrupted(run: Run, pending: PendingCall): Promise
   return undefined;
 }
 
-export async function warnIfNoSandbox(run: Run): Promise<boolean> {
+export async function warnIfNoSandbox(run: RunContext): Promise<boolean> {
   const why = await run.workspace?.commands.whyNoSandbox();
   if (why) await tellOnce(run, "warning", why);
   return why !== undefined;
 }
 
-async function contextFor(run: Run, { call, place }: PendingCall): Promise<ToolContext> {
-  const { state, id } = run.journal;
+async function contextFor(run: RunContext, { call, scope }: PendingCall): Promise<ToolContext> {
+  const { state, id } = run.log;
   const { mode } = state.view;
   const granted = {
     prefixes: await grantedPrefixes(run),
@@ -90,7 +90,7 @@ async function contextFor(run: Run, { call, place }: PendingCall): Promise<ToolC
   return {
     callId: call.id,
     session: id,
-    step: place.step,
+    step: scope.step,
     mode,
     signal,
     workspace,
@@ -124,7 +124,7 @@ export function withGrace<T>(work: Promise<T>, signal: AbortSignal): Promise<T |
 }
 
 /** A large project's first snapshot takes seconds, which an interrupt must not wait for. */
-export async function markOf({ workspace, signal }: Run, what: string[] | "tree"): Promise<Mark | undefined> {
+export async function markOf({ workspace, signal }: RunContext, what: string[] | "tree"): Promise<Mark | undefined> {
   return workspace && withGrace(workspace.mark(what), signal);
 }
 
@@ -133,7 +133,7 @@ function asFailure(error: unknown): ToolResult {
 }
 
 async function storeResult(
-  run: Run,
+  run: RunContext,
   pending: PendingCall,
   result: ToolResult,
   mark: string | undefined,
@@ -142,8 +142,8 @@ async function storeResult(
   const guidance = await guidanceFor(run, Object.keys(result.seen ?? {}));
   const diff = effects && effects.changes.length <= MOST_FILES ? await run.workspace?.diff(effects.changes) : undefined;
   const afterword = beyondLimits(effects) + guidance.text;
-  const aftermath = { afterword, effects, diff: diff && clip(diff, LONGEST_DIFF), guidance: guidance.keys };
-  await run.commit([callEnded(run, pending, result, aftermath)]);
+  const extras = { afterword, effects, diff: diff && clip(diff, LONGEST_DIFF), guidance: guidance.keys };
+  await run.commit([callEnded(run, pending, result, extras)]);
 }
 
 function beyondLimits(effects: Effects | undefined): string {

@@ -1,10 +1,11 @@
 import { changedFiles } from "../../session/changes.ts";
-import type { Effects, Entry } from "../../session/log.ts";
+import type { Effects, NewEvent } from "../../session/log.ts";
 import type { PendingCall } from "../../session/state.ts";
+import { contextUsed } from "../../session/state.ts";
 import { clip } from "../../text/text.ts";
-import { contextUsed, estimateTokens } from "../../text/tokens.ts";
+import { estimateTokens } from "../../text/tokens.ts";
 import type { ToolResult } from "../ports.ts";
-import { laneIn, type Run } from "../run/context.ts";
+import { laneIn, type RunContext } from "../run/context.ts";
 
 /** In tokens. */
 const RESULT = { least: 300, most: 50_000 };
@@ -16,7 +17,7 @@ const SHARE_OF_ALL = 0.9;
 const TOO_LONG = "[This result is too long for your context. Ask for a smaller part to see what is left out.]";
 
 /** What is stored with a result. `afterword` is what the engine adds for the model, and is not cut with the result. */
-export interface Aftermath {
+export interface ResultExtras {
   afterword?: string;
   effects?: Effects;
   diff?: string;
@@ -25,8 +26,8 @@ export interface Aftermath {
 }
 
 /** How many tokens the result of the lane's next call may take. */
-export function roomForResult(run: Run): number {
-  const { window } = run.model(run.journal.state.view.mode);
+export function roomForResult(run: RunContext): number {
+  const { window } = run.model(run.log.state.view.mode);
   const lane = laneIn(run);
   const forLaterCalls = Math.max(0, lane.calls.length - 1) * RESULT.least;
   const free = window * SHARE_OF_ALL - contextUsed(lane) - forLaterCalls;
@@ -34,16 +35,16 @@ export function roomForResult(run: Run): number {
 }
 
 export function callEnded(
-  run: Run,
-  { call, place }: PendingCall,
+  run: RunContext,
+  { call, scope }: PendingCall,
   { ok, text, seen }: ToolResult,
-  { afterword = "", diff, ...inner }: Aftermath = {},
-): Entry {
-  const { window } = run.model(run.journal.state.view.mode);
+  { afterword = "", diff, ...inner }: ResultExtras = {},
+): NewEvent {
+  const { window } = run.model(run.log.state.view.mode);
   const output = fitted(text, roomForResult(run)) + clip(afterword, window) || "(no output)";
   const files = changedFiles(inner.effects?.changes ?? []);
   const kept = { lane: run.lane, seen, ...inner };
-  return { type: "call_ended", call: call.id, ok, output, files, diff, ...place, inner: kept };
+  return { type: "call_ended", call: call.id, ok, output, files, diff, ...scope, inner: kept };
 }
 
 function fitted(text: string, room: number): string {

@@ -1,6 +1,6 @@
 import type { Mode } from "../../session/events.ts";
 import type { Tool } from "../ports.ts";
-import type { Kit } from "../run/context.ts";
+import type { RunResources } from "../run/context.ts";
 import { askUser } from "../tools/ask-user.ts";
 import type { EngineTool } from "../tools/engine-tool.ts";
 import { finish } from "../tools/finish.ts";
@@ -18,7 +18,7 @@ export function isEngineTool(tool: AnyTool): tool is EngineTool {
 }
 
 /** The tools that may run in a mode. The dispatcher consults this on every call, whatever was offered. */
-export function toolsFor(mode: Mode, { tools }: Kit): AnyTool[] {
+export function toolsFor(mode: Mode, { tools }: RunResources): AnyTool[] {
   if (mode === "chat") return [];
   const allowed = mode === "agent" ? tools : tools.filter(({ effect }) => effect !== "change");
   return [...allowed, ...OWN.filter(({ modes }) => modes.includes(mode))];

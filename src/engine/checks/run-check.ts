@@ -1,11 +1,11 @@
-import type { Entry } from "../../session/log.ts";
-import { type Attempt, limitsOf, placeOf } from "../../session/state.ts";
+import type { NewEvent } from "../../session/log.ts";
+import { type Attempt, limitsOf, scopeOf } from "../../session/state.ts";
 import { clip } from "../../text/text.ts";
 import { markOf, warnIfNoSandbox, withGrace } from "../calls/execute.ts";
-import { consent, grantedPrefixes, isAnswer, stopOf } from "../consent/ask.ts";
+import { askConsent, grantedPrefixes, isAnswer, stopOf } from "../consent/ask.ts";
 import { effectsSince } from "../consent/beyond-limits.ts";
 import type { CheckRun, Commands } from "../ports.ts";
-import { laneIn, type Run, type Stop } from "../run/context.ts";
+import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 
 const LONGEST_OUTPUT = 12_000;
 
@@ -13,50 +13,50 @@ const LONGEST_OUTPUT = 12_000;
  * Where a check runs. `outside` is recorded as leaving the sandbox, and `unconfined` is not: a function, or a check that
  * a person approved on a system with no sandbox. `sandbox` may take the blame for a failure, and `sandbox only` may not.
  */
-type Footing = "sandbox" | "sandbox only" | "outside" | "unconfined";
+type CheckLocation = "sandbox" | "sandbox only" | "outside" | "unconfined";
 
 function consentKey(attempt: Attempt, check: string): string {
   return `check ${attempt.id} ${check}`;
 }
 
 /** Why a check cannot be run at all, which leaves its step unverified. */
-export async function whyNotChecked(run: Run, attempt: Attempt, check: string): Promise<string | undefined> {
+export async function whyNotChecked(run: RunContext, attempt: Attempt, check: string): Promise<string | undefined> {
   if (run.checks.has(check)) return undefined;
   if (!run.workspace) return `there is no check named ${check}`;
-  const { state } = run.journal;
+  const { state } = run.log;
   const barred = limitsOf(state).flatMap(({ never_run = [] }) => never_run);
   const prefix = barred.length > 0 && (await run.workspace.commands.barredBy(check, barred));
   if (prefix) return `the limits bar its check (never run ${prefix})`;
-  const declined = state.asked.get(consentKey(attempt, check))?.answer?.approved === false;
+  const declined = state.requests.get(consentKey(attempt, check))?.answer?.approved === false;
   const nowhereToRun = declined && (await run.workspace.commands.whyNoSandbox()) !== undefined;
   return nowhereToRun ? "its check was not allowed to run without a sandbox" : undefined;
 }
 
 /** Runs one check and stores its result; the fold counts a failure as a try, and hands it to the model. */
-export async function runCheck(run: Run, attempt: Attempt, check: string): Promise<Stop | undefined> {
+export async function runCheck(run: RunContext, attempt: Attempt, check: string): Promise<Stop | undefined> {
   const { signal, workspace } = run;
   const named = run.checks.get(check);
   if (named) {
     const { summary = "", output } = attempt.claim ?? {};
-    const claim = { session: run.journal.id, step: attempt.step ?? "", summary, output, signal };
+    const claim = { session: run.log.id, step: attempt.step ?? "", summary, output, signal };
     return perform(run, attempt, check, "unconfined", () => named(claim));
   }
   if (!workspace) return undefined;
-  const footing = await footingFor(run, attempt, check, workspace.commands);
-  if (typeof footing !== "string") return footing;
-  const outside = footing === "outside" || footing === "unconfined";
-  const options = { outside, secrets: [...run.journal.state.approved.secrets], signal };
-  return perform(run, attempt, check, footing, () => workspace.commands.check(check, options));
+  const location = await checkLocation(run, attempt, check, workspace.commands);
+  if (typeof location !== "string") return location;
+  const outside = location === "outside" || location === "unconfined";
+  const options = { outside, secrets: [...run.log.state.approved.secrets], signal };
+  return perform(run, attempt, check, location, () => workspace.commands.check(check, options));
 }
 
-async function footingFor(
-  run: Run,
+async function checkLocation(
+  run: RunContext,
   attempt: Attempt,
   check: string,
   commands: Commands,
-): Promise<Footing | Stop | undefined> {
+): Promise<CheckLocation | Stop | undefined> {
   const noSandbox = await warnIfNoSandbox(run);
-  if (noSandbox && run.journal.state.approved.checks.has(check)) return "unconfined";
+  if (noSandbox && run.log.state.approved.checks.has(check)) return "unconfined";
   const blocked = attempt.blocked.get(check);
   const mustLeave = noSandbox || blocked !== undefined;
   // `*` allows leaving the sandbox, but is no reason to.
@@ -68,53 +68,53 @@ async function footingFor(
   const why = blocked
     ? `The sandbox made this check fail: ${blocked}`
     : "This check was set by the model, and there is no sandbox.";
-  const reply = await consent(run, consentKey(attempt, check), { kind: "outside", command: check, prefixes, why });
+  const reply = await askConsent(run, consentKey(attempt, check), { kind: "outside", command: check, prefixes, why });
   if (!isAnswer(reply)) return stopOf(reply);
   if (reply.approved) return "outside";
   return noSandbox ? undefined : "sandbox only";
 }
 
 async function perform(
-  run: Run,
+  run: RunContext,
   attempt: Attempt,
   check: string,
-  footing: Footing,
+  location: CheckLocation,
   start: () => Promise<CheckRun>,
 ): Promise<undefined> {
-  const place = placeOf(laneIn(run));
+  const scope = scopeOf(laneIn(run));
   const mark = await markOf(run, "tree");
-  const intent = { lane: run.lane, mark, outside: footing === "outside" };
-  await run.commit((state): Entry[] => {
+  const intent = { lane: run.lane, mark, outside: location === "outside" };
+  await run.commit((state): NewEvent[] => {
     const stillWanted = !state.halt && laneIn(run).attempt === attempt;
-    return stillWanted ? [{ type: "check_started", check, ...place, inner: intent }] : [];
+    return stillWanted ? [{ type: "check_started", check, ...scope, inner: intent }] : [];
   });
   if (!attempt.checking) return undefined;
   const result = await withGrace(start(), run.signal);
   const effects = await effectsSince(run, mark);
   const cut = !result || (run.signal.aborted && !result.passed);
   const output = cut ? "Interrupted." : clip(result.output, Math.min(LONGEST_OUTPUT, run.model("agent").window / 2));
-  const inner = { lane: run.lane, effects, cut, blocked: footing === "sandbox" && !cut ? result.blocked : undefined };
-  await run.commit([{ type: "check_ended", check, passed: result?.passed ?? false, output, ...place, inner }]);
+  const inner = { lane: run.lane, effects, cut, blocked: location === "sandbox" && !cut ? result.blocked : undefined };
+  await run.commit([{ type: "check_ended", check, passed: result?.passed ?? false, output, ...scope, inner }]);
   return undefined;
 }
 
 /** A check that began before a crash. It runs again, but not unannounced. */
 export async function reportInterruptedCheck(
-  run: Run,
+  run: RunContext,
   { check, mark }: NonNullable<Attempt["checking"]>,
 ): Promise<undefined> {
   const effects = await effectsSince(run, mark);
-  const entries: Entry[] = [
+  const events: NewEvent[] = [
     {
       type: "check_ended",
       check,
       passed: false,
       output: "Interrupted.",
-      ...placeOf(laneIn(run)),
+      ...scopeOf(laneIn(run)),
       inner: { lane: run.lane, effects, cut: true },
     },
     { type: "notice", level: "warning", text: `The check \`${check}\` was interrupted, and runs again.` },
   ];
-  await run.commit(entries);
+  await run.commit(events);
   return undefined;
 }

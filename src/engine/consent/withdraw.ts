@@ -1,40 +1,40 @@
-import type { Need } from "../../session/events.ts";
-import type { Entry } from "../../session/log.ts";
+import type { RequestBody } from "../../session/events.ts";
+import type { NewEvent } from "../../session/log.ts";
 import { MAIN, type SessionState } from "../../session/state.ts";
 
 /** These come before a run's work, whatever its lanes were waiting for. */
-const BEFORE_WORK: Need["kind"][] = ["trust", "download"];
+const BEFORE_WORK: RequestBody["kind"][] = ["trust", "download"];
 
 /**
- * The entries, after the withdrawal of the requests that they overtake. A lane waits for one thing at a time, so once
+ * The events, after the withdrawal of the requests that they overtake. A lane waits for one thing at a time, so once
  * it moves on, what it asked has been settled some other way: by `--allow`, by `--yes`, or by an edit of the plan.
  */
-export function withLapses(state: SessionState, entries: Entry[]): Entry[] {
-  if (state.view.requests.length === 0) return entries;
-  const withdrawn = new Set(entries.flatMap((entry) => (entry.type === "answer" ? entry.request : [])));
-  const lapsed = [...state.asked.values()].filter(
-    ({ id, lane, need, answer }) =>
-      !answer && !withdrawn.has(id) && entries.some((entry) => overtakes(state, entry, lane, need)),
+export function withWithdrawals(state: SessionState, events: NewEvent[]): NewEvent[] {
+  if (state.view.requests.length === 0) return events;
+  const withdrawn = new Set(events.flatMap((event) => (event.type === "answer" ? event.request : [])));
+  const overtaken = [...state.requests.values()].filter(
+    ({ id, lane, body, answer }) =>
+      !answer && !withdrawn.has(id) && events.some((event) => overtakes(state, event, lane, body)),
   );
-  return [...lapsed.map(({ id }): Entry => ({ type: "answer", request: id })), ...entries];
+  return [...overtaken.map(({ id }): NewEvent => ({ type: "answer", request: id })), ...events];
 }
 
 /** Withdraws the open requests of a kind, once the run has got past the point where it makes them. */
-export function lapse({ view }: SessionState, kind: Need["kind"]): Entry[] {
+export function withdrawRequests({ view }: SessionState, kind: RequestBody["kind"]): NewEvent[] {
   return view.requests.filter((request) => request.kind === kind).map(({ id }) => ({ type: "answer", request: id }));
 }
 
-function overtakes(state: SessionState, entry: Entry, lane: string, need: Need): boolean {
-  switch (entry.type) {
+function overtakes(state: SessionState, event: NewEvent, lane: string, body: RequestBody): boolean {
+  switch (event.type) {
     case "request":
-      return BEFORE_WORK.includes(entry.request.kind) ? entry.request.kind === need.kind : entry.inner.lane === lane;
+      return BEFORE_WORK.includes(event.request.kind) ? event.request.kind === body.kind : event.inner.lane === lane;
     case "move":
     case "call_started":
     case "call_ended":
     case "check_started":
-      return entry.inner.lane === lane;
+      return event.inner.lane === lane;
     case "record":
-      return entry.record.step ? state.lanes.get(lane)?.attempt?.step === entry.record.step : lane === MAIN;
+      return event.record.step ? state.lanes.get(lane)?.attempt?.step === event.record.step : lane === MAIN;
     default:
       return false;
   }

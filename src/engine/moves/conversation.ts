@@ -1,12 +1,12 @@
 import { type Brief, writeBrief } from "../../session/brief/brief.ts";
 import type { Mode } from "../../session/events.ts";
-import type { Entry } from "../../session/log.ts";
-import { laneOf } from "../../session/state.ts";
-import { contextUsed, estimateTokens } from "../../text/tokens.ts";
+import type { NewEvent } from "../../session/log.ts";
+import { contextUsed, laneOf } from "../../session/state.ts";
+import { estimateTokens } from "../../text/tokens.ts";
 import { withLookAhead } from "../calls/arguments.ts";
 import { toolsFor } from "../calls/toolbox.ts";
 import type { Model, ModelRequest } from "../ports.ts";
-import { laneIn, type Run, type Stop } from "../run/context.ts";
+import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { systemPrompt } from "./prompts.ts";
 import { rulesForBrief } from "./rules.ts";
 
@@ -20,9 +20,9 @@ const LARGEST_BRIEF = 0.7;
 /** What is fixed within a conversation. */
 type Frame = Pick<ModelRequest, "system" | "tools"> & { fingerprint: string; tokens: number };
 
-const frames = new WeakMap<Run["tools"], Map<string, Frame>>();
+const frames = new WeakMap<RunContext["tools"], Map<string, Frame>>();
 
-export function frameOf(run: Run, mode: Mode, recall: boolean): Frame {
+export function frameOf(run: RunContext, mode: Mode, recall: boolean): Frame {
   const known = frames.get(run.tools) ?? new Map<string, Frame>();
   const model = run.model(mode).id;
   const key = `${mode} ${recall} ${model}`;
@@ -47,10 +47,10 @@ function hash(text: string): string {
 }
 
 /** Whether the lane's conversation can take the next move. */
-export function assess(run: Run, model: Model): "go on" | "restart" | "hand over" {
+export function assess(run: RunContext, model: Model): "go on" | "restart" | "hand over" {
   const lane = laneIn(run);
   const { conversation, attempt } = lane;
-  const { mode } = run.journal.state.view;
+  const { mode } = run.log.state.view;
   if (conversation?.mode !== mode) return "restart";
   if (conversation.fingerprint !== frameOf(run, mode, conversation.recall).fingerprint) return "restart";
   if (lane.handover !== undefined) return "restart";
@@ -65,16 +65,16 @@ export function assess(run: Run, model: Model): "go on" | "restart" | "hand over
 }
 
 /** Starts a new conversation from the brief, fitted to `window` tokens. */
-export async function restart(run: Run, window: number): Promise<Stop | undefined> {
-  const { mode } = run.journal.state.view;
-  const [project, rules] = await Promise.all([run.workspace?.describe(), rulesForBrief(run.journal.store.rules)]);
+export async function restart(run: RunContext, window: number): Promise<Stop | undefined> {
+  const { mode } = run.log.state.view;
+  const [project, rules] = await Promise.all([run.workspace?.describe(), rulesForBrief(run.log.store.rules)]);
   const overhead = frameOf(run, mode, true).tokens;
   const room = {
     ideal: Math.min(window * IDEAL_BRIEF.share, IDEAL_BRIEF.tokens),
     most: (window - overhead) * LARGEST_BRIEF,
   };
   let stop: Stop | undefined;
-  await run.commit((state): Entry[] => {
+  await run.commit((state): NewEvent[] => {
     if (state.view.mode !== mode) return [];
     const brief = writeBrief(state, laneOf(state, run.lane), { project, rules: rules.text }, room);
     const tokens = overhead + brief.tokens;
@@ -84,11 +84,15 @@ export async function restart(run: Run, window: number): Promise<Stop | undefine
   return stop;
 }
 
-function opening(run: Run, mode: Mode, { text: brief, images, shortened }: Brief, recall: boolean): Entry[] {
+function opening(run: RunContext, mode: Mode, { text: brief, images, shortened }: Brief, recall: boolean): NewEvent[] {
   const { fingerprint, tokens: overhead } = frameOf(run, mode, recall);
   const fixed = { mode, fingerprint, recall, overhead };
-  const started: Entry = { type: "conversation_started", lane: run.lane, id: run.newId(), ...fixed, brief, images };
-  const notice: Entry = { type: "notice", level: "info", text: "The brief was shortened to fit the model's context." };
+  const started: NewEvent = { type: "conversation_started", lane: run.lane, id: run.newId(), ...fixed, brief, images };
+  const notice: NewEvent = {
+    type: "notice",
+    level: "info",
+    text: "The brief was shortened to fit the model's context.",
+  };
   return shortened ? [notice, started] : [started];
 }
 
@@ -98,8 +102,8 @@ function doesNotFit(tokens: number, window: number): Stop {
 }
 
 /** Sends what has gathered in the lane's inbox, and then `last`, as one message. */
-export function deliver(run: Run, last?: string): Promise<void> {
-  return run.commit((state): Entry[] => {
+export function deliver(run: RunContext, last?: string): Promise<void> {
+  return run.commit((state): NewEvent[] => {
     const { inbox, conversation } = laneOf(state, run.lane);
     const news = [...inbox.map((note) => note.text), last].filter(Boolean).join("\n\n");
     // A reply that came just as the user changed course got no answer, and providers refuse a request that ends with it.

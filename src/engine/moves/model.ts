@@ -1,31 +1,31 @@
-import { ask, isAnswer, stopOf } from "../consent/ask.ts";
+import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import type { ModelFailure, ModelHooks } from "../ports.ts";
-import { halted, laneIn, type Run, type Stop, tellOnce } from "../run/context.ts";
+import { halted, laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
 
-export function modelHooks(run: Run): ModelHooks {
-  const step = run.journal.state.view.mode === "agent" ? laneIn(run).attempt?.step : undefined;
+export function modelHooks(run: RunContext): ModelHooks {
+  const step = run.log.state.view.mode === "agent" ? laneIn(run).attempt?.step : undefined;
   return {
     signal: run.signal,
-    live: (event) => run.journal.live(event.type === "text" ? { ...event, step } : event),
+    live: (event) => run.log.live(event.type === "text" ? { ...event, step } : event),
     // A store that cannot take the notice fails the next append too, which ends the run.
     notice: (text) => void tellOnce(run, "info", text).catch(() => {}),
   };
 }
 
 /** An abort is no stop of its own: whoever aborted has said in the log what is to happen. */
-export function stopFor(run: Run, { cause, message }: ModelFailure): Stop | undefined {
+export function stopFor(run: RunContext, { cause, message }: ModelFailure): Stop | undefined {
   if (cause === "aborted" && run.signal.aborted) return halted(run);
   return { outcome: "failed", reason: message, ...(cause === "settings" && { cause }) };
 }
 
 /** Makes the mode's model ready, asking first where it has to be downloaded. */
-export async function prepareModel(run: Run): Promise<Stop | undefined> {
-  const { state } = run.journal;
+export async function prepareModel(run: RunContext): Promise<Stop | undefined> {
+  const { state } = run.log;
   const model = run.model(state.view.mode);
   let result = await model.prepare(modelHooks(run), run.yes);
   if (result.kind === "download") {
     // A refusal holds until the user says something more, so that they can think again.
-    const reply = await ask(run, `download ${model.id} ${state.dialogue.length}`, result);
+    const reply = await askPerson(run, `download ${model.id} ${state.dialogue.length}`, result);
     if (!isAnswer(reply)) return stopOf(reply) ?? { outcome: "paused" };
     if (reply.approved) result = await model.prepare(modelHooks(run), true);
   }

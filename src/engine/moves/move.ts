@@ -1,9 +1,9 @@
-import type { Place } from "../../session/events.ts";
-import type { Entry } from "../../session/log.ts";
-import { type Conversation, placeOf } from "../../session/state.ts";
+import type { EventScope } from "../../session/events.ts";
+import type { NewEvent } from "../../session/log.ts";
+import { type Conversation, scopeOf } from "../../session/state.ts";
 import { readCall } from "../calls/arguments.ts";
 import type { Model, ModelFailure, ModelReply } from "../ports.ts";
-import { laneIn, type Run, type Stop } from "../run/context.ts";
+import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { assess, deliver, frameOf, restart } from "./conversation.ts";
 import { modelHooks, stopFor } from "./model.ts";
 import { HAND_OVER } from "./prompts.ts";
@@ -15,8 +15,8 @@ const CAUTION = 0.6;
 const IDLE_MS = 50;
 
 /** One model call. It stores the reply; its calls are then pending, for the dispatcher. */
-export async function move(run: Run): Promise<Stop | undefined> {
-  const model = run.model(run.journal.state.view.mode);
+export async function move(run: RunContext): Promise<Stop | undefined> {
+  const model = run.model(run.log.state.view.mode);
   const verdict = assess(run, model);
   if (verdict === "restart") return restart(run, model.window);
   if (verdict === "hand over") return handOver(run, model);
@@ -26,30 +26,34 @@ export async function move(run: Run): Promise<Stop | undefined> {
   const { conversation } = lane;
   if (!conversation) return undefined;
   // Outside Agent mode, a step may be in progress but the move is no part of it.
-  const place = { ...placeOf(lane), ...(conversation.mode !== "agent" && { step: undefined }) };
+  const scope = { ...scopeOf(lane), ...(conversation.mode !== "agent" && { step: undefined }) };
   const reply = await request(run, model, conversation);
   if (reply.kind === "failure") return afterFailure(run, model, conversation, reply);
 
-  const made = moveMade(run, reply, place);
+  const made = moveMade(run, reply, scope);
   const follows = reply.calls.length === 0 ? await afterTextAlone(run, reply) : undefined;
   await run.commit((state) => {
-    const stillWanted = laneIn(run).attempt?.id === place.attempt && state.view.mode === conversation.mode;
+    const stillWanted = laneIn(run).attempt?.id === scope.attempt && state.view.mode === conversation.mode;
     return follows && stillWanted ? [made, ...follows(state)] : [made];
   });
   return undefined;
 }
 
-function moveMade(run: Run, { text, calls: sent, usage, raw, truncated }: ModelReply, place: Place): Entry {
+function moveMade(
+  run: RunContext,
+  { text, calls: sent, usage, raw, truncated }: ModelReply,
+  scope: EventScope,
+): NewEvent {
   const id = run.newId();
   const read = sent.map(({ name, input }) => ({ name, ...readCall(input) }));
   const calls = read.map(({ name, args = {} }, index) => ({ id: `${id}-${index}`, tool: name, args }));
   const { progress, next_moves } = read.find((call) => call.progress ?? call.next_moves) ?? {};
   const inner = { lane: run.lane, calls: sent, raw, truncated };
-  return { type: "move", text, progress, next_moves, calls, usage, ...place, inner };
+  return { type: "move", text, progress, next_moves, calls, usage, ...scope, inner };
 }
 
 async function request(
-  run: Run,
+  run: RunContext,
   model: Model,
   { id, mode, recall, messages }: Conversation,
 ): Promise<ModelReply | ModelFailure> {
@@ -62,7 +66,7 @@ async function request(
 }
 
 async function afterFailure(
-  run: Run,
+  run: RunContext,
   model: Model,
   conversation: Conversation,
   failure: ModelFailure,
@@ -76,7 +80,7 @@ async function afterFailure(
 }
 
 /** Asks for a note, which the next conversation gets with its brief. Calls in the reply are not run. */
-async function handOver(run: Run, model: Model): Promise<Stop | undefined> {
+async function handOver(run: RunContext, model: Model): Promise<Stop | undefined> {
   await deliver(run, HAND_OVER);
   const lane = laneIn(run);
   if (!lane.conversation) return undefined;
@@ -92,7 +96,7 @@ async function handOver(run: Run, model: Model): Promise<Stop | undefined> {
       text: "",
       calls: [],
       usage: reply.usage,
-      ...placeOf(lane),
+      ...scopeOf(lane),
       inner: { lane: run.lane, calls: [], handover },
     },
     { type: "notice", level: "info", text: "The context is nearly full, so the conversation restarts from the brief." },

@@ -1,5 +1,5 @@
 import type { Mode } from "../../session/events.ts";
-import type { Kit } from "../run/context.ts";
+import type { RunResources } from "../run/context.ts";
 
 const LANGUAGE = "Write to the user in the user's language, and briefly.";
 
@@ -47,7 +47,7 @@ export const NUDGES = {
   truncated: "Your reply was cut off at the output limit, so nothing was done. Do less in one call.",
 };
 
-export function systemPrompt(mode: Mode, { workspace, checks, instructions }: Kit): string {
+export function systemPrompt(mode: Mode, { workspace, checks, instructions }: RunResources): string {
   const named = checks.size > 0 && `A step's check may be one of these names: ${[...checks.keys()].join(", ")}.`;
   const parts = {
     chat: [CHAT],

@@ -1,6 +1,6 @@
 import type { Rule } from "../../session/events.ts";
 import { count } from "../../text/text.ts";
-import { laneIn, type Run } from "../run/context.ts";
+import { laneIn, type RunContext } from "../run/context.ts";
 import type { RuleStore } from "../store-port.ts";
 
 export const MAX_RULE_LENGTH = 4000;
@@ -39,7 +39,7 @@ export async function rulesForBrief(store: RuleStore): Promise<{ text: string; m
 }
 
 /** The rules and nested instructions for these files' folders that the conversation has not had yet. */
-export async function guidanceFor(run: Run, paths: string[]): Promise<{ keys: string[]; text: string }> {
+export async function guidanceFor(run: RunContext, paths: string[]): Promise<{ keys: string[]; text: string }> {
   const given = laneIn(run).conversation?.guidance;
   const found = new Map<string, string>();
   for (const path of paths) {
@@ -47,7 +47,7 @@ export async function guidanceFor(run: Run, paths: string[]): Promise<{ keys: st
       if (file !== path) found.set(file, `Instructions in ${file}:\n${text}`);
     }
     const subjects = path.split("/").map((_, depth, parts) => parts.slice(0, depth + 1).join("/"));
-    for (const rule of latestThatFit(await run.journal.store.rules.about(subjects))) {
+    for (const rule of latestThatFit(await run.log.store.rules.about(subjects))) {
       found.set(`rule ${rule.id}`, `Rule about ${rule.about}: ${rule.text}`);
     }
   }

@@ -1,24 +1,24 @@
 import { PlanError } from "../../plan/plan.ts";
-import type { Entry } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import { laneOf, type SessionState, workOf } from "../../session/state.ts";
 import type { Proposal } from "../planning/proposal.ts";
 import { publish } from "../planning/publish.ts";
 import type { ModelReply } from "../ports.ts";
-import type { Run } from "../run/context.ts";
+import type { RunContext } from "../run/context.ts";
 import { NUDGES } from "./prompts.ts";
 
-const AWAITS_USER: Entry = { type: "turn_ended", outcome: "waiting", reason: "The model awaits your reply." };
+const AWAITS_USER: NewEvent = { type: "turn_ended", outcome: "waiting", reason: "The model awaits your reply." };
 
 /** What follows from a reply with no call, as a function of the state in which it is stored. */
 export async function afterTextAlone(
-  run: Run,
+  run: RunContext,
   { text, truncated }: ModelReply,
-): Promise<(state: SessionState) => Entry[]> {
-  const { mode } = run.journal.state.view;
-  const strike = (note: string): Entry[] => [{ type: "note", lane: run.lane, text: note, strike: true }];
+): Promise<(state: SessionState) => NewEvent[]> {
+  const { mode } = run.log.state.view;
+  const strike = (note: string): NewEvent[] => [{ type: "note", lane: run.lane, text: note, strike: true }];
   if (!text.trim()) return () => strike(truncated ? NUDGES.truncated : NUDGES.empty);
   if (mode === "chat") {
-    const cut: Entry[] = truncated
+    const cut: NewEvent[] = truncated
       ? [{ type: "notice", level: "warning", text: "The answer was cut off at the model's output limit." }]
       : [];
     return () => [...cut, { type: "turn_ended", outcome: "completed" }];
@@ -48,12 +48,12 @@ async function proposalIn(text: string): Promise<Proposal | undefined> {
   return plan && steps && { title: plan.title, notes: plan.notes || undefined, limits: plan.limits, steps };
 }
 
-function tryToPublish(run: Run, state: SessionState, proposal: Proposal): Entry[] | undefined {
+function tryToPublish(run: RunContext, state: SessionState, proposal: Proposal): NewEvent[] | undefined {
   try {
-    const { text, entries } = publish(run, state, proposal);
+    const { text, events } = publish(run, state, proposal);
     return [
       { type: "note", lane: run.lane, text: `Your list was read as the plan. ${text}`, inBrief: true },
-      ...entries,
+      ...events,
     ];
   } catch (error) {
     if (error instanceof PlanError) return undefined;

@@ -2,41 +2,45 @@ import { diffPlans } from "../../plan/diff.ts";
 import { widens } from "../../plan/limits/limits.ts";
 import { type Plan, PlanError } from "../../plan/plan.ts";
 import { replacePlan, revise } from "../../session/decide/revise.ts";
-import type { Entry } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import { laneOf, MAIN, type SessionState } from "../../session/state.ts";
-import type { Kit } from "../run/context.ts";
+import type { RunResources } from "../run/context.ts";
 import { recordOfTask } from "../steps/records.ts";
 import { blankPlan, lowersTheBar, type Proposal, redraft, withLimits } from "./proposal.ts";
 
-const PLANNED: Entry = { type: "turn_ended", outcome: "planned" };
+const PLANNED: NewEvent = { type: "turn_ended", outcome: "planned" };
 
-/** The entries that publish the model's plan: a new one, or in Plan mode a revision. It throws a `PlanError`. */
-export function publish(kit: Kit, state: SessionState, proposal: Proposal): { text: string; entries: Entry[] } {
+/** The events that publish the model's plan: a new one, or in Plan mode a revision. It throws a `PlanError`. */
+export function publish(
+  resources: RunResources,
+  state: SessionState,
+  proposal: Proposal,
+): { text: string; events: NewEvent[] } {
   const { plan, mode } = state.view;
   if (laneOf(state, MAIN).inbox.some((note) => note.revises))
     throw new PlanError("The user edited it meanwhile, as you are about to see. Send it again, keeping their edits.");
   const base = plan?.status === "completed" ? undefined : plan;
   const task = state.task ?? state.dialogue.findLast(({ role }) => role === "user")?.text ?? "";
-  const draft = withLimits(redraft(base ?? blankPlan(task), proposal, state.usedIds), state.course.limits);
-  requireRunnableChecks(kit, draft, base);
+  const draft = withLimits(redraft(base ?? blankPlan(task), proposal, state.usedIds), state.parameters.limits);
+  requireRunnableChecks(resources, draft, base);
   const authorship = { by: "model", seenByPerson: false, lane: MAIN } as const;
   const published = base ? revise(state, draft, authorship, false) : replacePlan(state, draft, authorship);
   const revision = state.revision + (published.length > 0 ? 1 : 0);
-  const start: Entry = { type: "plan_started", revision, inner: { byPerson: false } };
+  const start: NewEvent = { type: "plan_started", revision, inner: { byPerson: false } };
 
   if (mode === "agent") {
     const earlier = recordOfTask(state, "Work done before the plan.");
     return {
       text: `The plan is published, and starts now.\n${listSteps(draft)}`,
-      entries: [...earlier, ...published, start],
+      events: [...earlier, ...published, start],
     };
   }
-  const next = state.course.apply ? goStraightOn(base, draft, start) : [PLANNED];
-  return { text: `The plan is published, and awaits the user.\n${listSteps(draft)}`, entries: [...published, ...next] };
+  const next = state.parameters.apply ? goStraightOn(base, draft, start) : [PLANNED];
+  return { text: `The plan is published, and awaits the user.\n${listSteps(draft)}`, events: [...published, ...next] };
 }
 
 /** Nobody sees a plan that starts at once, so it must not loosen the one that it revises. */
-function goStraightOn(base: Plan | undefined, draft: Plan, start: Entry): Entry[] {
+function goStraightOn(base: Plan | undefined, draft: Plan, start: NewEvent): NewEvent[] {
   const loosens = base && (widens(base.limits, draft.limits) || lowersTheBar(diffPlans(base, draft)));
   if (!loosens) return [{ type: "mode", mode: "agent" }, start];
   const reason = "The revised plan widens a limit, removes a step or changes a check. Look at it, then start it.";
@@ -48,7 +52,7 @@ export function listSteps({ steps }: Plan): string {
 }
 
 /** With no project there is no shell, so a new check must be one of the caller's functions. */
-export function requireRunnableChecks({ workspace, checks }: Kit, draft: Plan, base: Plan | undefined): void {
+export function requireRunnableChecks({ workspace, checks }: RunResources, draft: Plan, base: Plan | undefined): void {
   if (workspace) return;
   const known = new Set([...checks.keys(), ...(base?.steps.map(({ check }) => check) ?? [])]);
   const step = draft.steps.find(({ check }) => check && !known.has(check));

@@ -1,13 +1,13 @@
 import type { Lane } from "../../session/state.ts";
 import { count } from "../../text/text.ts";
-import { laneIn, type Run, type Stop } from "./context.ts";
+import { laneIn, type RunContext, type Stop } from "./context.ts";
 
 const MOVES = { base: 200, perStep: 20 };
 const MOST_STRIKES = 4;
 const MOST_REPEATS = 5;
 
 /** Why the model must not be called again in this run, if there is a reason. */
-export function whyNoMove(run: Run): Stop | undefined {
+export function whyNoMove(run: RunContext): Stop | undefined {
   const lane = laneIn(run);
   if (lane.strikes >= MOST_STRIKES) {
     const reason = `The model sent ${MOST_STRIKES} unusable replies in a row. Resume to try again, or choose another --model or --wire.`;
@@ -27,13 +27,13 @@ function repeating({ recent }: Lane): string | undefined {
   return `The model repeated one call to ${last.call.tool} ${MOST_REPEATS} times with the same result. Resume with a message that sets it right.`;
 }
 
-function overBudget({ budget, spent, journal }: Run): string | undefined {
-  const { usage } = journal.state.view;
+function overBudget({ budget, spent, log }: RunContext): string | undefined {
+  const { usage } = log.state.view;
   const { moves = MOVES.base + MOVES.perStep * (spent.steps ?? 0), tokens, minutes } = budget;
   const used = usage.input + usage.output - spent.usageBefore.input - spent.usageBefore.output;
   const reached =
     (spent.moves >= moves && count(moves, "move")) ||
     (tokens !== undefined && used >= tokens && count(tokens, "token")) ||
-    (minutes !== undefined && journal.now() - spent.since >= minutes * 60_000 && count(minutes, "minute"));
+    (minutes !== undefined && log.now() - spent.since >= minutes * 60_000 && count(minutes, "minute"));
   return reached ? `The run reached its budget of ${reached}. Resume to go on.` : undefined;
 }

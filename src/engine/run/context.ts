@@ -1,8 +1,8 @@
 import type { Mode, Outcome, Usage } from "../../session/events.ts";
-import type { Entry } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import { type Lane, laneOf, type SessionState } from "../../session/state.ts";
 import type { CheckRun, Model, Tool, Workspace } from "../ports.ts";
-import type { Journal } from "./session-log.ts";
+import type { SessionLog } from "./session-log.ts";
 
 /** Why a run ends. */
 export interface Stop {
@@ -20,7 +20,7 @@ export type NamedCheck = (claim: {
 }) => Promise<CheckRun>;
 
 /** What a run is given to work with. */
-export interface Kit {
+export interface RunResources {
   model(mode: Mode): Model;
   tools: Tool[];
   checks: ReadonlyMap<string, NamedCheck>;
@@ -29,7 +29,7 @@ export interface Kit {
   /** Called while the model is slow to answer: the time to prepare, in the background, what its calls may need. */
   idle?(): void;
   /** Why the tools cannot be used from a copy of the project, if they cannot. */
-  whyNoBranches?: string;
+  whyNoCopies?: string;
   /** Prefixes that may run outside the sandbox, by flag or setting. */
   allow: string[];
   yes: boolean;
@@ -38,8 +38,8 @@ export interface Kit {
 }
 
 /** What every part of a run has, even before it has a kit. */
-export interface Runner {
-  journal: Journal;
+export interface RunControl {
+  log: SessionLog;
   /** The lane that this part works in. */
   lane: string;
   /** Aborts when the action under way must stop at once. */
@@ -47,11 +47,11 @@ export interface Runner {
   /** A person is there to answer, so the run waits for them. */
   attended: boolean;
   /** Appends, provided that the session is still this run's. */
-  commit(build: Entry[] | ((state: SessionState) => Entry[])): Promise<void>;
+  commit(build: NewEvent[] | ((state: SessionState) => NewEvent[])): Promise<void>;
   newId(): string;
 }
 
-export interface Run extends Runner, Kit {
+export interface RunContext extends RunControl, RunResources {
   /** Takes the project for this run, or says who has it. */
   lockProject(): Promise<Stop | undefined>;
   /** `steps` is the plan's length when the run took it up: steps that the model adds buy it no moves. */
@@ -60,18 +60,18 @@ export interface Run extends Runner, Kit {
   once: Set<string>;
 }
 
-export function laneIn({ journal, lane }: Runner): Lane {
-  return laneOf(journal.state, lane);
+export function laneIn({ log, lane }: RunControl): Lane {
+  return laneOf(log.state, lane);
 }
 
 /** The stop that the user or the caller has asked for, if any. */
-export function halted({ journal }: Runner): Stop | undefined {
-  const { halt } = journal.state;
+export function halted({ log }: RunControl): Stop | undefined {
+  const { halt } = log.state;
   return halt && { outcome: halt };
 }
 
 /** Tells the user, once in a run. */
-export async function tellOnce(run: Run, level: "info" | "warning", text: string): Promise<void> {
+export async function tellOnce(run: RunContext, level: "info" | "warning", text: string): Promise<void> {
   if (run.once.has(text)) return;
   run.once.add(text);
   await run.commit([{ type: "notice", level, text }]);

@@ -1,6 +1,7 @@
+import pLimit from "p-limit";
 import type { LiveEvent } from "../../session/events.ts";
 import { fold } from "../../session/fold/fold.ts";
-import type { Entry, LogEvent } from "../../session/log.ts";
+import type { LogEvent, NewEvent } from "../../session/log.ts";
 import { emptyState, type SessionState } from "../../session/state.ts";
 import { type SessionSummary, summarize } from "../../session/summary.ts";
 import type { Store } from "../store-port.ts";
@@ -11,10 +12,10 @@ const POLL_MS = 100;
 const LISTING_PRECISION_MS = 5000;
 
 /** One session's log and the state folded from it, kept up with what any process appends. */
-export class Journal {
+export class SessionLog {
   readonly state: SessionState = emptyState();
   readonly #listeners = new Set<Listener>();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #poll?: ReturnType<typeof setInterval>;
   #listed?: SessionSummary;
 
@@ -32,7 +33,7 @@ export class Journal {
    * Appends what `build` makes of the latest state. If another process got in first, `build` is called again, so it
    * must have no side effect. A `command` id that is already in the log makes this do nothing.
    */
-  commit(build: Entry[] | ((state: SessionState) => Entry[]), command?: string): Promise<void> {
+  commit(build: NewEvent[] | ((state: SessionState) => NewEvent[]), command?: string): Promise<void> {
     return this.#inTurn(async () => {
       for (;;) {
         if (command !== undefined && this.state.commands.has(command)) return;
@@ -79,12 +80,6 @@ export class Journal {
       signal?.addEventListener("abort", test);
       test();
     });
-  }
-
-  #inTurn(job: () => Promise<void>): Promise<void> {
-    const done = this.#queue.then(job);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   async #catchUp(): Promise<void> {

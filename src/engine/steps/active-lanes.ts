@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Outcome } from "../../session/events.ts";
 import type { SessionState } from "../../session/state.ts";
 import { messageOf } from "../../text/errors.ts";
@@ -6,12 +7,13 @@ import type { Stop } from "../run/context.ts";
 const GRAVEST_FIRST: Outcome[] = ["interrupted", "failed", "waiting", "paused"];
 
 /** What the lanes of one run share: which of them work, which have stopped, and whose turn it is at the project's own tree. */
-export class Turns {
+export class ActiveLanes {
   readonly stopped = new Map<string, Stop>();
   readonly #working = new Map<string, Promise<void>>();
   /** For each lane, the latest call for work that it knew of when it began. */
   readonly #wokenAt = new Map<string, number>();
-  #tree: Promise<unknown> = Promise.resolve();
+  /** Runs a job while no other lane copies or changes the project's tree. */
+  readonly withProjectTree = pLimit(1);
 
   constructor(private readonly state: SessionState) {}
 
@@ -40,13 +42,6 @@ export class Turns {
     const rank = ({ outcome }: Stop): number => GRAVEST_FIRST.indexOf(outcome);
     const stands = ({ outcome }: Stop): boolean => outcome !== "waiting" || this.state.view.requests.length > 0;
     return [...this.stopped.values()].filter(stands).sort((a, b) => rank(a) - rank(b))[0];
-  }
-
-  /** Runs `job` while no other lane copies or changes the project's tree. */
-  atTree<T>(job: () => Promise<T>): Promise<T> {
-    const done = this.#tree.then(job);
-    this.#tree = done.catch(() => {});
-    return done;
   }
 
   async #track(lane: string, work: Promise<Stop | undefined>): Promise<void> {

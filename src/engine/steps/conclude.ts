@@ -1,13 +1,13 @@
 import type { Step } from "../../plan/plan.ts";
 import type { StepRecord } from "../../session/events.ts";
-import type { Entry } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import { type Attempt, MAIN, stepOf, workOf } from "../../session/state.ts";
 import { whyNotChecked } from "../checks/run-check.ts";
-import { laneIn, type Run } from "../run/context.ts";
+import { laneIn, type RunContext } from "../run/context.ts";
 import { recordOf } from "./records.ts";
 
 /** The first check that has yet to pass and can be run. */
-export async function nextCheck(run: Run, attempt: Attempt): Promise<string | undefined> {
+export async function nextCheck(run: RunContext, attempt: Attempt): Promise<string | undefined> {
   for (const check of checksOf(run, attempt)) {
     if (!attempt.passed.has(check) && !(await whyNotChecked(run, attempt, check))) return check;
   }
@@ -15,39 +15,39 @@ export async function nextCheck(run: Run, attempt: Attempt): Promise<string | un
 }
 
 /** The step's own check. Once a branch is merged, also the commands that proved other steps without its changes. */
-function checksOf(run: Run, attempt: Attempt): string[] {
-  const { state } = run.journal;
+function checksOf(run: RunContext, attempt: Attempt): string[] {
+  const { state } = run.log;
   const checkOf = (step: string | undefined): string | never[] => stepOf(state, step)?.check || [];
-  const merged = run.workspace && run.lane !== MAIN && !workOf(state, attempt)?.inBranch;
+  const merged = run.workspace && run.lane !== MAIN && !workOf(state, attempt)?.inCopy;
   const others = merged ? attempt.overtakenBy.flatMap(checkOf).filter((check) => !run.checks.has(check)) : [];
   return [checkOf(attempt.step), others].flat();
 }
 
-export async function complete(run: Run, attempt: Attempt): Promise<undefined> {
-  const step = stepOf(run.journal.state, attempt.step);
+export async function complete(run: RunContext, attempt: Attempt): Promise<undefined> {
+  const step = stepOf(run.log.state, attempt.step);
   if (!step) return conclude(run, attempt, {});
   const check = step.check === undefined ? undefined : attempt.passed.get(step.check);
   const unverified = await whyUnverified(run, attempt, step);
   return conclude(run, attempt, { check, verified: !unverified, unverified });
 }
 
-async function whyUnverified(run: Run, attempt: Attempt, { id, check }: Step): Promise<string | undefined> {
+async function whyUnverified(run: RunContext, attempt: Attempt, { id, check }: Step): Promise<string | undefined> {
   if (!check) return "it has no check";
   if (!attempt.passed.has(check)) return (await whyNotChecked(run, attempt, check)) ?? "its check did not run";
-  return run.journal.state.unvouched.has(id) ? "its check was changed with nobody looking" : undefined;
+  return run.log.state.unreviewedChecks.has(id) ? "its check was changed with nobody looking" : undefined;
 }
 
-export function fail(run: Run, attempt: Attempt): Promise<undefined> {
+export function fail(run: RunContext, attempt: Attempt): Promise<undefined> {
   const { claim, failure, tries } = attempt;
   const summary =
     claim?.summary ?? `The check \`${failure?.check}\` failed ${tries === 1 ? "once" : `${tries} times`}.`;
   const unmerged =
-    workOf(run.journal.state, attempt)?.inBranch && run.workspace ? " Its changes are kept aside for a retry." : "";
+    workOf(run.log.state, attempt)?.inCopy && run.workspace ? " Its changes are kept aside for a retry." : "";
   return conclude(run, attempt, { outcome: "failed", summary: summary + unmerged, check: failure });
 }
 
-export async function conclude(run: Run, attempt: Attempt, verdict: Partial<StepRecord>): Promise<undefined> {
-  await run.commit((state): Entry[] => {
+export async function conclude(run: RunContext, attempt: Attempt, verdict: Partial<StepRecord>): Promise<undefined> {
+  await run.commit((state): NewEvent[] => {
     if (laneIn(run).attempt !== attempt) return [];
     const record = { ...recordOf(state, attempt, attempt.claim ?? { outcome: "failed", summary: "" }), ...verdict };
     if (attempt.step) return [{ type: "record", record }];

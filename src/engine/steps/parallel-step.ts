@@ -1,80 +1,85 @@
 import { compose, invert } from "../../session/changes.ts";
-import type { Entry } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import { type Attempt, type SessionState, type Work, workOf } from "../../session/state.ts";
 import { withGrace } from "../calls/execute.ts";
-import { ask, isAnswer, stopOf } from "../consent/ask.ts";
+import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import { moveLoop } from "../move-loop.ts";
 import { MERGED } from "../moves/prompts.ts";
 import type { Conflict, Workspace } from "../ports.ts";
-import { halted, laneIn, type Run, type Stop } from "../run/context.ts";
-import type { Turns } from "./active-lanes.ts";
+import { halted, laneIn, type RunContext, type Stop } from "../run/context.ts";
+import type { ActiveLanes } from "./active-lanes.ts";
 import { conclude } from "./conclude.ts";
 
 /**
  * One step, beside others. Its copy of the project lasts only while this works in it: the log has the step's changes,
  * so a later run, or a later try, builds a new copy from the project as it then is.
  */
-export async function workInBranch(run: Run, turns: Turns): Promise<Stop | undefined> {
+export async function workInParallel(run: RunContext, lanes: ActiveLanes): Promise<Stop | undefined> {
   const { attempt } = laneIn(run);
   const project = run.workspace;
   const alive = (): boolean => attempt !== undefined && laneIn(run).attempt === attempt;
   if (!project || !attempt) return moveLoop(run, alive);
   while (alive()) {
-    const work = workOf(run.journal.state, attempt);
+    const work = workOf(run.log.state, attempt);
     if (!work) break;
-    const branch = { run, project, attempt, work, turns, alive };
+    const parallel = { run, project, attempt, work, lanes, alive };
     const stop =
-      halted(run) ?? (work.inBranch ? await workInCopy(branch) : await turns.atTree(() => proveMerged(branch)));
+      halted(run) ??
+      (work.inCopy ? await workInCopy(parallel) : await lanes.withProjectTree(() => checkMerged(parallel)));
     if (stop) return stop;
   }
   return undefined;
 }
 
-interface Branch {
-  run: Run;
+interface ParallelStep {
+  run: RunContext;
   project: Workspace;
   attempt: Attempt;
   work: Work;
-  turns: Turns;
+  lanes: ActiveLanes;
   alive(): boolean;
 }
 
 /** Works until the step's check passes in the copy, then merges in the plan's order. */
-async function workInCopy(branch: Branch): Promise<Stop | undefined> {
-  const { run, project, work, turns, alive } = branch;
-  const copying = turns.atTree(() => project.branch());
+async function workInCopy(parallel: ParallelStep): Promise<Stop | undefined> {
+  const { run, project, work, lanes, alive } = parallel;
+  const copying = lanes.withProjectTree(() => project.copy());
   const copy = await withGrace(copying, run.signal);
   if (!copy) {
     copying.then((late) => late.close()).catch(() => {});
     return halted(run) ?? { outcome: "interrupted" };
   }
-  let proved = false;
+  let passed = false;
   try {
-    const conflicts = await place(branch, copy, "branch");
-    if (conflicts.length > 0) return await rerun(branch, conflicts);
-    const whenProved = async (): Promise<undefined> => {
-      proved = true;
+    const conflicts = await moveChanges(parallel, copy, "branch");
+    if (conflicts.length > 0) return await rerun(parallel, conflicts);
+    const onChecksPassed = async (): Promise<undefined> => {
+      passed = true;
     };
-    const stop = await moveLoop({ ...run, workspace: copy }, () => alive() && !proved, whenProved);
-    if (stop || !proved) return stop;
+    const stop = await moveLoop({ ...run, workspace: copy }, () => alive() && !passed, onChecksPassed);
+    if (stop || !passed) return stop;
   } finally {
     await copy.close();
   }
-  const stop = await awaitTurn(branch);
-  if (stop || !alive() || !work.inBranch) return stop;
-  const merged = await turns.atTree(async () => {
-    const conflicts = await place(branch, project, "project");
-    return conflicts.length > 0 ? conflicts : proveMerged(branch);
+  const stop = await awaitEarlierSteps(parallel);
+  if (stop || !alive() || !work.inCopy) return stop;
+  const merged = await lanes.withProjectTree(async () => {
+    const conflicts = await moveChanges(parallel, project, "project");
+    return conflicts.length > 0 ? conflicts : checkMerged(parallel);
   });
-  return Array.isArray(merged) ? rerun(branch, merged) : merged;
+  return Array.isArray(merged) ? rerun(parallel, merged) : merged;
 }
 
 /** Fits the step's changes to a tree. They are stored first, so that a crash while writing them can be mended. */
-async function place({ run, work }: Branch, tree: Workspace, where: "project" | "branch"): Promise<Conflict[]> {
+async function moveChanges(
+  { run, work }: ParallelStep,
+  tree: Workspace,
+  where: "project" | "branch",
+): Promise<Conflict[]> {
   if (where === "branch" && work.changes.length === 0) return [];
-  const { changes, conflicts } = await tree.fit(compose(work.changes));
+  const { changes, conflicts } = await tree.rebase(compose(work.changes));
   if (conflicts.length > 0) return conflicts;
-  const told: Entry[] = where === "project" ? [{ type: "note", lane: run.lane, text: MERGED }] : [];
+  const told: NewEvent[] = where === "project" ? [{ type: "note", lane: run.lane, text: MERGED }] : [];
   await run.commit([{ type: "placed", work: work.key, where, changes }, ...told]);
   await tree.write(changes);
   return [];
@@ -84,13 +89,13 @@ async function place({ run, work }: Branch, tree: Workspace, where: "project" | 
  * Runs the checks again on the merged tree. A failure is mended right there, since its cause may be an ignored file,
  * which no merge carries. The changes of a step that fails for good leave the project, so that they stop no other.
  */
-async function proveMerged({ run, project, attempt, work, alive }: Branch): Promise<Stop | undefined> {
+async function checkMerged({ run, project, attempt, work, alive }: ParallelStep): Promise<Stop | undefined> {
   // A crash may have cut the merge short.
-  if (attempt.claim && !attempt.checking) await project.write((await project.fit(work.changes)).changes);
-  const hopeful = (): boolean => attempt.tries < run.tries && attempt.claim?.outcome !== "failed";
-  const stop = await moveLoop(run, () => alive() && hopeful());
+  if (attempt.claim && !attempt.checking) await project.write((await project.rebase(work.changes)).changes);
+  const canStillPass = (): boolean => attempt.tries < run.tries && attempt.claim?.outcome !== "failed";
+  const stop = await moveLoop(run, () => alive() && canStillPass());
   if (stop || !alive()) return stop;
-  const { changes, conflicts } = await project.fit(invert(work.changes));
+  const { changes, conflicts } = await project.rebase(invert(work.changes));
   if (conflicts.length > 0) return moveLoop(run, alive);
   await project.write(changes);
   await run.commit([{ type: "placed", work: work.key, where: "branch", changes: work.changes }]);
@@ -98,31 +103,31 @@ async function proveMerged({ run, project, attempt, work, alive }: Branch): Prom
 }
 
 /** Waits for the branches that come earlier in the plan. Where one has stopped, this stops with it. */
-async function awaitTurn({ run, attempt, turns, alive }: Branch): Promise<Stop | undefined> {
+async function awaitEarlierSteps({ run, attempt, lanes, alive }: ParallelStep): Promise<Stop | undefined> {
   const ahead = (state: SessionState): string[] => {
     const order = state.view.plan?.steps.map(({ id }) => id) ?? [];
     const earlier = new Set(order.slice(0, order.indexOf(attempt.step ?? "")));
     return [...state.lanes.values()].filter((lane) => earlier.has(lane.attempt?.step ?? "")).map(({ id }) => id);
   };
   const stopAhead = (): Stop | undefined =>
-    ahead(run.journal.state)
-      .map((lane) => turns.stopped.get(lane))
+    ahead(run.log.state)
+      .map((lane) => lanes.stopped.get(lane))
       .find(Boolean);
-  await run.journal.until((state) => ahead(state).length === 0 || !alive() || !!state.halt || !!stopAhead());
+  await run.log.until((state) => ahead(state).length === 0 || !alive() || !!state.halt || !!stopAhead());
   return halted(run) ?? stopAhead();
 }
 
 /** Drops the step's changes, and starts it again on top of the others. What it ran outside would run again, so that asks first. */
-async function rerun({ run, attempt, work, alive }: Branch, conflicts: Conflict[]): Promise<Stop | undefined> {
+async function rerun({ run, attempt, work, alive }: ParallelStep, conflicts: Conflict[]): Promise<Stop | undefined> {
   const why = `its changes conflicted with other work in ${conflicts.map(({ path }) => path).join(", ")}`;
   if (work.outside.length > 0) {
-    const reply = await ask(run, `rerun ${attempt.id}`, { kind: "rerun", commands: work.outside });
+    const reply = await askPerson(run, `rerun ${attempt.id}`, { kind: "rerun", commands: work.outside });
     if (!isAnswer(reply)) return stopOf(reply);
     if (!reply.approved) return conclude(run, attempt, { outcome: "failed", summary: `Not merged: ${why}.` });
   }
   const { step = "" } = attempt;
   const next = run.newId();
-  const entries: Entry[] = [
+  const events: NewEvent[] = [
     { type: "placed", work: work.key, where: "branch", changes: [] },
     { type: "step_reset", step, why: `${why}, so it runs again on top of that` },
     { type: "step_started", step, attempt: next, branch: true },
@@ -132,6 +137,6 @@ async function rerun({ run, attempt, work, alive }: Branch, conflicts: Conflict[
       text: `An earlier go at this step was dropped: ${why}. Start from the files as they are now.`,
     },
   ];
-  await run.commit(() => (alive() ? entries : []));
+  await run.commit(() => (alive() ? events : []));
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { changedFiles } from "../../session/changes.ts";
 import type { StepRecord } from "../../session/events.ts";
-import type { Claim, Entry } from "../../session/log.ts";
+import type { Claim, NewEvent } from "../../session/log.ts";
 import { type Attempt, laneOf, MAIN, type SessionState, workOf } from "../../session/state.ts";
 
 /** The record of an attempt, unverified: the model's words, and what really changed. */
@@ -11,7 +11,7 @@ export function recordOf(state: SessionState, attempt: Attempt, claim: Claim): S
 }
 
 /** A record for work without a plan that ends with no `finish`, provided that it left a trace. */
-export function recordOfTask(state: SessionState, summary: string): Entry[] {
+export function recordOfTask(state: SessionState, summary: string): NewEvent[] {
   const { attempt } = laneOf(state, MAIN);
   if (!attempt || attempt.step || !workOf(state, attempt)) return [];
   return [{ type: "record", record: recordOf(state, attempt, { outcome: "completed", summary }) }];

@@ -1,6 +1,6 @@
 import { isFinished, type Plan, type Step } from "../../plan/plan.ts";
 import { filesOverlap } from "../../plan/steps.ts";
-import type { Entry } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import { laneOf, MAIN, planUnderWay, type SessionState, stepOf, workKey } from "../../session/state.ts";
 import { headline } from "../../text/text.ts";
 import type { Stop } from "../run/context.ts";
@@ -10,8 +10,8 @@ const FREE = 0;
 const HELD = 1;
 const DOOMED = 2;
 
-/** The entries that start whatever may start now, with at most `width` steps under way. */
-export function stepsToStart(state: SessionState, width: number, newId: () => string): Entry[] {
+/** The events that start whatever may start now, with at most `width` steps under way. */
+export function stepsToStart(state: SessionState, width: number, newId: () => string): NewEvent[] {
   return startable(state, width).map((start) => ({ type: "step_started", ...start, attempt: newId() }));
 }
 
@@ -21,7 +21,7 @@ function startable(state: SessionState, width: number): { step: string; branch: 
   // A step in the main lane works in the project's own tree, so nothing can run beside it.
   if (!plan || state.halt || state.view.mode !== "agent" || main.attempt?.step || main.calls.length > 0) return [];
   const running = plan.steps.filter(({ status }) => status === "in_progress");
-  const wanted = upTo(plan, state.course.until);
+  const wanted = upTo(plan, state.parameters.until);
   const steps = width > 1 ? independent(wanted, running, width) : nextInOrder(wanted);
   const inProject = steps.find((step) => whereBegun(state, step) === "project");
   if (inProject) return running.length > 0 ? [] : [{ step: inProject.id, branch: false }];
@@ -38,7 +38,7 @@ function upTo({ steps }: Plan, until: string | undefined): Step[] {
 function whereBegun(state: SessionState, { id }: Step): "project" | "branch" | undefined {
   const work = state.work.get(workKey({ step: id }));
   if (!work?.changes.length) return undefined;
-  return work.inBranch ? "branch" : "project";
+  return work.inCopy ? "branch" : "project";
 }
 
 function nextInOrder(steps: Step[]): Step[] {
@@ -91,7 +91,7 @@ function failure({ view }: SessionState, plan: Plan, step: Step): Stop {
 }
 
 function pauseAsAsked(state: SessionState): Stop {
-  const { until } = state.course;
+  const { until } = state.parameters;
   const reason = stepOf(state, until)
     ? `Paused after step ${until}, as asked.`
     : `Paused, because step ${until}, which the run was to stop after, has been removed.`;

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { optionNamed } from "../../present/choices.ts";
-import { ask, isAnswer, stopOf } from "../consent/ask.ts";
+import { optionNamed } from "../../session/requests.ts";
+import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import { engineTool } from "./engine-tool.ts";
 
 export const askUser = engineTool({
@@ -11,7 +11,11 @@ export const askUser = engineTool({
   modes: ["plan", "agent"],
   final: true,
   async act({ question, options }, { run, pending, end }) {
-    const reply = await ask(run, pending.call.id, { kind: "question", question, ...(options?.length && { options }) });
+    const reply = await askPerson(run, pending.call.id, {
+      kind: "question",
+      question,
+      ...(options?.length && { options }),
+    });
     if (!isAnswer(reply)) return stopOf(reply);
     if (!reply.text) return end({ ok: true, text: "The user chose not to answer. Use your own judgement." });
     const picked = optionNamed(reply.text.trim(), options);

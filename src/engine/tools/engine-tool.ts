@@ -1,23 +1,23 @@
 import type * as z from "zod";
 import type { Mode } from "../../session/events.ts";
-import type { Entry } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import type { PendingCall, SessionState } from "../../session/state.ts";
 import { describeArguments } from "../calls/define-tool.ts";
 import type { Tool } from "../ports.ts";
-import type { Run, Stop } from "../run/context.ts";
+import type { RunContext, Stop } from "../run/context.ts";
 
 /** A call's result, and the facts that are stored with it in one append. */
-export interface Verdict {
+export interface EngineResult {
   ok: boolean;
   text: string;
-  entries?: Entry[];
+  events?: NewEvent[];
 }
 
 export interface EngineCall {
-  run: Run;
+  run: RunContext;
   pending: PendingCall;
   /** Ends the call. A function is given the latest state, and may leave the call pending by returning nothing. */
-  end(verdict: Verdict | ((state: SessionState) => Verdict | undefined)): Promise<undefined>;
+  end(verdict: EngineResult | ((state: SessionState) => EngineResult | undefined)): Promise<undefined>;
 }
 
 /** A tool that changes the session's own state. It has no side effect beyond the store, so it needs no stored intent. */

@@ -9,6 +9,5 @@ export const finish = engineTool({
   effect: "change",
   modes: ["agent"],
   final: true,
-  act: (claim, { run, end }) =>
-    end({ ok: true, text: "Noted.", entries: [{ type: "claimed", lane: run.lane, claim }] }),
+  act: (claim, { run, end }) => end({ ok: true, text: "Noted.", events: [{ type: "claimed", lane: run.lane, claim }] }),
 });

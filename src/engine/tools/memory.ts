@@ -18,8 +18,8 @@ export const remember = engineTool({
   async act({ rule: text, about }, { run, end }) {
     if (text.length + (about?.length ?? 0) > MAX_RULE_LENGTH)
       return end({ ok: false, text: `Keep a rule within ${MAX_RULE_LENGTH} characters.` });
-    const rule = await run.journal.store.rules.add(text, about);
-    return end({ ok: true, text: "Remembered.", entries: [{ type: "rule", rule }] });
+    const rule = await run.log.store.rules.add(text, about);
+    return end({ ok: true, text: "Remembered.", events: [{ type: "rule", rule }] });
   },
 });
 
@@ -32,10 +32,10 @@ export const recall = engineTool({
   modes: ["plan", "agent"],
   final: false,
   async act({ about }, { run, end }) {
-    const { rules } = run.journal.store;
+    const { rules } = run.log.store;
     const exact = await rules.about([about]);
     const found = exact.length > 0 ? exact.slice(-MOST_RECALLED) : await rules.search(about, MOST_RECALLED);
-    const part = partOfSession(run.journal.state, about);
+    const part = partOfSession(run.log.state, about);
     const text = [part, (!part || exact.length > 0) && listRules(found)].filter(Boolean).join("\n\n");
     return end({ ok: true, text: text || `Nothing is stored about ${about}.` });
   },

@@ -3,14 +3,14 @@ import { widens } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, PlanError } from "../../plan/plan.ts";
 import { requirePlan } from "../../session/decide/plan.ts";
 import { type Authorship, revise } from "../../session/decide/revise.ts";
-import type { Entry } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
-import { ask, isAnswer, stopOf } from "../consent/ask.ts";
+import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import { amend, lowersTheBar, type Proposal, proposalSchema } from "../planning/proposal.ts";
 import { listSteps, publish, requireRunnableChecks } from "../planning/publish.ts";
-import type { Run, Stop } from "../run/context.ts";
+import type { RunContext, Stop } from "../run/context.ts";
 import { recordOfTask } from "../steps/records.ts";
-import { type EngineCall, type EngineTool, engineTool, type Verdict } from "./engine-tool.ts";
+import { type EngineCall, type EngineResult, type EngineTool, engineTool } from "./engine-tool.ts";
 
 const shared = { name: "update_plan", args: proposalSchema, effect: "change", final: true, act } as const;
 
@@ -32,7 +32,7 @@ export const updatePlan: EngineTool[] = [
 ];
 
 async function act(proposal: Proposal, call: EngineCall): Promise<Stop | undefined> {
-  const { view } = call.run.journal.state;
+  const { view } = call.run.log.state;
   try {
     if (view.mode === "agent" && view.plan) return await proposeAmendment(view.plan, proposal, call);
     return await call.end((state) => ({ ok: true, ...publish(call.run, state, proposal) }));
@@ -44,7 +44,7 @@ async function act(proposal: Proposal, call: EngineCall): Promise<Stop | undefin
 
 async function proposeAmendment(plan: Plan, proposal: Proposal, call: EngineCall): Promise<Stop | undefined> {
   const { run, pending, end } = call;
-  const { state } = run.journal;
+  const { state } = run.log;
   if (plan.status === "ready") throw new PlanError("The user has not started it, and only they can.");
   const draft = amend(plan, proposal, state.usedIds);
   const changes = diffPlans(plan, draft);
@@ -57,10 +57,10 @@ async function proposeAmendment(plan: Plan, proposal: Proposal, call: EngineCall
   // A changed plan makes for other changes, on which the user has not yet decided.
   const key = [pending.call.id, ...formatChanges(changes)].join("\n");
   const needsAccepting = lowersTheBar(changes) || (await barsACheck(run, plan, draft));
-  const acceptedByFlag = run.yes && state.asked.get(key)?.answer === undefined;
+  const acceptedByFlag = run.yes && state.requests.get(key)?.answer === undefined;
   const seenByPerson = widens(plan.limits, draft.limits) || (needsAccepting && !acceptedByFlag);
   if (seenByPerson) {
-    const reply = await ask(run, key, { kind: "amendment", reason, changes });
+    const reply = await askPerson(run, key, { kind: "amendment", reason, changes });
     if (!isAnswer(reply)) return stopOf(reply);
     if (!reply.approved) return end({ ok: false, text: "The user rejected the amendment. The plan stands as it was." });
   }
@@ -71,7 +71,7 @@ async function proposeAmendment(plan: Plan, proposal: Proposal, call: EngineCall
 }
 
 /** A step whose check may not run completes without it, so to bar a check is to drop it. */
-async function barsACheck({ workspace }: Run, plan: Plan, draft: Plan): Promise<boolean> {
+async function barsACheck({ workspace }: RunContext, plan: Plan, draft: Plan): Promise<boolean> {
   const added = draft.limits.never_run?.filter((prefix) => !plan.limits.never_run?.includes(prefix)) ?? [];
   if (!workspace || added.length === 0) return false;
   const checks = plan.steps.flatMap((step) => (step.check && !isFinished(step) ? step.check : []));
@@ -79,14 +79,14 @@ async function barsACheck({ workspace }: Run, plan: Plan, draft: Plan): Promise<
 }
 
 /** Steps may have started or ended since the amendment was weighed, so it is made again on their statuses. */
-function amended(state: SessionState, proposal: Proposal, authorship: Authorship): Verdict {
+function amended(state: SessionState, proposal: Proposal, authorship: Authorship): EngineResult {
   const plan = requirePlan(state);
   const next = amend(plan, proposal, state.usedIds);
-  const start: Entry = { type: "plan_started", revision: plan.revision + 1, inner: { byPerson: false } };
+  const start: NewEvent = { type: "plan_started", revision: plan.revision + 1, inner: { byPerson: false } };
   return {
     ok: true,
     text: ["The plan is amended:", ...formatChanges(diffPlans(plan, next)), listSteps(next)].join("\n"),
-    entries: [
+    events: [
       ...recordOfTask(state, "Work done before the amendment."),
       ...revise(state, next, authorship, true),
       ...(state.started ? [] : [start]),

@@ -2,7 +2,7 @@ import http, { type IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import { text } from "node:stream/consumers";
 import { APICallError } from "@ai-sdk/provider";
-import type { Env } from "../backend.ts";
+import type { Env } from "../../system/env.ts";
 import { proxyFor } from "./proxy.ts";
 
 export interface HttpRequest {

@@ -1,5 +1,6 @@
 import { BlockList, isIP } from "node:net";
-import { type Env, ModelError } from "../backend.ts";
+import type { Env } from "../../system/env.ts";
+import { ModelError } from "../backend.ts";
 import { firstSet } from "../tuning.ts";
 
 /** The proxy that the usual variables name for this address. This machine is always reached directly. */

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import pLimit from "p-limit";
 import type { ModelHooks } from "../../engine/ports.ts";
 import { type Backend, ModelError, type ModelOptions, type Occasion } from "../backend.ts";
 import { StreamError } from "../fault.ts";
@@ -22,7 +23,7 @@ const CLOSING_MS = 500;
 /** The `local` provider: it fetches the model and the runtime where need be, and runs one request at a time. */
 export class LocalBackend implements Backend {
   private model: LoadedModel | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
   private readonly client: HttpClient;
 
   constructor(
@@ -69,12 +70,6 @@ export class LocalBackend implements Backend {
     await this.client.close();
     const freed = this.inTurn(async () => this.model?.close()).catch(() => undefined);
     await Promise.race([freed, sleep(CLOSING_MS, undefined, { ref: false })]);
-  }
-
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => undefined);
-    return result;
   }
 
   /** The model comes before the runtime, which is of no use where the model cannot be had. */

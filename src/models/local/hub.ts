@@ -1,8 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import * as z from "zod";
+import type { Env } from "../../system/env.ts";
 import { messageOf } from "../../text/errors.ts";
-import { type Env, ModelError } from "../backend.ts";
+import { ModelError } from "../backend.ts";
 import { httpUrl } from "../http/address.ts";
 import type { HttpClient, HttpRequest } from "../http/client.ts";
 import { firstSet } from "../tuning.ts";

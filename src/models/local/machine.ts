@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { type Env, ModelError } from "../backend.ts";
+import type { Env } from "../../system/env.ts";
+import { ModelError } from "../backend.ts";
 
 export interface Machine {
   platform: string;

@@ -1,7 +1,8 @@
 import { open, readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { type Env, ModelError } from "../backend.ts";
+import type { Env } from "../../system/env.ts";
+import { ModelError } from "../backend.ts";
 import { type HubRef, isDefault } from "./ref.ts";
 
 /** The end of the name of each file of a model that comes in several. */

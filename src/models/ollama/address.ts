@@ -1,5 +1,5 @@
 import { isIPv6 } from "node:net";
-import type { Env } from "../backend.ts";
+import type { Env } from "../../system/env.ts";
 import { httpUrl } from "../http/address.ts";
 
 export const OLLAMA_PORT = "11434";

@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import * as z from "zod";
-import type { Env } from "../backend.ts";
+import type { Env } from "../../system/env.ts";
 import { HttpClient } from "../http/client.ts";
 import { ollamaUrl } from "./address.ts";
 

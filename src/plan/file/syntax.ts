@@ -64,10 +64,10 @@ export function fencedLines(lines: string[]): boolean[] {
 }
 
 /** Where a text stands: under a heading of the file, or inside a step. */
-export type Place = "section" | "step";
+export type TextContext = "section" | "step";
 
 /** Adds a Markdown backslash to each line that would be read as structure there. It does not show when rendered. */
-export function escapeLines(text: string, place: Place): string[] {
+export function escapeLines(text: string, place: TextContext): string[] {
   const lines = tidyBlock(text).split("\n");
   const fenced = fencedLines(lines);
   return lines.map((line, index) => {
@@ -77,12 +77,12 @@ export function escapeLines(text: string, place: Place): string[] {
 }
 
 /** Reverses `escapeLines` for one line outside a fence. */
-export function unescapeLine(line: string, place: Place): string {
+export function unescapeLine(line: string, place: TextContext): string {
   const at = escapePoint(line, place);
   return at !== undefined && line[at] === "\\" ? line.slice(0, at) + line.slice(at + 1) : line;
 }
 
-function escapePoint(line: string, place: Place): number | undefined {
+function escapePoint(line: string, place: TextContext): number | undefined {
   const before = place === "step" ? FIELD.exec(line)?.groups?.label : SECTION_LIKE.exec(line)?.[1];
   return (before ?? FENCE_LIKE.exec(line)?.[1])?.length;
 }

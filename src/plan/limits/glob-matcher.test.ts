@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import picomatch from "picomatch";
 import { expect, test } from "vitest";
-import { wildcardMatcher } from "./glob-matcher.ts";
+import { compileGlob } from "./glob-matcher.ts";
 
 test.each([
   ["{src/**,*.{md,txt}}", "src/a/b", "docs/a.md"],
@@ -12,7 +12,7 @@ test.each([
   ["{{name}}/\\*", "{{name}}/*", "{{name}}/a"],
   ["[z-a]{a,(", "[z-a]{a,(", "b{a,("],
 ])("%s matches %s and not %s", (glob, inside, outside) => {
-  expect([inside, outside].map(wildcardMatcher(glob))).toEqual([true, false]);
+  expect([inside, outside].map(compileGlob(glob))).toEqual([true, false]);
 });
 
 test("usual globs match what picomatch matches", () => {
@@ -22,7 +22,7 @@ test("usual globs match what picomatch matches", () => {
   const path = some("a", "b", "aa", "ab", "b-", ".a", "bba").map((names) => names.join("/"));
   const property = fc.property(glob, fc.array(path, { minLength: 20 }), (parts, paths) => {
     const theirs = picomatch(parts.join(""), { dot: true });
-    expect(paths.filter(wildcardMatcher(parts.join("")))).toEqual(paths.filter((one) => theirs(one)));
+    expect(paths.filter(compileGlob(parts.join("")))).toEqual(paths.filter((one) => theirs(one)));
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
@@ -30,5 +30,5 @@ test("usual globs match what picomatch matches", () => {
 test("globs on which a regular expression would never end get an answer", () => {
   const globs = ["*a", "**/*a/", "{a,a}", "+(a|aa)", "!(b)", "{a,"].map((piece) => `${piece.repeat(40)}b`);
   const paths = ["a".repeat(100), "a/".repeat(100)];
-  expect(globs.flatMap((glob) => paths.filter(wildcardMatcher(glob)))).toEqual([]);
+  expect(globs.flatMap((glob) => paths.filter(compileGlob(glob)))).toEqual([]);
 });

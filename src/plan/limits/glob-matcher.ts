@@ -29,7 +29,7 @@ const CLASSES: Record<string, string> = {
 const MAX_NESTING = 20;
 
 /** Takes `*`, `**`, `?`, `[a-z]`, `{a,b}`, `@(a|b)` and its kin, and `\` before what stands for itself. Dots are not special. */
-export function wildcardMatcher(glob: string): (path: string) => boolean {
+export function compileGlob(glob: string): (path: string) => boolean {
   const whole = sequenceOf(glob);
   return (path) => whole(path, [0]).at(-1) === path.length;
 }

@@ -1,4 +1,4 @@
-import { wildcardMatcher } from "./glob-matcher.ts";
+import { compileGlob } from "./glob-matcher.ts";
 
 /** A path or a glob as people write it. Whatever it matches, it matches everything below that too. */
 export interface Glob {
@@ -25,7 +25,7 @@ export function readGlob(text: string, { broad = false }: GlobOptions = {}): Glo
   if (names.length === 0 || (!anchored && names[0] !== "**" && (broad || names.some(isWild)))) names.unshift("**");
   const wild = names.findIndex(isWild);
   const cased = (text: string): string => (broad ? text.toLowerCase() : text);
-  const test = wildcardMatcher(cased(`${names.map(escapeName).join("/")}/**`));
+  const test = compileGlob(cased(`${names.map(escapeName).join("/")}/**`));
   return {
     pattern: names.join("/"),
     base: names.slice(0, wild < 0 ? undefined : wild).join("/"),

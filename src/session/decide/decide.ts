@@ -4,9 +4,9 @@ import { refuse, WaymarkError } from "../../text/errors.ts";
 import { changedFiles } from "../changes.ts";
 import type { Command } from "../commands.ts";
 import type { StepRecord } from "../events.ts";
-import type { Entry } from "../log.ts";
+import type { NewEvent } from "../log.ts";
 import { planUnderWay, type SessionState, workKey } from "../state.ts";
-import { type Circumstances, decideMessage } from "./message.ts";
+import { type CommandContext, decideMessage } from "./message.ts";
 import { halt, switchMode } from "./mode.ts";
 import { decideEdit, decideImport, decideStart, planAt, requirePlan, wake } from "./plan.ts";
 import { retry, withdraw } from "./revise.ts";
@@ -15,7 +15,7 @@ import { retry, withdraw } from "./revise.ts";
 export type PureCommand = Exclude<Command, { type: "undo" | "redo" }>;
 
 /** The facts that follow from a command. It throws a `WaymarkError` or a `PlanError` where the command is refused. */
-export function decide(state: SessionState, command: PureCommand, given: Circumstances = {}): Entry[] {
+export function decide(state: SessionState, command: PureCommand, given: CommandContext = {}): NewEvent[] {
   const { running } = state.view;
   switch (command.type) {
     case "message":
@@ -54,18 +54,18 @@ export function decide(state: SessionState, command: PureCommand, given: Circums
 }
 
 /** Nothing but a start lifts Plan mode, so in another mode a resume goes on with the turn alone. */
-function goOnWithPlan(state: SessionState): Entry[] {
+function goOnWithPlan(state: SessionState): NewEvent[] {
   return planUnderWay(state) && state.view.mode === "agent" ? retry(state) : [];
 }
 
-function decideRetry(state: SessionState, name: string): Entry[] {
+function decideRetry(state: SessionState, name: string): NewEvent[] {
   const step = findStep(requirePlan(state), name);
   if (step.status !== "failed") refuse(`Step ${step.id} has not failed, so there is nothing to retry.`);
   if (!state.started) refuse("The plan was revised since. Start it again, which retries the step.");
   return retry(state, step.id);
 }
 
-function decideSkip(state: SessionState, name: string): Entry[] {
+function decideSkip(state: SessionState, name: string): NewEvent[] {
   const step = findStep(requirePlan(state), name);
   if (isFinished(step)) refuse(`Step ${step.id} is already ${step.status}.`);
   const work = state.work.get(workKey({ step: step.id }));
@@ -73,7 +73,7 @@ function decideSkip(state: SessionState, name: string): Entry[] {
     step: step.id,
     outcome: "skipped",
     summary: "Skipped by the user.",
-    files: work && !work.inBranch ? changedFiles(work.changes) : [],
+    files: work && !work.inCopy ? changedFiles(work.changes) : [],
     outside: work?.outside ?? [],
     verified: false,
   };
@@ -83,7 +83,7 @@ function decideSkip(state: SessionState, name: string): Entry[] {
 function decideAnswer(
   state: SessionState,
   { type, request: id, ...answer }: Extract<Command, { type: "answer" }>,
-): Entry {
+): NewEvent {
   const request = state.view.requests.find((open) => open.id === id);
   if (!request) throw new WaymarkError("not_found", "That request is no longer open.");
   if (request.kind === "question" && answer.approved && !answer.text?.trim()) {

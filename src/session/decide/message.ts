@@ -3,7 +3,7 @@ import { WaymarkError } from "../../text/errors.ts";
 import { headline } from "../../text/text.ts";
 import type { Command, GivenLimits } from "../commands.ts";
 import type { Mode } from "../events.ts";
-import type { Entry } from "../log.ts";
+import type { NewEvent } from "../log.ts";
 import type { SessionState } from "../state.ts";
 import { HOW_TO_START, isGoAhead } from "./go-ahead.ts";
 import { switchMode } from "./mode.ts";
@@ -13,7 +13,7 @@ import { retry } from "./revise.ts";
 type MessageCommand = Extract<Command, { type: "message" }>;
 
 /** What comes with a command from the one who sends it. */
-export interface Circumstances {
+export interface CommandContext {
   limits?: GivenLimits;
   /** The model that the sender's flags name. */
   model?: string;
@@ -24,7 +24,7 @@ export interface Circumstances {
 
 const NOT_AN_APPROVAL = "A message does not approve anything. The run still waits for you to approve or reject.";
 
-export function decideMessage(state: SessionState, command: MessageCommand, given: Circumstances): Entry[] {
+export function decideMessage(state: SessionState, command: MessageCommand, given: CommandContext): NewEvent[] {
   const { text, attachments = [] } = command;
   if (!text.trim() && attachments.length === 0) throw new WaymarkError("invalid", "The message is empty.");
   const { view } = state;
@@ -34,11 +34,11 @@ export function decideMessage(state: SessionState, command: MessageCommand, give
   const requests = mode === view.mode ? view.requests : [];
   const question = requests.find(({ kind }) => kind === "question");
   const warnings = (given.warnings ?? []).map(
-    (warning): Entry => ({ type: "notice", level: "warning", text: warning }),
+    (warning): NewEvent => ({ type: "notice", level: "warning", text: warning }),
   );
 
   if (question && step === undefined) {
-    const answer: Entry = { type: "answer", request: question.id, answer: { approved: true, text } };
+    const answer: NewEvent = { type: "answer", request: question.id, answer: { approved: true, text } };
     return [
       answer,
       ...(attachments.length > 0 ? [message({ ...command, text: "" }, given)] : []),
@@ -58,13 +58,13 @@ export function decideMessage(state: SessionState, command: MessageCommand, give
 }
 
 /** In Agent mode a message starts a ready plan, and goes on with a stopped one. */
-function enter(state: SessionState, mode: Mode, revision: number | undefined): Entry[] {
+function enter(state: SessionState, mode: Mode, revision: number | undefined): NewEvent[] {
   const status = state.view.plan?.status;
   if (mode === "agent" && status === "ready") return decideStart(state, revision);
   return [...switchMode(state, mode), ...(mode === "agent" && status === "stopped" ? retry(state) : [])];
 }
 
-function message({ text, step, attachments = [] }: MessageCommand, { seen = {} }: Circumstances): Entry {
+function message({ text, step, attachments = [] }: MessageCommand, { seen = {} }: CommandContext): NewEvent {
   return {
     type: "message",
     text,
@@ -74,7 +74,7 @@ function message({ text, step, attachments = [] }: MessageCommand, { seen = {} }
   };
 }
 
-function hint(text: string): Entry {
+function hint(text: string): NewEvent {
   return { type: "notice", level: "info", text };
 }
 
@@ -83,7 +83,7 @@ function wantsToStart({ view }: SessionState, text: string): boolean {
 }
 
 /** The model is spared the message, unless it may be the answer to something that the model said. */
-function explainStart({ dialogue, turnOpen }: SessionState): Entry[] {
+function explainStart({ dialogue, turnOpen }: SessionState): NewEvent[] {
   const mayBeAnswer = turnOpen || dialogue.at(-1)?.role === "assistant";
   return [
     hint(HOW_TO_START),

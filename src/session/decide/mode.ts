@@ -1,20 +1,20 @@
 import type { Mode } from "../events.ts";
-import type { Entry } from "../log.ts";
+import type { NewEvent } from "../log.ts";
 import type { SessionState } from "../state.ts";
 
 /** A run works in one mode, so a switch stops it. Its requests lapse, and are made again where they still matter. */
-export function switchMode(state: SessionState, mode: Mode): Entry[] {
+export function switchMode(state: SessionState, mode: Mode): NewEvent[] {
   const { view } = state;
   if (view.mode === mode) return [];
   return [
     ...halt(state, "paused"),
-    ...view.requests.map(({ id }): Entry => ({ type: "answer", request: id })),
+    ...view.requests.map(({ id }): NewEvent => ({ type: "answer", request: id })),
     { type: "mode", mode },
   ];
 }
 
 /** Stops the run. One that was called for but has not begun ends here, for the sake of those who wait for its end. */
-export function halt({ run, due }: SessionState, how: "paused" | "interrupted"): Entry[] {
+export function halt({ run, due }: SessionState, how: "paused" | "interrupted"): NewEvent[] {
   if (run) return [{ type: "halt", how }];
   return due
     ? [

@@ -4,7 +4,7 @@ import { type Edit, isFinished, type Plan, type Step } from "../../plan/plan.ts"
 import { findStep } from "../../plan/steps.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
 import type { Command, GivenLimits } from "../commands.ts";
-import type { Course, Entry } from "../log.ts";
+import type { NewEvent, RunParameters } from "../log.ts";
 import { type SessionState, stepOf } from "../state.ts";
 import { switchMode } from "./mode.ts";
 import { replacePlan, retry, revise } from "./revise.ts";
@@ -32,10 +32,10 @@ export function planAt(state: SessionState, revision: number | undefined): Plan 
 /** Calls for a run. */
 export function wake(
   state: SessionState,
-  { until, parallel, apply }: Course,
+  { until, parallel, apply }: RunParameters,
   { limits }: { limits?: GivenLimits },
-): Entry {
-  const course: Course = {
+): NewEvent {
+  const course: RunParameters = {
     ...(until !== undefined && { until: until === null ? null : findStep(requirePlan(state), until).id }),
     ...(parallel !== undefined && { parallel }),
     ...(apply !== undefined && { apply }),
@@ -44,7 +44,7 @@ export function wake(
   return { type: "wake", course };
 }
 
-export function decideStart(state: SessionState, revision: number | undefined): Entry[] {
+export function decideStart(state: SessionState, revision: number | undefined): NewEvent[] {
   const plan = planAt(state, revision);
   if (plan.status === "in_progress") return [];
   return [
@@ -54,7 +54,10 @@ export function decideStart(state: SessionState, revision: number | undefined): 
   ];
 }
 
-export function decideImport(state: SessionState, { plan, revision }: Extract<Command, { type: "import" }>): Entry[] {
+export function decideImport(
+  state: SessionState,
+  { plan, revision }: Extract<Command, { type: "import" }>,
+): NewEvent[] {
   if (state.view.plan) planAt(state, revision);
   if (state.view.running) refuse("A plan cannot be imported while the session runs. Stop it first.");
   validatePlan(plan);
@@ -69,7 +72,7 @@ export function decideImport(state: SessionState, { plan, revision }: Extract<Co
   ];
 }
 
-export function decideEdit(state: SessionState, { revision, edits }: Extract<Command, { type: "edit" }>): Entry[] {
+export function decideEdit(state: SessionState, { revision, edits }: Extract<Command, { type: "edit" }>): NewEvent[] {
   const plan = planAt(state, revision);
   for (const edit of edits) requireEditable(state, edit);
   return revise(state, applyEdits(plan, edits, state.usedIds), { by: "user", seenByPerson: true });

@@ -1,7 +1,7 @@
 import { diffPlans } from "../../plan/diff.ts";
 import { isFinished, type Plan, type PlanChange, planStatus } from "../../plan/plan.ts";
 import { stepsBefore } from "../../plan/steps.ts";
-import type { Entry } from "../log.ts";
+import type { NewEvent } from "../log.ts";
 import { MAIN, type SessionState, stepOf } from "../state.ts";
 
 export interface Authorship {
@@ -14,8 +14,8 @@ export interface Authorship {
   lane?: string;
 }
 
-/** The entries that make `draft` the next revision of the session's plan. None where it changes nothing. */
-export function revise(state: SessionState, draft: Plan, authorship: Authorship, started = state.started): Entry[] {
+/** The events that make `draft` the next revision of the session's plan. None where it changes nothing. */
+export function revise(state: SessionState, draft: Plan, authorship: Authorship, started = state.started): NewEvent[] {
   const { plan, running, mode } = state.view;
   const changes = plan ? diffPlans(plan, draft) : [];
   if (changes.length === 0) return [];
@@ -23,18 +23,18 @@ export function revise(state: SessionState, draft: Plan, authorship: Authorship,
   const removed = changes.flatMap((change) => (change.type === "removed" ? [change.step.id] : []));
   return [
     ...withdraw(state, (step) => step !== undefined && removed.includes(step)),
-    planEntry({ ...draft, status, revision: state.revision + 1 }, authorship, changes),
-    ...giveWay(state, draft, authorship.lane),
+    planEvent({ ...draft, status, revision: state.revision + 1 }, authorship, changes),
+    ...resetOvertakenSteps(state, draft, authorship.lane),
   ];
 }
 
-/** The entries that give the session a new plan, ready to start, in place of any other. */
-export function replacePlan(state: SessionState, draft: Plan, authorship: Authorship): Entry[] {
+/** The events that give the session a new plan, ready to start, in place of any other. */
+export function replacePlan(state: SessionState, draft: Plan, authorship: Authorship): NewEvent[] {
   const plan = { ...draft, status: planStatus(draft.steps, false, false), revision: state.revision + 1 };
-  return [...withdraw(state, () => true), planEntry(plan, authorship)];
+  return [...withdraw(state, () => true), planEvent(plan, authorship)];
 }
 
-function planEntry(plan: Plan, authorship: Authorship, changes?: PlanChange[]): Entry {
+function planEvent(plan: Plan, authorship: Authorship, changes?: PlanChange[]): NewEvent {
   const { seenByPerson, lane, ...shown } = authorship;
   return { type: "plan", plan, fresh: !changes, changes: changes ?? [], ...shown, inner: { seenByPerson, lane } };
 }
@@ -43,8 +43,8 @@ function planEntry(plan: Plan, authorship: Authorship, changes?: PlanChange[]): 
  * Puts back to pending each step under way that has more unfinished steps before it in `next` than it has now. A branch
  * waits only for the steps that it comes `after`, unless it is the `author` that put another before it.
  */
-export function giveWay(state: SessionState, next: Plan, author?: string): Entry[] {
-  return [...state.lanes.values()].flatMap(({ id: lane, attempt }): Entry[] => {
+export function resetOvertakenSteps(state: SessionState, next: Plan, author?: string): NewEvent[] {
+  return [...state.lanes.values()].flatMap(({ id: lane, attempt }): NewEvent[] => {
     const step = attempt?.step;
     if (!step || !state.view.plan) return [];
     const byPosition = lane === MAIN || lane === author;
@@ -65,14 +65,14 @@ function unfinishedBefore(plan: Plan, id: string, byPosition: boolean): string[]
 }
 
 /** Withdraws the open requests of the steps that match. */
-export function withdraw(state: SessionState, matches: (step: string | undefined) => boolean): Entry[] {
+export function withdraw(state: SessionState, matches: (step: string | undefined) => boolean): NewEvent[] {
   return state.view.requests.filter(({ step }) => matches(step)).map(({ id }) => ({ type: "answer", request: id }));
 }
 
 /** Makes failed steps pending again: all of them, or the one named. */
-export function retry(state: SessionState, only?: string): Entry[] {
+export function retry(state: SessionState, only?: string): NewEvent[] {
   const steps = only ? [stepOf(state, only)] : (state.view.plan?.steps ?? []);
-  return steps.flatMap((step): Entry[] => {
+  return steps.flatMap((step): NewEvent[] => {
     if (step?.status !== "failed") return [];
     const record = state.view.records.find((other) => other.step === step.id);
     const why = `it is being retried after failing${record ? ` (${record.summary})` : ""}`;

@@ -28,26 +28,26 @@ export function foldTurnEnd(state: SessionState, { outcome, reason, final }: Eve
 }
 
 export function foldRequest(state: SessionState, { request, inner }: EventOf<"request">): void {
-  state.asked.set(inner.key, { id: request.id, lane: inner.lane, need: request });
+  state.requests.set(inner.key, { id: request.id, lane: inner.lane, body: request });
   if (request.kind !== "question") return;
   const options = request.options?.map((option, index) => `\n${index + 1}. ${option}`).join("") ?? "";
   state.dialogue.push({ role: "assistant", text: request.question + options });
 }
 
 export function foldAnswer(state: SessionState, { request: id, answer }: EventOf<"answer">): void {
-  const [key, asked] = [...state.asked].findLast(([, entry]) => entry.id === id) ?? [];
+  const [key, asked] = [...state.requests].findLast(([, entry]) => entry.id === id) ?? [];
   if (key === undefined || !asked) return;
   if (!answer) {
-    state.asked.delete(key);
+    state.requests.delete(key);
     return;
   }
   asked.answer = answer;
-  const { need } = asked;
-  if (answer.approved && need.kind === "host") state.approved.hosts.add(need.host);
-  if (answer.approved && need.kind === "secret") state.approved.secrets.add(need.path);
+  const { body } = asked;
+  if (answer.approved && body.kind === "host") state.approved.hosts.add(body.host);
+  if (answer.approved && body.kind === "secret") state.approved.secrets.add(body.path);
   if (!answer.text) return;
   state.dialogue.push({ role: "user", text: answer.text });
   // The answer to a question is its call's result.
-  if (need.kind !== "question")
+  if (body.kind !== "question")
     laneOf(state, asked.lane).inbox.push({ text: `The user says: ${answer.text}`, inBrief: true });
 }

@@ -1,4 +1,4 @@
-import { type Course, type LogEvent, toPublic } from "../log.ts";
+import { type LogEvent, type RunParameters, toPublic } from "../log.ts";
 import { MAIN, type SessionState } from "../state.ts";
 import { foldView } from "../view.ts";
 import { foldAnswer, foldMessage, foldRequest, foldTurnEnd } from "./dialogue.ts";
@@ -33,11 +33,11 @@ function route(state: SessionState, event: LogEvent): void {
       break;
     case "run_ended":
       Object.assign(state, { run: undefined, halt: undefined, due: state.due || event.inner.again });
-      if (event.cause === "until" || state.view.plan?.status === "completed") state.course.until = undefined;
+      if (event.cause === "until" || state.view.plan?.status === "completed") state.parameters.until = undefined;
       break;
     case "mode":
       Object.assign(state, { turnOpen: false, verdict: undefined });
-      state.course.apply = false;
+      state.parameters.apply = false;
       break;
     case "model":
       state.model = { name: event.model, ...event.inner };
@@ -47,7 +47,7 @@ function route(state: SessionState, event: LogEvent): void {
       break;
     case "inherited":
       state.dialogue = [...event.dialogue];
-      state.course.limits = event.limits;
+      state.parameters.limits = event.limits;
       break;
     case "message":
       foldMessage(state, event);
@@ -80,11 +80,11 @@ function route(state: SessionState, event: LogEvent): void {
   }
 }
 
-function wake(state: SessionState, seq: number, { until, limits, ...course }: Course = {}): void {
+function wake(state: SessionState, seq: number, { until, limits, ...course }: RunParameters = {}): void {
   state.wokenAt = seq;
   // A run under way takes the work up, unless it has been told to stop.
   state.due = !state.run || state.halt !== undefined;
-  state.course = { ...state.course, ...course };
-  if (limits) state.course.limits = { ...state.course.limits, ...limits };
-  if (until !== undefined) state.course.until = until ?? undefined;
+  state.parameters = { ...state.parameters, ...course };
+  if (limits) state.parameters.limits = { ...state.parameters.limits, ...limits };
+  if (until !== undefined) state.parameters.until = until ?? undefined;
 }

@@ -75,7 +75,7 @@ function foldMove(state: SessionState, lane: Lane, event: EventOf<"move">): void
   lane.answered = [];
   lane.calls = event.calls.flatMap((call, index) => {
     const sent = inner.calls[index];
-    return sent ? [{ call, sent, place: { conversation, step, attempt }, truncated: inner.truncated ?? false }] : [];
+    return sent ? [{ call, sent, scope: { conversation, step, attempt }, truncated: inner.truncated ?? false }] : [];
   });
 }
 

@@ -10,7 +10,7 @@ export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_star
       break;
     case "plan_started": {
       Object.assign(state, { started: true, verdict: undefined });
-      state.course.apply = false;
+      state.parameters.apply = false;
       const { plan } = state.view;
       if (plan && event.inner.byPerson) approve(state, plan.limits.outside ?? [], plan.steps);
       break;
@@ -33,7 +33,7 @@ function foldRevision(state: SessionState, event: EventOf<"plan">): void {
   if (plan.status === "ready") state.started = false;
   const ids = new Set(plan.steps.map((step) => step.id));
   for (const id of ids) state.usedIds.add(id);
-  for (const change of changes) vouch(state, change, event);
+  for (const change of changes) noteReview(state, change, event);
   for (const lane of state.lanes.values()) {
     if (lane.attempt?.step && !ids.has(lane.attempt.step)) lane.attempt = undefined;
     if (lane.id === inner.lane) continue;
@@ -41,24 +41,24 @@ function foldRevision(state: SessionState, event: EventOf<"plan">): void {
     else lane.inbox.push({ text: describeRevision(plan, changes, by), inBrief: true, revises: true });
   }
   if (inner.lane === MAIN && !event.reason) {
-    state.course.apply = false;
+    state.parameters.apply = false;
     state.dialogue.push({ role: "note", text: `You published revision ${plan.revision} of the plan.` });
   }
 }
 
 /** Keeps track of which checks and prefixes a person has seen. */
-function vouch(state: SessionState, change: PlanChange, { by, inner, unattended }: EventOf<"plan">): void {
+function noteReview(state: SessionState, change: PlanChange, { by, inner, unattended }: EventOf<"plan">): void {
   const newCheck = change.type === "added" || (change.type === "changed" && change.fields.includes("check"));
-  if (newCheck && unattended) state.unvouched.add(change.step.id);
+  if (newCheck && unattended) state.unreviewedChecks.add(change.step.id);
   if (!inner.seenByPerson) return;
   if (newCheck) {
-    state.unvouched.delete(change.step.id);
+    state.unreviewedChecks.delete(change.step.id);
     approve(state, [], [change.step]);
   }
   if (change.type !== "limits") return;
   approve(state, change.now.outside?.filter((prefix) => !change.was.outside?.includes(prefix)) ?? [], []);
   // The user has restated the limits, so those that came with an earlier command lapse.
-  if (by === "user") state.course.limits = undefined;
+  if (by === "user") state.parameters.limits = undefined;
 }
 
 function approve(state: SessionState, outside: string[], steps: Step[]): void {
@@ -69,11 +69,11 @@ function approve(state: SessionState, outside: string[], steps: Step[]): void {
 /** The old steps' work can still be undone, but no longer under their ids. */
 function forgetPlan(state: SessionState): void {
   state.started = false;
-  state.course.until = undefined;
+  state.parameters.until = undefined;
   state.undone = [];
-  for (const set of [state.approved.outside, state.approved.checks, state.unvouched]) set.clear();
+  for (const set of [state.approved.outside, state.approved.checks, state.unreviewedChecks]) set.clear();
   for (const lane of state.lanes.values()) lane.attempt = undefined;
-  const kept = [...state.work.values()].filter((work) => !work.inBranch);
+  const kept = [...state.work.values()].filter((work) => !work.inCopy);
   state.work.clear();
   for (const work of kept) {
     const key = work.step ? `${work.key} before ${state.seq}` : work.key;

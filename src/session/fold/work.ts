@@ -1,5 +1,5 @@
 import { describeCheckFailure, describeCurrentStep, describeRecord } from "../brief/descriptions.ts";
-import type { Place } from "../events.ts";
+import type { EventScope } from "../events.ts";
 import type { Effects, EventOf } from "../log.ts";
 import {
   type Attempt,
@@ -77,16 +77,16 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
 }
 
 /** The work at this place, which is then the latest. */
-export function workAt(state: SessionState, place: Place): Work {
-  const key = workKey(place);
-  const work = state.work.get(key) ?? newWork(key, place.step);
+export function workAt(state: SessionState, scope: EventScope): Work {
+  const key = workKey(scope);
+  const work = state.work.get(key) ?? newWork(key, scope.step);
   state.work.delete(key);
   state.work.set(key, work);
   return work;
 }
 
-export function addEffects(state: SessionState, lane: Lane, place: Place, { changes, beyond }: Effects): void {
-  const work = workAt(state, place);
+export function addEffects(state: SessionState, lane: Lane, scope: EventScope, { changes, beyond }: Effects): void {
+  const work = workAt(state, scope);
   const barred = new Set(beyond);
   work.changes = work.changes.concat(changes);
   work.beyond = work.beyond.concat(changes.filter(({ path }) => barred.has(path)));
@@ -110,7 +110,7 @@ function startStep(state: SessionState, event: EventOf<"step_started">): void {
   if (event.branch) state.lanes.set(event.attempt, newLane(event.attempt));
   const lane = laneOf(state, event.branch ? event.attempt : MAIN);
   Object.assign(lane, { attempt: newAttempt(event.attempt, event.step), recent: [], strikes: 0, handover: undefined });
-  workAt(state, event).inBranch = event.branch;
+  workAt(state, event).inCopy = event.branch;
   state.verdict = undefined;
   lane.inbox.push({ text: describeCurrentStep(state, lane), inBrief: true });
   const text = `Step ${event.step} has started beside you. Leave its files alone.`;

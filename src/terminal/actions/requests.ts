@@ -1,13 +1,13 @@
 import { choicesFor } from "../../present/choices.ts";
 import { stepNumber } from "../../present/wording.ts";
 import type { UserRequest } from "../../session/events.ts";
-import { describeNeed } from "../../session/requests.ts";
+import { describeRequest } from "../../session/requests.ts";
 import { wrap } from "../draw/lines.ts";
 import { Menu } from "../menu.ts";
 import type { Ui } from "../ui.ts";
 
 export function requestMenu(ui: Ui, request: UserRequest): Menu {
-  const { question, details } = describeNeed(request);
+  const { question, details } = describeRequest(request);
   const asks = request.kind === "question";
   const items = choicesFor(request).map(({ label, answer }, index) => ({
     label: asks ? `${index + 1}. ${label}` : label,

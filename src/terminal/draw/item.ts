@@ -3,8 +3,8 @@ import { choicesFor } from "../../present/choices.ts";
 import type { Milestone, TranscriptItem } from "../../present/transcript.ts";
 import { describeFiles, describeMilestone, isShownOtherwise } from "../../present/wording.ts";
 import { callSubject } from "../../session/call-subject.ts";
-import type { Answer, Need } from "../../session/events.ts";
-import { describeNeed } from "../../session/requests.ts";
+import type { Answer, RequestBody } from "../../session/events.ts";
+import { describeRequest } from "../../session/requests.ts";
 import { clip, count } from "../../text/text.ts";
 import { beside, drawWording, hang, indent, markdown, oneLine, wrap } from "./lines.ts";
 import { diffRows, drawRows, type Fold, type Row, textRows } from "./output.ts";
@@ -93,7 +93,7 @@ function drawOutput(output: string | undefined, context: ItemContext, paint: Pai
 }
 
 function drawAnswered({ request, answer }: Item<"request">, width: number): string[] {
-  const { question, details } = describeNeed(request);
+  const { question, details } = describeRequest(request);
   return hang(`${warning("?")} `, width, (room) => [
     ...wrap(question, room),
     ...(request.kind === "question" ? [] : details.flatMap((detail) => wrap(detail, room, dim))),
@@ -101,9 +101,9 @@ function drawAnswered({ request, answer }: Item<"request">, width: number): stri
   ]);
 }
 
-function describeAnswer(need: Need, { approved, always = false, text }: Answer): string {
-  if (need.kind === "question") return text ?? "No answer";
-  const choice = choicesFor(need).find(({ answer }) => answer.approved === approved && !answer.always === !always);
+function describeAnswer(request: RequestBody, { approved, always = false, text }: Answer): string {
+  if (request.kind === "question") return text ?? "No answer";
+  const choice = choicesFor(request).find(({ answer }) => answer.approved === approved && !answer.always === !always);
   return [choice?.label, text].filter(Boolean).join(": ");
 }
 

@@ -9,9 +9,9 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import * as z from "zod";
+import type { Env } from "../../system/env.ts";
 import { messageOf, underlying } from "../../text/errors.ts";
 import { count, headline, plainText } from "../../text/text.ts";
-import type { Env } from "../../workspace/files/paths.ts";
 import { serverEnvironment } from "./environment.ts";
 import type { McpServer } from "./server.ts";
 import { ProcessTransport } from "./stdio.ts";
@@ -125,7 +125,8 @@ export class Connection {
 
   private explained(error: unknown, seconds: number): Error {
     if (this.closed) return new Error(CLOSED);
-    if (this.transport instanceof ProcessTransport && this.transport.ending) return new Error(this.transport.ending);
+    if (this.transport instanceof ProcessTransport && this.transport.whyEnded)
+      return new Error(this.transport.whyEnded);
     if (error instanceof SdkHttpError) return new Error(`it answered with HTTP status ${error.status}`);
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
       return new Error(`it did not answer within ${count(seconds, "second")}`);

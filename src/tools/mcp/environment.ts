@@ -1,4 +1,4 @@
-import type { Env } from "../../workspace/files/paths.ts";
+import type { Env } from "../../system/env.ts";
 
 /** What a program needs in order to start and to reach the network. No key is among them. */
 const INHERITED =

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Tool } from "../../engine/ports.ts";
+import type { Env } from "../../system/env.ts";
 import { messageOf } from "../../text/errors.ts";
 import { clip, count } from "../../text/text.ts";
-import type { Env } from "../../workspace/files/paths.ts";
 import { Connection } from "./connection.ts";
 import { toolName } from "./names.ts";
 import { toolResult } from "./result.ts";

@@ -3,6 +3,7 @@ import {
   type CfWorkerSchemaDraft,
 } from "@modelcontextprotocol/client/validators/cf-worker";
 import type { JsonSchema } from "../../engine/ports.ts";
+import { isObject } from "../../text/json.ts";
 import { headline } from "../../text/text.ts";
 
 const WRAPPER = "arguments";
@@ -36,10 +37,6 @@ export function argumentShape(inputSchema: unknown): ArgumentShape {
     validate: (args) =>
       WRAPPER in args ? problemsWith(original, args[WRAPPER]) : `Put this tool's arguments inside "${WRAPPER}".`,
   };
-}
-
-function isObject(value: unknown): value is JsonSchema {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function isPlain(schema: JsonSchema): boolean {

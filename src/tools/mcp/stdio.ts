@@ -1,9 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import type { Env } from "../../system/env.ts";
 import { headline, plainText } from "../../text/text.ts";
 import { codeOf } from "../../workspace/files/errors.ts";
-import type { Env } from "../../workspace/files/paths.ts";
 
 const GRACE_MS = 250;
 const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
@@ -26,7 +26,7 @@ export class ProcessTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
   /** Why the process is gone, once it is. */
-  ending: string | undefined;
+  whyEnded: string | undefined;
   private child: ChildProcessWithoutNullStreams | undefined;
   private ended: Promise<unknown> = Promise.resolve();
   private stderr = "";
@@ -78,7 +78,7 @@ export class ProcessTransport implements Transport {
       setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), GRACE_MS).unref();
     });
     child.on("close", (code, signal) => {
-      this.ending ??= `it ended with ${signal ?? `exit code ${code}`}${this.lastWords()}`;
+      this.whyEnded ??= `it ended with ${signal ?? `exit code ${code}`}${this.lastWords()}`;
       this.onclose?.();
     });
     this.ended = Promise.allSettled([once(child, "close"), once(watchdog, "close")]);
@@ -88,7 +88,7 @@ export class ProcessTransport implements Transport {
     try {
       this.buffer.append(chunk);
     } catch {
-      this.ending = `it sent a message of more than ${MAX_MESSAGE_BYTES / 1024 ** 2} MB`;
+      this.whyEnded = `it sent a message of more than ${MAX_MESSAGE_BYTES / 1024 ** 2} MB`;
       this.child?.kill("SIGKILL");
     }
     for (let message = this.nextMessage(); message; message = this.nextMessage()) this.onmessage?.(message);

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Attachment } from "../../session/commands.ts";
+import type { Env } from "../../system/env.ts";
 import { messageOf } from "../../text/errors.ts";
 import { headline } from "../../text/text.ts";
 import { Layout } from "../../workspace/files/access/layout.ts";
 import { causeOf } from "../../workspace/files/errors.ts";
-import type { Env } from "../../workspace/files/paths.ts";
 import { attachDiff } from "./diff.ts";
 import { attachPath, pathExists } from "./path.ts";
 import type { Piece } from "./piece.ts";

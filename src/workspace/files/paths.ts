@@ -1,11 +1,10 @@
 import fs from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import type { Env } from "../../system/env.ts";
 import { codeOf, FileError } from "./errors.ts";
 
 const MAX_LINKS = 40;
 const MAX_PATH_LENGTH = 4096;
-
-export type Env = Record<string, string | undefined>;
 
 /** `path` relative to `folder` ("" for the folder itself), if it lies there. Both are absolute and normalised. */
 export function within(folder: string, path: string): string | undefined {

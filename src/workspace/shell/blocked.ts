@@ -2,7 +2,7 @@ import { basename, resolve } from "node:path";
 import { withheldVariables } from "./environment.ts";
 import { statOf, textOf } from "./paths.ts";
 import { type CommandRun, succeeded } from "./run.ts";
-import type { Site } from "./sandbox/sandbox.ts";
+import type { ShellConfig } from "./sandbox/sandbox.ts";
 
 const SIGNS: [what: string, sign: RegExp][] = [
   [
@@ -33,17 +33,17 @@ export function interference(
   command: string,
   run: CommandRun,
   secrets: string[],
-  site: Site,
+  config: ShellConfig,
 ): Pick<CommandRun, "blocked" | "hidden"> {
   const { output } = run;
   const words = command.split(/[\s"'/;&|<>=]+/);
   const named = secrets.filter((path) => words.includes(basename(path)));
   if (succeeded(run))
-    return { blocked: hidesFailures(command) ? whatWasBlocked(output, site.root) : undefined, hidden: named };
+    return { blocked: hidesFailures(command) ? whatWasBlocked(output, config.root) : undefined, hidden: named };
   // Some versions of git fail at this without a word.
   const stashing = output === "" && /\bgit stash\b/.test(command) ? "writing in .git" : undefined;
   return {
-    blocked: whatWasBlocked(output, site.root) ?? blockedVariable(output, secrets, site) ?? stashing,
+    blocked: whatWasBlocked(output, config.root) ?? blockedVariable(output, secrets, config) ?? stashing,
     hidden: missesSecret(output) ? secrets : named,
   };
 }
@@ -68,7 +68,7 @@ function missesSecret(output: string): boolean {
 }
 
 /** The variable that a failed command says it lacks, if the sandbox withheld it or hid the `.env` that sets it. */
-function blockedVariable(output: string, secrets: string[], { root, env }: Site): string | undefined {
+function blockedVariable(output: string, secrets: string[], { root, env }: ShellConfig): string | undefined {
   const complaints = output.split("\n").filter((line) => LACKING.test(line));
   const named = new Set(complaints.flatMap((line) => line.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? []));
   if (named.size === 0) return undefined;

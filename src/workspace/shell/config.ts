@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { type Env, existing, trustedPath } from "./paths.ts";
-import type { Copy, Site } from "./sandbox/sandbox.ts";
+import type { Env } from "../../system/env.ts";
+import { existing, trustedPath } from "./paths.ts";
+import type { Copy, ShellConfig } from "./sandbox/sandbox.ts";
 
 export interface ShellOptions {
   root: string;
@@ -11,7 +12,7 @@ export interface ShellOptions {
   copy?: Copy;
 }
 
-export function siteOf({ root, state, env, copy }: ShellOptions): Site {
+export function shellConfigOf({ root, state, env, copy }: ShellOptions): ShellConfig {
   const real = (path: string): string => existing([path])[0] ?? resolve(path);
   return {
     root: real(root),

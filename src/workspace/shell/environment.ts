@@ -1,4 +1,4 @@
-import type { Env } from "./paths.ts";
+import type { Env } from "../../system/env.ts";
 
 const PROVIDER_KEY =
   /^(ANTHROPIC|OPENAI|OPENROUTER|OLLAMA|GEMINI|GOOGLE|GOOGLE_GENERATIVE_AI|WAYMARK)_(\w+_)?(API_KEY|AUTH_TOKEN)$/;

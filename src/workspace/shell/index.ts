@@ -1,4 +1,4 @@
-import { type ShellOptions, siteOf } from "./config.ts";
+import { type ShellOptions, shellConfigOf } from "./config.ts";
 import { Shell } from "./shell.ts";
 
 export { sandboxReport } from "./report.ts";
@@ -6,5 +6,5 @@ export type { Shell } from "./shell.ts";
 
 /** The commands of one run. Nothing starts before the first of them, or `warm`. */
 export function openShell(options: ShellOptions): Shell {
-  return new Shell(siteOf(options));
+  return new Shell(shellConfigOf(options));
 }

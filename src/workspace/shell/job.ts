@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
+import type { Env } from "../../system/env.ts";
 import { Output } from "./output.ts";
-import { type Env, textOf } from "./paths.ts";
+import { textOf } from "./paths.ts";
 
 export interface Launch {
   argv: string[];
@@ -27,7 +28,7 @@ export interface Wait {
 /** Bash that waits for a line, and then has no input. It gives up if Waymark dies first. */
 export const GATE = "read -r _ || exit; exec </dev/null; ";
 
-export type Ending = { kind: "exit"; code: number } | { kind: "running" | "timeout" | "aborted" };
+export type JobStatus = { kind: "exit"; code: number } | { kind: "running" | "timeout" | "aborted" };
 
 /**
  * Node's pipes are sockets, on which `> /dev/stderr` fails, so the output goes through a real pipe. The exit code comes
@@ -81,16 +82,16 @@ export class Job {
   }
 
   /** Resolves once the command has ended or settled in the background. On a timeout or an abort it is killed. */
-  wait({ signal, timeoutMs, background }: Wait): Promise<Ending> {
+  wait({ signal, timeoutMs, background }: Wait): Promise<JobStatus> {
     return new Promise((resolve) => {
       let quiet: NodeJS.Timeout | undefined;
       let patience: NodeJS.Timeout | undefined;
-      const end = (ending: Ending): void => {
+      const end = (status: JobStatus): void => {
         for (const timer of [limit, quiet, patience]) clearTimeout(timer);
         signal.removeEventListener("abort", abort);
         this.#changed = () => {};
-        if (ending.kind === "timeout" || ending.kind === "aborted") this.kill();
-        resolve(ending);
+        if (status.kind === "timeout" || status.kind === "aborted") this.kill();
+        resolve(status);
       };
       const abort = (): void => end({ kind: "aborted" });
       const settle = (): void =>

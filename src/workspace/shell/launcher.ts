@@ -9,12 +9,12 @@ import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { closeInherited } from "./sandbox/descriptors.ts";
 import { Guard } from "./sandbox/guard.ts";
 import { openSandbox } from "./sandbox/open.ts";
-import { NoSandbox, type Sandbox, type Site } from "./sandbox/sandbox.ts";
+import { NoSandbox, type Sandbox, type ShellConfig } from "./sandbox/sandbox.ts";
 
-const ABORTED: CommandRun = { ending: { kind: "aborted" }, output: "" };
+const ABORTED: CommandRun = { status: { kind: "aborted" }, output: "" };
 
 /** Owns a run's sandbox and processes. It starts commands where it is told to, and decides nothing. */
-export class Runner {
+export class Launcher {
   readonly #guard: Guard;
   #bash: string | undefined;
   #sandbox: Promise<Sandbox | NoSandbox> | undefined;
@@ -23,8 +23,8 @@ export class Runner {
   #reaper: Reaper | undefined;
   #closed = false;
 
-  constructor(private readonly site: Site) {
-    this.#guard = new Guard(site);
+  constructor(private readonly config: ShellConfig) {
+    this.#guard = new Guard(config);
   }
 
   sandbox(): Promise<Sandbox | NoSandbox> {
@@ -50,19 +50,19 @@ export class Runner {
     const gated = wait.go !== undefined && sandbox.holdsProcesses;
     const entry = await sandbox.enter(
       this.#argv(closeInherited() + (gated ? GATE : "") + command),
-      guardedEnvironment(this.site.env),
+      guardedEnvironment(this.config.env),
       policy,
     );
     const started = Date.now();
     const run = await this.#execute({ ...entry.launch, gated }, wait, sandbox.holdsProcesses);
     if (keep) this.#guard.commandRan(started);
     run.discarded = entry.leave(run.lingers === true);
-    return { ...run, ...interference(command, run, policy.secrets, this.site) };
+    return { ...run, ...interference(command, run, policy.secrets, this.config) };
   }
 
   async outside(command: string, wait: Wait): Promise<CommandRun> {
-    const launch = { argv: this.#argv(command), cwd: this.site.root, env: outsideEnvironment(this.site.env) };
-    const run = await this.#execute(this.site.copy ? await this.#inCopy(launch) : launch, wait, false);
+    const launch = { argv: this.#argv(command), cwd: this.config.root, env: outsideEnvironment(this.config.env) };
+    const run = await this.#execute(this.config.copy ? await this.#inCopy(launch) : launch, wait, false);
     const sandbox = await this.#sandbox;
     if (!(sandbox instanceof NoSandbox)) sandbox?.refresh();
     return run;
@@ -70,7 +70,7 @@ export class Runner {
 
   /** For a script that is proved read-only. The proof is about the system's programs, so the project's are left out. */
   bare(script: string, wait: Wait): Promise<CommandRun> {
-    const { root, copy, env, path } = this.site;
+    const { root, copy, env, path } = this.config;
     const guarded = {
       ...guardedEnvironment(env),
       PATH: path.join(delimiter),
@@ -86,11 +86,11 @@ export class Runner {
   }
 
   async #open(): Promise<Sandbox | NoSandbox> {
-    return this.#closed ? new NoSandbox("failed", "the run has ended") : openSandbox(this.site);
+    return this.#closed ? new NoSandbox("failed", "the run has ended") : openSandbox(this.config);
   }
 
   #argv(command: string): string[] {
-    this.#bash ??= findProgram("bash", this.site.path) ?? "/bin/bash";
+    this.#bash ??= findProgram("bash", this.config.path) ?? "/bin/bash";
     return [this.#bash, "--norc", "-c", "--", command, "bash"];
   }
 
@@ -105,12 +105,12 @@ export class Runner {
   async #execute(launch: Launch, wait: Wait, held: boolean): Promise<CommandRun> {
     const { go = Promise.resolve(true) } = wait;
     if ((!launch.gated && !(await go)) || this.#closed || wait.signal.aborted) return { ...ABORTED };
-    if (!held) this.#reaper ??= new Reaper(this.site.path.join(delimiter));
+    if (!held) this.#reaper ??= new Reaper(this.config.path.join(delimiter));
     const job = held || !this.#reaper ? new Job(launch) : this.#reaper.start(launch);
     job.open((await go) && !wait.signal.aborted);
-    const ending = await job.wait(wait);
+    const status = await job.wait(wait);
     this.#reaper?.update();
-    const killed = ending.kind === "timeout" || ending.kind === "aborted";
-    return { ending, output: job.output.text(), lingers: !killed && job.alive };
+    const killed = status.kind === "timeout" || status.kind === "aborted";
+    return { status, output: job.output.text(), lingers: !killed && job.alive };
   }
 }

@@ -9,9 +9,8 @@ import {
   statSync,
 } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { type Env, within } from "../files/paths.ts";
-
-export type { Env };
+import type { Env } from "../../system/env.ts";
+import { within } from "../files/paths.ts";
 
 const USUAL_PATH = "/usr/local/bin:/usr/bin:/bin";
 

@@ -1,7 +1,8 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { siteOf } from "./config.ts";
-import { type Env, textOf } from "./paths.ts";
+import type { Env } from "../../system/env.ts";
+import { shellConfigOf } from "./config.ts";
+import { textOf } from "./paths.ts";
 import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { openSandbox } from "./sandbox/open.ts";
 import { NoSandbox } from "./sandbox/sandbox.ts";
@@ -36,7 +37,7 @@ const SWITCHES = { "kernel.unprivileged_userns_clone": 1, "user.max_user_namespa
 
 /** Tries the sandbox as a run would, for `doctor`. */
 export async function sandboxReport(env: Env): Promise<SandboxReport> {
-  const sandbox = await openSandbox(siteOf({ root: tmpdir(), state: join(tmpdir(), "waymark"), env }));
+  const sandbox = await openSandbox(shellConfigOf({ root: tmpdir(), state: join(tmpdir(), "waymark"), env }));
   if (sandbox instanceof NoSandbox) {
     const summary = `No sandbox: ${sandbox.message}. Only commands that are proved read-only run without asking.`;
     return { ok: false, summary, fix: fixFor(sandbox.cause, { platform: process.platform, read: textOf }) };

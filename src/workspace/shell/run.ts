@@ -1,5 +1,5 @@
 import { count } from "../../text/text.ts";
-import type { Ending, Wait } from "./job.ts";
+import type { JobStatus, Wait } from "./job.ts";
 import type { Discarded } from "./sandbox/sandbox.ts";
 
 export interface RunOptions extends Wait {
@@ -15,7 +15,7 @@ export interface RunOptions extends Wait {
 /** How a command went. */
 export interface CommandRun {
   /** `refused`: there is no sandbox, and `obstacle` kept the command from being proved read-only. */
-  ending: Ending | { kind: "refused"; obstacle: string };
+  status: JobStatus | { kind: "refused"; obstacle: string };
   output: string;
   /** Whether it left a process running. */
   lingers?: boolean;
@@ -27,8 +27,8 @@ export interface CommandRun {
   hidden?: string[];
 }
 
-export function succeeded({ ending }: CommandRun): boolean {
-  return ending.kind === "running" || (ending.kind === "exit" && ending.code === 0);
+export function succeeded({ status }: CommandRun): boolean {
+  return status.kind === "running" || (status.kind === "exit" && status.code === 0);
 }
 
 /** The output, and how the command ended unless that was plainly well. */
@@ -36,13 +36,13 @@ export function describeRun(run: CommandRun, timeoutMs: number): string {
   const hidden = run.hidden?.length
     ? `The sandbox hides these secret files: ${run.hidden.slice(0, 5).join(", ")}.`
     : "";
-  return [run.output, describeEnding(run, timeoutMs), hidden].filter(Boolean).join("\n");
+  return [run.output, describeStatus(run, timeoutMs), hidden].filter(Boolean).join("\n");
 }
 
-function describeEnding({ ending }: CommandRun, timeoutMs: number): string {
-  switch (ending.kind) {
+function describeStatus({ status }: CommandRun, timeoutMs: number): string {
+  switch (status.kind) {
     case "exit":
-      return ending.code === 0 ? "" : `Exit code ${ending.code}.`;
+      return status.code === 0 ? "" : `Exit code ${status.code}.`;
     case "running":
       return "";
     case "timeout":
@@ -50,6 +50,6 @@ function describeEnding({ ending }: CommandRun, timeoutMs: number): string {
     case "aborted":
       return "Interrupted.";
     case "refused":
-      return `Not run, and nothing was kept: there is no sandbox, and ${ending.obstacle} cannot be allowed without one.`;
+      return `Not run, and nothing was kept: there is no sandbox, and ${status.obstacle} cannot be allowed without one.`;
   }
 }

@@ -11,7 +11,7 @@ describe.each(["agent", "outside"])("a command run as %s", (where) => {
     const run = await runner()(
       String.raw`printf '\033[31mred\033[0m\n10%%\r100%%\r\n'; echo two > /dev/stderr; echo три; exit 3`,
     );
-    expect(run).toMatchObject({ output: "red\n100%\ntwo\nтри", ending: { kind: "exit", code: 3 }, lingers: false });
+    expect(run).toMatchObject({ output: "red\n100%\ntwo\nтри", status: { kind: "exit", code: 3 }, lingers: false });
   });
 
   test("has no input and no terminal", async () => {
@@ -29,7 +29,7 @@ describe.each(["agent", "outside"])("a command run as %s", (where) => {
     const run = runner();
     await run("true");
     expect(await run(`echo begun; ${sleeper().sleep}`, { timeoutMs: 1500 })).toMatchObject({
-      ending: { kind: "timeout" },
+      status: { kind: "timeout" },
       output: "begun",
     });
   });
@@ -40,7 +40,7 @@ describe.each(["agent", "outside"])("a command run as %s", (where) => {
     const run = runner()(`trap '' TERM; setsid ${sleep} & ${sleep}; true`, { signal: abort.signal });
     await expect.poll(running, patiently).toBe(2);
     abort.abort();
-    expect((await run).ending.kind).toBe("aborted");
+    expect((await run).status.kind).toBe("aborted");
     await expect.poll(running, patiently).toBe(0);
   });
 
@@ -48,11 +48,11 @@ describe.each(["agent", "outside"])("a command run as %s", (where) => {
     const { sleep, running } = sleeper();
     const shell = shellIn(folder());
     const run = await shell[where](`${sleep} & (setsid ${sleep} >/dev/null 2>&1 &); echo started`);
-    expect(run).toMatchObject({ output: "started", ending: { kind: "exit", code: 0 }, lingers: true });
+    expect(run).toMatchObject({ output: "started", status: { kind: "exit", code: 0 }, lingers: true });
     await expect.poll(running, patiently).toBe(2);
     await shell.shell.close();
     await expect.poll(running, patiently).toBe(0);
-    expect((await shell[where]("true")).ending.kind).toBe("aborted");
+    expect((await shell[where]("true")).status.kind).toBe("aborted");
   });
 
   test("never gets a provider's key", async () => {
@@ -91,19 +91,19 @@ test("a background server gives its first output, and later commands and checks 
   const { agent, check } = shellIn(folder());
   const server = `node -e 'net.createServer((s) => s.end("pong")).listen(4321, () => console.log("pid", process.pid))'`;
   const started = await agent(`${server} | tee /tmp/log`, { background: true });
-  expect(started).toMatchObject({ ending: { kind: "running" }, lingers: true });
+  expect(started).toMatchObject({ status: { kind: "running" }, lingers: true });
   await agent("until grep -q pid /tmp/log; do sleep 0.05; done");
   expect(await check(dial(4321))).toEqual({ passed: true, output: "pong" });
   const stopped = await agent(
     "read -r _ pid < /tmp/log; kill $pid && while kill -0 $pid 2>/dev/null; do sleep 0.05; done",
   );
-  expect(stopped.ending).toEqual({ kind: "exit", code: 0 });
+  expect(stopped.status).toEqual({ kind: "exit", code: 0 });
   expect((await agent("echo ready; sleep 600", { background: true })).output).toBe("ready");
 });
 
 test("a background command that fails at once says so", async () => {
   const run = await shellIn(folder()).agent("no-such-program", { background: true });
-  expect(run).toMatchObject({ ending: { kind: "exit", code: 127 }, output: expect.stringContaining("not found") });
+  expect(run).toMatchObject({ status: { kind: "exit", code: 127 }, output: expect.stringContaining("not found") });
 });
 
 describe("a check", () => {

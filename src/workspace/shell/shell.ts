@@ -1,12 +1,12 @@
 import { relative, resolve } from "node:path";
 import type { CheckRun, Commands } from "../../engine/ports.ts";
 import { isSecret } from "../files/access/secrets.ts";
-import { Runner } from "./launcher.ts";
+import { Launcher } from "./launcher.ts";
 import { existing, isWithin } from "./paths.ts";
 import { type CommandRun, describeRun, type RunOptions, succeeded } from "./run.ts";
 import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { privatePlaces } from "./sandbox/places.ts";
-import { NoSandbox, type Site } from "./sandbox/sandbox.ts";
+import { NoSandbox, type ShellConfig } from "./sandbox/sandbox.ts";
 
 const CHECK_LIMIT_MS = 30 * 60_000;
 /** Linux takes no argument of more than 128 KiB. */
@@ -24,35 +24,35 @@ export function whyNotRunnable(command: string): string | undefined {
 
 /** The commands of one run. */
 export class Shell implements Commands {
-  readonly #runner: Runner;
+  readonly #launcher: Launcher;
   #secrets: string[] = [];
 
-  constructor(private readonly site: Site) {
-    this.#runner = new Runner(site);
+  constructor(private readonly config: ShellConfig) {
+    this.#launcher = new Launcher(config);
   }
 
   /** Starts and probes the sandbox in the background. */
   warm(): void {
-    void this.#runner.sandbox();
+    void this.#launcher.sandbox();
   }
 
   async whyNoSandbox(): Promise<string | undefined> {
-    const sandbox = await this.#runner.sandbox();
+    const sandbox = await this.#launcher.sandbox();
     if (!(sandbox instanceof NoSandbox)) return undefined;
     return `Commands have no sandbox: ${sandbox.message}. \`waymark doctor\` says how to get one.`;
   }
 
   /** Why a copy of the project cannot take the project's place for its commands; `undefined` where it can. */
   async whyNoCopies(): Promise<string | undefined> {
-    const sandbox = await this.#runner.sandbox();
+    const sandbox = await this.#launcher.sandbox();
     if (sandbox instanceof NoSandbox) return `Copies of the project need the sandbox, and ${sandbox.message}.`;
     if (!(sandbox instanceof Bubblewrap)) return "Only on Linux can a copy be put at the project's own path.";
-    if (await sandbox.canOverlay(this.site.root)) return undefined;
+    if (await sandbox.canOverlay(this.config.root)) return undefined;
     return "Copies of the project need overlay mounts, which this system does not allow on the project's folder.";
   }
 
   async uncovered(command: string, prefixes: string[]): Promise<string[]> {
-    return prefixes.includes("*") ? [] : (await syntax()).uncovered(command, prefixes, this.site.root);
+    return prefixes.includes("*") ? [] : (await syntax()).uncovered(command, prefixes, this.config.root);
   }
 
   async barredBy(command: string, prefixes: string[]): Promise<string | undefined> {
@@ -81,29 +81,29 @@ export class Shell implements Commands {
 
   async run(command: string, options: RunOptions): Promise<CommandRun> {
     this.#secrets = options.secrets ?? this.#secrets;
-    if (options.where === "outside") return this.#runner.outside(command, options);
+    if (options.where === "outside") return this.#launcher.outside(command, options);
     const keep = options.where === "agent";
-    const sandbox = await this.#runner.sandboxFor(keep);
-    if (!(sandbox instanceof NoSandbox)) return this.#runner.inside(sandbox, command, keep, this.#secrets, options);
+    const sandbox = await this.#launcher.sandboxFor(keep);
+    if (!(sandbox instanceof NoSandbox)) return this.#launcher.inside(sandbox, command, keep, this.#secrets, options);
     const obstacle = await this.whyNotReadOnly(command, this.#secrets);
-    if (obstacle) return { ending: { kind: "refused", obstacle }, output: "" };
-    return this.#runner.bare((await syntax()).TAMED_GIT + command, options);
+    if (obstacle) return { status: { kind: "refused", obstacle }, output: "" };
+    return this.#launcher.bare((await syntax()).TAMED_GIT + command, options);
   }
 
   /** Ends every process of the run. */
   close(): Promise<void> {
-    return this.#runner.close();
+    return this.#launcher.close();
   }
 
   /** Whether a word, taken as a path, names what a sandbox would have hidden. */
   #isPrivate(word: string, granted: string[]): boolean {
-    const { root, home } = this.site;
+    const { root, home } = this.config;
     const named = resolve(
       root,
       word.replace(/^~(?=\/|$)/, () => home),
     );
     if (granted.some((path) => resolve(root, path) === named)) return false;
-    const places = ["/proc", ...privatePlaces(this.site)].filter((place) => !isWithin(place, root));
+    const places = ["/proc", ...privatePlaces(this.config)].filter((place) => !isWithin(place, root));
     const paths = existing([named]).flatMap((real) => [named, real]);
     return paths.some((path) => isSecret(relative(root, path)) || places.some((place) => isWithin(place, path)));
   }

@@ -5,13 +5,13 @@ import { gitPath } from "../git.ts";
 import { explainingFullDisk } from "./errors.ts";
 import type { Changes } from "./scan/compare.ts";
 import { Disk } from "./scan/disk.ts";
-import { alsoIgnoring, readRules } from "./scan/ignore-rules.ts";
+import { alsoIgnoring, readIgnoreRules } from "./scan/ignore-rules.ts";
 import { changesSince, mark } from "./scan/marks.ts";
 import type { Snapshot } from "./scan/scan.ts";
 import { Tree } from "./scan/tree.ts";
 import { Git } from "./store/git.ts";
 import { newCopyFolder, prune, removeFolder, sweepCopies } from "./store/housekeeping.ts";
-import { Store } from "./store/object-store.ts";
+import { ObjectStore } from "./store/object-store.ts";
 
 export interface Copy {
   dir: string;
@@ -24,8 +24,10 @@ export interface Copy {
 export function openSnapshots(options: { root: string; state: string; env: NodeJS.ProcessEnv }): Snapshots {
   const { root, state, env } = options;
   const closing = new AbortController();
-  const store = new Store(state, root, new Git(gitPath({ root, env }), closing.signal));
-  const tree = new Tree(new Disk(root, store), join(store.dir, "baselines"), () => readRules(store.git, root, state));
+  const store = new ObjectStore(state, root, new Git(gitPath({ root, env }), closing.signal));
+  const tree = new Tree(new Disk(root, store), join(store.dir, "baselines"), () =>
+    readIgnoreRules(store.git, root, state),
+  );
   // Tidying that fails is tried again at the next open.
   const tidied = Promise.allSettled([sweepCopies(state), prune(state)]);
   return new Snapshots(tree, state, async () => {
@@ -58,9 +60,9 @@ export class Snapshots {
     return explainingFullDisk(() => changesSince(this.tree, since));
   }
 
-  async fit(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
-    const { fitChanges } = await import("./apply/rebase.ts");
-    return explainingFullDisk(() => fitChanges(this.tree.disk, changes));
+  async rebase(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
+    const { rebaseChanges } = await import("./apply/rebase.ts");
+    return explainingFullDisk(() => rebaseChanges(this.tree.disk, changes));
   }
 
   async write(changes: FileChange[]): Promise<void> {

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from "node:path";
-import type { Env } from "../paths.ts";
+import type { Env } from "../../../system/env.ts";
 
 const IN_HOME = `
   .ssh .gnupg .aws .azure .kube .docker .oci .password-store .pki .terraform.d/credentials.tfrc.json .vault-token

@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import type { Env } from "../../../system/env.ts";
 import { FileError } from "../errors.ts";
-import { absolutePath, type Env, entryAt, followLinks, trueCase, within } from "../paths.ts";
+import { absolutePath, entryAt, followLinks, trueCase, within } from "../paths.ts";
 import { credentialPlaces, settingsFolders } from "./credentials.ts";
 import { belongsToGit } from "./git-folders.ts";
 import { isSecret } from "./secrets.ts";

@@ -1,6 +1,6 @@
 import type { Snapshot } from "fuzzysort";
+import type { Env } from "../../../system/env.ts";
 import { Layout } from "../access/layout.ts";
-import type { Env } from "../paths.ts";
 
 const FRESH_FOR_MS = 5000;
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { wildcardMatcher } from "../../../plan/limits/glob-matcher.ts";
+import { compileGlob } from "../../../plan/limits/glob-matcher.ts";
 import { count } from "../../../text/text.ts";
 import type { Layout, Location } from "../access/layout.ts";
 import { entryAt } from "../paths.ts";
@@ -31,7 +31,7 @@ export async function filesMatching(layout: Layout, glob: string, signal?: Abort
   const wild = names.findIndex((_, depth) => !entryAt(layout.locate(names.slice(0, depth + 1).join("/")).source));
   const base = layout.locate(names.slice(0, wild).join("/"));
   const rest = names.slice(wild).join("/");
-  const matches = wild === 0 ? globMatcher(rest) : wildcardMatcher(rest);
+  const matches = wild === 0 ? globMatcher(rest) : compileGlob(rest);
   const paths = await filesIn(layout, base, signal);
   return paths.filter((path) => matches(base.path ? path.slice(base.path.length + 1) : path));
 }
@@ -40,7 +40,7 @@ export async function filesMatching(layout: Layout, glob: string, signal?: Abort
 export function globMatcher(glob: string): (path: string) => boolean {
   const negated = /^![^(]/.test(glob);
   const body = glob.slice(negated ? 1 : 0);
-  const matches = wildcardMatcher(body.replace(/^\.\//, ""));
+  const matches = compileGlob(body.replace(/^\.\//, ""));
   return (path) => matches(body.includes("/") ? path : basename(path)) !== negated;
 }
 

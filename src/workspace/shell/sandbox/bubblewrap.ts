@@ -1,13 +1,14 @@
 import { cpSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import type { Env } from "../../../system/env.ts";
 import type { Launch } from "../job.ts";
-import { type Env, existing, findProgram, isWithin, statOf } from "../paths.ts";
+import { existing, findProgram, isWithin, statOf } from "../paths.ts";
 import { discardedIn } from "./discarded.ts";
 import { Holder, type Overlay, SCRATCH } from "./holder.ts";
 import { approaches, type Mount, mountArguments, mountOver, pinArguments } from "./mounts.ts";
 import { formatOf, PLACEHOLDERS } from "./placeholders.ts";
 import { cacheFolders, cachesInHome, privateCaches } from "./places.ts";
-import { type Copy, type Entry, NoSandbox, type Policy, type Sandbox, type Site } from "./sandbox.ts";
+import { type Copy, NoSandbox, type Policy, type Sandbox, type SandboxedLaunch, type ShellConfig } from "./sandbox.ts";
 import { socketFilter } from "./seccomp.ts";
 
 type Programs = Record<"bwrap" | "nsenter" | "bash", string>;
@@ -21,23 +22,23 @@ export class Bubblewrap implements Sandbox {
   #surroundings: Promise<Mount[]> | undefined;
   #borrowed: Promise<Mount[]> | undefined;
 
-  static async open(site: Site): Promise<Bubblewrap> {
+  static async open(config: ShellConfig): Promise<Bubblewrap> {
     const filter = socketFilter(process.arch);
     if (!filter) throw new NoSandbox("platform", `it is built for x64 and arm64, and this machine is ${process.arch}`);
     const need = (name: string, title = name): string => {
-      const program = findProgram(name, site.path);
+      const program = findProgram(name, config.path);
       if (!program) throw new NoSandbox("missing", `${title} is not installed`);
       return program;
     };
     const programs = { bwrap: need("bwrap", "bubblewrap"), nsenter: need("nsenter"), bash: need("bash") };
-    const holder = await Holder.start(programs, site);
+    const holder = await Holder.start(programs, config);
     for (const [format, note] of Object.entries(PLACEHOLDERS))
       writeFileSync(holder.reach(`${SCRATCH}/${format}`), `${note}\n`);
-    return new Bubblewrap(site, programs, holder, filter);
+    return new Bubblewrap(config, programs, holder, filter);
   }
 
   private constructor(
-    private readonly site: Site,
+    private readonly config: ShellConfig,
     private readonly programs: Programs,
     private readonly holder: Holder,
     private readonly filter: Buffer,
@@ -47,8 +48,8 @@ export class Bubblewrap implements Sandbox {
     return this.holder.alive;
   }
 
-  async enter(argv: string[], env: Env, policy: Policy): Promise<Entry> {
-    const { root, home, copy } = this.site;
+  async enter(argv: string[], env: Env, policy: Policy): Promise<SandboxedLaunch> {
+    const { root, home, copy } = this.config;
     this.#surroundings ??= this.#surround();
     const surroundings = await this.#surroundings;
     const overlay = policy.keep ? undefined : await this.holder.overlay(copy?.dir ?? root);
@@ -74,7 +75,7 @@ export class Bubblewrap implements Sandbox {
   /** For a branch's command that may leave the sandbox: the machine as it is, but for the copy in the project's place. */
   async enterCopy(argv: string[], env: Env, policy: Policy): Promise<Launch> {
     const mounts = await this.#project(policy, undefined);
-    const inProject = mounts.filter(({ target }) => isWithin(this.site.root, target));
+    const inProject = mounts.filter(({ target }) => isWithin(this.config.root, target));
     return this.#launch(
       [],
       ["--bind", "/", "/", ...mountArguments([{ kind: "dev", target: "/dev" }, ...inProject])],
@@ -106,7 +107,7 @@ export class Bubblewrap implements Sandbox {
     return {
       argv: [
         ...[nsenter, "--target", `${this.holder.pid}`, ...joined, "--preserve-credentials"],
-        ...[bwrap, ...user, "--cap-drop", "ALL", ...args, "--chdir", this.site.root, "--", ...argv],
+        ...[bwrap, ...user, "--cap-drop", "ALL", ...args, "--chdir", this.config.root, "--", ...argv],
       ],
       cwd: "/",
       env,
@@ -115,7 +116,7 @@ export class Bubblewrap implements Sandbox {
 
   /** The home folder and the caches, writable for the run alone, and the tools that the private `/tmp` would hide. */
   async #surround(): Promise<Mount[]> {
-    const { root, home, env, path } = this.site;
+    const { root, home, env, path } = this.config;
     const outside = (folder: string): boolean => !isWithin(root, folder) && !isWithin(folder, "/tmp");
     const tools = existing(path.map((folder) => (basename(folder) === "bin" ? dirname(folder) : folder)));
     const readOnly = tools
@@ -139,7 +140,7 @@ export class Bubblewrap implements Sandbox {
   }
 
   async #project({ keep, readOnly }: Policy, overlay: Overlay | undefined): Promise<Mount[]> {
-    const { root, copy } = this.site;
+    const { root, copy } = this.config;
     const source = overlay?.merged ?? copy?.dir ?? root;
     this.#borrowed ??= copy ? this.#borrow(copy) : Promise.resolve([]);
     return [
@@ -153,7 +154,7 @@ export class Bubblewrap implements Sandbox {
   async #borrow({ dir, ignored }: Copy): Promise<Mount[]> {
     const folders: string[] = [];
     for (const path of ignored) {
-      const [real, place] = [resolve(this.site.root, path), resolve(dir, path)];
+      const [real, place] = [resolve(this.config.root, path), resolve(dir, path)];
       const stat = lstatSync(real, { throwIfNoEntry: false });
       if (stat?.isDirectory()) {
         mkdirSync(place, { recursive: true });
@@ -167,7 +168,7 @@ export class Bubblewrap implements Sandbox {
 
   /** False for a path of the real project that a branch's copy lacks: a mount there would bring it into being. */
   #inView(path: string): boolean {
-    const { root, copy } = this.site;
+    const { root, copy } = this.config;
     if (!copy || !isWithin(root, path) || copy.ignored.some((lent) => isWithin(resolve(root, lent), path))) return true;
     return statOf(join(copy.dir, relative(root, path))) !== undefined;
   }

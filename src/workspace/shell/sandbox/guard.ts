@@ -5,7 +5,7 @@ import { askGit } from "../../git.ts";
 import { existing, isWithin, statOf } from "../paths.ts";
 import { privatePlaces } from "./places.ts";
 import { repositoryPaths } from "./repositories.ts";
-import type { Policy, Site } from "./sandbox.ts";
+import type { Policy, ShellConfig } from "./sandbox.ts";
 import { Survey } from "./survey.ts";
 
 /** Each costs a mount in every command. The shallowest come first. */
@@ -19,13 +19,13 @@ export class Guard {
   /** When sandboxed commands ran that could write the project. */
   readonly #spells: { from: number; to: number }[] = [];
 
-  constructor(private readonly site: Site) {
-    this.#survey = new Survey(site.root, site.state);
+  constructor(private readonly config: ShellConfig) {
+    this.#survey = new Survey(config.root, config.state);
   }
 
   /** `granted` names secret files that the user lets the model read. `secrets` are the project paths that are hidden. */
   async policy(keep: boolean, granted: string[]): Promise<Policy & { secrets: string[] }> {
-    const { root } = this.site;
+    const { root } = this.config;
     if (keep) this.#makeSettingsFolders();
     const landmarks = await this.#survey.landmarks();
     await this.#judge(landmarks.secrets.filter((path) => !this.#verdicts.has(path)));
@@ -34,12 +34,14 @@ export class Guard {
       .filter((path) => !allowed.includes(path) && statOf(path)?.isFile())
       .slice(0, MAX_SECRETS);
     // People link a history file to /dev/null.
-    const places = existing(privatePlaces(this.site)).filter((path) => ![root, "/dev/null", ...allowed].includes(path));
+    const places = existing(privatePlaces(this.config)).filter(
+      (path) => ![root, "/dev/null", ...allowed].includes(path),
+    );
     const inHiddenFolder = (path: string): boolean =>
       places.some((place) => place !== path && isWithin(place, path) && !isWithin(place, root));
     return {
       keep,
-      readOnly: repositoryPaths(landmarks.gits, this.site).filter((path) => !inHiddenFolder(path)),
+      readOnly: repositoryPaths(landmarks.gits, this.config).filter((path) => !inHiddenFolder(path)),
       hidden: [...places, ...secrets].filter((path) => !inHiddenFolder(path)),
       secrets: secrets.map((path) => relative(root, path)),
     };
@@ -53,18 +55,18 @@ export class Guard {
   /** A tracked file stays visible: git would show it anyway, hiding it would look like a change, and tests use it. */
   async #judge(paths: string[]): Promise<void> {
     if (paths.length === 0) return;
-    const listed = await askGit(this.site, "ls-files", "-z", "--recurse-submodules").catch(() => "");
+    const listed = await askGit(this.config, "ls-files", "-z", "--recurse-submodules").catch(() => "");
     const tracked = new Set(listed.split("\0"));
     for (const path of paths) {
       const born = statOf(path)?.birthtimeMs ?? 0;
       const generated = this.#spells.some(({ from, to }) => from <= born && born <= to);
-      this.#verdicts.set(path, !generated && !tracked.has(relative(this.site.root, path)));
+      this.#verdicts.set(path, !generated && !tracked.has(relative(this.config.root, path)));
     }
   }
 
   /** Only what exists can be hidden. Were a settings folder in the project missing, a command could make it. */
   #makeSettingsFolders(): void {
-    const { root, home, env } = this.site;
+    const { root, home, env } = this.config;
     for (const folder of settingsFolders(home, env).filter((path) => isWithin(root, path))) {
       // Where Waymark may not make it, no command may.
       try {

@@ -5,7 +5,7 @@ import { delimiter } from "node:path";
 import { text } from "node:stream/consumers";
 import { headline } from "../../../text/text.ts";
 import { quote } from "../paths.ts";
-import { NoSandbox, type Site } from "./sandbox.ts";
+import { NoSandbox, type ShellConfig } from "./sandbox.ts";
 
 /** The holder's memory-backed folder. It lies in a `/dev` of the holder's own, so it needs no place on the host. */
 export const SCRATCH = "/dev/.waymark";
@@ -31,13 +31,13 @@ export class Holder {
   #alive = true;
   #overlays = 0;
 
-  static async start(programs: { bwrap: string; bash: string }, site: Site): Promise<Holder> {
-    const holder = new Holder(programs, site);
+  static async start(programs: { bwrap: string; bash: string }, config: ShellConfig): Promise<Holder> {
+    const holder = new Holder(programs, config);
     await holder.#ready();
     return holder;
   }
 
-  private constructor({ bwrap, bash }: { bwrap: string; bash: string }, { root, path, copy }: Site) {
+  private constructor({ bwrap, bash }: { bwrap: string; bash: string }, { root, path, copy }: ShellConfig) {
     const args = [
       ...["--unshare-user", "--unshare-net", "--unshare-pid", "--as-pid-1", "--info-fd", "3"],
       ...["--uid", "0", "--gid", "0", "--cap-add", "ALL"],

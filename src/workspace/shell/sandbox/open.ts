@@ -5,16 +5,16 @@ import { messageOf } from "../../../text/errors.ts";
 import { headline } from "../../../text/text.ts";
 import { Job } from "../job.ts";
 import { Bubblewrap } from "./bubblewrap.ts";
-import { NoSandbox, type Sandbox, type Site } from "./sandbox.ts";
+import { NoSandbox, type Sandbox, type ShellConfig } from "./sandbox.ts";
 import { Seatbelt } from "./seatbelt.ts";
 
 const PROBE_LIMIT_MS = 20_000;
 
 /** This system's sandbox, once it has been seen to block a write; or why there is none. It never rejects. */
-export async function openSandbox(site: Site): Promise<Sandbox | NoSandbox> {
+export async function openSandbox(config: ShellConfig): Promise<Sandbox | NoSandbox> {
   let sandbox: Sandbox | undefined;
   try {
-    sandbox = await start(site);
+    sandbox = await start(config);
     await probe(sandbox);
     return sandbox;
   } catch (error) {
@@ -23,10 +23,10 @@ export async function openSandbox(site: Site): Promise<Sandbox | NoSandbox> {
   }
 }
 
-async function start(site: Site): Promise<Sandbox> {
-  if (site.env.WAYMARK_SANDBOX === "off") throw new NoSandbox("off", "WAYMARK_SANDBOX is off");
-  if (process.platform === "linux") return Bubblewrap.open(site);
-  if (process.platform === "darwin") return new Seatbelt(site);
+async function start(config: ShellConfig): Promise<Sandbox> {
+  if (config.env.WAYMARK_SANDBOX === "off") throw new NoSandbox("off", "WAYMARK_SANDBOX is off");
+  if (process.platform === "linux") return Bubblewrap.open(config);
+  if (process.platform === "darwin") return new Seatbelt(config);
   const why = process.platform === "win32" ? "on Windows, Waymark needs WSL2" : `${process.platform} has none`;
   throw new NoSandbox("platform", why);
 }

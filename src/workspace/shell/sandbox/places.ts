@@ -1,12 +1,12 @@
 import { join } from "node:path";
+import type { Env } from "../../../system/env.ts";
 import { credentialPlaces, pathsNamedBy, settingsFolders } from "../../files/access/credentials.ts";
-import type { Env } from "../paths.ts";
-import type { Site } from "./sandbox.ts";
+import type { ShellConfig } from "./sandbox.ts";
 
 const CACHE_VARIABLES = "XDG_CACHE_HOME CARGO_HOME GOPATH GOCACHE GOMODCACHE GRADLE_USER_HOME npm_config_cache";
 
 /** Waymark's state and settings, and where credentials are usually kept. They need not exist. */
-export function privatePlaces({ home, state, env }: Site): string[] {
+export function privatePlaces({ home, state, env }: ShellConfig): string[] {
   return [state, ...settingsFolders(home, env), ...credentialPlaces(home, env)];
 }
 

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { existing, foldersBetween, isWithin, statOf, textOf } from "../paths.ts";
-import type { Site } from "./sandbox.ts";
+import type { ShellConfig } from "./sandbox.ts";
 
 const MAX_POINTER_BYTES = 8_192;
 
@@ -8,7 +8,7 @@ const MAX_POINTER_BYTES = 8_192;
  * What must stay read-only for the sake of these `.git` entries and those above the project: the entries, the folders
  * that they point to, and the work tree around the project, which git needs to see.
  */
-export function repositoryPaths(gits: string[], { root, home }: Site): string[] {
+export function repositoryPaths(gits: string[], { root, home }: ShellConfig): string[] {
   const around = foldersBetween("/", root).filter((folder) => statOf(join(folder, ".git")));
   const trees = around.filter((folder) => !isWithin(folder, home) && folder !== "/tmp");
   const entries = [...around.map((folder) => join(folder, ".git")), ...gits];

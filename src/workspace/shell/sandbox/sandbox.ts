@@ -1,5 +1,5 @@
+import type { Env } from "../../../system/env.ts";
 import type { Launch } from "../job.ts";
-import type { Env } from "../paths.ts";
 
 /** A branch's copy of the project. `ignored` are project paths that the copy lacks and borrows from the real one. */
 export interface Copy {
@@ -8,7 +8,7 @@ export interface Copy {
 }
 
 /** What stays the same for a run. Paths are real and absolute. */
-export interface Site {
+export interface ShellConfig {
   root: string;
   state: string;
   home: string;
@@ -36,7 +36,7 @@ export interface Discarded {
 }
 
 /** One command's way into the sandbox. */
-export interface Entry {
+export interface SandboxedLaunch {
   launch: Launch;
   /** Called once the command has answered. `undefined` where the project was not a throw-away overlay. */
   leave(stillRunning: boolean): Discarded | undefined;
@@ -47,7 +47,7 @@ export interface Sandbox {
   readonly holdsProcesses: boolean;
   /** False once it has broken down. */
   readonly alive: boolean;
-  enter(argv: string[], env: Env, policy: Policy): Promise<Entry>;
+  enter(argv: string[], env: Env, policy: Policy): Promise<SandboxedLaunch>;
   /** Something outside may have changed the home folder. */
   refresh(): void;
   close(): Promise<void>;

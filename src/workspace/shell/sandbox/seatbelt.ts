@@ -2,9 +2,10 @@ import { mkdtempSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Env, foldersBetween, isWithin, statOf } from "../paths.ts";
+import type { Env } from "../../../system/env.ts";
+import { foldersBetween, isWithin, statOf } from "../paths.ts";
 import { privateCaches } from "./places.ts";
-import { type Entry, NoSandbox, type Policy, type Sandbox, type Site } from "./sandbox.ts";
+import { NoSandbox, type Policy, type Sandbox, type SandboxedLaunch, type ShellConfig } from "./sandbox.ts";
 
 const SANDBOX_EXEC = "/usr/bin/sandbox-exec";
 
@@ -43,13 +44,13 @@ export class Seatbelt implements Sandbox {
   readonly alive = true;
   readonly #tmp: string;
 
-  constructor(private readonly site: Site) {
+  constructor(private readonly config: ShellConfig) {
     if (!statOf(SANDBOX_EXEC)) throw new NoSandbox("missing", `${SANDBOX_EXEC} is missing`);
     this.#tmp = realpathSync(mkdtempSync(join(tmpdir(), "waymark-tmp-")));
   }
 
-  async enter(argv: string[], env: Env, policy: Policy): Promise<Entry> {
-    const { root } = this.site;
+  async enter(argv: string[], env: Env, policy: Policy): Promise<SandboxedLaunch> {
+    const { root } = this.config;
     return {
       launch: {
         argv: [SANDBOX_EXEC, ...seatbeltArguments(root, this.#tmp, policy), "--", ...argv],

@@ -178,7 +178,7 @@ test("with no sandbox, a command that names a secret is refused until that is gr
     home: folder({ ".config/gh/hosts.yml": "" }),
   });
   for (const command of ["cat .env", "wc < ./.env", "cat ~/.config/gh/hosts.yml"]) {
-    expect((await plan(command)).ending.kind).toBe("refused");
+    expect((await plan(command)).status.kind).toBe("refused");
   }
   expect((await plan("cat .env", { secrets: [".env"] })).output).toBe("SECRET");
 });

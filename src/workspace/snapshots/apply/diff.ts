@@ -2,12 +2,12 @@ import { compose, type FileChange } from "../../../session/changes.ts";
 import { detectEncoding } from "../../files/content/encoding.ts";
 import { encodeName } from "../names.ts";
 import { type ReadContent, readingContents } from "../store/contents.ts";
-import type { Store } from "../store/object-store.ts";
+import type { ObjectStore } from "../store/object-store.ts";
 import { partsOf, type Version } from "../versions.ts";
 import { hunks } from "./hunks.ts";
 
 /** A unified diff in git's form. For UTF-8 text, `git apply` takes it. */
-export function diff(store: Store, changes: FileChange[]): Promise<string> {
+export function diff(store: ObjectStore, changes: FileChange[]): Promise<string> {
   return readingContents(store, async (read) => {
     let text = "";
     for (const change of compose(changes)) text += header(change) + (await body(change, read));

@@ -52,12 +52,12 @@ describe("undo", () => {
     sh("sed -i s/c/C/ f");
     const changes = [...first.changes, ...(await step("sed -i s/A/AA/ f")).changes];
     // A crash after the first file: the whole undo is then repeated, and once more.
-    const fitted = await snapshots.fit(invert(changes));
+    const fitted = await snapshots.rebase(invert(changes));
     await snapshots.write(fitted.changes.filter(({ path }) => path === "f"));
     await undo({ changes });
     await snapshots.write(fitted.changes);
     expect([read("f"), read("g")]).toEqual(["a\nb\nC\n", "1"]);
-    expect(await snapshots.fit(invert(changes))).toEqual({ changes: [], conflicts: [] });
+    expect(await snapshots.rebase(invert(changes))).toEqual({ changes: [], conflicts: [] });
   });
 
   test("after a commit it leaves HEAD, refs and the index as they are", async () => {
@@ -110,7 +110,7 @@ describe("conflicts", () => {
     const { changes } = await step(command);
     sh(later);
     const before = tree(root);
-    expect((await snapshots.fit(invert(changes))).conflicts).toEqual([
+    expect((await snapshots.rebase(invert(changes))).conflicts).toEqual([
       { path: changes[0].path, detail: expect.stringMatching(detail) },
     ]);
     expect(tree(root)).toEqual(before);
@@ -120,9 +120,9 @@ describe("conflicts", () => {
     const outside = folder({ added: "step\n" });
     const { step, sh, snapshots } = watching(folder({ "d/f": "old\n" }));
     const undoing = invert((await step("rm d/f; echo step > d/added")).changes);
-    const early = await snapshots.fit(undoing);
+    const early = await snapshots.rebase(undoing);
     sh(`rm -r d; ln -s '${outside}' d`);
-    expect((await snapshots.fit(undoing)).conflicts).toEqual([
+    expect((await snapshots.rebase(undoing)).conflicts).toEqual([
       { path: "d/f", detail: "d is now a link, not a folder." },
     ]);
     await expect(snapshots.write(early.changes)).rejects.toThrow("nothing was written");
@@ -134,15 +134,15 @@ describe("conflicts", () => {
     async () => {
       const { step, sh, snapshots } = watching(folder({ "d/f": "old\n", g: "g" }));
       const { changes, skipped } = await step("echo step | tee d/f g; chmod 500 d; chmod 0 g");
-      const { conflicts } = await snapshots.fit(invert(changes));
+      const { conflicts } = await snapshots.rebase(invert(changes));
       sh("chmod 700 d");
       expect([conflicts, skipped]).toEqual([[{ path: "d/f", detail: "You may not write in d." }], ["g"]]);
     },
   );
 
-  test("a file that is saved between fit and write is not overwritten", async () => {
+  test("a file that is saved between rebase and write is not overwritten", async () => {
     const { step, sh, snapshots, read } = watching(folder({ f: "1", g: "1" }));
-    const fitted = await snapshots.fit(invert((await step("printf 2 | tee f g")).changes));
+    const fitted = await snapshots.rebase(invert((await step("printf 2 | tee f g")).changes));
     sh("printf user > f");
     await expect(snapshots.write(fitted.changes)).rejects.toThrow("f has just changed");
     expect([read("f"), read("g")]).toEqual(["user", "2"]);

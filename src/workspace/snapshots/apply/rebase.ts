@@ -2,7 +2,7 @@ import type { Conflict } from "../../../engine/ports.ts";
 import { compose, type FileChange } from "../../../session/changes.ts";
 import type { Disk } from "../scan/disk.ts";
 import { type ReadContent, readingContents } from "../store/contents.ts";
-import type { Store } from "../store/object-store.ts";
+import type { ObjectStore } from "../store/object-store.ts";
 import { isLink, isUnkept, partsOf, type Version, versionOf } from "../versions.ts";
 import { merge } from "./merge.ts";
 import { obstacles } from "./obstacles.ts";
@@ -11,8 +11,8 @@ type Outcome = { version: Version | null } | { conflict: string };
 
 const PRUNED = { conflict: "Its earlier content is no longer kept: snapshots are pruned after a month or two." };
 
-/** See `Workspace.fit`. It returns one change for each file. */
-export async function fitChanges(
+/** See `Workspace.rebase`. It returns one change for each file. */
+export async function rebaseChanges(
   disk: Disk,
   wanted: FileChange[],
 ): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
@@ -24,7 +24,7 @@ export async function fitChanges(
   await readingContents(disk.store, async (read) => {
     for (const [path, history] of histories) {
       const before = present.get(path) ?? null;
-      const outcome = await fitFile(disk.store, read, before, history);
+      const outcome = await rebaseFile(disk.store, read, before, history);
       if ("conflict" in outcome) conflicts.push({ path, detail: outcome.conflict });
       else if (outcome.version !== before) changes.push({ path, before, after: outcome.version });
     }
@@ -36,12 +36,17 @@ export async function fitChanges(
  * A merge made twice need not give the same file, so the store gets a receipt for each result.
  * When the work is repeated after a crash, a file that has a receipt is left alone.
  */
-async function fitFile(store: Store, read: ReadContent, now: Version | null, history: FileChange[]): Promise<Outcome> {
+async function rebaseFile(
+  store: ObjectStore,
+  read: ReadContent,
+  now: Version | null,
+  history: FileChange[],
+): Promise<Outcome> {
   const receipt = (result: Version | null): Buffer => Buffer.from(JSON.stringify({ history, result }));
   if (now !== history[0]?.before && store.has(receipt(now))) return { version: now };
   let version = now;
   for (const change of history) {
-    const outcome = await fitChange(store, read, version, change);
+    const outcome = await rebaseChange(store, read, version, change);
     if ("conflict" in outcome) return outcome;
     version = outcome.version;
   }
@@ -50,7 +55,12 @@ async function fitFile(store: Store, read: ReadContent, now: Version | null, his
   return { version };
 }
 
-async function fitChange(store: Store, read: ReadContent, now: Version | null, change: FileChange): Promise<Outcome> {
+async function rebaseChange(
+  store: ObjectStore,
+  read: ReadContent,
+  now: Version | null,
+  change: FileChange,
+): Promise<Outcome> {
   const { before, after } = change;
   if (now === before || now === after) return { version: after };
   if (now === null) return { conflict: "It has been deleted since." };

@@ -10,7 +10,7 @@ import { sha1 } from "../store/object-store.ts";
 import { isLink, partsOf } from "../versions.ts";
 import { obstacles } from "./obstacles.ts";
 
-/** See `Workspace.write`. It skips what is already written, and writes nothing if a file has changed since `fit`. */
+/** See `Workspace.write`. It skips what is already written, and writes nothing if a file has changed since `rebase`. */
 export async function writeChanges(disk: Disk, fitted: FileChange[]): Promise<void> {
   const { dir, store } = disk;
   const changes = await stillToWrite(disk, fitted);

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { isProjectPath, splitNames } from "../names.ts";
-import { type Store, sha1 } from "../store/object-store.ts";
+import { type ObjectStore, sha1 } from "../store/object-store.ts";
 import type { Disk, Reading } from "./disk.ts";
-import type { Rules } from "./ignore-rules.ts";
+import type { IgnoreRules } from "./ignore-rules.ts";
 import { listUnwatched, type Watch } from "./listing.ts";
 import { isSettled, watchlist } from "./watchlist.ts";
 
@@ -17,7 +17,7 @@ export interface Baseline extends Watch {
 }
 
 interface Saved {
-  rules: Rules;
+  rules: IgnoreRules;
   repositories: string[];
   files: [string, Reading][];
 }
@@ -26,7 +26,7 @@ interface Saved {
 export async function takeBaseline(
   disk: Disk,
   folder: string,
-  rules: Rules,
+  rules: IgnoreRules,
   earlier?: ReadonlyMap<string, Reading>,
 ): Promise<Baseline> {
   const { store } = disk;
@@ -46,14 +46,14 @@ export async function takeBaseline(
 }
 
 /** `undefined` where it was pruned, or a part of it is lost. */
-export function loadBaseline(store: Store, path: string): Baseline | undefined {
+export function loadBaseline(store: ObjectStore, path: string): Baseline | undefined {
   const id = readIfThere(`${path}.id`);
   const bytes = id ? store.get(id) : undefined;
   const baseline = bytes && baselineAt(path, JSON.parse(bytes.toString()) as Saved);
   return baseline && isWhole(baseline) ? baseline : undefined;
 }
 
-export function latestBaseline(store: Store, folder: string): Baseline | undefined {
+export function latestBaseline(store: ObjectStore, folder: string): Baseline | undefined {
   const name = readIfThere(join(folder, "latest"));
   return name ? loadBaseline(store, join(folder, name)) : undefined;
 }
@@ -67,7 +67,7 @@ function baselineAt(path: string, { rules, repositories, files }: Saved): Baseli
   return { path, index: `${path}.index`, ignoreFile: `${path}.ignore`, rules, repositories, files: new Map(files) };
 }
 
-async function listAll(disk: Disk, rules: Rules): Promise<{ paths: Set<string>; repositories: string[] }> {
+async function listAll(disk: Disk, rules: IgnoreRules): Promise<{ paths: Set<string>; repositories: string[] }> {
   const { paths, repositories } = await disk.store.withScratch((scratch) => {
     const ignoreFile = join(scratch, "ignore");
     fs.writeFileSync(ignoreFile, rules.ignore);

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { hasCode } from "../errors.ts";
 import { onDisk } from "../names.ts";
 import { keepInBulk } from "../store/bulk.ts";
-import type { Store } from "../store/object-store.ts";
+import type { ObjectStore } from "../store/object-store.ts";
 import { isLink, unkept, type Version, versionOf } from "../versions.ts";
 
 const MIB = 1024 * 1024;
@@ -63,7 +63,7 @@ export class Disk {
 
   constructor(
     readonly dir: string,
-    readonly store: Store,
+    readonly store: ObjectStore,
   ) {}
 
   /** Those of the paths that are files or links. `earlier` has readings whose bytes the store holds already. */

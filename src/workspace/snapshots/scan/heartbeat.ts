@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
-import type { Store } from "../store/object-store.ts";
+import type { ObjectStore } from "../store/object-store.ts";
 
 const BEAT_MS = 2000;
 /** Covers the time since the last beat, and a command's last writes as it is killed. */
@@ -12,7 +12,7 @@ export class Heartbeat {
   readonly id = randomUUID().slice(0, 8);
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly store: ObjectStore) {}
 
   start(): void {
     this.timer ??= setInterval(() => this.beat(), BEAT_MS).unref();

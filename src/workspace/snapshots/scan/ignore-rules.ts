@@ -8,7 +8,7 @@ import type { Git } from "../store/git.ts";
 const DEPENDENCIES = ["node_modules/", ".venv/", "/venv/", "site-packages/", "__pycache__/", ".DS_Store"];
 
 /** What decides, besides the project's own `.gitignore` files, which files the tree's snapshots cover. */
-export interface Rules {
+export interface IgnoreRules {
   /** The text of an ignore file at the project's root, which the project's own files override. */
   ignore: string;
   /** Files that the user's repository tracks although a rule ignores them. */
@@ -17,7 +17,7 @@ export interface Rules {
   state: string[];
 }
 
-export async function readRules(git: Git, root: string, state: string): Promise<Rules> {
+export async function readIgnoreRules(git: Git, root: string, state: string): Promise<IgnoreRules> {
   const patterns = [...DEPENDENCIES, ...virtualEnvironments(root).map(exactPattern)];
   const top = await repositoryOf(git, root);
   if (!top) return { ignore: patterns.join("\n"), tracked: [], state: stateInside(root, state) };
@@ -30,7 +30,7 @@ export async function readRules(git: Git, root: string, state: string): Promise<
   return { ignore, tracked: splitNames(tracked), state: stateInside(root, state) };
 }
 
-export function alsoIgnoring(rules: Rules, paths: string[]): Rules {
+export function alsoIgnoring(rules: IgnoreRules, paths: string[]): IgnoreRules {
   return { ...rules, ignore: [rules.ignore, ...paths.map(exactPattern)].join("\n") };
 }
 

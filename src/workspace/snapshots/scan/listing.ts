@@ -4,7 +4,7 @@ import { WaymarkError } from "../../../text/errors.ts";
 import { count } from "../../../text/text.ts";
 import { isProjectPath, splitNames } from "../names.ts";
 import type { Disk } from "./disk.ts";
-import { exactPattern, type Rules } from "./ignore-rules.ts";
+import { exactPattern, type IgnoreRules } from "./ignore-rules.ts";
 import { watchlist } from "./watchlist.ts";
 
 const MAX_FILES = 500_000;
@@ -13,7 +13,7 @@ const MAX_FILES = 500_000;
 export interface Watch {
   index: string;
   ignoreFile: string;
-  rules: Rules;
+  rules: IgnoreRules;
 }
 
 export interface Listing {
@@ -25,7 +25,7 @@ export interface Listing {
 export async function lsFiles(disk: Disk, watch: Watch, options: string[]): Promise<string[]> {
   const state = watch.rules.state.map((folder) => `--exclude=${exactPattern(folder)}`);
   const call = { cwd: disk.dir, index: watch.index, config: { "core.excludesFile": watch.ignoreFile } };
-  return splitNames(await disk.store.run(["ls-files", "-z", "--exclude-standard", ...state, ...options], call));
+  return splitNames(await disk.store.list(["ls-files", "-z", "--exclude-standard", ...state, ...options], call));
 }
 
 /** The watched files that may have changed, and all other files that are not ignored. As a rule, one process. */

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import { type Baseline, isWhole, latestBaseline, takeBaseline } from "./baseline.ts";
 import type { Disk } from "./disk.ts";
 import { Heartbeat } from "./heartbeat.ts";
-import { isIgnoreFile, type Rules } from "./ignore-rules.ts";
+import { type IgnoreRules, isIgnoreFile } from "./ignore-rules.ts";
 import { type Scan, type Snapshot, scan } from "./scan.ts";
 
 /** Past this many avoidable looks in a scan, a new baseline pays for itself. */
@@ -12,14 +13,14 @@ const MAX_AVOIDABLE = 200;
 export class Tree {
   readonly heartbeat: Heartbeat;
   private latest: Baseline | undefined;
-  private rules: Rules | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private rules: IgnoreRules | undefined;
+  private readonly inTurn = pLimit(1);
 
   constructor(
     readonly disk: Disk,
     /** Where its baselines are saved. */
     private readonly folder: string,
-    private readonly readRules: () => Promise<Rules>,
+    private readonly readRules: () => Promise<IgnoreRules>,
   ) {
     this.heartbeat = new Heartbeat(disk.store);
   }
@@ -31,14 +32,12 @@ export class Tree {
 
   /** Calls take turns, so that only one of them pays for a baseline. */
   snapshot(): Promise<Snapshot> {
-    const snapshot = this.queue.then(() => this.take());
-    this.queue = snapshot.catch(() => {});
-    return snapshot;
+    return this.inTurn(() => this.take());
   }
 
   /** Resolves once no snapshot is under way. */
   async idle(): Promise<void> {
-    await this.queue;
+    await this.inTurn(() => {});
   }
 
   private async take(): Promise<Snapshot> {

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { joinNames, splitNames } from "../names.ts";
 import { GitError } from "./git.ts";
-import type { Store } from "./object-store.ts";
+import type { ObjectStore } from "./object-store.ts";
 
 /**
  * Has git keep many plain files at once, as one pack, and returns their ids by path.
  * It is only a faster way: the caller reads whatever is missing, which is everything if a file vanishes meanwhile.
  */
-export function keepInBulk(store: Store, dir: string, paths: string[]): Promise<Map<string, string>> {
+export function keepInBulk(store: ObjectStore, dir: string, paths: string[]): Promise<Map<string, string>> {
   return store.withScratch(async (scratch) => {
     const call = { cwd: dir, index: join(scratch, "index") };
     const config = (await packsInBulk(store, dir)) ? { "core.bigFileThreshold": "1" } : undefined;
@@ -31,7 +31,7 @@ export function keepInBulk(store: Store, dir: string, paths: string[]): Promise<
 }
 
 /** Before 2.37, git would make a pack for each file. */
-async function packsInBulk(store: Store, cwd: string): Promise<boolean> {
+async function packsInBulk(store: ObjectStore, cwd: string): Promise<boolean> {
   const [, major, minor] = /(\d+)\.(\d+)/.exec(String(await store.git.run(["version"], { cwd }))) ?? [];
   return Number(major) > 2 || Number(minor) >= 37;
 }

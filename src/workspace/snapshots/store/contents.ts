@@ -1,13 +1,13 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { partsOf, type Version } from "../versions.ts";
 import { GitError, whyNotStarted } from "./git.ts";
-import type { Store } from "./object-store.ts";
+import type { ObjectStore } from "./object-store.ts";
 
 /** A version's bytes, or `undefined` where they were pruned. Await each call before the next. */
 export type ReadContent = (version: Version) => Promise<Buffer | undefined>;
 
 /** Lends a reader of versions. It starts git only for bytes that lie in a pack, and then once. */
-export async function readingContents<T>(store: Store, work: (read: ReadContent) => Promise<T>): Promise<T> {
+export async function readingContents<T>(store: ObjectStore, work: (read: ReadContent) => Promise<T>): Promise<T> {
   let packs: PackReader | undefined;
   try {
     return await work(async (version) => {
@@ -27,7 +27,7 @@ class PackReader {
   private readonly output: AsyncIterator<Buffer>;
   private failure: Error = new GitError("A snapshot could not be read: git cat-file ended early.");
 
-  constructor(store: Store) {
+  constructor(store: ObjectStore) {
     const months = store.objectFolders().map((folder) => `"${folder.replace(/["\\]/g, "\\$&")}"`);
     const env = { GIT_DIR: store.dir, GIT_ALTERNATE_OBJECT_DIRECTORIES: months.join(":") };
     this.child = store.git.start(["cat-file", "--batch"], { cwd: store.dir, env });

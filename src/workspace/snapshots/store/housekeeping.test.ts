@@ -21,11 +21,11 @@ test("snapshots are private, last 30 days past their month, and then undo says t
   expect(fs.statSync(join(state, "snapshots")).mode & 0o777).toBe(0o700);
 
   await openOn(daysPastMonth(29), state);
-  expect((await watching(root, { state }).snapshots.fit(invert(changes))).conflicts).toEqual([]);
+  expect((await watching(root, { state }).snapshots.rebase(invert(changes))).conflicts).toEqual([]);
 
   await openOn(daysPastMonth(31), state);
   const { snapshots } = watching(root, { state });
-  expect((await snapshots.fit(invert(changes))).conflicts).toEqual([
+  expect((await snapshots.rebase(invert(changes))).conflicts).toEqual([
     { path: "many/1.txt", detail: expect.stringContaining("pruned") },
   ]);
   expect(await snapshots.diff(changes)).toContain("no longer kept");

@@ -13,6 +13,8 @@ const SKELETON = {
   HEAD: "ref: refs/heads/none\n",
 };
 
+type StoreCall = GitCall & { index: string };
+
 export function snapshotsFolder(state: string): string {
   return join(state, "snapshots");
 }
@@ -25,7 +27,7 @@ export function sha1(...parts: (string | Buffer)[]): string {
  * A project's private git store: one repository for each month, so that pruning is removing a folder.
  * Files in it appear by rename and never change, so processes share it without locks and a kill leaves nothing to mend.
  */
-export class Store {
+export class ObjectStore {
   /** This month's repository, which takes all writes. */
   readonly dir: string;
   readonly month = new Date().toISOString().slice(0, "yyyy-mm".length);
@@ -89,10 +91,18 @@ export class Store {
   }
 
   /** Runs git on the store, with `cwd` as its working tree. */
-  run(args: string[], { index, ...call }: GitCall & { index: string }): Promise<Buffer> {
+  run(args: string[], call: StoreCall): Promise<Buffer> {
+    return this.git.run(args, this.withStore(call));
+  }
+
+  /** As `run`, for a NUL-separated listing that is asked for again and again. */
+  list(args: string[], call: StoreCall): Promise<Buffer> {
+    return this.git.list(args, this.withStore(call));
+  }
+
+  private withStore({ index, ...call }: StoreCall): GitCall {
     this.create();
-    const env = { GIT_DIR: this.dir, GIT_WORK_TREE: call.cwd, GIT_INDEX_FILE: index };
-    return this.git[args[0] === "ls-files" ? "list" : "run"](args, { ...call, env });
+    return { ...call, env: { GIT_DIR: this.dir, GIT_WORK_TREE: call.cwd, GIT_INDEX_FILE: index } };
   }
 
   private create(): void {

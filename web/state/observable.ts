@@ -2,13 +2,13 @@ import { useSyncExternalStore } from "react";
 import type * as z from "zod";
 
 /** A value that lives outside React, and can be watched. */
-export interface Store<T> {
+export interface Observable<T> {
   get(): T;
   set(value: T): void;
   subscribe(listener: () => void): () => void;
 }
 
-export function createStore<T>(initial: T): Store<T> {
+export function observable<T>(initial: T): Observable<T> {
   let current = initial;
   const listeners = new Set<() => void>();
   return {
@@ -24,15 +24,15 @@ export function createStore<T>(initial: T): Store<T> {
   };
 }
 
-export function useStore<T>(store: Store<T>): T {
-  return useSyncExternalStore(store.subscribe, store.get);
+export function useObservable<T>(value: Observable<T>): T {
+  return useSyncExternalStore(value.subscribe, value.get);
 }
 
-/** A store that survives a reload and is shared between tabs. Where storage is off or full, it lasts for this page. */
-export function keptStore<T>(name: string, schema: z.ZodType<T>, empty: T): Store<T> {
+/** One that survives a reload and is shared between tabs. Where storage is off or full, it lasts for this page. */
+export function keptObservable<T>(name: string, schema: z.ZodType<T>, empty: T): Observable<T> {
   const key = `waymark:${name}`;
   const read = (): T => attempt(() => schema.parse(JSON.parse(localStorage.getItem(key) ?? ""))) ?? empty;
-  const memory = createStore(read());
+  const memory = observable(read());
   return {
     get: memory.get,
     set(value) {

@@ -10,7 +10,7 @@ export interface StepName {
 }
 
 /** All that the page knows of a session: a fold over its events. */
-export interface Feed {
+export interface SessionData {
   loaded: boolean;
   /** Why the events cannot be had. */
   failure?: { message: string; gone: boolean };
@@ -22,20 +22,20 @@ export interface Feed {
   status?: Extract<LiveEvent, { type: "status" }>;
 }
 
-export const emptyFeed: Feed = { loaded: false, view: emptyView, items: [], steps: new Map() };
+export const emptySessionData: SessionData = { loaded: false, view: emptyView, items: [], steps: new Map() };
 
-export function foldFeed(feed: Feed, events: AgentEvent[]): Feed {
+export function foldSessionData(data: SessionData, events: AgentEvent[]): SessionData {
   const last = events.at(-1);
   return {
     loaded: true,
-    view: events.filter(isStored).reduce(foldView, feed.view),
-    items: foldTranscript(feed.items, events),
-    steps: foldNames(feed.steps, events),
+    view: events.filter(isStored).reduce(foldView, data.view),
+    items: foldTranscript(data.items, events),
+    steps: foldNames(data.steps, events),
     status: last?.type === "status" ? last : undefined,
   };
 }
 
-function foldNames(known: Feed["steps"], events: AgentEvent[]): Feed["steps"] {
+function foldNames(known: SessionData["steps"], events: AgentEvent[]): SessionData["steps"] {
   const naming = events.filter((event) => event.type === "plan" || event.type === "step_started");
   if (naming.length === 0) return known;
   const names = new Map(known);
