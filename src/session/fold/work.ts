@@ -151,7 +151,8 @@ function endWork(state: SessionState, { record }: EventOf<"record">): void {
 function place(state: SessionState, { work: key, where, changes }: EventOf<"placed">): void {
   const work = state.work.get(key);
   if (!work) return;
-  Object.assign(work, { changes, inBranch: where === "branch" });
+  work.changes = changes;
+  work.inCopy = where === "branch";
   const lane = [...state.lanes.values()].find(({ attempt }) => attempt?.step === work.step);
   if (where === "project") {
     lane?.attempt?.passed.clear();
