@@ -46,11 +46,11 @@ export function benchIn(scratch: string, files: Iterable<[path: string, content:
 export async function runCommand(
   { project, env }: Bench,
   args: string[],
-  moveAt: (turn: number, body: string) => Move,
+  moveAt: (nth: number, body: string) => Move,
 ): Promise<Measured> {
   let peakMiB = Number.NaN;
-  const model = await instantModel((turn, body) => {
-    const move = moveAt(turn, body);
+  const model = await instantModel((nth, body) => {
+    const move = moveAt(nth, body);
     if (move[0] === "finish") peakMiB = peakOf(child.pid);
     return move;
   });

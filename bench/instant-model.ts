@@ -16,7 +16,7 @@ export const FINISH: Move = ["finish", { outcome: "completed", summary: "Done." 
 
 /** A Chat Completions server on loopback that answers at once, with the move for the request's number. */
 export async function instantModel(
-  moveAt: (turn: number, body: string) => Move,
+  moveAt: (nth: number, body: string) => Move,
 ): Promise<{ url: string; exchanges: Exchange[]; close(): void }> {
   const exchanges: Exchange[] = [];
   const server = createServer(async (request, response) => {
@@ -34,9 +34,9 @@ export async function instantModel(
   };
 }
 
-function streamOf([name, args]: Move, turn: number, length: number): string {
+function streamOf([name, args]: Move, nth: number, length: number): string {
   const input = JSON.stringify({ progress: "Working", next_moves: [name], ...args });
-  const call = { index: 0, id: `call_${turn}`, type: "function", function: { name, arguments: input } };
+  const call = { index: 0, id: `call_${nth}`, type: "function", function: { name, arguments: input } };
   const chunks = [
     { choices: [{ index: 0, delta: { role: "assistant", tool_calls: [call] } }] },
     {

@@ -6,8 +6,8 @@ import { inScratch, mean, median, type Row, timed } from "./measure.ts";
 const ROUNDS = 5;
 
 const pathOf = (index: number): string => `src/d${Math.floor(index / 50)}/f${index}.ts`;
-const read = (turn: number): Move => ["read_file", { path: pathOf(turn) }];
-const echo = (turn: number): Move => ["run_command", { command: `echo ${turn}` }];
+const read = (nth: number): Move => ["read_file", { path: pathOf(nth) }];
+const echo = (nth: number): Move => ["run_command", { command: `echo ${nth}` }];
 
 /** What the built command adds to a model that answers at once, with the store, the snapshots and the sandbox on. */
 export async function benchMoves(): Promise<Row[]> {
@@ -24,8 +24,8 @@ function projectOf(scratch: string, size: number): Bench {
   );
 }
 
-function moves(bench: Bench, amount: number, move: (turn: number) => Move): Promise<Measured> {
-  return runCommand(bench, ["run", "Work", "--context", "1000000"], (turn) => (turn < amount ? move(turn) : FINISH));
+function moves(bench: Bench, amount: number, move: (nth: number) => Move): Promise<Measured> {
+  return runCommand(bench, ["run", "Work", "--context", "1000000"], (nth) => (nth < amount ? move(nth) : FINISH));
 }
 
 async function usual(bench: Bench): Promise<Row[]> {

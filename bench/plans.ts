@@ -43,13 +43,13 @@ function apply(steps: number, fileSize: number): Promise<Measured & { repeated: 
     fs.writeFileSync(plan, numbers.map((step) => `${step}. Review module ${step}\n   - files: m${step}.js\n`).join(""));
     const repeated: number[] = [];
     let before = "";
-    const measured = await runCommand(bench, ["apply", plan], (turn, body) => {
+    const measured = await runCommand(bench, ["apply", plan], (nth, body) => {
       const { tools, messages } = JSON.parse(body);
       // In the order in which providers cache them.
       const prompt = JSON.stringify([tools, ...messages]);
       repeated.push(sharedStart(before, prompt));
       before = prompt;
-      return turn % 2 === 0 ? ["read_file", { path: `m${turn / 2 + 1}.js` }] : FINISH;
+      return nth % 2 === 0 ? ["read_file", { path: `m${nth / 2 + 1}.js` }] : FINISH;
     });
     return { ...measured, repeated };
   });
@@ -64,7 +64,7 @@ function sharedStart(a: string, b: string): number {
 /** The same moves with no restart: where a request shrank, it grows as it did a step earlier instead. */
 function everGrowing({ exchanges }: Measured): number {
   const sizes = exchanges.map(({ bytes }) => bytes);
-  const growth = sizes.map((size, turn) => size - (sizes[turn - 1] ?? 0));
+  const growth = sizes.map((size, nth) => size - (sizes[nth - 1] ?? 0));
   let size = 0;
-  return sum(growth.map((added, turn) => (size += added > 0 ? added : (growth[turn - 2] ?? 0))));
+  return sum(growth.map((added, nth) => (size += added > 0 ? added : (growth[nth - 2] ?? 0))));
 }

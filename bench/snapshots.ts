@@ -42,7 +42,7 @@ async function measure(scratch: string, size: number): Promise<Row[]> {
       row("snapshot after three edits", median(times.step)),
       row("git status", median(times.status)),
       row("snapshot after three edits ÷ git status", median(times.step) / median(times.status), "×"),
-      row("copy for a branch", copy),
+      row("copy for a parallel step", copy),
     ];
   } finally {
     await snapshots.close();

@@ -37,7 +37,8 @@ async function perform(task: CrmTask, agent: Agent, books: Books): Promise<boole
   for await (const event of run) draw(event);
   const { reason, cause, requests } = await run.result;
   if (cause === "settings") throw new Error(reason);
-  for (const need of requests) if (need.kind === "download") throw new Error(`Add --yes to download ${need.what}.`);
+  for (const request of requests)
+    if (request.kind === "download") throw new Error(`Add --yes to download ${request.what}.`);
   if (reason) print(2, reason);
 
   const faults = Object.values(faultsIn(task, before, await stateOf(agent, books))).flat();

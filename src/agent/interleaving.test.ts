@@ -1,4 +1,4 @@
-import { setImmediate as turn } from "node:timers/promises";
+import { setImmediate as tick } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { defineTool, parsePlan } from "waymark";
@@ -47,9 +47,9 @@ test("a reply that comes just as the mode changes is not the last word of the ne
 async function play(world, acts) {
   world.session = await world.agent.createSession();
   await world.session.send({ type: "import", plan: parsePlan(PLAN) });
-  for (const { command, turns } of acts) {
+  for (const { command, ticks } of acts) {
     await (command.type === "restart" ? world.restart() : send(world.session, command));
-    for (let count = 0; count < turns; count++) await turn();
+    for (let count = 0; count < ticks; count++) await tick();
   }
   // From here on the model and the user do all that they can to finish.
   const session = await world.restart({ attended: false, calm: true });
@@ -71,10 +71,10 @@ async function send(session, command) {
 
 function worldOf({ attended, yes, ...given }, store) {
   const [replies, coins, faults, ran, sent] = [[...given.replies], [...given.coins], [], new Set(), new Map()];
-  const run = (_, { callId }) => (ran.has(callId) ? faults.push("A call ran twice.") : turn(void ran.add(callId)));
+  const run = (_, { callId }) => (ran.has(callId) ? faults.push("A call ran twice.") : tick(void ran.add(callId)));
   const tool = (name, more) => defineTool({ name, description: name, args: z.object({}), run, ...more });
   const tools = [tool("look", { readOnly: true }), tool("write"), tool("pay", { needsApproval: true })];
-  const checks = { pass: () => turn(true), coin: () => turn(coins.shift() ?? true) };
+  const checks = { pass: () => tick(true), coin: () => tick(coins.shift() ?? true) };
   const model = modelOf((request) => {
     faults.push(...faultsIn(request, sent.get(request.conversation)));
     sent.set(request.conversation, request);
@@ -104,7 +104,7 @@ function modelOf(answer) {
     prepare: async () => ({ kind: "ready" }),
     close: async () => {},
     async reply(request) {
-      const { failure, text = "", calls = [], tokens = 0 } = await turn(answer(request));
+      const { failure, text = "", calls = [], tokens = 0 } = await tick(answer(request));
       if (failure) return { kind: "failure", cause: failure, message: "The model is down." };
       const sent = calls.map(({ name, arguments: args }) => ({ id: `c${++made}`, name, input: JSON.stringify(args) }));
       return { kind: "reply", text, calls: sent, usage: { input: tokens, output: 0, cached: 0 }, truncated: false };
@@ -132,7 +132,7 @@ function faultsIn({ system, tools, messages }, before) {
 const KNOWN_FAILURES = /^(The model is down|No\.$|Step \d+ .* failed|The model sent|The task and the tools need)/;
 
 function expectRulesKept(events) {
-  const past = { view: emptyView, tools: new Map(), proved: new Map(), accepted: 0 };
+  const past = { view: emptyView, tools: new Map(), passed: new Map(), accepted: 0 };
   for (const event of events) {
     const broken = brokenBy(event, past);
     if (broken) {
@@ -140,23 +140,23 @@ function expectRulesKept(events) {
       throw new Error([broken, ...story.slice(-30)].join("\n"));
     }
     if (event.type === "move") for (const { id, tool } of event.calls) past.tools.set(id, tool);
-    if (event.type === "check_ended") past.proved.set(event.step, event.passed && event.check);
-    if (event.type === "step_started") past.proved.delete(event.step);
+    if (event.type === "check_ended") past.passed.set(event.step, event.passed && event.check);
+    if (event.type === "step_started") past.passed.delete(event.step);
     if (event.type === "answer" && event.answer?.approved) past.accepted++;
     past.view = foldView(past.view, event);
   }
 }
 
-function brokenBy(event, { view: { mode, plan, requests }, tools, proved, accepted }) {
+function brokenBy(event, { view: { mode, plan, requests }, tools, passed, accepted }) {
   const step = plan?.steps.find(({ id }) => id === (event.step ?? event.record?.step));
   switch (event.type) {
     case "call_started":
       return tools.get(event.call) !== "look" && mode !== "agent" && "A change ran outside Agent mode.";
     case "step_started":
       if (mode !== "agent" || plan.status === "ready") return "A step of a plan that is not under way started.";
-      return !stepsBefore(plan, step).every(isFinished) && "A step started before its turn.";
+      return !stepsBefore(plan, step).every(isFinished) && "A step started before the steps that it waits for.";
     case "record":
-      if (event.record.verified && proved.get(step.id) !== step.check) return "A step is verified without its check.";
+      if (event.record.verified && passed.get(step.id) !== step.check) return "A step is verified without its check.";
       return step && isFinished(step) && "A step ended twice.";
     case "plan":
       return (

@@ -33,8 +33,8 @@ export async function importPlan(
   const now = root === undefined ? hashes : await hashFiles(root, Object.keys(hashes));
   const changed = Object.keys(hashes).filter((path) => now[path] !== hashes[path]);
 
-  const fact = await store.get(nameOf(plan));
-  const known: Known | undefined = fact && JSON.parse(fact);
+  const stored = await store.get(nameOf(plan));
+  const known: Known | undefined = stored && JSON.parse(stored);
   const earlier = known && (await stillHolding(sessions, known));
   if (earlier) {
     // What the session itself has done since is no news.

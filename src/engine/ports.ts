@@ -72,7 +72,7 @@ export interface ToolContext {
   step?: string;
   mode: Mode;
   signal: AbortSignal;
-  /** The project, or this branch's copy of it. */
+  /** The project, or this parallel step's copy of it. */
   workspace?: Workspace;
   /** Each of these must allow a write or a command. */
   limits: GivenLimits[];

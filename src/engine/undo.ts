@@ -110,7 +110,7 @@ async function apply(workspace: Workspace | undefined, changes: FileChange[], ve
   return changedFiles(fitted.changes);
 }
 
-/** A restored step is verified again only if what it was proved on is all there. */
+/** A restored step is verified again only if all the work that its check passed on is still there. */
 function restored(state: SessionState, { record }: Work): StepRecord | undefined {
   const { plan } = state.view;
   const step = stepOf(state, record?.step);

@@ -119,7 +119,7 @@ describe("what each provider is sent", () => {
     });
   });
 
-  it("Gemini: the results of one reply in one turn", async () => {
+  it("Gemini: the results of one reply in one message", async () => {
     const { ask, requests } = await servedModel("google", [{ calls: [...READS.calls, ...READS.calls] }, READS]);
     await ask({ messages: continued(HELLO, await ask()) });
     expect(requests[1].body.contents.map(({ parts }) => parts.length)).toEqual([1, 2, 2]);

@@ -47,14 +47,14 @@ export function scriptedModel(script: Script, { delay, wordDelay }: ScriptOption
 
   async function doGenerate(options: LanguageModelV3CallOptions): Promise<LanguageModelV3GenerateResult> {
     const request = requestOf(options);
-    const turn = requests.push(request);
-    const reply = await replyAt(script, turn, request);
+    const nth = requests.push(request);
+    const reply = await replyAt(script, nth, request);
     if (delay) await sleep(delay, undefined, { signal: options.abortSignal });
     const { finishReason, usage } = finishPart(reply.calls?.length ? "tool-calls" : "stop", {
       input: reply.usage?.input ?? Math.ceil(request.text.length / 4),
       output: reply.usage?.output ?? Math.ceil(JSON.stringify(reply).length / 4),
     });
-    return { content: contentOf(reply, turn), finishReason, usage, warnings: [] };
+    return { content: contentOf(reply, nth), finishReason, usage, warnings: [] };
   }
 
   return {
@@ -70,19 +70,19 @@ export function scriptedModel(script: Script, { delay, wordDelay }: ScriptOption
   };
 }
 
-async function replyAt(script: Script, turn: number, request: ScriptedRequest): Promise<ScriptedReply> {
+async function replyAt(script: Script, nth: number, request: ScriptedRequest): Promise<ScriptedReply> {
   if (typeof script === "function") return script(request);
-  const entry = script[turn - 1];
+  const entry = script[nth - 1];
   if (entry) return typeof entry === "function" ? entry(request) : entry;
   const last = request.messages.at(-1)?.text.slice(-300);
   throw new Error(`The script ran out after ${count(script.length, "request")}. The next one ends with: ${last}`);
 }
 
-function contentOf({ text, calls = [] }: ScriptedReply, turn: number): LanguageModelV3Content[] {
+function contentOf({ text, calls = [] }: ScriptedReply, nth: number): LanguageModelV3Content[] {
   const called = calls.map(
     ({ name, arguments: args = {} }, index): LanguageModelV3Content => ({
       type: "tool-call",
-      toolCallId: `call_${turn}_${index + 1}`,
+      toolCallId: `call_${nth}_${index + 1}`,
       toolName: name,
       input: typeof args === "string" ? args : JSON.stringify(args),
     }),

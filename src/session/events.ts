@@ -63,7 +63,7 @@ export type RequestBody =
   | { kind: "tool"; tool: string; args: unknown }
   /** A command wrote beyond the limits. Approving keeps the files, and rejecting reverts them. */
   | { kind: "limits"; files: string[] }
-  /** A branch conflicts with the others, and has run these commands outside the sandbox. */
+  /** A parallel step conflicts with the others, and has run these commands outside the sandbox. */
   | { kind: "rerun"; commands: string[] }
   | { kind: "download"; what: string }
   | { kind: "trust"; file: string; settings: string[] };

@@ -94,13 +94,13 @@ type PrivateBody =
   | { type: "turn_ended"; outcome: Outcome; reason?: string; final?: boolean }
   /** The user's choice on changes beyond the limits; `reverted` is empty where they were kept. */
   | { type: "limits_settled"; work: string; reverted: FileChange[] }
-  /** A branch's changes, as they fit the project or a new copy of it. */
+  /** A parallel step's changes, rebased onto the project or onto a new copy of it, which is stored as "branch". */
   | { type: "placed"; work: string; where: "project" | "branch"; changes: FileChange[] };
 
-/** A fact about to be stored. */
+/** An event about to be stored. */
 export type NewEvent = WithInner<EventBody> | PrivateBody;
 
-/** A stored fact. `seq` counts from 1 without gaps, and `command` is the id of the command that caused it. */
+/** A stored event. `seq` counts from 1 without gaps, and `command` is the id of the command that caused it. */
 export type LogEvent = NewEvent & { seq: number; at: number; command?: string };
 
 export type EventOf<Type extends NewEvent["type"]> = Extract<LogEvent, { type: Type }>;

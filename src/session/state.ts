@@ -59,7 +59,7 @@ export interface Note {
   revises?: boolean;
 }
 
-/** A line of work with its own conversation: the main one, or a branch. */
+/** A conversation and the attempt that it serves. Steps in order share the main lane; a parallel step has its own. */
 export interface Lane {
   id: string;
   conversation?: Conversation;
@@ -156,7 +156,7 @@ export function newWork(key: string, step: string | undefined): Work {
   return { key, step, changes: [], beyond: [], outside: [], inCopy: false };
 }
 
-/** A branch that has ended reads as an empty lane. */
+/** The lane of a parallel step that has ended reads as empty. */
 export function laneOf(state: SessionState, id: string): Lane {
   return state.lanes.get(id) ?? newLane(id);
 }

@@ -134,24 +134,24 @@ describe("secret files", () => {
   });
 });
 
-describe("in a branch", () => {
+describe("in a copy", () => {
   it("works on the copy, and reads ignored files from the project", async () => {
     const main = project({ ".gitignore": "node_modules\n", "pkg/a": "old", gone: "", "node_modules/dep/i.js": "dep" });
     main.link("node_modules/pkg", "../pkg");
     const workspace = await main.workspace.copy();
     onTestFinished(() => workspace.close());
-    const branch = toolsIn(workspace);
+    const inCopy = toolsIn(workspace);
     fs.rmSync(join(workspace.dir, "gone"));
-    await branch.edit(join(main.root, "pkg/a"), "old", "new");
-    expect([main.text("pkg/a"), branch.text("pkg/a")]).toEqual(["old", "new"]);
-    expect((await branch.read("node_modules/pkg/a")).text).toBe("new");
-    expect((await branch.read("gone")).ok).toBe(false);
-    expect((await branch.call("list_files")).text).toBe(".gitignore\npkg/a");
-    expect((await branch.call("search", { pattern: "dep", path: "node_modules" })).text).toBe(
+    await inCopy.edit(join(main.root, "pkg/a"), "old", "new");
+    expect([main.text("pkg/a"), inCopy.text("pkg/a")]).toEqual(["old", "new"]);
+    expect((await inCopy.read("node_modules/pkg/a")).text).toBe("new");
+    expect((await inCopy.read("gone")).ok).toBe(false);
+    expect((await inCopy.call("list_files")).text).toBe(".gitignore\npkg/a");
+    expect((await inCopy.call("search", { pattern: "dep", path: "node_modules" })).text).toBe(
       "node_modules/dep/i.js:1:dep",
     );
-    await branch.edit("node_modules/dep/i.js", "dep", "patched");
-    expect((await branch.read("node_modules/dep/i.js")).text).toBe("patched");
+    await inCopy.edit("node_modules/dep/i.js", "dep", "patched");
+    expect((await inCopy.read("node_modules/dep/i.js")).text).toBe("patched");
     expect(main.text("node_modules/dep/i.js")).toBe("dep");
   });
 });

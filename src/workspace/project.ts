@@ -19,11 +19,11 @@ export function openProject(options: ProjectOptions): ProjectWorkspace {
   return new ProjectWorkspace({ ...options, root: realpathSync(options.root), state: resolve(options.state) });
 }
 
-/** A project, or a branch's copy of it: its files, its shell and its snapshots. */
+/** A project, or a parallel step's copy of it: its files, its shell and its snapshots. */
 export class ProjectWorkspace implements Workspace {
   /** The path that the model and commands see. */
   readonly root: string;
-  /** Where the files really are. In a branch it is not `root`. */
+  /** Where the files really are. In a copy it is not `root`. */
   readonly dir: string;
   readonly files: ProjectFiles;
   readonly shell: Shell;
@@ -84,9 +84,9 @@ export class ProjectWorkspace implements Workspace {
   }
 
   async copy(): Promise<ProjectWorkspace> {
-    const branch = new ProjectWorkspace(this.options, await this.snapshots.copy());
-    branch.warm(true);
-    return branch;
+    const copy = new ProjectWorkspace(this.options, await this.snapshots.copy());
+    copy.warm(true);
+    return copy;
   }
 
   async close(): Promise<void> {

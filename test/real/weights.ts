@@ -15,7 +15,7 @@ import { Runtime } from "../../src/models/local/runtime.ts";
  * reason that is fit for a named skip. `npx tsx test/real/weights.ts` prints the GGUF's path.
  */
 
-/** Small enough for two cores. It proves protocols and guarantees, not skill. */
+/** Small enough for two cores. It tests protocols and guarantees, not skill. */
 export const MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
 export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "waymark-tests");
 

@@ -111,7 +111,7 @@ function expectRightTree({ cwd }, before) {
   const read = (path) => readFileSync(join(cwd, path), "utf8");
   const kept = Object.keys(before).filter((path) => !path.startsWith("old/"));
   const added = ["new", ...IDS.flatMap((id) => [`new/${id}`, `new/${id}.log`])];
-  // Merging a branch removes the folder that it empties; `rm` does not.
+  // Merging a parallel step removes the folder that it empties; `rm` does not.
   const names = (paths) => paths.filter((path) => path !== "old").sort();
   expect(names(Object.keys(tree(cwd)))).toEqual(names([...kept, ...added]));
   expect(read("shared")).toBe(IDS.map((id) => `${id} done\r\n`).join(""));
@@ -130,7 +130,7 @@ async function expectNoSilentRepeat({ cwd, outside, interrupted }, session, para
     expect(new Set(ran).size).toBe(ran.length);
     expect(ran.length).toBeGreaterThanOrEqual(2);
     expect(ran.length).toBeLessThanOrEqual(2 + interrupted[id].size);
-    // A branch's check is also run again for each later step that is merged on top of it.
+    // A parallel step's check is also run again for each later step that is merged on top of it.
     if (parallel > 1) continue;
     const reruns = notices.filter((text) => text.includes(id) && text.includes("runs again"));
     expect(linesOf(join(cwd, "checks.log"), id).length).toBeLessThanOrEqual(1 + reruns.length);

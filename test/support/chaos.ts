@@ -83,6 +83,6 @@ export const scenario = fc.record({
   yes: fc.boolean(),
   replies: fc.array(reply, { minLength: 10, maxLength: 30 }),
   coins: fc.array(fc.boolean(), { maxLength: 8 }),
-  /** `turns` of the event loop pass after each command. */
-  acts: fc.array(fc.record({ command, turns: fc.nat(8) }), { minLength: 5, maxLength: 20 }),
+  /** `ticks` of the event loop pass after each command. */
+  acts: fc.array(fc.record({ command, ticks: fc.nat(8) }), { minLength: 5, maxLength: 20 }),
 });

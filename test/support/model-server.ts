@@ -60,11 +60,11 @@ export async function startModelServer(script, { window = 131_072, models = ["te
   let connections = 0;
 
   async function replyTo(request) {
-    const turn = requests.push(request);
+    const nth = requests.push(request);
     try {
-      const entry = typeof script === "function" ? script : script[turn - 1];
+      const entry = typeof script === "function" ? script : script[nth - 1];
       if (!entry) throw new Error(`The script ran out after ${script.length} requests`);
-      return { turn, ...(typeof entry === "function" ? await entry(request) : entry) };
+      return { nth, ...(typeof entry === "function" ? await entry(request) : entry) };
     } catch (error) {
       errors.push(error);
       return { status: 400, error: error.message };
@@ -128,7 +128,7 @@ function sendJson(response, status, body, headers = {}) {
 function complete(reply, request) {
   let text = reply.text ?? "";
   let calls = (reply.calls ?? []).map(({ name, arguments: args = {} }, index) => ({
-    id: `call_${reply.turn}_${index + 1}`,
+    id: `call_${reply.nth}_${index + 1}`,
     name,
     input: typeof args === "string" ? args : JSON.stringify(args),
   }));

@@ -67,7 +67,7 @@ describe("how it looks", () => {
     const moved = await log.evaluate(async (box) => {
       const top = () => box.querySelector(".batch:last-of-type").getBoundingClientRect().top;
       const before = top();
-      for (let turn = 0; turn < 6; turn++) {
+      for (let round = 0; round < 6; round++) {
         box.scrollBy(0, -200);
         for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
       }

@@ -57,7 +57,7 @@ function read(file: string): Map<string, Buffer> {
 function write(file: string, scripts: Map<string, Script>, stored: Map<string, Buffer>): void {
   const temporary = `${file}.${process.pid}`;
   try {
-    // What other runs of this build needed stays, so that they do not take turns at rewriting the file.
+    // What other runs of this build needed stays, so that they do not keep rewriting each other's file.
     const code = new Map([...stored].filter(([chunk]) => existsSync(join(__dirname, chunk))));
     for (const [chunk, script] of scripts) code.set(chunk, script.createCachedData());
     const lengths = [...code].map(([chunk, bytes]) => [chunk, bytes.length]);

@@ -56,9 +56,9 @@ test.each([
 });
 
 test("empty and cut-off arguments run nothing, and stop the run after a few tries", async () => {
-  let turn = 0;
+  let nth = 0;
   const { session, model, ran } = await withTools(() => ({
-    calls: [{ name: "change", arguments: turn++ ? '{"tags":["a' : "{}" }],
+    calls: [{ name: "change", arguments: nth++ ? '{"tags":["a' : "{}" }],
   }));
   expect(await session.run("Go").result).toMatchObject({
     outcome: "failed",

@@ -3,7 +3,7 @@ import { describeRequest } from "../../session/requests.ts";
 import type { SessionState } from "../../session/state.ts";
 import { halted, laneIn, type RunContext, type RunControl, type Stop } from "../run/context.ts";
 
-/** Lapses without a decision, as when its step is skipped. The caller looks at the state again. */
+/** The request was withdrawn without a decision, as when its step is skipped. The caller looks at the state again. */
 const WITHDRAWN = "withdrawn";
 
 /**

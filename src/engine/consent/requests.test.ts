@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { call, done, scriptedAgent, scriptedSession } from "../../../test/support/agents.ts";
 import { folder, put } from "../../../test/support/folders.ts";
 
-test("a request for consent lapses when a later run is allowed the command", async () => {
+test("a request for consent is withdrawn when a later run is allowed the command", async () => {
   const place = { project: folder(), store: `${folder()}/store.db` };
   const first = await scriptedSession([call("run_command", { command: "touch a", outside_sandbox: true })], place);
   expect((await first.session.run("Make a").result).requests).toMatchObject([{ kind: "outside" }]);
@@ -12,7 +12,7 @@ test("a request for consent lapses when a later run is allowed the command", asy
   expect(result).toMatchObject({ outcome: "completed", requests: [] });
 });
 
-test("a request for trust lapses when the settings no longer need it", async () => {
+test("a request for trust is withdrawn when the settings no longer need it", async () => {
   const project = folder();
   put(project, { "waymark.json": '{"allow":["npm install"]}' });
   const { session } = await scriptedSession([{ text: "Hello." }], { project, settings: true });

@@ -37,11 +37,11 @@ export class SessionLog {
     return this.#inTurn(async () => {
       for (;;) {
         if (command !== undefined && this.state.commands.has(command)) return;
-        const entries = Array.isArray(build) ? build : build(this.state);
-        if (entries.length === 0) return;
+        const added = Array.isArray(build) ? build : build(this.state);
+        if (added.length === 0) return;
         const { seq } = this.state;
         const at = this.now();
-        const events = entries.map((entry, index): LogEvent => ({ ...entry, seq: seq + index + 1, at, command }));
+        const events = added.map((event, index): LogEvent => ({ ...event, seq: seq + index + 1, at, command }));
         if (await this.store.append(this.id, seq, events)) return this.#stored(events, at);
         await this.#catchUp();
       }

@@ -104,7 +104,7 @@ describe("while the model plans", () => {
     expect(lastText(model.requests[1])).toContain("Mine");
   });
 
-  test("skipping a step does not end its turn", async () => {
+  test("skipping a step does not end the user's turn", async () => {
     const hold = gate();
     const tools = [defineTool({ name: "look", description: "", args: z.object({}), readOnly: true, run: hold.pass })];
     const { session } = await scriptedSession([call("look"), { text: "It is fine." }], { plan, tools });

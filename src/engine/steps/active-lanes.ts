@@ -6,7 +6,7 @@ import type { Stop } from "../run/context.ts";
 
 const GRAVEST_FIRST: Outcome[] = ["interrupted", "failed", "waiting", "paused"];
 
-/** What the lanes of one run share: which of them work, which have stopped, and whose turn it is at the project's own tree. */
+/** What the lanes of one run share: which of them work, which have stopped, and the lock on the project's own tree. */
 export class ActiveLanes {
   readonly stopped = new Map<string, Stop>();
   readonly #working = new Map<string, Promise<void>>();

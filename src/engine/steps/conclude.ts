@@ -14,7 +14,9 @@ export async function nextCheck(run: RunContext, attempt: Attempt): Promise<stri
   return undefined;
 }
 
-/** The step's own check. Once a branch is merged, also the commands that proved other steps without its changes. */
+/**
+ * The step's own check. Once a parallel step is merged, also the checks that other steps passed without its changes.
+ */
 function checksOf(run: RunContext, attempt: Attempt): string[] {
   const { state } = run.log;
   const checkOf = (step: string | undefined): string | never[] => stepOf(state, step)?.check || [];

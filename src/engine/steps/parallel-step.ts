@@ -102,7 +102,7 @@ async function checkMerged({ run, project, attempt, work, alive }: ParallelStep)
   return undefined;
 }
 
-/** Waits for the branches that come earlier in the plan. Where one has stopped, this stops with it. */
+/** Waits for the parallel steps that come earlier in the plan. Where one has stopped, this stops with it. */
 async function awaitEarlierSteps({ run, attempt, lanes, alive }: ParallelStep): Promise<Stop | undefined> {
   const ahead = (state: SessionState): string[] => {
     const order = state.view.plan?.steps.map(({ id }) => id) ?? [];

@@ -6,7 +6,7 @@ import { describeArguments } from "../calls/define-tool.ts";
 import type { Tool } from "../ports.ts";
 import type { RunContext, Stop } from "../run/context.ts";
 
-/** A call's result, and the facts that are stored with it in one append. */
+/** A call's result, and the events that are stored with it in one append. */
 export interface EngineResult {
   ok: boolean;
   text: string;

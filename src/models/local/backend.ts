@@ -23,7 +23,7 @@ const CLOSING_MS = 500;
 /** The `local` provider: it fetches the model and the runtime where need be, and runs one request at a time. */
 export class LocalBackend implements Backend {
   private model: LoadedModel | undefined;
-  private readonly inTurn = pLimit(1);
+  private readonly queue = pLimit(1);
   private readonly client: HttpClient;
 
   constructor(
@@ -41,7 +41,7 @@ export class LocalBackend implements Backend {
 
   async prepare(hooks: ModelHooks, mayDownload: boolean): Promise<string | undefined> {
     if (this.model) return undefined;
-    return this.inTurn(async () => (this.model ? undefined : this.load(hooks, mayDownload)));
+    return this.queue(async () => (this.model ? undefined : this.load(hooks, mayDownload)));
   }
 
   async stream(
@@ -56,7 +56,7 @@ export class LocalBackend implements Backend {
     if (!model) throw new ModelError("settings", `${this.id} must first download ${missing}: run again with --yes.`);
     return new ReadableStream({
       start: (controller) =>
-        this.inTurn(async () => {
+        this.queue(async () => {
           hooks.signal.throwIfAborted();
           const onText = (delta: string): void => controller.enqueue({ type: "text-delta", id: "text", delta });
           controller.enqueue(await model.generate(call, conversation, hooks.live, onText));
@@ -68,7 +68,7 @@ export class LocalBackend implements Backend {
   /** Work under way cannot be cut short, and an exit should not wait for it. */
   async close(): Promise<void> {
     await this.client.close();
-    const freed = this.inTurn(async () => this.model?.close()).catch(() => undefined);
+    const freed = this.queue(async () => this.model?.close()).catch(() => undefined);
     await Promise.race([freed, sleep(CLOSING_MS, undefined, { ref: false })]);
   }
 

@@ -40,16 +40,18 @@ export interface Sequence {
 }
 
 export type Grammar = { readonly grammar: string };
-export type Turn = { type: "system" | "user"; text: string } | { type: "model"; response: string[] };
+export type ChatMessage = { type: "system" | "user"; text: string } | { type: "model"; response: string[] };
 
 export interface ChatWrapper {
-  generateContextState(options: { chatHistory: Turn[] }): { contextText: { tokenize(tokenizer: unknown): number[] } };
+  generateContextState(options: { chatHistory: ChatMessage[] }): {
+    contextText: { tokenize(tokenizer: unknown): number[] };
+  };
 }
 
 export interface Chat {
   readonly sequence: Sequence;
   generateResponse(
-    history: Turn[],
+    history: ChatMessage[],
     options: {
       grammar: Grammar | undefined;
       maxTokens: number;

@@ -6,7 +6,7 @@ import { ModelError, overflow } from "../backend.ts";
 import { memoized } from "../memoized.ts";
 import { type FinishPart, finishPart } from "../parts.ts";
 import { grammarSchema } from "./grammar.ts";
-import type { Chat, ChatWrapper, Library, Llama, Sequence, Turn, Weights } from "./library.ts";
+import type { Chat, ChatMessage, ChatWrapper, Library, Llama, Sequence, Weights } from "./library.ts";
 import { Sequences } from "./sequences.ts";
 
 export interface LoadOptions {
@@ -25,7 +25,7 @@ const NO_THINKING = {
   seed: { thinkingBudget: 0 },
   jinjaTemplate: { reasoning: false },
 };
-const OPEN_REPLY: Turn = { type: "model", response: [] };
+const OPEN_REPLY: ChatMessage = { type: "model", response: [] };
 const SMALLEST_WINDOW = 4096;
 const LEAST_ROOM_TO_REPLY = 128;
 const MOST_OUTPUT_TOKENS = 8192;
@@ -122,13 +122,13 @@ export class LoadedModel {
     return this.llama.dispose();
   }
 
-  private tokensOf(history: Turn[]): number[] {
+  private tokensOf(history: ChatMessage[]): number[] {
     const { contextText } = this.wrapper.generateContextState({ chatHistory: [...history, OPEN_REPLY] });
     return contextText.tokenize(this.weights.tokenizer);
   }
 
   /** The tokens that the next request will start with too. Some templates drop a reply's opening once it is history. */
-  private lastingStart(history: Turn[], tokens: number[]): number[] {
+  private lastingStart(history: ChatMessage[], tokens: number[]): number[] {
     const next = this.tokensOf([...history, { type: "model", response: ["."] }, { type: "user", text: "." }]);
     const differsAt = tokens.findIndex((token, index) => token !== next[index]);
     return tokens.slice(0, differsAt === -1 ? -1 : differsAt);
@@ -157,7 +157,7 @@ export class LoadedModel {
   }
 }
 
-function historyOf(prompt: LanguageModelV3Prompt): Turn[] {
+function historyOf(prompt: LanguageModelV3Prompt): ChatMessage[] {
   return prompt.map(({ role, content }) => {
     if (role === "system") return { type: "system", text: content };
     const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");

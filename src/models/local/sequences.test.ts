@@ -13,7 +13,7 @@ it("uses one sequence for conversations that follow one another", async () => {
   expect(await sequencesFor("aabbcc")).toBe("000000");
 });
 
-it("gives conversations that take turns a sequence each", async () => {
+it("gives conversations that alternate a sequence each", async () => {
   expect(await sequencesFor("abcabcabc")).toBe("000120120");
 });
 

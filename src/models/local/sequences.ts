@@ -3,7 +3,7 @@ const MOST_SEQUENCES = 4;
 /**
  * Gives each conversation a sequence of its own, so that a move reads only what is new. A sequence costs a window's
  * worth of memory and most conversations follow one another, so a new one takes over the sequence that has lain idle
- * longest. Another is made only when a conversation that lost its own comes back, which shows that they take turns.
+ * longest. Another is made only when a conversation that lost its own comes back, which shows that they alternate.
  */
 export class Sequences<Sequence> {
   /** The most recently used is last. */

@@ -60,7 +60,7 @@ it("is plain text where there are no tools", async () => {
   expect([shown(), requests[0].system, requests[0].format]).toEqual(["Hi there", "Be brief.", undefined]);
 });
 
-it("replays a move as it was written, and lets the roles take turns", async () => {
+it("replays a move as it was written, and lets the roles alternate", async () => {
   const move = written({ tool: "read_file", path: "a" });
   const { ask, requests } = await served([move, move]);
   await ask({ messages: [...continued(HELLO, await ask()), { role: "user", text: "Go on" }] });

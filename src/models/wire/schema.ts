@@ -43,7 +43,7 @@ export function schemaCodec(dialect: Dialect): Codec {
   };
 }
 
-/** Many small models' chat templates insist that the two roles take turns. */
+/** Many small models' chat templates insist that the two roles alternate. */
 function append(prompt: LanguageModelV3Prompt, message: LanguageModelV3Message): void {
   const last = prompt.at(-1);
   if (last?.role !== "user" || message.role !== "user") {

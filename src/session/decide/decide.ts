@@ -14,7 +14,7 @@ import { retry, withdraw } from "./revise.ts";
 /** Undo needs the workspace, so the engine carries it out. */
 export type PureCommand = Exclude<Command, { type: "undo" | "redo" }>;
 
-/** The facts that follow from a command. It throws a `WaymarkError` or a `PlanError` where the command is refused. */
+/** The events that follow from a command. It throws a `WaymarkError` or a `PlanError` where the command is refused. */
 export function decide(state: SessionState, command: PureCommand, given: CommandContext = {}): NewEvent[] {
   const { running } = state.view;
   switch (command.type) {

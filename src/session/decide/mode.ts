@@ -2,7 +2,9 @@ import type { Mode } from "../events.ts";
 import type { NewEvent } from "../log.ts";
 import type { SessionState } from "../state.ts";
 
-/** A run works in one mode, so a switch stops it. Its requests lapse, and are made again where they still matter. */
+/**
+ * A run works in one mode, so a switch stops it. Its requests are withdrawn, and made again where they still matter.
+ */
 export function switchMode(state: SessionState, mode: Mode): NewEvent[] {
   const { view } = state;
   if (view.mode === mode) return [];

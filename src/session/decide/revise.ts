@@ -40,8 +40,8 @@ function planEvent(plan: Plan, authorship: Authorship, changes?: PlanChange[]): 
 }
 
 /**
- * Puts back to pending each step under way that has more unfinished steps before it in `next` than it has now. A branch
- * waits only for the steps that it comes `after`, unless it is the `author` that put another before it.
+ * Puts back to pending each step under way that has more unfinished steps before it in `next` than it has now. A
+ * parallel step waits only for the steps that it comes `after`, unless it is the `author` that put another before it.
  */
 export function resetOvertakenSteps(state: SessionState, next: Plan, author?: string): NewEvent[] {
   return [...state.lanes.values()].flatMap(({ id: lane, attempt }): NewEvent[] => {

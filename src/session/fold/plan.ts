@@ -57,7 +57,7 @@ function noteReview(state: SessionState, change: PlanChange, { by, inner, unatte
   }
   if (change.type !== "limits") return;
   approve(state, change.now.outside?.filter((prefix) => !change.was.outside?.includes(prefix)) ?? [], []);
-  // The user has restated the limits, so those that came with an earlier command lapse.
+  // The user has restated the limits, so those that came with an earlier command no longer apply.
   if (by === "user") state.parameters.limits = undefined;
 }
 

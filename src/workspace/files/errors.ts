@@ -21,7 +21,7 @@ export function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";
 }
 
-/** A system error in words, without the real path, which in a branch is not the one that the model knows. */
+/** A system error in words, without the real path, which in a copy is not the one that the model knows. */
 export function causeOf(error: unknown): string | undefined {
   return CAUSES[codeOf(error)];
 }

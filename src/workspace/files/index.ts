@@ -19,7 +19,7 @@ export interface ProjectFilesOptions extends LayoutOptions {
   buffers?: EditorBuffers;
 }
 
-/** The files of a project, or of a branch's copy of it. Opening it clears away what a killed write left behind. */
+/** The files of a project, or of a copy of it. Opening it clears away what a killed write left behind. */
 export class ProjectFiles {
   readonly layout: Layout;
   private readonly state: string;
@@ -63,7 +63,7 @@ export class ProjectFiles {
     const entry = fs.statSync(location.source, { throwIfNoEntry: false });
     // A rename would replace a read-only file without complaint.
     if (entry) fs.accessSync(location.source, fs.constants.W_OK);
-    // A branch's first write to an ignored file takes the mode of the project's.
+    // The first write to an ignored file in a copy takes the mode of the project's file.
     const mode = location.source === location.target ? undefined : entry?.mode;
     writeAtomic(location.target, bytes, mode, this.state);
     if (old?.unsaved) await this.buffers?.write?.(join(this.layout.root, location.path), saved.view);

@@ -13,7 +13,7 @@ export const anthropic = {
     format: output_config?.format?.schema,
   }),
 
-  write({ turn, words, calls, reasoning, refusal, truncated, usage }) {
+  write({ nth, words, calls, reasoning, refusal, truncated, usage }) {
     const thinking = [
       { type: "thinking_delta", thinking: reasoning },
       { type: "signature_delta", signature: "signed" },
@@ -34,7 +34,7 @@ export const anthropic = {
     const counts = { input_tokens: usage.input - usage.cached, cache_read_input_tokens: usage.cached };
     const stop_reason = refusal ? "refusal" : truncated ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn";
     return {
-      content: [{ type: "message_start", message: { id: `msg_${turn}`, model: "test", usage: counts } }, ...content],
+      content: [{ type: "message_start", message: { id: `msg_${nth}`, model: "test", usage: counts } }, ...content],
       finish: [
         { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: usage.output } },
         { type: "message_stop" },
@@ -43,7 +43,7 @@ export const anthropic = {
   },
 };
 
-/** One user turn holds every result and message since the last reply. */
+/** One user message holds every result and message since the last reply. */
 function messagesOf({ role, content }) {
   if (role === "assistant") {
     const calls = content.filter(({ type }) => type === "tool_use");

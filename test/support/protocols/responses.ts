@@ -19,11 +19,11 @@ export const responses = {
     format: text?.format?.schema,
   }),
 
-  write({ turn, words, calls, reasoning, refusal, truncated, usage }) {
-    const id = `msg_${turn}`;
+  write({ nth, words, calls, reasoning, refusal, truncated, usage }) {
+    const id = `msg_${nth}`;
     const deltas = words.map((delta) => ({ type: "response.output_text.delta", item_id: id, delta }));
     const items = [
-      ...(reasoning ? [[{ type: "reasoning", id: `rs_${turn}`, encrypted_content: "signed" }, []]] : []),
+      ...(reasoning ? [[{ type: "reasoning", id: `rs_${nth}`, encrypted_content: "signed" }, []]] : []),
       ...(words.length > 0 ? [[{ type: "message", id }, deltas]] : []),
       ...calls.map(({ id, name, input }) => [
         { type: "function_call", id: `fc_${id}`, call_id: id, name, arguments: input, status: "completed" },
@@ -46,7 +46,7 @@ export const responses = {
     };
     return {
       content: [
-        { type: "response.created", response: { id: `resp_${turn}`, created_at: 0, model: "test" } },
+        { type: "response.created", response: { id: `resp_${nth}`, created_at: 0, model: "test" } },
         ...content,
       ],
       finish: [{ type: reason ? "response.incomplete" : "response.completed", response }],

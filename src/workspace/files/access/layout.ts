@@ -10,9 +10,9 @@ import { isSecret } from "./secrets.ts";
 export interface LayoutOptions {
   /** The project's path, as the model sees it. */
   root: string;
-  /** Where its files really are, if that differs: a branch's copy. */
+  /** Where its files really are, if that differs: a parallel step's copy. */
   dir?: string;
-  /** In a branch: the ignored paths, which the copy lacks. */
+  /** In a copy: the project's ignored paths, which the copy lacks. */
   ignored?: string[];
   /** Waymark's state folder. */
   state?: string;
@@ -27,7 +27,7 @@ export interface Location {
   path: string;
   /** Where to read it. */
   source: string;
-  /** Where to write it. It differs from `source` for an ignored file that a branch has not written yet. */
+  /** Where to write it. It differs from `source` for an ignored file that has not yet been written in the copy. */
   target: string;
   /** By either of its names. */
   secret: boolean;
@@ -97,7 +97,7 @@ export class Layout {
     if (path === undefined || !this.isCopy) return absolute;
     const copy = join(this.dir, path);
     if (!this.ignored.some((ignored) => within(ignored, absolute) !== undefined)) return copy;
-    // The copy's ignored folders hold only what the branch wrote there.
+    // The copy's ignored folders hold only what the parallel step wrote there.
     const own = entryAt(copy);
     return entryAt(absolute) && (!own || own.isDirectory()) ? absolute : copy;
   }

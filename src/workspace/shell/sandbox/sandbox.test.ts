@@ -221,8 +221,8 @@ test("a key that a command generated is there for the next one", async () => {
   expect((await agent("cat test.key")).output).toBe("generated");
 });
 
-describe("a branch's copy", () => {
-  function branch() {
+describe("a parallel step's copy", () => {
+  function inCopy() {
     const root = repository({ "packages/a/index.js": "main\n", ".gitignore": "node_modules\n*.local\n.env\n" });
     put(root, { "node_modules/dep.js": "dep\n", "config.local": "config\n", ".env": "SECRET" });
     fs.symlinkSync(join(root, "packages/a"), join(root, "node_modules/a"));
@@ -232,7 +232,7 @@ describe("a branch's copy", () => {
   }
 
   test.each(["agent", "outside"])("takes the project's place for a command run as %s", async (where) => {
-    const { root, dir, shell, ...run } = branch();
+    const { root, dir, shell, ...run } = inCopy();
     const before = tree(root);
     expect(await shell.whyNoCopies()).toBeUndefined();
     const { output } = await run[where]("pwd; cat node_modules/{a/index,dep}.js config.local; git status --short");
@@ -243,7 +243,7 @@ describe("a branch's copy", () => {
   });
 
   test("hides the project's secrets, and reaches the host's ports only from outside", async () => {
-    const { agent, outside } = branch();
+    const { agent, outside } = inCopy();
     const { port } = await listener();
     expect((await agent("cat .env")).output).toBe(PLACEHOLDER);
     expect((await agent(dial(port))).blocked).toContain(`port ${port}`);

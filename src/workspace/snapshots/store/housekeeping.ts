@@ -17,7 +17,7 @@ function thisHost(): string {
   return sha1(hostname()).slice(0, 8);
 }
 
-/** A new folder for a branch. Its name says which process owns it. */
+/** A new folder for a parallel step's copy. Its name says which process owns it. */
 export function newCopyFolder(state: string): string {
   fs.mkdirSync(copiesFolder(state), { recursive: true, mode: 0o700 });
   return fs.realpathSync(fs.mkdtempSync(join(copiesFolder(state), `${thisHost()}-${process.pid}-`)));

@@ -107,7 +107,7 @@ describe("scheduling", () => {
     expect([applied.code, read("fails"), copies()]).toEqual([1, undefined, []]);
   });
 
-  test("a rate limit that hits all branches is waited out, and one that lasts leaves them resumable", async () => {
+  test("a rate limit that hits all parallel steps is waited out, and one that lasts leaves them resumable", async () => {
     const [brief, lasting] = [meeting(3), meeting(3)];
     const limited = (id) => writer(id, brief.together(rateLimit()), lasting.together(rateLimit(3600)), finish());
     const { plan, run, copies } = await planned(["a", "b", "c"].map(limited));
@@ -143,7 +143,7 @@ describe("stopping", () => {
     expect(copies()).toEqual([]);
   });
 
-  test("a pause stops every branch, and one of them can be undone before the resume", async () => {
+  test("a pause stops every parallel step, and one of them can be undone before the resume", async () => {
     const [a, b] = [held(finish()), held(finish())];
     const { plan, start, run, read, copies } = await planned([
       writer("a", a.replier),
@@ -159,7 +159,7 @@ describe("stopping", () => {
     expect([read("first"), read("second")]).toEqual([undefined, "text\n"]);
   });
 
-  test("one branch asks a question while another amends the plan and ends", async () => {
+  test("one parallel step asks a question while another amends the plan and ends", async () => {
     const amend = move("update_plan", {
       steps: [{ id: "added", title: "Do more", after: ["a"] }],
       reason: "It is needed.",
