@@ -19,9 +19,9 @@ export function editorBuffers(
   }
 
   async function read(sessionId: string, path: string): Promise<string | undefined> {
-    // Asked for a file that is yet to be made, a client shows an error or answers with an empty text.
+    // For a file that does not exist yet, a client would show an error or answer with empty text.
     if (!existsSync(path)) return undefined;
-    // Editors answer with an error for a file that they do not hold, and then the disk is right.
+    // Editors answer with an error for a file that they do not have open. The file is then read from disk.
     const file = await client
       .request("fs/read_text_file", { sessionId, path: editorsPath(path) })
       .catch(() => undefined);

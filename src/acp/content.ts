@@ -10,7 +10,7 @@ export function chunk(from: "user_message" | "agent_message" | "agent_thought", 
   return { sessionUpdate: `${from}_chunk`, content: { type: "text", text: plainText(text) } };
 }
 
-/** Editors join chunks, so a block of Waymark's own keeps its distance. */
+/** Editors join chunks with no separator, so Waymark's own messages are set off by blank lines. */
 export function paragraph(markdown: string): SessionUpdate {
   return chunk("agent_message", `\n\n${markdown}\n\n`);
 }

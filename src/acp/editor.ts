@@ -67,7 +67,7 @@ export class Editor {
         (await this.agentFor(folder).sessions()).map((summary) => ({ folder, ...summary })),
       ),
     );
-    // An editor opens a session for every empty thread; one with no title has had no prompt.
+    // An editor opens a session for every empty thread. Those have no title, and are not listed.
     return lists
       .flat()
       .filter(({ title }) => title)

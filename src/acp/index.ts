@@ -77,7 +77,7 @@ export async function runAcp(options: AgentOptions): Promise<number> {
   return 0;
 }
 
-/** Editors show an error's message, so that is where the words for the user go. */
+/** Rethrows a failure with its explanation as the error's message, which is the part that editors show. */
 async function explained<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work();

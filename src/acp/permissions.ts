@@ -12,7 +12,7 @@ export interface Permission<Meaning> {
   options: (PermissionOption & { meaning: Meaning })[];
 }
 
-/** None is `read` or `search`: some clients approve those kinds without asking anybody. */
+/** `read` and `search` are never used: some clients approve those kinds without asking anybody. */
 const KINDS: Partial<Record<RequestBody["kind"], ToolKind>> = { outside: "execute", rerun: "execute", limits: "edit" };
 
 export function permissionCall(request: UserRequest): ToolCall {

@@ -27,7 +27,7 @@ type RunEnded = AgentEventOf<"run_ended">;
 export class Thread {
   private readonly live: LiveView;
   private readonly narrator: Narrator;
-  /** The view as the editor was last told it. Commands name its revision. */
+  /** The view that was last sent to the editor. Commands name its revision. */
   private told = emptyView;
   private turn?: { cancel: AbortController; over: Promise<unknown> };
   /** Whether this editor has asked for a run that has not yet ended. */
@@ -90,7 +90,8 @@ export class Thread {
   async configure(command: Command): Promise<void> {
     const { mode } = this.view;
     await this.send(command);
-    // A new mode stops a run that waits at a question. The next turn must not take that end for its own.
+    // A new mode stops a run that waits at a question. Wait for that, or the next turn would mistake it for its own
+    // end.
     if (!this.turn && this.view.mode !== mode) await this.live.until(({ running }) => !running);
   }
 

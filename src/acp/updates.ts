@@ -92,7 +92,7 @@ export class Narrator {
     return piece ? [chunk("agent_message", piece)] : [];
   }
 
-  /** A download reports many times a second, and the editor can only append. */
+  /** Throttled: a download reports many times a second, and the editor can only append. */
   private slowWork({ text, fraction }: AgentEventOf<"status">): SessionUpdate[] {
     const status = fraction === undefined ? text : `${Math.floor(fraction * 10) * 10}%`;
     if (status === this.status) return [];

@@ -38,7 +38,9 @@ export function interruption(): AbortSignal {
   return controller.signal;
 }
 
-/** The session that `--session` names, else this project's latest that fits. `none` says that there is none. */
+/**
+ * The session that `--session` names, else this project's latest that fits. `none` is the error's text if none does.
+ */
 export async function findSession(
   { agent, flags }: Context,
   none: string,
@@ -54,7 +56,7 @@ export function sessionWithPlan(context: Context): Promise<Session> {
   return findSession(context, none, ({ plan }) => plan !== undefined);
 }
 
-/** A question or a new plan since the last change does not hide that change. */
+/** The latest session that did any work, even if a later session only asked a question or made a plan. */
 export function sessionWithWork(context: Context): Promise<Session> {
   const hasWorked = async ({ id, mode }: SessionSummary): Promise<boolean> =>
     mode === "agent" || (await (await context.agent.openSession(id)).view()).records.length > 0;

@@ -54,7 +54,8 @@ function splitCommand(program: Command, args: string[]): { command?: string; res
   const takesValue = new Set(options.filter((option) => option.required).map((option) => option.long));
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const isFree = (at: number): boolean => at < end && !takesValue.has(args[at - 1] ?? "");
-  // No flag has a space in its name, so "--force is ignored" is text. A space in front shows the parser that.
+  // No flag has a space in its name, so "--force is ignored" is text. A leading space stops the parser reading it as a
+  // flag.
   const words = args.map((word, at) => (isFree(at) && /^-[^=]*\s/.test(word) ? ` ${word}` : word));
   const found = words.findIndex((word, at) => at > end || (isFree(at) && !word.startsWith("-")));
   return { command: words[found], rest: words.filter((_, at) => at !== found) };

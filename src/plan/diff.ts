@@ -46,12 +46,12 @@ export function sameLimits(a: Limits, b: Limits): boolean {
   return lists(a) === lists(b);
 }
 
-/** The fewest steps whose moving explains the new order: all but a longest run that kept its order. */
+/** The fewest steps whose moving explains the new order: those outside a longest subsequence that kept its order. */
 export function movedIds(was: Step[], now: Step[]): Set<string> {
   type Chain = { id: string; position: number; previous: Chain | undefined };
   const positions = new Map(was.map((step, position) => [step.id, position]));
   const moved = new Set<string>();
-  // `runs[n]` is the run of n + 1 steps that ends earliest in the old order.
+  // `runs[n]` is the subsequence of n + 1 steps that ends earliest in the old order.
   const runs: Chain[] = [];
   for (const { id } of now) {
     const position = positions.get(id);

@@ -27,7 +27,7 @@ export function applyEdits(plan: Plan, edits: Edit[], usedIds: Iterable<string> 
 export function editsBetween(base: Plan, draft: Plan): Edit[] {
   const kept = new Set(draft.steps.map((step) => step.id));
   const deleted = base.steps.map((step) => step.id).filter((id) => !kept.has(id));
-  // A deletion rewrites `after`, so rewordings are measured from what the deletions leave.
+  // A deletion also rewrites other steps' `after`, so rewordings are compared with the plan after the deletions.
   const left = new Map(deleted.reduce(withoutStep, base.steps).map((step) => [step.id, step]));
   return [
     ...description(base, draft),
@@ -66,7 +66,7 @@ export function newStepId(taken: Set<string>): string {
   return `s${number}`;
 }
 
-/** A step in the one form that plans hold: a title on one line, and no empty field but `after`. */
+/** Normalises a step: the title is one line, and empty fields are dropped, except `after`. */
 export function tidyStep({ id, title, details, files, check, after, ...state }: Step): Step {
   const step: Step = { id, title: oneLine(title), ...state };
   if (details?.trim()) step.details = tidyBlock(details);

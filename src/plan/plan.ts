@@ -28,7 +28,7 @@ const stepFieldsSchema = z.object({
 const stepSchema = stepFieldsSchema.extend({
   id: z.string().min(1),
   status: z.enum(["pending", "in_progress", "completed", "failed", "skipped"]),
-  /** Set on a completed step: whether a check proved it. */
+  /** Set on a completed step: true if its check passed and counts as verification. */
   verified: z.boolean().optional(),
   /** The summary of a finished step. */
   done: z.string().optional(),

@@ -43,8 +43,8 @@ export function choicesFor(request: RequestBody): Choice[] {
 }
 
 /**
- * The command for text that a person sends while looking at `view`. At a question a number picks an option. At another
- * request words other than a yes decline, and reach the model.
+ * The command for text that a person sends while looking at `view`. At a question, a number picks an option. At any
+ * other request, anything but a yes declines it, and the words are passed to the model.
  */
 export function typedCommand(
   text: string,

@@ -8,7 +8,7 @@ export interface EventSource {
 }
 
 export interface LiveViewListener {
-  /** The view includes the event already. `past` marks one from before the following began. */
+  /** The view includes the event already. `past` is true for an event that was stored before `start`. */
   event(event: AgentEvent, past: boolean): void;
   /** The events can no longer be read. */
   failure(error: unknown): void;
@@ -29,7 +29,7 @@ export class LiveView {
     return this.closing.signal.aborted;
   }
 
-  /** Resolves once the past has been read. */
+  /** Resolves once the stored events have been read. */
   async start(): Promise<void> {
     for await (const event of this.session.events({ follow: false })) this.take(event, true);
     this.follow()

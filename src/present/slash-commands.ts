@@ -11,7 +11,7 @@ export interface Slash {
   description: string;
 }
 
-/** One that stands for a single command. `plan` is the revision that the person sees. */
+/** A slash command that maps to one session command. `plan` is the revision that the person sees. */
 export interface SessionSlash extends Slash {
   command(argument: string | undefined, plan: Plan | undefined): Command;
 }

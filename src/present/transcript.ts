@@ -16,7 +16,7 @@ export type Milestone = AgentEventOf<
   | "notice"
 >;
 
-/** One entry of the conversation. `key` is unique and lasts; an entry that changes is replaced, never mutated. */
+/** One item of the conversation. `key` is unique and stable; an item that changes is replaced, never mutated. */
 export type TranscriptItem = { key: string; step?: string } & (
   | { kind: "user"; text: string; attachments: string[] }
   | { kind: "reply"; text: string; streaming: boolean }
@@ -31,7 +31,7 @@ export type TranscriptItem = { key: string; step?: string } & (
       files?: ChangedFile[];
     }
   | { kind: "check"; check: string; status: "running" | "passed" | "failed" | "interrupted"; output?: string }
-  /** Closed with no `answer`, it was withdrawn. */
+  /** A request that is closed and has no `answer` was withdrawn. */
   | { kind: "request"; request: UserRequest; open: boolean; answer?: Answer }
   | { kind: "milestone"; event: Milestone }
 );
@@ -141,7 +141,7 @@ function addMove(
   }
 }
 
-/** When a run ends, half a reply is dropped and a check that was running is over. */
+/** When a run ends, an unfinished reply is dropped, and a running check is no longer shown as running. */
 function settle(items: TranscriptItem[]): void {
   for (let index = items.length - 1; index >= 0; index--) {
     const item = items[index];

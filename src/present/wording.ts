@@ -36,7 +36,7 @@ const OUTCOMES: Record<Outcome, Omit<Wording, "details"> | undefined> = {
   completed: undefined,
   planned: undefined,
   failed: { tone: "bad", text: "Failed." },
-  // What it waits for, a reply or a request, is the last thing shown.
+  // Nothing is said: the reply or the request that the run waits on is already the last thing shown.
   waiting: undefined,
   paused: { tone: "warning", text: "Paused." },
   interrupted: { tone: "warning", text: "Interrupted." },
@@ -76,7 +76,7 @@ function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
   ];
   switch (record.outcome) {
     case "completed":
-      return { tone: "good", text: `${subject} completed${proof(record)}`, details };
+      return { tone: "good", text: `${subject} completed${describeVerification(record)}`, details };
     case "failed":
       return { tone: "bad", text: `${subject} failed`, details };
     case "skipped":
@@ -84,7 +84,7 @@ function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
   }
 }
 
-function proof({ step, verified, unverified }: StepRecord): string {
+function describeVerification({ step, verified, unverified }: StepRecord): string {
   if (verified) return ", verified";
   return step ? `, not verified${unverified ? `: ${unverified}` : ""}` : "";
 }

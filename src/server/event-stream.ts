@@ -29,7 +29,7 @@ export function followEvents(c: Context, session: Session, after: number): Respo
         clearInterval(heartbeat);
       }
     },
-    // The status has been sent. The reader connects again, and that request gets the error.
+    // The HTTP status has already been sent, so just close. The reader reconnects, and that request gets the error.
     (_error, output) => output.close(),
   );
 }

@@ -27,7 +27,7 @@ export const contentPolicy: MiddlewareHandler = secureHeaders({
   },
 });
 
-/** Host stops a foreign name that resolves to loopback, and Origin stops every other page, local ones included. */
+/** The Host check stops DNS rebinding. The Origin check stops requests from every other page, local ones included. */
 export const ownPageOnly: MiddlewareHandler = (c, next) => {
   const host = c.req.header("host")?.toLowerCase() ?? "";
   if (!LOOPBACK_HOST.test(host))
@@ -58,7 +58,10 @@ const refuseLargeBody = bodyLimit({
   },
 });
 
-/** Hono copies a request that states no length, and the Node adapter's stand-in for a request cannot be copied. */
+/**
+ * Limits the body's size. Hono copies a request that states no length, and the Node adapter's lightweight request
+ * cannot be copied, so it is first replaced by a real `Request`.
+ */
 export const limitBody: MiddlewareHandler = (c, next) => {
   const { url, method, headers } = c.req.raw;
   if (!headers.has("content-length") && c.req.raw.body)

@@ -8,7 +8,7 @@ export class Tour {
 
   constructor(private readonly env: AgentOptions["env"]) {}
 
-  /** Starts from a fresh copy, and ends the tour before it. */
+  /** Starts a tour in a fresh copy, and closes the previous tour. */
   async start(): Promise<void> {
     const { openTour } = await import("../tour/tour.ts");
     await this.#replace(await openTour({ attended: true, env: this.env }));

@@ -12,7 +12,7 @@ type Value = string | number | null;
 
 const BUSY_MS = 10_000;
 
-/** A SQLite file. Every statement goes through here, so that values are bound, and faults worded, in one place. */
+/** A SQLite file. Every statement goes through here, so that values are bound and errors are explained in one place. */
 export class Database {
   readonly #db: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();
@@ -81,7 +81,7 @@ export class Database {
     try {
       return work();
     } catch (error) {
-      // A statement that failed part-way keeps its error.
+      // A cached statement that failed part-way would report the same error again.
       this.#statements.clear();
       throw error instanceof WaymarkError ? error : explain(error, this.path);
     }
@@ -111,7 +111,9 @@ function createPrivately(path: string): void {
   }
 }
 
-/** The switch ignores the busy time-out, so processes that create one store at the same moment must take turns. */
+/**
+ * Switching the journal mode ignores the busy time-out, so this retries while another process creates the same store.
+ */
 function switchToWriteAheadLog(db: Libsql.Database): void {
   for (const deadline = Date.now() + BUSY_MS; ; ) {
     try {

@@ -7,7 +7,7 @@ import { ruleStore } from "./rules.ts";
 
 export { IN_MEMORY } from "./database.ts";
 
-/** The SQLite store, in a file or in memory, as seen under one key. */
+/** Opens the SQLite store, in a file or in memory. It sees only the sessions, rules and values kept under `key`. */
 export function openStore(path: string, key: string, now: () => number): Store {
   const db = new Database(path);
 

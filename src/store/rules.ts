@@ -63,7 +63,7 @@ export function ruleStore(db: Database, key: string): RuleStore {
   };
 }
 
-/** `Src/Auth`, `./src/auth/` and `src/auth/**` are one subject, and the project's root is none. */
+/** `Src/Auth`, `./src/auth/` and `src/auth/**` are one subject. The project's root counts as no subject. */
 function subjectOf(about: string): string {
   return about
     .trim()

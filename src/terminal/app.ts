@@ -66,7 +66,7 @@ export class App implements Ui {
     });
   }
 
-  /** From here on, frames hold only what should stay in the terminal. */
+  /** Closes the agent and the session. Later frames hold only what should stay in the terminal. */
   async close(): Promise<void> {
     this.leaving = "now";
     await this.agent.close();
@@ -117,8 +117,8 @@ export class App implements Ui {
     else if (matchesKey(key, "ctrl+z")) this.act(() => this.screen.suspend());
     else if (matchesKey(key, "ctrl+l")) this.screen.repaint();
     else if (matchesKey(key, "ctrl+o")) this.conversation.toggleOutput();
-    else if (matchesKey(key, "shift+tab")) this.instead(() => this.cycleMode());
-    else if (matchesKey(key, "ctrl+g")) this.instead(() => editPlan(this));
+    else if (matchesKey(key, "shift+tab")) this.closeMenuAndAct(() => this.cycleMode());
+    else if (matchesKey(key, "ctrl+g")) this.closeMenuAndAct(() => editPlan(this));
     else if (matchesKey(key, "ctrl+p")) this.atOnce(() => selectSteps(this));
     else if (matchesKey(key, "escape") && !this.input.completing) this.escape();
     else if (!this.pressOnMenu(key)) this.pressBelowMenu(key);
@@ -159,12 +159,12 @@ export class App implements Ui {
     return this.thread.view.plan?.steps.some((step) => step.id === this.selected) ?? false;
   }
 
-  /** Whether a menu took the key. A request takes none that was meant for the input or the steps. */
+  /** Whether a menu handled the key. A request's menu leaves alone the keys meant for the input or the steps. */
   private pressOnMenu(key: string): boolean {
     const menu = this.input.empty && !this.onSteps() ? this.menu() : this.offered;
     if (!menu || !matchesKey(key, "enter")) return menu?.move(key) ?? false;
     const item = menu.selected;
-    this.instead(() => item?.pick?.());
+    this.closeMenuAndAct(() => item?.pick?.());
     return true;
   }
 
@@ -213,12 +213,12 @@ export class App implements Ui {
   }
 
   /** Acts, and closes the menu that was on offer. */
-  private instead(action: () => Promise<void> | void): void {
+  private closeMenuAndAct(action: () => Promise<void> | void): void {
     this.offered = undefined;
     this.act(action);
   }
 
-  /** For what must not wait its turn: an interruption, or a change of where the next key goes. */
+  /** Runs the action without queueing it: for an interruption, or a change of where the next key goes. */
   private atOnce(action: () => Promise<void> | void): void {
     this.offered = undefined;
     void this.attempt(action);

@@ -23,7 +23,8 @@ export function completion(
 
     applyCompletion(lines, row, column, { value }, prefix) {
       const word = wordAt(lines, row, column);
-      // Fast typing outruns the list, and then Enter must not run a command that was chosen for an older word.
+      // The suggestions can lag behind fast typing. Enter must not then run a command that was suggested for an older
+      // word.
       if (!word || (word !== prefix && word.startsWith("/") && !value.startsWith(word))) {
         return { lines, cursorLine: row, cursorCol: column };
       }

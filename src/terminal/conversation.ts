@@ -22,7 +22,7 @@ export class Conversation {
   private unfolded = false;
   private hidden = 0;
   private cache = new WeakMap<object, { width: number; lines: string[] }>();
-  /** By the number of lasting items that came before. */
+  /** The terminal's own messages, keyed by how many permanent items came before them. */
   private readonly notes = new Map<number, Entry[]>();
 
   note(draw: Drawing, items: readonly TranscriptItem[]): void {
@@ -53,24 +53,24 @@ export class Conversation {
 
   private entries(items: readonly TranscriptItem[]): Entry[] {
     const entries = [...(this.notes.get(0) ?? [])];
-    const branches = new Set<string | undefined>();
+    const parallelSteps = new Set<string | undefined>();
     let plan: Plan | undefined;
     let place = 0;
     for (const [index, item] of items.entries()) {
       const event = item.kind === "milestone" ? item.event : undefined;
       if (event?.type === "plan") plan = event.plan;
-      if (event?.type === "step_started" && event.branch) branches.add(event.step);
-      if (event?.type === "record") branches.delete(event.record.step);
-      if (!repeatsFailure(item, items[index - 1])) entries.push(this.entry(item, plan, branches.has(item.step)));
+      if (event?.type === "step_started" && event.branch) parallelSteps.add(event.step);
+      if (event?.type === "record") parallelSteps.delete(event.record.step);
+      if (!repeatsFailure(item, items[index - 1])) entries.push(this.entry(item, plan, parallelSteps.has(item.step)));
       if (lasts(item)) entries.push(...(this.notes.get(++place) ?? []));
     }
     return entries;
   }
 
-  /** What a step does beside others is tagged with its number, since their lines mix. */
-  private entry(item: TranscriptItem, plan: Plan | undefined, branch: boolean): Entry {
+  /** A parallel step's items are tagged with its number, since the lines of several steps mix. */
+  private entry(item: TranscriptItem, plan: Plan | undefined, parallel: boolean): Entry {
     const draw: Drawing = (width) => {
-      const tag = branch && item.step ? dim(`[${oneLine(stepNumber(plan, item.step))}] `) : "";
+      const tag = parallel && item.step ? dim(`[${oneLine(stepNumber(plan, item.step))}] `) : "";
       return hang(tag, width, (room) => drawItem(item, { width: room, unfolded: this.unfolded, plan }));
     };
 
@@ -90,7 +90,10 @@ function lasts(item: TranscriptItem): boolean {
   return item.kind !== "reply" || !item.streaming;
 }
 
-/** A run that ends on a failed step gives that step's record as its reason. */
+/**
+ * Whether the item only repeats the one before: a run that ends on a failed step gives that step's record as its
+ * reason.
+ */
 function repeatsFailure(item: TranscriptItem, before: TranscriptItem | undefined): boolean {
   const [runEnded, record] = [item, before].map((entry) => (entry?.kind === "milestone" ? entry.event : undefined));
   const failedRun = runEnded?.type === "run_ended" && runEnded.outcome === "failed";

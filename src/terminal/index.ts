@@ -23,7 +23,7 @@ export async function runTerminal(options: AgentOptions): Promise<number> {
 
   for (const signal of SIGNALS) {
     process.on(signal, () => {
-      // While an editor has the terminal, the keys that send these two are meant for the editor.
+      // While an external editor has the terminal, SIGINT and SIGQUIT come from keys meant for that editor.
       const typed = signal === "SIGINT" || signal === "SIGQUIT";
       if (!(typed && screen.lent)) quit(128 + constants.signals[signal]);
     });

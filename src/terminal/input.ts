@@ -46,7 +46,7 @@ export class Input {
     this.editor.addToHistory(editable(text));
   }
 
-  /** With no `placeholder`, the keys are elsewhere and no cursor shows. */
+  /** With no `placeholder`, the input does not have the focus and shows no cursor. */
   draw(width: number, paint: Paint, placeholder: string | undefined): string[] {
     this.editor.focused = placeholder !== undefined;
     const [top = "", first = "", ...rest] = this.editor.render(width - PROMPT_WIDTH);

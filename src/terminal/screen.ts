@@ -58,7 +58,7 @@ export class Screen {
     }
   }
 
-  /** What Ctrl+Z does in a terminal that is not raw. */
+  /** Suspends the process. Ctrl+Z does not do that by itself in raw mode. */
   suspend(): Promise<void> {
     return this.lend(async () => {
       process.kill(0, "SIGTSTP");
@@ -76,7 +76,7 @@ export class Screen {
     this.release();
   }
 
-  /** Late reports of released keys must not reach the next program. */
+  /** Discards pending input, so that late key-release reports do not reach the next program. */
   private drain(): Promise<void> {
     return this.tui.terminal.drainInput(200, 20);
   }

@@ -5,7 +5,9 @@ import type { Command } from "../session/commands.ts";
 import type { AgentEvent } from "../session/events.ts";
 import { emptyView, type SessionView } from "../session/view.ts";
 
-/** The session on screen. A new one is stored only once it has to be, so that a look around leaves nothing behind. */
+/**
+ * The session on screen. A new one is stored only when first needed, so that just opening the terminal stores nothing.
+ */
 export class Thread {
   /** How many independent steps may run at once, from the next command that sets a plan going. */
   parallel?: number;

@@ -12,7 +12,7 @@ export interface Ui {
   readonly thread: Thread;
   /** The id of the step that the keys act on, while they are on the plan and not on the input. */
   selected: string | undefined;
-  /** Runs after what was asked for before it. A failure is told to the user. */
+  /** Queues the action behind earlier ones. A failure is shown to the user. */
   act(action: () => Promise<void> | void): void;
   say(text: string, options?: Partial<Omit<Wording, "text">>): void;
   show(drawing: Drawing): void;

@@ -3,7 +3,7 @@ import type { Step } from "../plan/plan.ts";
 /** One action of the tour's script, and what it says while it takes it. */
 export interface TourMove {
   progress: string;
-  /** How the moves before it announce it. */
+  /** Its name in the `next_moves` of earlier moves. */
   label: string;
   tool: string;
   args: Record<string, unknown>;

@@ -45,7 +45,10 @@ export class Api {
     await this.#request(sessionPath(id), { method: "DELETE" });
   }
 
-  /** Gives the `seq` by which the command shows. Its id makes it safe to send again when no answer came. */
+  /**
+   * Returns the `seq` up to which events must be read to see the command's effect. An idempotency key makes it safe to
+   * send again when no answer came.
+   */
   async send(id: string, command: Command): Promise<{ seq: number }> {
     const options = post(command, { "Idempotency-Key": crypto.randomUUID() });
     for (let tries = 0; ; tries++) {

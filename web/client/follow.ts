@@ -29,7 +29,7 @@ export async function follow(api: Api, id: string, follower: Follower, signal: A
 }
 
 async function connect(api: Api, id: string, follower: Follower, signal: AbortSignal): Promise<void> {
-  // The past comes in one piece, so that it is drawn once rather than replayed.
+  // The stored events are fetched in one request, so that they are drawn once rather than replayed.
   const past = await api.events(id, follower.seq(), false, signal);
   follower.take(parseLines(await past.text()));
 

@@ -43,7 +43,7 @@ export function Composer({ unsent, placeholder, mode, model, ...on }: ComposerPr
     }
   };
   const remove = (...gone: Image[]): void => setImages((last) => last.filter((image) => !gone.includes(image)));
-  // The text stays until the server has it, and what is typed in the meantime stays after that.
+  // The text is cleared only once the server has it. Anything typed in the meantime is kept.
   const send = async (): Promise<void> => {
     await on.onSend({ text: text.trim(), attachments: images });
     if (unsent.get().startsWith(text)) unsent.set(unsent.get().slice(text.length));

@@ -21,7 +21,7 @@ export function useMentionPicker(query: string | undefined, pick: (path: string)
   const [cursor, setCursor] = useState({ query, index: 0 });
   if (query === undefined || (!found && !error)) return { list: null, inputProps: {} };
 
-  // `@diff` is a mention of its own, which no file may push aside.
+  // `@diff` is a mention of its own, so it is listed before any file that matches.
   const paths = [...new Set([...(query === "diff" ? [query] : []), ...(found?.paths ?? [])])];
   const active = cursor.query === query ? cursor.index : 0;
   const moveTo = (index: number): void => setCursor({ query, index: (index + paths.length) % paths.length });

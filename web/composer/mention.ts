@@ -1,16 +1,16 @@
-/** An `@` that the caret stands behind. */
+/** The `@` mention that is being typed at the caret. */
 export interface Mention {
   start: number;
   end: number;
   query: string;
 }
 
-/** No path is longer, and the search for its `@` need not read a whole pasted file. */
+/** How far back to look for the `@`. It is longer than any path, and avoids searching a whole pasted file. */
 const REACH = 500;
 
 export function mentionAt(text: string, caret: number): Mention | undefined {
   const typed = /(?<=^|[\s([])@(?:"([^"\n]*)|([^\s"]*))$/.exec(text.slice(Math.max(0, caret - REACH), caret));
-  // With a colon it is an address, or a path that has gone on to its line numbers.
+  // Text with a colon is a URL, or a path followed by line numbers. Neither is completed.
   if (!typed || typed[0].includes(":")) return undefined;
   const rest = (typed[1] === undefined ? /^[^\s,;)\]]*/ : /^(?:[^"\n]*")?/).exec(text.slice(caret))?.[0] ?? "";
   return { start: caret - typed[0].length, end: caret + rest.length, query: typed[1] ?? typed[2] ?? "" };

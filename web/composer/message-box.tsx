@@ -16,7 +16,7 @@ interface MessageBoxProps {
 export function MessageBox({ text, placeholder, onChange, onEnter, onFiles }: MessageBoxProps): ReactNode {
   useFocusRescue();
   const input = useRef<HTMLTextAreaElement>(null);
-  /** Known only after typing, so that a picker which was closed stays closed until the next key. */
+  /** Set only by typing, so that a picker which was closed stays closed until the next key. */
   const [caret, setCaret] = useState<number>();
   const caretToSet = useRef<number>(text.length);
   useLayoutEffect(() => {

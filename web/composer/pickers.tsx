@@ -16,7 +16,7 @@ const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘ ." : "Ctrl +
 export function ModePicker({ mode, onChange }: { mode: Mode; onChange(mode: Mode): void }): ReactNode {
   useEffect(() => {
     const cycle = (event: KeyboardEvent): void => {
-      // On a Cyrillic layout that key types a letter, so it is also known by its place.
+      // On a Cyrillic layout the period key types a letter, so it is also matched by its physical position.
       const isPeriod = event.key === "." || (event.code === "Period" && !/^[ -~]$/.test(event.key));
       if (!isPeriod || !(event.ctrlKey || event.metaKey) || event.altKey || event.repeat) return;
       event.preventDefault();

@@ -5,13 +5,13 @@ import { useSession } from "../state/session.ts";
 import type { SessionData } from "../state/session-data.ts";
 import { Button } from "../ui/button.tsx";
 import { PlayIcon, SpinnerIcon } from "../ui/icons.ts";
-import { BranchTag } from "./step-names.tsx";
+import { ParallelStepTag } from "./step-names.tsx";
 
 /** The end of the conversation: where the work stands and what comes next, or a way to go on after a stop. */
 export function Activity({ data }: { data: SessionData }): ReactNode {
   const { view, status, items } = data;
   if (view.requests.length > 0 && !status) return null;
-  if (!view.running) return <GoOn view={view} />;
+  if (!view.running) return <ResumeRun view={view} />;
   if (status) {
     return (
       <Working text={status.text}>
@@ -52,7 +52,7 @@ function Working({ text, step, children }: { text: string; step?: string; childr
       <SpinnerIcon className="spin" />
       <div>
         <p>
-          <BranchTag step={step} /> {text}
+          <ParallelStepTag step={step} /> {text}
         </p>
         {children}
       </div>
@@ -60,8 +60,8 @@ function Working({ text, step, children }: { text: string; step?: string; childr
   );
 }
 
-/** A stopped plan has its own Resume. */
-function GoOn({ view: { outcome, plan, mode } }: { view: SessionView }): ReactNode {
+/** Offers to resume a stopped run. Not shown for a stopped plan, which has its own Resume button. */
+function ResumeRun({ view: { outcome, plan, mode } }: { view: SessionView }): ReactNode {
   const session = useSession();
   const stopped = outcome === "paused" || outcome === "interrupted" || outcome === "failed";
   if (!stopped || (mode === "agent" && plan)) return null;

@@ -9,7 +9,7 @@ import { Diff, FileList } from "../ui/diff.tsx";
 import { Fold } from "../ui/fold.tsx";
 import * as icons from "../ui/icons.ts";
 import { NextMoves } from "./activity.tsx";
-import { BranchTag } from "./step-names.tsx";
+import { ParallelStepTag } from "./step-names.tsx";
 
 type Item<Kind> = Extract<TranscriptItem, { kind: Kind }>;
 
@@ -31,7 +31,7 @@ export function CallEntry({ item }: { item: Item<"call"> }): ReactNode {
   const summary = (
     <>
       {status === "running" ? <icons.SpinnerIcon className="spin" /> : <Icon />}
-      <BranchTag step={item.step} />
+      <ParallelStepTag step={item.step} />
       <span className="call-label">{label}</span>
       <code className="one-line">{plainText(callSubject(call))}</code>
       {status === "failed" && <span className="verdict failed">{t.tools.failed}</span>}
@@ -54,7 +54,7 @@ export function CheckEntry({ item }: { item: Omit<Item<"check">, "key" | "kind">
   const summary = (
     <>
       {status === "running" ? <icons.SpinnerIcon className="spin" /> : <icons.VerifiedIcon />}
-      <BranchTag step={item.step} />
+      <ParallelStepTag step={item.step} />
       <span className="call-label">{t.step.check}</span>
       <code className="one-line">{plainText(check)}</code>
       <span className={`verdict ${status}`}>{t.check[status]}</span>

@@ -6,7 +6,7 @@ import { Markdown } from "../ui/markdown.tsx";
 import { CallEntry, CheckEntry } from "./call-entry.tsx";
 import { MilestoneEntry } from "./milestone-entry.tsx";
 import { AnsweredRequest } from "./request-card.tsx";
-import { BranchTag, useStepName } from "./step-names.tsx";
+import { ParallelStepTag, useStepName } from "./step-names.tsx";
 
 /** Calls of these tools leave an entry of their own, so they show only when they fail. */
 const TOOLS_WITH_ENTRIES = ["update_plan", "finish", "ask_user", "remember"];
@@ -22,7 +22,7 @@ export function isWorthShowing(item: TranscriptItem, index: number, all: Transcr
   return event.outcome === "paused" || event.outcome === "interrupted";
 }
 
-/** It has already said why the run failed. */
+/** A failed record already says why the run failed, so the run's end is not shown after one. */
 function isFailedRecord(item: TranscriptItem | undefined): boolean {
   return item?.kind === "milestone" && item.event.type === "record" && item.event.record.outcome === "failed";
 }
@@ -35,7 +35,7 @@ export const Entry = memo(function Entry(props: { item: TranscriptItem; reversib
     case "reply":
       return (
         <div className="reply" aria-busy={item.streaming}>
-          <BranchTag step={item.step} />
+          <ParallelStepTag step={item.step} />
           <Markdown text={item.text} />
         </div>
       );

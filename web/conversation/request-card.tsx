@@ -12,11 +12,11 @@ import { QuestionIcon } from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { Line } from "./milestone-entry.tsx";
 import { describeDecision } from "./request-text.tsx";
-import { BranchTag } from "./step-names.tsx";
+import { ParallelStepTag } from "./step-names.tsx";
 
 type Question = Extract<UserRequest, { kind: "question" }>;
 
-/** No model takes part in these, so there is nobody to add a word for. */
+/** These requests do not come from the model, so they have no field for a note to it. */
 const WITHOUT_MODEL: UserRequest["kind"][] = ["download", "trust", "rerun"];
 
 export function RequestCard({ request }: { request: UserRequest }): ReactNode {
@@ -32,7 +32,7 @@ export function AnsweredRequest({ request, answer }: { request: UserRequest; ans
   if (request.kind === "question") {
     return (
       <>
-        <Line icon={QuestionIcon} text={t.needs.question}>
+        <Line icon={QuestionIcon} text={t.requests.question}>
           <Markdown text={request.question} />
         </Line>
         {answer?.text && <p className="message as-typed">{answer.text}</p>}
@@ -45,7 +45,7 @@ export function AnsweredRequest({ request, answer }: { request: UserRequest; ans
     <>
       <Icon />
       <span className="one-line">{title}</span>
-      <span className="verdict">{t.needs[verdict]}</span>
+      <span className="verdict">{t.requests[verdict]}</span>
     </>
   );
   return (
@@ -67,7 +67,7 @@ function QuestionCard({ request, answer }: CardProps<Question>): ReactNode {
     if (given.trim()) answer({ approved: true, text: given.trim() });
   };
   return (
-    <Card icon={QuestionIcon} title={t.needs.question} step={request.step}>
+    <Card icon={QuestionIcon} title={t.requests.question} step={request.step}>
       <Markdown text={request.question} />
       <div className="options">
         {[...new Set(request.options)].map((option, index) => (
@@ -81,14 +81,14 @@ function QuestionCard({ request, answer }: CardProps<Question>): ReactNode {
       </div>
       <footer>
         <TextArea
-          aria-label={t.needs.yourAnswer}
-          placeholder={request.options?.length ? t.needs.otherAnswer : t.needs.yourAnswer}
+          aria-label={t.requests.yourAnswer}
+          placeholder={request.options?.length ? t.requests.otherAnswer : t.requests.yourAnswer}
           value={text}
           onChange={(event) => setText(event.target.value)}
           onEnter={() => reply(text)}
         />
         <Button look="primary" off={!text.trim()} onClick={() => reply(text)}>
-          {t.needs.answer}
+          {t.requests.answer}
         </Button>
       </footer>
     </Card>
@@ -106,8 +106,8 @@ function DecisionCard({ request, answer }: CardProps<Exclude<UserRequest, Questi
       <footer>
         {!WITHOUT_MODEL.includes(request.kind) && (
           <TextArea
-            aria-label={t.needs.note}
-            placeholder={t.needs.note}
+            aria-label={t.requests.note}
+            placeholder={t.requests.note}
             value={note}
             onChange={(event) => setNote(event.target.value)}
           />
@@ -115,7 +115,7 @@ function DecisionCard({ request, answer }: CardProps<Exclude<UserRequest, Questi
         <Button onClick={() => decide(false)}>{no}</Button>
         {request.kind === "outside" && request.prefixes.length > 0 && (
           <Button className="wrapping" onClick={() => decide(true, true)}>
-            {t.needs.alwaysAllow} <Literal>{request.prefixes.join(", ")}</Literal>
+            {t.requests.alwaysAllow} <Literal>{request.prefixes.join(", ")}</Literal>
           </Button>
         )}
         <Button look="primary" onClick={() => decide(true)}>
@@ -133,14 +133,14 @@ function Card(props: { icon: LucideIcon; title: string; step: string | undefined
       <h2>
         <Icon />
         {title}
-        <BranchTag step={step} />
+        <ParallelStepTag step={step} />
       </h2>
       {children}
     </section>
   );
 }
 
-/** The next request can appear under the pointer between the two clicks of a double click, and nobody has read it. */
+/** Ignores the second click of a double click, which could otherwise answer the next request before it is read. */
 function ignoreSecondClick(event: MouseEvent): void {
   if (event.detail > 1) event.stopPropagation();
 }

@@ -18,11 +18,11 @@ export interface Decision {
 }
 
 export function describeDecision(request: Exclude<RequestBody, { kind: "question" }>): Decision {
-  const { allow: yes, deny: no } = t.needs;
+  const { allow: yes, deny: no } = t.requests;
   switch (request.kind) {
     case "amendment":
       return {
-        ...t.needs.amendment,
+        ...t.requests.amendment,
         icon: icons.ListIcon,
         details: (
           <>
@@ -32,32 +32,42 @@ export function describeDecision(request: Exclude<RequestBody, { kind: "question
         ),
       };
     case "outside":
-      return { ...t.needs.outside, no, icon: icons.ShieldIcon, details: quoted([request.command], request.why) };
+      return { ...t.requests.outside, no, icon: icons.ShieldIcon, details: quoted([request.command], request.why) };
     case "host":
       return {
-        title: t.needs.host(plainText(request.host)),
+        title: t.requests.host(plainText(request.host)),
         yes,
         no,
         icon: icons.GlobeIcon,
         details: quoted([request.url]),
       };
     case "secret":
-      return { ...t.needs.secret, yes, no, icon: icons.KeyIcon, details: quoted([request.path], t.needs.secret.note) };
+      return {
+        ...t.requests.secret,
+        yes,
+        no,
+        icon: icons.KeyIcon,
+        details: quoted([request.path], t.requests.secret.note),
+      };
     case "tool": {
       const details = quoted([JSON.stringify(request.args ?? {}, null, 2)]);
-      return { title: t.needs.tool(plainText(request.tool)), yes, no, icon: icons.ToolIcon, details };
+      return { title: t.requests.tool(plainText(request.tool)), yes, no, icon: icons.ToolIcon, details };
     }
     case "limits":
-      return { ...t.needs.limits, icon: icons.BanIcon, details: quoted(request.files) };
+      return { ...t.requests.limits, icon: icons.BanIcon, details: quoted(request.files) };
     case "rerun":
-      return { ...t.needs.rerun, icon: icons.BranchIcon, details: quoted(request.commands, t.needs.rerun.note) };
+      return {
+        ...t.requests.rerun,
+        icon: icons.ParallelIcon,
+        details: quoted(request.commands, t.requests.rerun.note),
+      };
     case "download":
-      return { ...t.needs.download, icon: icons.DownloadIcon, details: <p>{request.what}</p> };
+      return { ...t.requests.download, icon: icons.DownloadIcon, details: <p>{request.what}</p> };
     case "trust":
       return {
-        ...t.needs.trust,
+        ...t.requests.trust,
         icon: icons.LockIcon,
-        details: quoted(request.settings, t.needs.trust.note(request.file)),
+        details: quoted(request.settings, t.requests.trust.note(request.file)),
       };
   }
 }

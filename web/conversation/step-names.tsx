@@ -9,10 +9,10 @@ export function useStepName(id: string | undefined): StepName | undefined {
   return id === undefined ? undefined : names.get(id);
 }
 
-/** Says whose an entry is, where steps run side by side and their entries mix. */
-export function BranchTag({ step }: { step: string | undefined }): ReactNode {
+/** Names the step that an entry belongs to, where the entries of parallel steps mix. */
+export function ParallelStepTag({ step }: { step: string | undefined }): ReactNode {
   const name = useStepName(step);
-  if (!name?.branch) return null;
+  if (!name?.parallel) return null;
   return (
     <span className="tag" title={name.title}>
       {t.step.numbered(name.number)}

@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
 
 const BATCHES_AT_FIRST = 2;
-/** Earlier entries are drawn when the top is this near, so that the reader never meets it. */
+/** Earlier entries are drawn when the top is this near, before the reader can scroll to it. */
 const TOP_MARGIN_PX = 1200;
 const END_MARGIN_PX = 24;
 
@@ -44,7 +44,7 @@ export function useScroll(batches: number): Scroll {
       lastTop = box.scrollTop;
       drawEarlier();
     };
-    // What the reader unfolds must stay where it is.
+    // A click that unfolds something stops the view from following the end, which would scroll it away.
     const onClick = ({ target }: Event): void => {
       if (target instanceof Element && target.closest("summary")) follow(false);
     };

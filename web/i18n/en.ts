@@ -169,7 +169,7 @@ export const en = {
     paused: "Paused",
     interrupted: "Stopped",
   },
-  needs: {
+  requests: {
     question: "Question",
     yourAnswer: "Your answer",
     otherAnswer: "Or write your own answer",

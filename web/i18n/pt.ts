@@ -166,7 +166,7 @@ export const pt: Catalogue = {
     paused: "Em pausa",
     interrupted: "Parado",
   },
-  needs: {
+  requests: {
     question: "Pergunta",
     yourAnswer: "Sua resposta",
     otherAnswer: "Ou escreva sua própria resposta",

@@ -168,7 +168,7 @@ export const ru: Catalogue = {
     paused: "Пауза",
     interrupted: "Остановлено",
   },
-  needs: {
+  requests: {
     question: "Вопрос",
     yourAnswer: "Ваш ответ",
     otherAnswer: "Или напишите свой ответ",

@@ -79,7 +79,7 @@ export function NewPage(): ReactNode {
 
 function Setup({ api }: { api: Api }): ReactNode {
   const { tour, local, hosted } = t.setup;
-  // A run is what fetches the model, after asking. A greeting is the smallest run, and shows that the model works.
+  // The model is downloaded by a run, after asking. So this sends a greeting, which also shows that the model works.
   const fetchLocal = (): Promise<void> =>
     openWith(api, [
       { type: "model", model: "local" },

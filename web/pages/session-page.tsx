@@ -72,7 +72,7 @@ function Tokens({ usage: { input, output, cached } }: { usage: Usage }): ReactNo
 
 function SessionComposer({ view }: { view: SessionView }): ReactNode {
   const session = useSession();
-  /** Shown until the server has it, so that the shortcut can be pressed twice in a row. */
+  /** The chosen mode is shown before the server confirms it, so that the shortcut can be pressed twice in a row. */
   const [chosen, setChosen] = useState<{ mode: Mode }>();
   const mode = chosen?.mode ?? view.mode;
   const changeMode = async (next: Mode): Promise<void> => {

@@ -70,7 +70,7 @@ function History({ revisions }: { revisions: Revision[] }): ReactNode {
   );
 }
 
-/** Starts the plan as it was when the menu opened, so that a revision which comes in behind the menu is refused. */
+/** Starts the revision that was shown when the menu opened. If a newer one has arrived since, the start is refused. */
 function Implement({ saved, draft }: { saved: Plan; draft: Draft }): ReactNode {
   const session = useSession();
   const [seen, setSeen] = useState(saved);
@@ -87,8 +87,8 @@ function Implement({ saved, draft }: { saved: Plan; draft: Draft }): ReactNode {
     <Menu trigger={trigger} side="top" onOpen={() => setSeen(saved)}>
       <MenuItem icon={icons.PlayIcon} {...t.implement.here} action={() => session.start({ seen })} />
       <MenuItem icon={icons.NewSessionIcon} {...t.implement.elsewhere} action={inNewSession} />
-      {canBranch(draft.plan) && <MenuSeparator />}
-      {canBranch(draft.plan) && <Parallel />}
+      {canRunInParallel(draft.plan) && <MenuSeparator />}
+      {canRunInParallel(draft.plan) && <Parallel />}
       {(isDirty(draft) || outside.length > 0) && <MenuSeparator />}
       {isDirty(draft) && <MenuNote>{t.draft.savedFirst}</MenuNote>}
       {outside.length > 0 && (
@@ -132,10 +132,10 @@ function Resume({ plan }: { plan: Plan }): ReactNode {
   const parallel = useObservable(session.parallel);
   return (
     <div className="resume">
-      {canBranch(plan) && (
+      {canRunInParallel(plan) && (
         <Menu
           trigger={
-            <Button look="quiet" icon={icons.BranchIcon}>
+            <Button look="quiet" icon={icons.ParallelIcon}>
               {t.implement.atOnce(parallel)}
             </Button>
           }
@@ -155,6 +155,6 @@ function Verified({ plan: { steps } }: { plan: Plan }): ReactNode {
   return <span className="hint">{t.plan.verified(steps.filter((step) => step.verified).length, steps.length)}</span>;
 }
 
-function canBranch({ steps }: Plan): boolean {
+function canRunInParallel({ steps }: Plan): boolean {
   return steps.slice(1).some((step) => step.after !== undefined);
 }

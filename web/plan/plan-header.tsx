@@ -10,7 +10,7 @@ import * as icons from "../ui/icons.ts";
 import { Menu, MenuItem, MenuSeparator } from "../ui/menu.tsx";
 import { exportPlan, importPlan } from "./transfer.ts";
 
-/** Past this, the bar is one piece rather than one for each step. */
+/** With more steps than this, the progress bar is one piece rather than a segment for each step. */
 const MAX_SEGMENTS = 40;
 
 interface PlanHeaderProps {
@@ -23,7 +23,7 @@ interface PlanHeaderProps {
 export function PlanHeader({ draft, open, onToggle, onEdit }: PlanHeaderProps): ReactNode {
   const session = useSession();
   const { plan } = draft;
-  /** The revision that the user is asked about. */
+  /** The revision whose deletion the user is asked to confirm. */
   const [deleting, setDeleting] = useState<number>();
   const [showingDiff, setShowingDiff] = useState(false);
   const deletePlan = async (revision: number): Promise<void> => {

@@ -18,14 +18,14 @@ export interface ListActions {
   setEditing(id: string | undefined): void;
 }
 
-export interface Freedoms {
+export interface StepAbilities {
   editable: boolean;
   movable: boolean;
-  canRise: boolean;
-  canSink: boolean;
+  canMoveUp: boolean;
+  canMoveDown: boolean;
 }
 
-interface ToolbarProps extends Freedoms {
+interface ToolbarProps extends StepAbilities {
   step: Step;
   list: ListActions;
   onComment(): void;
@@ -33,7 +33,7 @@ interface ToolbarProps extends Freedoms {
 
 /** The buttons are short cuts for a mouse. The menu has everything, for touch and narrow screens. */
 export function StepToolbar(props: ToolbarProps): ReactNode {
-  const { step, editable, movable, canRise, canSink, list, onComment } = props;
+  const { step, editable, movable, canMoveUp, canMoveDown, list, onComment } = props;
   const { id } = step;
   const session = useSession();
   const [seen, setSeen] = useState<Plan>();
@@ -42,8 +42,13 @@ export function StepToolbar(props: ToolbarProps): ReactNode {
     <div className="step-toolbar">
       {step.status === "pending" && (
         <>
-          <IconButton icon={icons.ArrowUpIcon} label={t.step.up} off={!canRise} onClick={() => list.shift(id, -1)} />
-          <IconButton icon={icons.ArrowDownIcon} label={t.step.down} off={!canSink} onClick={() => list.shift(id, 1)} />
+          <IconButton icon={icons.ArrowUpIcon} label={t.step.up} off={!canMoveUp} onClick={() => list.shift(id, -1)} />
+          <IconButton
+            icon={icons.ArrowDownIcon}
+            label={t.step.down}
+            off={!canMoveDown}
+            onClick={() => list.shift(id, 1)}
+          />
           <IconButton icon={icons.CommentIcon} label={t.step.comment} onClick={onComment} />
           <IconButton icon={icons.TrashIcon} label={t.step.delete} onClick={() => list.remove(id)} />
         </>
@@ -54,8 +59,8 @@ export function StepToolbar(props: ToolbarProps): ReactNode {
       >
         {editable && <MenuItem icon={icons.EditIcon} label={t.step.edit} action={() => list.setEditing(id)} />}
         <MenuItem icon={icons.CommentIcon} label={t.step.comment} action={onComment} />
-        {canRise && <MenuItem icon={icons.ArrowUpIcon} label={t.step.up} action={() => list.shift(id, -1)} />}
-        {canSink && <MenuItem icon={icons.ArrowDownIcon} label={t.step.down} action={() => list.shift(id, 1)} />}
+        {canMoveUp && <MenuItem icon={icons.ArrowUpIcon} label={t.step.up} action={() => list.shift(id, -1)} />}
+        {canMoveDown && <MenuItem icon={icons.ArrowDownIcon} label={t.step.down} action={() => list.shift(id, 1)} />}
         <MenuSeparator />
         {!isFinished(step) && (
           <>

@@ -16,7 +16,7 @@ import type { ListActions } from "./step-actions.tsx";
 import { StepRow, type StepRowProps } from "./step-row.tsx";
 
 const DRAG = { activationConstraint: { distance: 4 } };
-/** The list says where a step went, in the user's language. */
+/** Turns off the drag library's English announcements. The list announces moves itself, in the user's language. */
 const SILENT = {
   announcements: { onDragStart: quiet, onDragOver: quiet, onDragEnd: quiet, onDragCancel: quiet },
   screenReaderInstructions: { draggable: "" },
@@ -64,8 +64,8 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
                 earlier={editing === step.id ? steps.slice(0, index) : undefined}
                 editable={isEditable(plan, step)}
                 movable={isMovable(plan, step)}
-                canRise={isMovable(plan, step) && isMovable(plan, steps[index - 1])}
-                canSink={isMovable(plan, step) && isMovable(plan, steps[index + 1])}
+                canMoveUp={isMovable(plan, step) && isMovable(plan, steps[index - 1])}
+                canMoveDown={isMovable(plan, step) && isMovable(plan, steps[index + 1])}
                 list={list}
               />
             ))}
@@ -110,7 +110,7 @@ function useListActions(
   return { ...actions, announcement };
 }
 
-/** Leaving the box adds the step too, so that Implement cannot miss it. */
+/** Moving the focus out of the box also adds the step, so that Implement cannot miss it. */
 function AddStep(): ReactNode {
   const session = useSession();
   const unsent = useUnsent(`${session.id}:new step`);

@@ -9,10 +9,10 @@ import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { StepEditor } from "./editor.tsx";
 import { Literals } from "./limits.tsx";
-import { CommentBox, type Freedoms, type ListActions, Recovery, StepToolbar } from "./step-actions.tsx";
+import { CommentBox, type ListActions, Recovery, type StepAbilities, StepToolbar } from "./step-actions.tsx";
 import { StepResult } from "./step-result.tsx";
 
-export interface StepRowProps extends Freedoms {
+export interface StepRowProps extends StepAbilities {
   step: Step;
   number: number;
   record?: StepRecord;
@@ -151,7 +151,7 @@ function Description({ step: { details, files, check }, after }: { step: Step; a
           )}
           {after && (
             <li>
-              <icons.BranchIcon /> {after}
+              <icons.ParallelIcon /> {after}
             </li>
           )}
         </ul>

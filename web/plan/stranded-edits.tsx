@@ -7,7 +7,7 @@ import { useSession } from "../state/session.ts";
 import { Button } from "../ui/button.tsx";
 import { WarningIcon } from "../ui/icons.ts";
 
-/** Unsaved edits that no longer fit the plan. Only the user may let them go. */
+/** Unsaved edits that no longer fit the plan. They are kept until the user drops them. */
 export function StrandedEdits({ draft }: { draft: Draft }): ReactNode {
   if (draft.stranded.length === 0) return null;
   return (

@@ -32,7 +32,7 @@ export function isDirty({ edits, stranded }: Draft): boolean {
   return edits.length + stranded.length > 0;
 }
 
-/** Random, so that it cannot meet an id that a newer revision hands out in the meantime. */
+/** Random, so that it cannot collide with an id that a newer revision assigns in the meantime. */
 export function draftStepId(): string {
   return `s-${crypto.randomUUID().slice(0, 6)}`;
 }

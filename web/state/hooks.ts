@@ -17,14 +17,14 @@ export function useLoaded<T>(load: () => Promise<T>): Loaded<T> {
   const [result, setResult] = useState<Omit<Loaded<T>, "reload">>({});
   const [round, setRound] = useState(0);
   // Answers can overtake each other, and an older one must not replace a newer.
-  const turns = useRef({ asked: 0, shown: 0 });
+  const loads = useRef({ asked: 0, shown: 0 });
   const link = useObservable(connection);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `round` and `link` are there to trigger it
   useEffect(() => {
-    const turn = ++turns.current.asked;
+    const nth = ++loads.current.asked;
     const show: typeof setResult = (next) => {
-      if (turn < turns.current.shown) return;
-      turns.current.shown = turn;
+      if (nth < loads.current.shown) return;
+      loads.current.shown = nth;
       setResult(next);
     };
     load().then(

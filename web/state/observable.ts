@@ -28,7 +28,10 @@ export function useObservable<T>(value: Observable<T>): T {
   return useSyncExternalStore(value.subscribe, value.get);
 }
 
-/** One that survives a reload and is shared between tabs. Where storage is off or full, it lasts for this page. */
+/**
+ * An observable that survives a reload and is shared between tabs. Where storage is off or full, it lasts for this
+ * page.
+ */
 export function keptObservable<T>(name: string, schema: z.ZodType<T>, empty: T): Observable<T> {
   const key = `waymark:${name}`;
   const read = (): T => attempt(() => schema.parse(JSON.parse(localStorage.getItem(key) ?? ""))) ?? empty;

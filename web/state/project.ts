@@ -9,7 +9,7 @@ const REFRESH_MS = 2000;
 export interface OpenProject {
   api: Api;
   details?: Project;
-  /** Why the details cannot be had. */
+  /** Why the details could not be loaded. */
   error?: string;
   reload(): void;
   reloadSessions(): void;

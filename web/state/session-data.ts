@@ -6,13 +6,13 @@ export interface StepName {
   number: number;
   title: string;
   /** Whether it last ran beside other steps. */
-  branch?: boolean;
+  parallel?: boolean;
 }
 
 /** All that the page knows of a session: a fold over its events. */
 export interface SessionData {
   loaded: boolean;
-  /** Why the events cannot be had. */
+  /** Why the events could not be loaded. */
   failure?: { message: string; gone: boolean };
   view: SessionView;
   items: TranscriptItem[];
@@ -45,7 +45,7 @@ function foldNames(known: SessionData["steps"], events: AgentEvent[]): SessionDa
         names.set(id, { ...names.get(id), number: index + 1, title });
     } else {
       const name = names.get(event.step);
-      if (name) names.set(event.step, { ...name, branch: event.branch });
+      if (name) names.set(event.step, { ...name, parallel: event.branch });
     }
   }
   return names;

@@ -46,7 +46,9 @@ export class OpenSession {
     return () => stop.abort();
   }
 
-  /** Resolves once the page shows what the command did. Commands arrive in order, but Stop waits for none. */
+  /**
+   * Resolves once the page shows what the command did. Commands are sent in order, except Stop, which skips the queue.
+   */
   async send(command: Command): Promise<void> {
     const post = (): ReturnType<Api["send"]> => this.api.send(this.id, command);
     const { seq } = await (command.type === "interrupt" ? post() : this.#inTurn(post));

@@ -1,6 +1,6 @@
 import { Component, type ReactNode } from "react";
 
-/** Keeps a part that cannot be drawn from taking the page with it. */
+/** An error boundary: a part that fails to render does not break the rest of the page. */
 export class Boundary extends Component<{ fallback: ReactNode; children: ReactNode }, { failed: boolean }> {
   override state = { failed: false };
 

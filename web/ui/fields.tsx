@@ -9,7 +9,7 @@ interface TextAreaProps extends ComponentProps<"textarea"> {
 /** Grows with its text: an unseen copy of the text gives the wrapper its height. */
 export function TextArea({ onEnter, onKeyDown, className = "", ...props }: TextAreaProps): ReactNode {
   const handleKey = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
-    // While an input method composes, its keys are its own.
+    // While an input method is composing, Enter belongs to it and must not submit.
     if (event.nativeEvent.isComposing) return;
     onKeyDown?.(event);
     if (!onEnter || event.defaultPrevented || event.key !== "Enter" || event.shiftKey) return;

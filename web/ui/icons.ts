@@ -39,7 +39,7 @@ export { default as SearchIcon } from "lucide-react/dist/esm/icons/search.mjs";
 export { default as ShieldIcon } from "lucide-react/dist/esm/icons/shield-alert.mjs";
 export { default as VerifiedIcon } from "lucide-react/dist/esm/icons/shield-check.mjs";
 export { default as SkipIcon } from "lucide-react/dist/esm/icons/skip-forward.mjs";
-export { default as BranchIcon } from "lucide-react/dist/esm/icons/split.mjs";
+export { default as ParallelIcon } from "lucide-react/dist/esm/icons/split.mjs";
 export { default as StopIcon } from "lucide-react/dist/esm/icons/square.mjs";
 export { default as NewSessionIcon } from "lucide-react/dist/esm/icons/square-pen.mjs";
 export { default as TerminalIcon } from "lucide-react/dist/esm/icons/terminal.mjs";

@@ -19,7 +19,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
   );
 });
 
-/** Children are spread, since their place is their identity. */
+/** Children are spread as arguments, so that they need no React keys. */
 function element(type: string | typeof Fragment, props: object | null, children: ReactNode[]): ReactNode {
   return createElement(type, props, ...children);
 }
@@ -41,7 +41,7 @@ function drawToken(token: MarkedToken, depth: number): ReactNode {
     case "paragraph":
       return <p>{draw(token.tokens, depth)}</p>;
     case "heading":
-      // The page has the first two levels.
+      // Headings are shifted down, since the page itself uses h1 and h2.
       return element(`h${Math.min(token.depth + 2, 6)}`, null, [draw(token.tokens, depth)]);
     case "strong":
     case "em":

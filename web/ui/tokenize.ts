@@ -1,11 +1,11 @@
 import { Lexer, type Token, Tokenizer } from "marked";
 
 const MAX_LENGTH = 100_000;
-/** In characters searched. Past it, emphasis stays as it was typed. */
+/** How many characters may be searched for closing `*` marks. Past that, emphasis stays as it was typed. */
 const EMPHASIS_BUDGET = 3_000_000;
 
 /** Each `*` searches the rest of its paragraph for a partner, so a model stuck in a loop could hold up the page for minutes. */
-class ThriftyTokenizer extends Tokenizer {
+class BoundedTokenizer extends Tokenizer {
   #budget = EMPHASIS_BUDGET;
 
   override emStrong(...args: Parameters<Tokenizer["emStrong"]>): ReturnType<Tokenizer["emStrong"]> {
@@ -19,7 +19,7 @@ class ThriftyTokenizer extends Tokenizer {
 export function tokenize(text: string): Token[] | undefined {
   if (text.length > MAX_LENGTH) return undefined;
   try {
-    return Lexer.lex(text, { gfm: true, breaks: true, tokenizer: new ThriftyTokenizer() });
+    return Lexer.lex(text, { gfm: true, breaks: true, tokenizer: new BoundedTokenizer() });
   } catch {
     // Thousands of nested quotes overflow the stack.
     return undefined;

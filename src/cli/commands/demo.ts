@@ -58,7 +58,7 @@ async function apply({ flags, signal }: Context, planning: Planning): Promise<nu
   return code;
 }
 
-/** A model that replied and did badly is not replaced: that is its result. */
+/** The script replaces only a model that could not be reached. One that replied and did badly keeps its result. */
 function hadNoModel({ outcome, usage, requests, cause }: RunResult): boolean {
   if (outcome === "waiting") return requests[0]?.kind === "download";
   return cause === "settings" || (outcome === "failed" && usage.output === 0);

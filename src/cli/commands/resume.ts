@@ -24,7 +24,7 @@ export const resume: Handler = async (words, flags) => {
 
     const approve = flags.reject ? false : flags.approve;
     const asked = { message: message || undefined, approve, retry: flags.retry, skip: flags.skip };
-    if (Object.values(asked).every((value) => value === undefined) && isAtRest(view)) {
+    if (Object.values(asked).every((value) => value === undefined) && hasNothingToResume(view)) {
       const code = await sayNothingToDo(job, view);
       if (!flags.session) tell(...unfinishedLines(await context.agent.sessions(), flags));
       return code;
@@ -44,8 +44,10 @@ function stepCommand({ retry, skip }: Flags): Command | undefined {
   return skip === undefined ? undefined : { type: "skip", step: skip };
 }
 
-/** An undo or an edit can give a session that ended well more to do. */
-function isAtRest({ outcome, plan, requests }: SessionView): boolean {
+/**
+ * Whether there is nothing to resume. The outcome alone cannot tell: an undo or an edit can reopen a completed plan.
+ */
+function hasNothingToResume({ outcome, plan, requests }: SessionView): boolean {
   if (requests.length > 0 || plan?.status === "stopped") return false;
   return outcome === undefined || outcome === "completed" || outcome === "planned";
 }
@@ -60,7 +62,7 @@ function sayNothingToDo(job: Job, { plan }: SessionView): Promise<number> {
   );
 }
 
-/** Another process is making the run, so what the user says is handed to it. */
+/** The session is running in another process, so the message or the decision is sent to that process. */
 async function steer(session: Session, view: SessionView, message: string, flags: Flags): Promise<number> {
   const commands = steering(view, message, flags);
   if (commands.length === 0) {

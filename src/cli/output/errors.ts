@@ -9,7 +9,7 @@ export function reportFailure(error: unknown, args: string[]): number {
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const code = codeOf(error);
   const message = error instanceof CommanderError ? usageMessage(error) : messageOf(error);
-  // The command names a revision only when it applies one, so this is how a user gets past a stale one.
+  // Only applying a plan can fail as `stale`, so the hint says how to read and apply the latest revision.
   tell(
     styled("red", message),
     ...(code === "stale" ? ["Read it with waymark show, and start it with waymark apply."] : []),
@@ -28,7 +28,7 @@ function usageMessage({ message }: CommanderError): string {
   return `${cause.charAt(0).toUpperCase()}${cause.slice(1)}. ${guess ?? "See waymark --help."}`;
 }
 
-/** Read from the words themselves, since it may be their parsing that failed. */
+/** Looks for `--json` in the raw arguments, since parsing them may be what failed. */
 function wantsJson(args: string[]): boolean {
   return args.find((word) => word === "--json" || word === "--") === "--json";
 }

@@ -92,7 +92,7 @@ function fileLines(files: ChangedFile[]): Line[] {
   return [...describeFiles(files.slice(0, FILES_SHOWN)), ...more].map((line) => styled("dim", line));
 }
 
-/** What follows it is advice for the model. */
+/** The rest of the output is advice for the model, and is not shown. */
 function firstSentence(output: string): string {
   return headline(output, 300).replace(/(?<=\.) \p{Lu}.*/u, "");
 }

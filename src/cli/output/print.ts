@@ -8,7 +8,7 @@ export type Line = string | { text: string; style: Style };
 
 let lostOutput: Error | undefined;
 
-/** A reader that goes away, as `head` does, is no failure. Any other lost result is. */
+/** Records failed writes to stdout. A closed pipe, as after `| head`, does not count as a failure. */
 export function watchOutput(): void {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") lostOutput ??= error;
@@ -35,7 +35,9 @@ export function tell(...lines: Line[]): void {
   write(process.stderr, lines);
 }
 
-/** One line of JSON on stdout. What `JSON.stringify` leaves for a terminal or a line reader to act on is escaped too. */
+/**
+ * One line of JSON on stdout. It also escapes the control characters and line separators that `JSON.stringify` leaves.
+ */
 export function printJson(value: unknown): void {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   process.stdout.write(`${JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped)}\n`);
@@ -49,7 +51,7 @@ export function warning(text: string): Line {
   return styled("yellow", `Warning: ${text}`);
 }
 
-/** Every line of the text moves in, so none of a model's lines can pass for one of ours. */
+/** Indents every line of the text, so that no line from a model can be mistaken for one of Waymark's. */
 export function indent(lines: Line[], depth = 2): Line[] {
   const shift = (text: string): string => text.replace(/^(?=.)/gm, " ".repeat(depth));
   return lines.map((line) => (typeof line === "string" ? shift(line) : { ...line, text: shift(line.text) }));

@@ -55,7 +55,7 @@ export class Progress {
     if (!this.#held) this.#status.begin(activity(event, call));
   }
 
-  /** Says whose lines follow, where steps run side by side or one is taken up again. */
+  /** A heading for the step whose lines follow, where steps run in parallel or one is resumed. */
   #changeOfStep(event: SessionEvent, view: SessionView): Line[] {
     const step = "step" in event ? event.step : undefined;
     if (!step || step === this.#lastStep) return [];

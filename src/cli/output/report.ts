@@ -27,7 +27,10 @@ const BOXES: Record<StepStatus, string> = {
   skipped: "[-]",
 };
 
-/** What Agent mode has done: each step, what proves it, what it changed, and what nobody looked at. */
+/**
+ * The report of Agent mode: each step, the check that verified it, what it changed, and amendments that `--yes`
+ * accepted.
+ */
 export function reportLines(result: RunResult, revisions: Revision[]): Line[] {
   const { records, output, usage } = result;
   const plan = result.plan?.status === "ready" ? undefined : result.plan;

@@ -1,6 +1,6 @@
 import type { Flags } from "../flags.ts";
 
-/** Flags that hold for the rest of the work, and so belong in the command that goes on with it. */
+/** Flags that apply to the rest of the work, and so are repeated in the suggested next command. */
 const LASTING = [
   "cwd",
   "model",

@@ -23,7 +23,7 @@ export async function askInPlace(request: RequestBody, signal: AbortSignal): Pro
   }
 }
 
-/** What was typed before the request could be seen is no answer to it. */
+/** Discards input that was typed before the request was shown, so that it cannot answer it. */
 async function dropTypeAhead(): Promise<void> {
   const drop = (): void => {};
   process.stdin.setRawMode(true).on("data", drop).resume();

@@ -3,7 +3,7 @@
  * libraries make take minutes over `*a*a*a*a*a*a*b`. Here each piece is applied once, to all the places reached so far.
  */
 
-/** From the places in a path where a piece may start, those where it may end. Both are in rising order. */
+/** Maps the offsets in a path where a piece may start to those where it may end. Both are in rising order. */
 type Piece = (path: string, starts: number[]) => number[];
 
 const TOKEN = new RegExp(
@@ -28,7 +28,7 @@ const CLASSES: Record<string, string> = {
 /** Braces that lie deeper are plain text. */
 const MAX_NESTING = 20;
 
-/** Takes `*`, `**`, `?`, `[a-z]`, `{a,b}`, `@(a|b)` and its kin, and `\` before what stands for itself. Dots are not special. */
+/** Supports `*`, `**`, `?`, `[a-z]`, `{a,b}`, extglobs such as `@(a|b)`, and `\` as an escape. Dots are not special. */
 export function compileGlob(glob: string): (path: string) => boolean {
   const whole = sequenceOf(glob);
   return (path) => whole(path, [0]).at(-1) === path.length;

@@ -35,7 +35,8 @@ export function widens(was: Limits, now: Limits): boolean {
     contains(before.only, after.only) &&
     contains(after.never, before.never) &&
     coversCommands(now.never_run, was.never_run) &&
-    // Consent is for a prefix as it was shown, so not even a longer one is taken on trust.
+    // The user consented to each prefix exactly as shown, so any new one counts as wider, even a longer form of an old
+    // one.
     (now.outside ?? []).every((prefix) => was.outside?.includes(prefix))
   );
 }

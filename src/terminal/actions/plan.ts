@@ -18,7 +18,7 @@ export function offerStart(ui: Ui): void {
   const { revision } = plan;
   ui.offer({
     title: "Implement this plan?",
-    // Starting grants these, so they stand whole beside the choice.
+    // Starting the plan lets these commands out of the sandbox, so they are shown in full beside the choice.
     body: (width) => describeLimits({ outside: plan.limits.outside }).flatMap((line) => wrap(line, width, warning)),
     items: [
       { label: "In this session", pick: () => implement(ui, revision) },
@@ -58,7 +58,7 @@ export function selectSteps(ui: Ui): void {
   ui.selected = (steps.find((step) => !isFinished(step)) ?? steps[0])?.id;
 }
 
-/** A key while a step is selected. It acts on the plan as the keys before it left it. */
+/** Handles a key while a step is selected. It reads the plan after earlier keys have taken effect. */
 export async function pressOnStep(ui: Ui, key: string): Promise<void> {
   const plan = needPlan(ui.thread.view.plan);
   const index = plan.steps.findIndex((step) => step.id === ui.selected);

@@ -43,7 +43,7 @@ export async function offerUnfinished(ui: Ui, sessions: SessionSummary[]): Promi
   });
 }
 
-/** Only a start leaves Plan mode, so from there a stopped plan is offered again. */
+/** Resuming does not leave Plan mode, so in that mode the user is offered to start the stopped plan instead. */
 export async function resume(ui: Ui): Promise<void> {
   const { plan, mode } = ui.thread.view;
   if (plan?.status === "stopped" && mode !== "agent") offerStart(ui);

@@ -15,7 +15,7 @@ type Item<Kind> = Extract<TranscriptItem, { kind: Kind }>;
 
 export interface ItemContext {
   width: number;
-  /** Show all output, where only its start would be. */
+  /** Show all of the output, not its folded form. */
   unfolded: boolean;
   /** The plan as it was at the time. */
   plan: Plan | undefined;

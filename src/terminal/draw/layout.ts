@@ -9,24 +9,27 @@ import { dim, MODE_PAINT } from "./style.ts";
 export interface Dock {
   view: SessionView;
   activity: Activity;
-  /** The id of the step that has the keys. */
+  /** The id of the selected step, which the keys act on. */
   selected: string | undefined;
   /** Whether the whole plan stands right above, so that its steps need no repeating. */
   planAbove: boolean;
   menu: Menu | undefined;
   input: Input;
   model: string | undefined;
-  /** In place of the footer. */
+  /** Shown in place of the footer. */
   hint: string | undefined;
 }
 
 const STEP_KEYS = "↑↓ select · J/K move · d delete · enter more · esc back";
-/** For the blank lines between the parts, and the last line of the conversation. */
+/** Rows kept for the blank lines between the parts, and for the last line of the conversation. */
 const SPARE_ROWS = 4;
-/** Of the height, unless a step is selected. */
+/** The largest share of the height that the plan may take, unless a step is selected. */
 const PLAN_SHARE = 0.4;
 
-/** The plan takes the rows that the rest leaves: a change to a line that has scrolled away would repaint everything. */
+/**
+ * The plan gets only the rows that are left, so the dock fits on screen: changing a line that has scrolled away would
+ * repaint everything.
+ */
 export function drawDock(dock: Dock, width: number, height: number): string[] {
   const { view, selected } = dock;
   const activity = view.running && view.requests.length === 0 ? dock.activity.draw(view, width) : [];
@@ -40,7 +43,7 @@ export function drawDock(dock: Dock, width: number, height: number): string[] {
   return [...(parts.length > 0 ? parts : [""]), ...input];
 }
 
-/** What is left of the dock once the user has gone. */
+/** What stays on screen in place of the dock after the user leaves. */
 export function drawFarewell({ plan }: SessionView, width: number, height: number): string[] {
   return plan ? ["", ...drawPanel(plan, { width, rows: height - SPARE_ROWS })] : [];
 }

@@ -32,7 +32,7 @@ export function cut(line: string, width: number): string {
   return visibleWidth(line) > width ? truncateToWidth(line, width, "…") : line;
 }
 
-/** One line with both parts, where it is the left one that gives way. */
+/** One line with both parts. The left one is cut if they do not fit. */
 export function beside(left: string, right: string, width: number): string {
   return right ? `${cut(left, width - visibleWidth(right) - 1)} ${right}` : cut(left, width);
 }

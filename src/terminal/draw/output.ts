@@ -18,7 +18,7 @@ export interface Fold {
 
 const DIFF_PAINT: Record<string, Paint> = { "+": good, "-": bad, "@": accent };
 const MODE_NOTES: Record<string, string> = { "new file": " (new)", "deleted file": " (deleted)" };
-/** Of one folded row, such as a line of minified code. */
+/** The most characters shown of one folded row, such as a line of minified code. */
 const LONGEST_ROW = 500;
 
 export function textRows(text: string, paint: Paint): Row[] {
@@ -30,7 +30,10 @@ export function textRows(text: string, paint: Paint): Row[] {
     : [];
 }
 
-/** A diff in git's form, with each file's header reduced to its path. `known` is a path that needs no saying. */
+/**
+ * A diff in git's form, with each file's header reduced to its path. `known` is a path that is already shown, and is
+ * left out.
+ */
 export function diffRows(diff: string, known?: unknown): Row[] {
   return splitDiff(diff).flatMap((file) => {
     const rows = textRows(file, dim).map(({ text }) => ({ text, paint: DIFF_PAINT[text.charAt(0)] ?? dim }));

@@ -66,8 +66,8 @@ function isOver(plan: Plan): boolean {
 
 function drawHeader(plan: Plan, width: number): string {
   const running = plan.status === "in_progress" ? plan.steps.filter((step) => step.status === "in_progress").length : 0;
-  const facts = [describeProgress(plan), ...(running > 1 ? [`${running} side by side`] : [])];
-  return beside(bold(oneLine(plan.title || "Plan")), dim(`· ${facts.join(" · ")}`), width);
+  const remarks = [describeProgress(plan), ...(running > 1 ? [`${running} side by side`] : [])];
+  return beside(bold(oneLine(plan.title || "Plan")), dim(`· ${remarks.join(" · ")}`), width);
 }
 
 function drawSteps(plan: Plan, [start, end]: [number, number], options: PanelOptions): string[] {

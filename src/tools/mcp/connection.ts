@@ -35,7 +35,9 @@ export interface ConnectionOptions {
   callSeconds: number;
 }
 
-/** One server. Its methods reject with a clause that says why. After a crash, the next call starts it again. */
+/**
+ * The connection to one server. Errors are phrases for use inside a sentence. After a crash, the next call restarts it.
+ */
 export class Connection {
   private client: Promise<Client> | undefined;
   private transport: Transport | undefined;
@@ -152,7 +154,7 @@ function transportFor(server: McpServer, { cwd, env }: ConnectionOptions, sse: b
   return new Http(new URL(server.url), options);
 }
 
-/** Stops waiting for work that cannot be stopped itself. */
+/** Stops waiting after a time-out or an abort. The work itself cannot be cancelled, and goes on. */
 function within<Value>(ms: number, work: Promise<Value>, signal?: AbortSignal): Promise<Value> {
   return new Promise((settle, reject) => {
     const abort = (): void => reject(signal?.reason);

@@ -12,7 +12,9 @@ const resultSchema = z.object({
   isError: z.boolean().nullish(),
 });
 
-/** A server's answer as bounded text. What is not text is named, and left out. */
+/**
+ * A server's answer as text of limited length. Other content, such as an image, is replaced by a note that names it.
+ */
 export function toolResult(answer: unknown): ToolResult {
   const result = resultSchema.safeParse(answer).data;
   if (!result) return { ok: false, text: `The answer is not a tool result: ${clip(JSON.stringify(answer), 2000)}` };

@@ -8,7 +8,10 @@ import { headline } from "../../text/text.ts";
 
 const WRAPPER = "arguments";
 const LOOK_AHEAD = ["progress", "next_moves"];
-/** At the root, providers refuse these, or they would apply to the look-ahead too. */
+/**
+ * Keywords that cannot stay at a schema's root: providers refuse them, or they would constrain the look-ahead's fields
+ * too.
+ */
 const NOT_PLAIN = [
   ...["anyOf", "oneOf", "allOf", "not", "if", "enum", "const", "$ref"],
   ...["patternProperties", "propertyNames", "minProperties", "maxProperties"],
@@ -17,7 +20,7 @@ const INTO_DEFINITIONS = /^#\/(\$defs|definitions)\//;
 
 /** How a tool's own schema, which may be any JSON Schema, is put to the model. */
 export interface ArgumentShape {
-  /** A plain object that has room for the look-ahead. */
+  /** A plain object schema, to which the look-ahead's fields can be added. */
   schema: JsonSchema;
   /** What the server gets for the model's arguments. */
   unwrap(args: Record<string, unknown>): unknown;
@@ -49,7 +52,10 @@ function isPlain(schema: JsonSchema): boolean {
   return !isMap && !refersToItself && !clashes && !NOT_PLAIN.some((keyword) => keyword in schema);
 }
 
-/** Definitions stay at the root, where providers look for them; other references follow the schema down. */
+/**
+ * Nests the schema under one property. Definitions stay at the root, where providers look for them; other references
+ * are rewritten to point into the nested schema.
+ */
 function wrapped(schema: JsonSchema): JsonSchema {
   const moved = (key: string, value: unknown): unknown =>
     key === "$ref" && typeof value === "string" && !INTO_DEFINITIONS.test(value)
@@ -71,7 +77,7 @@ function problemsWith(schema: JsonSchema, value: unknown): string | undefined {
     const { errorMessage } = validator.getValidator(structuredClone(schema))(value);
     return errorMessage && headline(errorMessage, 1000);
   } catch {
-    // The schema is broken, or refers to one elsewhere. The server is the judge then.
+    // The schema is broken, or refers to an external one, so validation is left to the server.
     return undefined;
   }
 }

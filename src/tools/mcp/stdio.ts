@@ -8,7 +8,7 @@ import { codeOf } from "../../workspace/files/errors.ts";
 const GRACE_MS = 250;
 const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 const KEPT_STDERR = 4000;
-/** Kills a process group once its own input ends, which happens however Waymark ends. */
+/** Kills a process group when its own standard input closes, which happens even if Waymark is killed. */
 const WATCHDOG = 'read _; kill -s KILL -- "-$1"';
 
 export interface Launch {
@@ -66,7 +66,7 @@ export class ProcessTransport implements Transport {
       stdio: ["pipe", "ignore", "ignore"],
       detached: true,
     });
-    // A broken pipe means that the process is gone, and its end is what gets reported.
+    // A broken pipe means that the process has exited, and the exit is reported instead.
     for (const pipe of [child.stdin, watchdog.stdin]) pipe.on("error", () => {});
     child.stdout.on("data", (chunk: Buffer) => this.receive(chunk));
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -94,7 +94,7 @@ export class ProcessTransport implements Transport {
     for (let message = this.nextMessage(); message; message = this.nextMessage()) this.onmessage?.(message);
   }
 
-  /** Servers log to their standard output by mistake, so a line that is no message is passed over. */
+  /** Skips lines that are not messages, since some servers log to their standard output by mistake. */
   private nextMessage(): JSONRPCMessage | null {
     for (;;) {
       try {

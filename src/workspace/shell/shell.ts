@@ -87,7 +87,7 @@ export class Shell implements Commands {
     if (!(sandbox instanceof NoSandbox)) return this.#launcher.inside(sandbox, command, keep, this.#secrets, options);
     const obstacle = await this.whyNotReadOnly(command, this.#secrets);
     if (obstacle) return { status: { kind: "refused", obstacle }, output: "" };
-    return this.#launcher.bare((await syntax()).TAMED_GIT + command, options);
+    return this.#launcher.bare((await syntax()).READ_ONLY_GIT + command, options);
   }
 
   /** Ends every process of the run. */

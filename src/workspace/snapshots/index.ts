@@ -36,7 +36,9 @@ export function openSnapshots(options: { root: string; state: string; env: NodeJ
   });
 }
 
-/** The snapshot half of the `Workspace` port, which has the contracts, for the project or for one copy of it. */
+/**
+ * Implements the snapshot methods of the `Workspace` port, for the project or for one copy. The port documents them.
+ */
 export class Snapshots {
   private warmUp: Promise<unknown> | undefined;
   private copying = Promise.resolve();
@@ -105,10 +107,11 @@ export class Snapshots {
     const dir = join(folder, "tree");
     const copy = await checkOut(disk, snapshot, dir);
     const ignored = await ignoredPaths(disk, snapshot);
-    // The sandbox makes mount points for them in the copy, and the ignore file that hid them may be one of them.
+    // These paths are ignored explicitly: the sandbox makes mount points for them in the copy, and the ignore file that
+    // hid them may itself be ignored, and so missing from the copy.
     const rules = alsoIgnoring(snapshot.baseline.rules, ignored);
     const tree = new Tree(copy, join(folder, "baselines"), async () => rules);
-    // A snapshot that ended later would save its baseline there, and so make the folder again.
+    // Waits for any snapshot under way, which would otherwise recreate the folder when it saves its baseline.
     const remove = (): Promise<void> => tree.idle().then(() => removeFolder(folder));
     return { dir, ignored, snapshots: new Snapshots(tree, this.state, remove) };
   }

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 
-// A file's name is bytes. In a name that is not UTF-8, each high byte stands as a lone surrogate, which JSON keeps.
+// File names are bytes. In one that is not UTF-8, each high byte is mapped to a lone surrogate, which survives JSON.
 const STRAY = 0xdc00;
 const STRAY_BYTE = /[\udc80-\udcff]/u;
 

@@ -5,7 +5,7 @@ import type { Launch } from "../job.ts";
 import { existing, findProgram, isWithin, statOf } from "../paths.ts";
 import { discardedIn } from "./discarded.ts";
 import { Holder, type Overlay, SCRATCH } from "./holder.ts";
-import { approaches, type Mount, mountArguments, mountOver, pinArguments } from "./mounts.ts";
+import { type Mount, mountArguments, mountOver, pinArguments, tmpParentMounts } from "./mounts.ts";
 import { formatOf, PLACEHOLDERS } from "./placeholders.ts";
 import { cacheFolders, cachesInHome, privateCaches } from "./places.ts";
 import { type Copy, NoSandbox, type Policy, type Sandbox, type SandboxedLaunch, type ShellConfig } from "./sandbox.ts";
@@ -50,7 +50,7 @@ export class Bubblewrap implements Sandbox {
 
   async enter(argv: string[], env: Env, policy: Policy): Promise<SandboxedLaunch> {
     const { root, home, copy } = this.config;
-    this.#surroundings ??= this.#surround();
+    this.#surroundings ??= this.#homeAndToolMounts();
     const surroundings = await this.#surroundings;
     const overlay = policy.keep ? undefined : await this.holder.overlay(copy?.dir ?? root);
     const shown = [...SYSTEM, ...surroundings, ...(await this.#project(policy, overlay))];
@@ -58,7 +58,7 @@ export class Bubblewrap implements Sandbox {
     const args = [
       ...["--unshare-ipc", "--seccomp", "4", "--ro-bind", "/", "/"],
       ...(policy.keep && !copy ? pinArguments(root, [...policy.readOnly, ...policy.hidden]) : []),
-      ...mountArguments([...(isWithin(root, "/tmp") ? [] : approaches(mounts)), ...mounts]),
+      ...mountArguments([...(isWithin(root, "/tmp") ? [] : tmpParentMounts(mounts)), ...mounts]),
     ];
     const caches = mountOver(mounts, home)?.kind === "write" ? {} : privateCaches("/tmp");
     return {
@@ -72,7 +72,10 @@ export class Bubblewrap implements Sandbox {
     };
   }
 
-  /** For a branch's command that may leave the sandbox: the machine as it is, but for the copy in the project's place. */
+  /**
+   * For a parallel step's command that is allowed outside the sandbox: nothing is restricted, but the copy is mounted
+   * at the project's path.
+   */
   async enterCopy(argv: string[], env: Env, policy: Policy): Promise<Launch> {
     const mounts = await this.#project(policy, undefined);
     const inProject = mounts.filter(({ target }) => isWithin(this.config.root, target));
@@ -114,8 +117,11 @@ export class Bubblewrap implements Sandbox {
     };
   }
 
-  /** The home folder and the caches, writable for the run alone, and the tools that the private `/tmp` would hide. */
-  async #surround(): Promise<Mount[]> {
+  /**
+   * The mounts outside the project: the home folder and the caches, whose writes last only for the run, and the tools
+   * that the private `/tmp` would hide.
+   */
+  async #homeAndToolMounts(): Promise<Mount[]> {
     const { root, home, env, path } = this.config;
     const outside = (folder: string): boolean => !isWithin(root, folder) && !isWithin(folder, "/tmp");
     const tools = existing(path.map((folder) => (basename(folder) === "bin" ? dirname(folder) : folder)));
@@ -150,7 +156,7 @@ export class Bubblewrap implements Sandbox {
     ];
   }
 
-  /** Lends the copy the project's ignored folders as overlays. An ignored file or link is simply copied. */
+  /** Mounts the project's ignored folders in the copy as overlays. An ignored file or link is simply copied. */
   async #borrow({ dir, ignored }: Copy): Promise<Mount[]> {
     const folders: string[] = [];
     for (const path of ignored) {
@@ -166,7 +172,7 @@ export class Bubblewrap implements Sandbox {
     return Promise.all(folders.map((folder) => this.#throwAway(folder)));
   }
 
-  /** False for a path of the real project that a branch's copy lacks: a mount there would bring it into being. */
+  /** False for a path of the real project that the copy lacks: mounting something there would create it. */
   #inView(path: string): boolean {
     const { root, copy } = this.config;
     if (!copy || !isWithin(root, path) || copy.ignored.some((lent) => isWithin(resolve(root, lent), path))) return true;

@@ -5,8 +5,8 @@ const CLOSE_ON_EXEC = 0o2000000;
 let closing: string | undefined;
 
 /**
- * Bash that closes the descriptors which Waymark was started with and would pass on. One that leads to a file or a
- * socket would be a way through the sandbox's walls. Usually there are none, and this is empty.
+ * Bash code that closes the file descriptors which Waymark inherited and would pass on. An open file or socket would
+ * let a command bypass the sandbox. Usually there are none, and this is empty.
  */
 export function closeInherited(): string {
   closing ??= entriesOf("/proc/self/fdinfo")

@@ -8,7 +8,7 @@ import { repositoryPaths } from "./repositories.ts";
 import type { Policy, ShellConfig } from "./sandbox.ts";
 import { Survey } from "./survey.ts";
 
-/** Each costs a mount in every command. The shallowest come first. */
+/** Each hidden secret file costs a mount in every command. The shallowest come first. */
 const MAX_SECRETS = 100;
 
 /** Works out, before each command, what the sandbox must protect. */
@@ -16,8 +16,8 @@ export class Guard {
   readonly #survey: Survey;
   /** Whether each secret file met so far is to be hidden. */
   readonly #verdicts = new Map<string, boolean>();
-  /** When sandboxed commands ran that could write the project. */
-  readonly #spells: { from: number; to: number }[] = [];
+  /** The periods in which sandboxed commands could write to the project. */
+  readonly #commandPeriods: { from: number; to: number }[] = [];
 
   constructor(private readonly config: ShellConfig) {
     this.#survey = new Survey(config.root, config.state);
@@ -27,13 +27,13 @@ export class Guard {
   async policy(keep: boolean, granted: string[]): Promise<Policy & { secrets: string[] }> {
     const { root } = this.config;
     if (keep) this.#makeSettingsFolders();
-    const landmarks = await this.#survey.landmarks();
-    await this.#judge(landmarks.secrets.filter((path) => !this.#verdicts.has(path)));
+    const found = await this.#survey.sensitivePaths();
+    await this.#judge(found.secrets.filter((path) => !this.#verdicts.has(path)));
     const allowed = existing(granted.map((path) => resolve(root, path)));
-    const secrets = existing(landmarks.secrets.filter((path) => this.#verdicts.get(path)))
+    const secrets = existing(found.secrets.filter((path) => this.#verdicts.get(path)))
       .filter((path) => !allowed.includes(path) && statOf(path)?.isFile())
       .slice(0, MAX_SECRETS);
-    // People link a history file to /dev/null.
+    // Some users link a history file to /dev/null, which must not be hidden.
     const places = existing(privatePlaces(this.config)).filter(
       (path) => ![root, "/dev/null", ...allowed].includes(path),
     );
@@ -41,15 +41,17 @@ export class Guard {
       places.some((place) => place !== path && isWithin(place, path) && !isWithin(place, root));
     return {
       keep,
-      readOnly: repositoryPaths(landmarks.gits, this.config).filter((path) => !inHiddenFolder(path)),
+      readOnly: repositoryPaths(found.gits, this.config).filter((path) => !inHiddenFolder(path)),
       hidden: [...places, ...secrets].filter((path) => !inHiddenFolder(path)),
       secrets: secrets.map((path) => relative(root, path)),
     };
   }
 
-  /** Notes that a command ran until now: a key that it generated is no secret from the next one. */
+  /**
+   * Records that a command ran from `from` until now, so that a key which it generated is not hidden from the next one.
+   */
   commandRan(from: number): void {
-    this.#spells.push({ from, to: Date.now() + 1 });
+    this.#commandPeriods.push({ from, to: Date.now() + 1 });
   }
 
   /** A tracked file stays visible: git would show it anyway, hiding it would look like a change, and tests use it. */
@@ -59,16 +61,19 @@ export class Guard {
     const tracked = new Set(listed.split("\0"));
     for (const path of paths) {
       const born = statOf(path)?.birthtimeMs ?? 0;
-      const generated = this.#spells.some(({ from, to }) => from <= born && born <= to);
+      const generated = this.#commandPeriods.some(({ from, to }) => from <= born && born <= to);
       this.#verdicts.set(path, !generated && !tracked.has(relative(this.config.root, path)));
     }
   }
 
-  /** Only what exists can be hidden. Were a settings folder in the project missing, a command could make it. */
+  /**
+   * Creates the settings folders that lie inside the project. Only an existing folder can be hidden, and a command
+   * could otherwise create one and write settings in it.
+   */
   #makeSettingsFolders(): void {
     const { root, home, env } = this.config;
     for (const folder of settingsFolders(home, env).filter((path) => isWithin(root, path))) {
-      // Where Waymark may not make it, no command may.
+      // A failure is harmless: if Waymark cannot create the folder, neither can a command.
       try {
         mkdirSync(folder, { recursive: true });
       } catch {}

@@ -11,7 +11,7 @@ import { NoSandbox, type ShellConfig } from "./sandbox.ts";
 export const SCRATCH = "/dev/.waymark";
 const START_LIMIT_MS = 20_000;
 
-/** A writable view of a folder, whose writes go to memory. Paths are the holder's. */
+/** A writable view of a folder, whose writes go to memory. Paths are in the holder's mount namespace. */
 export interface Overlay {
   folder: string;
   merged: string;
@@ -41,7 +41,7 @@ export class Holder {
     const args = [
       ...["--unshare-user", "--unshare-net", "--unshare-pid", "--as-pid-1", "--info-fd", "3"],
       ...["--uid", "0", "--gid", "0", "--cap-add", "ALL"],
-      // A branch's commands need the holder's mounts even when they run outside the sandbox.
+      // A parallel step's commands need the holder's mounts even when they run outside the sandbox.
       ...[copy ? "--bind" : "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", SCRATCH],
       ...(root === "/" ? [] : ["--bind", copy?.dir ?? root, copy?.dir ?? root]),
     ];
@@ -70,7 +70,7 @@ export class Holder {
     return this.#pid;
   }
 
-  /** The path by which Waymark reaches one of the holder's. */
+  /** Translates a path in the holder's mount namespace to one that Waymark can open. */
   reach(path: string): string {
     return `/proc/${this.#pid}/root${path}`;
   }
@@ -119,7 +119,7 @@ export class Holder {
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  /** An idle holder must not stop a program that forgot to close it from exiting. */
+  /** An idle holder must not keep Node running in a program that forgot to close it. */
   #keepNodeAlive(keep: boolean): void {
     for (const handle of [this.#child, ...(this.#child.stdio.slice(0, 3) as Socket[])]) {
       if (keep) handle.ref();

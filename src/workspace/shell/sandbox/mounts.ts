@@ -10,7 +10,7 @@ export type Mount =
 export function mountArguments(mounts: Mount[]): string[] {
   const winners = [...new Map(mounts.map((mount) => [mount.target, mount])).values()];
   const ordered = winners.sort((a, b) => a.target.length - b.target.length);
-  // An empty folder is sealed last, as deeper mounts need their places made in it.
+  // An empty folder is made read-only last, since deeper mounts need their mount points created in it.
   const seals = ordered.filter(({ kind }) => kind === "empty").flatMap(({ target }) => ["--remount-ro", target]);
   return [...ordered.flatMap(argumentsOf), ...seals];
 }
@@ -43,7 +43,7 @@ export function pinArguments(root: string, paths: string[]): string[] {
  * The folders that lead to mounts inside the private `/tmp`. They are made afresh for each command, so that no command
  * can leave a link there for the next one's mounts to follow.
  */
-export function approaches(mounts: Mount[]): Mount[] {
+export function tmpParentMounts(mounts: Mount[]): Mount[] {
   const inside = mounts.filter(({ target }) => isWithin("/tmp", target));
   const folders = inside.flatMap(({ target }) => foldersBetween("/tmp", target).slice(0, 1));
   return folders.map((target) => ({ kind: "empty", target }));

@@ -12,7 +12,7 @@ export function repositoryPaths(gits: string[], { root, home }: ShellConfig): st
   const around = foldersBetween("/", root).filter((folder) => statOf(join(folder, ".git")));
   const trees = around.filter((folder) => !isWithin(folder, home) && folder !== "/tmp");
   const entries = [...around.map((folder) => join(folder, ".git")), ...gits];
-  // A command can write a `.git` file of its own, which must not bring other folders into view.
+  // A command can write a `.git` file of its own, which must not make the folders that it names visible in the sandbox.
   const stores = entries.flatMap(storesOf).filter((store) => statOf(join(store, "HEAD")));
   const paths = existing([...trees, ...entries.filter(isGit), ...stores]);
   return paths.filter((path) => path !== root);

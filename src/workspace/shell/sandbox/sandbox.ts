@@ -1,7 +1,9 @@
 import type { Env } from "../../../system/env.ts";
 import type { Launch } from "../job.ts";
 
-/** A branch's copy of the project. `ignored` are project paths that the copy lacks and borrows from the real one. */
+/**
+ * A parallel step's copy of the project. `ignored` are project paths that the copy lacks and borrows from the real one.
+ */
 export interface Copy {
   dir: string;
   ignored: string[];
@@ -35,10 +37,13 @@ export interface Discarded {
   more: boolean;
 }
 
-/** One command's way into the sandbox. */
+/** How to start one command in the sandbox. */
 export interface SandboxedLaunch {
   launch: Launch;
-  /** Called once the command has answered. `undefined` where the project was not a throw-away overlay. */
+  /**
+   * Call it when the command's result is in. Returns the discarded writes, or `undefined` if the project was not a
+   * throw-away overlay.
+   */
   leave(stillRunning: boolean): Discarded | undefined;
 }
 
@@ -48,7 +53,7 @@ export interface Sandbox {
   /** False once it has broken down. */
   readonly alive: boolean;
   enter(argv: string[], env: Env, policy: Policy): Promise<SandboxedLaunch>;
-  /** Something outside may have changed the home folder. */
+  /** Call it when something outside the sandbox may have changed the home folder. */
   refresh(): void;
   close(): Promise<void>;
 }

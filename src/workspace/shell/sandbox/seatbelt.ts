@@ -38,7 +38,7 @@ export function seatbeltArguments(root: string, tmp: string, { keep, readOnly, h
   return ["-p", rules.join("\n"), ...paths.map((path, index) => `-DP${index}=${path}`)];
 }
 
-/** The sandbox on macOS. It has no overlays, so in Plan mode the project is read-only, and no loopback of its own. */
+/** The sandbox on macOS. It has no private loopback, and no overlays, so in Plan mode the project is read-only. */
 export class Seatbelt implements Sandbox {
   readonly holdsProcesses = false;
   readonly alive = true;

@@ -3,21 +3,21 @@ import { setImmediate } from "node:timers/promises";
 import { isSecret } from "../../files/access/secrets.ts";
 import { entriesOf, statOf } from "../paths.ts";
 
-/** The survey goes level by level, and stops here. */
+/** The search is breadth-first, and stops after this many folders. */
 const MAX_FOLDERS = 20_000;
 const FOLDERS_AT_A_TIME = 250;
 /** Folders of installed packages and caches: large, and not where people keep repositories or secrets. */
 const SKIPPED = new Set(["node_modules", "site-packages", "__pycache__"]);
-/** A folder that changed this recently could change again within the same tick of its clock. */
+/** A listing is not cached if its folder changed this recently: a second change could leave the same timestamp. */
 const SETTLED_MS = 20;
 
 /** Absolute paths in the project. */
-export interface Landmarks {
+export interface SensitivePaths {
   gits: string[];
   secrets: string[];
 }
 
-interface Listing extends Landmarks {
+interface Listing extends SensitivePaths {
   changed: number;
   folders: string[];
 }
@@ -31,8 +31,8 @@ export class Survey {
     private readonly state: string,
   ) {}
 
-  async landmarks(): Promise<Landmarks> {
-    const found: Landmarks = { gits: [], secrets: [] };
+  async sensitivePaths(): Promise<SensitivePaths> {
+    const found: SensitivePaths = { gits: [], secrets: [] };
     const folders = [this.root];
     for (const [index, folder] of folders.entries()) {
       if (index % FOLDERS_AT_A_TIME === FOLDERS_AT_A_TIME - 1) await setImmediate();

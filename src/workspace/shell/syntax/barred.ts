@@ -4,7 +4,7 @@ import { isAssignment, isOption } from "./words.ts";
 
 const SHELL = /^(ba|z|da|k)?sh$/;
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun)$/;
-/** What runs the rest of its line as a command. */
+/** Programs that run their arguments as a command. */
 const WRAPPERS =
   `env, sudo, doas, time, timeout, nohup, nice, ionice, setsid, stdbuf, exec, command, builtin, xargs, watch,
   npx, pnpx, bunx, uvx, cross-env, corepack, npm exec, npm x, pnpm, pnpm exec, pnpm dlx, yarn, yarn exec, yarn dlx,
@@ -51,7 +51,7 @@ function scriptsIn([program = "", ...args]: string[]): string[] {
   return script === undefined ? [] : [script.replace(/^"([\s\S]*)"$/, "$1")];
 }
 
-/** The line itself, and whatever it wraps. */
+/** The command itself, and every command that it runs through a wrapper. */
 function unwrapped(words: string[]): string[][] {
   const lines = new Map([[words.length, canonical(words)]]);
   for (const line of lines.values()) {
@@ -78,7 +78,7 @@ function canonical(words: string[]): string[] {
   return [program, ...script.map((arg) => (Object.hasOwn(NPM_ALIASES, arg) && NPM_ALIASES[arg]) || arg)];
 }
 
-/** The prefix's operands come first in the line, in order, and its options anywhere. */
+/** True if the line starts with the prefix's operands, in order, and has the prefix's options anywhere. */
 function matches(line: string[], prefix: string[]): boolean {
   const options = new Set(line.flatMap(optionsIn));
   const operands = prefix.filter((word) => !isOption(word));
@@ -90,7 +90,10 @@ function optionsIn(word: string): string[] {
   return word.startsWith("--") ? [word.replace(/=.*/s, "")] : [...word.slice(1)];
 }
 
-/** Where the line may go on after this program and these operands. Empty where it does not start with them. */
+/**
+ * The indexes at which the line may continue after this program and these operands. Empty if it does not start with
+ * them.
+ */
 function endsOf(line: string[], [program, ...operands]: string[]): number[] {
   let ends = line[0] === program ? [1] : [];
   for (const operand of operands) {

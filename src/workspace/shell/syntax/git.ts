@@ -65,7 +65,7 @@ export function gitOnlyReads(args: string[]): boolean {
  * runs what the configuration names: hooks, monitors, filters, diff drivers and signature checkers. `git diff` cannot
  * be told to leave the index alone, so it gets a copy. Submodules have configurations of their own, and are not entered.
  */
-export const TAMED_GIT = `git() (
+export const READ_ONLY_GIT = `git() (
   while :; do case $1 in -C) cd -P -- "$2" || exit; shift 2;; --no-pager) shift;; *) break;; esac; done
   export GIT_OPTIONAL_LOCKS=0 GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=none GIT_TRACE2=0 GIT_TRACE2_EVENT=0 GIT_TRACE2_PERF=0
   settings=(-c core.fsmonitor= -c core.hooksPath=/dev/null -c core.splitIndex=false -c diff.submodule=short

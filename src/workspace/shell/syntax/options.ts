@@ -18,7 +18,7 @@ export function operandsOf(args: string[], list: string): string[] | undefined {
       continue;
     }
     const values = arg.startsWith("--") ? valuesAfterLong(arg, known) : valuesAfterShort(arg, known);
-    // Should the program not take the next word as a value after all, that word must not be an option.
+    // The option's value must not look like an option, in case the program reads it as one.
     if (values === undefined || (values > 0 && isOption(args[index + 1] ?? ""))) return undefined;
     index += values;
   }
@@ -40,7 +40,7 @@ function valuesAfterShort(arg: string, known: Set<string>): number | undefined {
   return 0;
 }
 
-/** A rule that allows only these options, and the operands that `accepts` does. */
+/** A rule that allows only these options, and only operands for which `accepts` is true. */
 export function only(list: string, accepts: Rule = () => true): Rule {
   return (args) => {
     const operands = operandsOf(args, list);

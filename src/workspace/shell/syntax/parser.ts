@@ -6,7 +6,7 @@ import { Language, type Node, Parser } from "web-tree-sitter";
 
 let loading: Promise<Parser> | undefined;
 
-/** Parses a Bash command, and lends its tree to `read`. */
+/** Parses a Bash command and calls `read` with its tree, which is freed afterwards. */
 export async function withTree<T>(command: string, read: (root: Node) => T): Promise<T> {
   loading ??= load();
   const tree = (await loading).parse(command);

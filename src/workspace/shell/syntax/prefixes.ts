@@ -3,13 +3,13 @@ import { existing, isWithin, quote } from "../paths.ts";
 import { type Part, parsePrefix, parseScript } from "./script.ts";
 import { isAssignment, isOption } from "./words.ts";
 
-/** Named alone, these would stand for far more than the command at hand. */
-const DOES_ANYTHING =
+/** Programs whose name alone is too broad a prefix: it would allow far more than the command that was asked about. */
+const TOO_BROAD =
   /^(git|gh|npm|npx|pnpm|pnpx|yarn|bunx?|deno|node|tsx|python[\d.]*|pip[\d.]*|uvx?|poetry|cargo|go|make|mvn|gradle|docker|podman|kubectl|helm|terraform|aws|gcloud|az|apt(-get)?|brew|(ba|z|da)?sh|perl|ruby|php|awk|sed|find|rm|ssh)$/;
-/** These run their arguments, so no part of the line says less than the whole. */
+/** Programs that run their arguments as a command. Their prefix is the whole line. */
 const RUNS_ARGUMENTS = /^(sudo|doas|env|xargs|timeout|time|nohup|nice|setsid|exec|eval|command|builtin|watch)$/;
-/** Subcommands that are followed by what really runs. */
-const LEADS_ON = new Set(["run", "run-script", "exec", "x", "dlx", "compose", "-m"]);
+/** Subcommands such as `run`, whose next word names what really runs and so belongs in the prefix. */
+const RUN_SUBCOMMANDS = new Set(["run", "run-script", "exec", "x", "dlx", "compose", "-m"]);
 /** Filters of a pipe, with the arguments under which they open no file. */
 const FILTERS: Record<string, RegExp> = {
   head: /^(-[nc]? ?\d+)?$/,
@@ -20,8 +20,8 @@ const FILTERS: Record<string, RegExp> = {
 };
 
 /**
- * The prefixes that a command needs beyond those granted. A command that is more than its parts, such as one that
- * redirects to a file, has no prefix but itself.
+ * The prefixes that a command needs beyond those granted. For one that is not just simple commands joined by operators,
+ * such as one that redirects to a file, the only prefix is the whole command.
  */
 export async function uncovered(command: string, granted: string[], root: string): Promise<string[]> {
   const whole = command.trim();
@@ -29,7 +29,7 @@ export async function uncovered(command: string, granted: string[], root: string
   const { parts, files, obstacle } = await parseScript(command);
   if (obstacle || files.length > 0 || parts.length === 0) return [whole];
   const prefixes = await plainPrefixes(granted);
-  const main = withoutRiders(parts, root);
+  const main = withoutHarmlessParts(parts, root);
   const needed = (main.length > 0 ? main : parts).filter(
     (part) => !prefixes.some((prefix) => startsWith(part, prefix)),
   );
@@ -48,7 +48,7 @@ function startsWith(part: Part, prefix: Part): boolean {
 }
 
 /** Drops the parts that need no consent of their own: a `cd` within the project, an `echo`, a filter of the output. */
-function withoutRiders(parts: Part[], root: string): Part[] {
+function withoutHarmlessParts(parts: Part[], root: string): Part[] {
   // A `cd` may be skipped or run in a pipe, so the next one must be safe from every folder that came before.
   const folders = new Set([root]);
   return parts.filter((part) => {
@@ -84,7 +84,7 @@ function prefixLength(words: string[]): number {
   const [path = "", second, third] = words;
   const program = basename(path);
   if (second === undefined || RUNS_ARGUMENTS.test(program)) return words.length;
-  if (!DOES_ANYTHING.test(program)) return isOption(second) ? 1 : 2;
-  if (LEADS_ON.has(second)) return third === undefined || isOption(third) ? words.length : 3;
+  if (!TOO_BROAD.test(program)) return isOption(second) ? 1 : 2;
+  if (RUN_SUBCOMMANDS.has(second)) return third === undefined || isOption(third) ? words.length : 3;
   return isOption(second) ? words.length : 2;
 }

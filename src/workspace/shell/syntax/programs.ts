@@ -9,7 +9,10 @@ const HARMLESS = new Set(
     /\s+/,
   ),
 );
-/** Package managers are missing: some write logs, or fetch the version of themselves that the project names. */
+/**
+ * Programs whose version may be asked for. Package managers are left out: some write logs, or download the version of
+ * themselves that the project names.
+ */
 const TELLS_VERSION = /^(node|python[\d.]*|ruby|perl|php|java|gcc|g\+\+|clang|make|cmake|bash|rg|sed)$/;
 
 const FIND_FLAGS =
@@ -37,14 +40,14 @@ const RULES: Record<string, Rule> = {
   tree: only("-a -d -f -i -F -L= -I= -P= --dirsfirst --gitignore --noreport"),
   file: only("-b -i -L --brief --mime --mime-type"),
   date: only("-u -R --utc", (formats) => formats.every((format) => format.startsWith("+"))),
-  // `printf -v` and `%n` set variables, and `test -v` evaluates one.
+  // Refuses `printf -v` and `%n`, which set variables, and `test -v`, which evaluates one.
   printf: ([format = "-"]) => /^(?!-)([^%]|%[-\d.]*[sd%])*$/.test(format),
   test: (args) => args.length === 2 && /^-[defrswxLnz]$/.test(args[0] ?? ""),
   xargs: (args) => isHarmless(args.find((arg) => !/^-([0r]+|n\d+)$/.test(arg)) ?? ""),
   command: ([flag, ...names]) => flag === "-v" && only("")(names),
 };
 
-/** Whether the arguments do not matter, so that a pattern may expand to anything. */
+/** Whether the program only reads whatever its arguments are, so that a pattern may expand to anything. */
 export function isHarmless(program: string): boolean {
   return HARMLESS.has(program);
 }
@@ -72,7 +75,7 @@ function endOfExec(args: string[], start: number): number {
 }
 
 function sedOnlyReads(args: string[]): boolean {
-  // A single `-e` only marks the script. After a second one, the first operand is no longer all of it.
+  // One leading `-e` is dropped. More are refused, since only the first script is checked.
   const start = args.findIndex((arg) => !/^-[nEr]+$/.test(arg));
   const plain = args[start] === "-e" && !isOption(args[start + 1] ?? "") ? args.toSpliced(start, 1) : args;
   const [script] = operandsOf(plain, "-n -E -r --quiet") ?? [];

@@ -28,7 +28,10 @@ function isReadOnly([program, ...args]: Part): boolean {
   return onlyReads(program.text, texts) && args.every((arg) => expandsSafely(program.text, arg));
 }
 
-/** Even a path must not multiply where the rule counts words, or tells a value from an option by its place. */
+/**
+ * A pattern can expand to several words. That is unsafe, even for paths, where the program's rule depends on the number
+ * or the position of the arguments.
+ */
 function expandsSafely(program: string, { text, kind }: Word): boolean {
   if (kind === "literal" || isHarmless(program)) return true;
   return ["rg", "git", "find", "file"].includes(program) && STARTS_AS_PATH.test(text);

@@ -52,7 +52,10 @@ export function parsePrefix(prefix: string): Promise<Script> {
   return parseScript(prefix.replaceAll("\u00a0", " "));
 }
 
-/** The `cat` in `"$(cat <<'EOF' …)"` only spells out a literal word. */
+/**
+ * Whether this is the `cat` in `"$(cat <<'EOF' …)"`, which only produces a literal word and does not count as a
+ * command.
+ */
 function spellsWord(command: Node): boolean {
   const word = command.text === "cat" ? command.parent?.parent?.parent : undefined;
   return word?.type === "string" && wordOf(word.text).kind === "literal";

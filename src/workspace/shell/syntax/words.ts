@@ -12,7 +12,7 @@ const EXPANDS = /[*?[]|^[^{]*\{.*(,|\.\.)/;
 const HEREDOC = /^<<-? ?(['"]?)(\w+)\1\n([\s\S]*)\n\2$/;
 const CAT_OF_HEREDOC = /^"\$\(cat (<<[\s\S]*?)\n[ \t]*\)"$/;
 
-/** Reads a word from its source alone, so that what counts as literal does not rest on the grammar's view of it. */
+/** Reads a word from its source text, so that whether it is literal does not depend on how tree-sitter parsed it. */
 export function wordOf(source: string): Word {
   const message = heredocText(CAT_OF_HEREDOC.exec(source)?.[1] ?? "");
   // The Bash of macOS ends a substitution at a bracket in its here-document, and expands what follows.

@@ -36,7 +36,7 @@ async function body({ path, before, after }: FileChange, read: ReadContent): Pro
   return texts[0] === texts[1] ? "Only the encoding differs.\n" : `--- ${from}\n+++ ${to}\n${hunks(...texts)}`;
 }
 
-/** A code page is only a guess, so one guess serves both sides: lines with the same bytes must read the same. */
+/** The encoding is guessed once for both sides, so that lines with the same bytes decode to the same text. */
 async function decoded(was: Buffer, now: Buffer): Promise<[string, string] | undefined> {
   const [first, second] = await Promise.all([was, now].map(detectEncoding));
   if (!first || !second) return undefined;

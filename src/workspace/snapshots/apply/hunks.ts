@@ -65,7 +65,7 @@ function firstLines(text: string, count: number): string[] {
   return linesOf(text.slice(0, end));
 }
 
-/** The text ends in a line end. */
+/** `text` must end in a newline. */
 function lastLines(text: string): string[] {
   let start = text.length;
   for (let line = 0; line < CONTEXT && start > 0; line++) start = text.slice(0, start - 1).lastIndexOf("\n") + 1;

@@ -15,14 +15,14 @@ const BYTES: Encoding = {
 
 type Merge = { merged: Buffer } | { conflict: string };
 
-/** The base's lines from `start` up to `end` give way to `lines`. */
+/** The base's lines from `start` up to `end` are replaced by `lines`. */
 interface Hunk {
   start: number;
   end: number;
   lines: string[];
 }
 
-/** Hunks of both sides that bear on one stretch of the base. */
+/** The hunks of both sides that affect one range of the base's lines. */
 interface Stretch {
   start: number;
   end: number;
@@ -30,7 +30,7 @@ interface Stretch {
   wanted: Hunk[];
 }
 
-interface Clash {
+interface MergeConflict {
   /** Counted in the file as it is now. */
   line: number;
   have: string[];
@@ -45,10 +45,10 @@ export async function merge(base: Buffer, now: Buffer, wanted: Buffer): Promise<
   if (unitsOf(first) !== units || unitsOf(last) !== units)
     return { conflict: "It has been changed since, and its encoding differs." };
   const linesIn = (bytes: Buffer): string[] => linesOf(units.decode(bytes));
-  const { lines, clashes } = mergeLines(linesIn(base), linesIn(now), linesIn(wanted));
-  if (clashes.length === 0) return { merged: units.encode(lines.join("")) };
+  const { lines, conflicts } = mergeLines(linesIn(base), linesIn(now), linesIn(wanted));
+  if (conflicts.length === 0) return { merged: units.encode(lines.join("")) };
   const show = (side: string[], encoding: Encoding): string => indent(encoding.decode(units.encode(side.join(""))));
-  const details = clashes.map(
+  const details = conflicts.map(
     ({ line, have, want }) => `Line ${line} is now:\n${show(have, present)}\nand would become:\n${show(want, last)}`,
   );
   return { conflict: clip(details.join("\n"), MAX_DETAIL) };
@@ -63,21 +63,21 @@ function unitsOf(encoding: Encoding): Encoding {
   return encoding.name.startsWith("UTF-16") ? encoding : BYTES;
 }
 
-function mergeLines(base: string[], now: string[], wanted: string[]): { lines: string[]; clashes: Clash[] } {
+function mergeLines(base: string[], now: string[], wanted: string[]): { lines: string[]; conflicts: MergeConflict[] } {
   const pieces: string[][] = [];
-  const clashes: Clash[] = [];
+  const conflicts: MergeConflict[] = [];
   let done = 0;
   let shift = 0;
   for (const stretch of stretches(hunks(base, now), hunks(base, wanted))) {
     const have = patched(base, stretch, stretch.now);
     const want = patched(base, stretch, stretch.wanted);
     if (stretch.now.length > 0 && stretch.wanted.length > 0 && have.join("") !== want.join(""))
-      clashes.push({ line: stretch.start + shift + 1, have, want });
+      conflicts.push({ line: stretch.start + shift + 1, have, want });
     pieces.push(base.slice(done, stretch.start), stretch.wanted.length > 0 ? want : have);
     done = stretch.end;
     shift += have.length - (stretch.end - stretch.start);
   }
-  return { lines: [...pieces, base.slice(done)].flat(), clashes };
+  return { lines: [...pieces, base.slice(done)].flat(), conflicts };
 }
 
 function hunks(base: string[], other: string[]): Hunk[] {
@@ -125,7 +125,10 @@ function stretches(now: Hunk[], wanted: Hunk[]): Stretch[] {
   return found;
 }
 
-/** Neighbours are fine, unless both add or both drop lines, which may be the same ones, or a line would lose its end. */
+/**
+ * Whether two hunks conflict. Overlapping ones do. Adjacent ones do only if both add or both remove lines, which may be
+ * the same lines, or if the first ends without a newline.
+ */
 function interferes(first: Hunk, second: Hunk): boolean {
   if (second.start !== first.end) return second.start < first.end;
   const growth = ({ start, end, lines }: Hunk): number => lines.length - (end - start);

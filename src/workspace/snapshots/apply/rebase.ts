@@ -33,8 +33,8 @@ export async function rebaseChanges(
 }
 
 /**
- * A merge made twice need not give the same file, so the store gets a receipt for each result.
- * When the work is repeated after a crash, a file that has a receipt is left alone.
+ * Merging a change into its own result can alter the file again, so a receipt for each result is stored. When the work
+ * is repeated after a crash, a file that has a receipt is left alone.
  */
 async function rebaseFile(
   store: ObjectStore,

@@ -40,7 +40,7 @@ async function stillToWrite(disk: Disk, fitted: FileChange[]): Promise<FileChang
 function replace(dir: string, path: string, bytes: Buffer, mode: number): void {
   const folder = posix.dirname(path);
   const old = lstat(dir, path);
-  // The same name each time, so that a repeat clears away what a kill left.
+  // The temporary file always has the same name, so a repeat removes one that a killed process left.
   const draft = onDisk(dir, `${folder}/.waymark-${sha1(path).slice(0, 12)}.tmp`);
   fs.mkdirSync(onDisk(dir, folder), { recursive: true });
   fs.rmSync(draft, { force: true });
@@ -49,7 +49,7 @@ function replace(dir: string, path: string, bytes: Buffer, mode: number): void {
     else fs.writeFileSync(draft, bytes, { flag: "wx", mode: 0o600 });
     keepOwner(draft, old ?? lstat(dir, folder));
     if (!isLink(mode)) fs.chmodSync(draft, mode & 0o7777);
-    // `obstacles` has seen to it that such a folder holds only empty folders by now.
+    // `obstacles` has checked that such a folder holds only empty folders by now.
     if (old?.isDirectory()) fs.rmSync(onDisk(dir, path), { recursive: true });
     fs.renameSync(draft, onDisk(dir, path));
   } finally {
@@ -61,14 +61,14 @@ function keepOwner(file: string | Buffer, like: fs.BigIntStats | undefined): voi
   try {
     if (like) fs.lchownSync(file, Number(like.uid), Number(like.gid));
   } catch (error) {
-    // Only root may give a file away.
+    // Only root may change a file's owner.
     if (!hasCode(error, "EPERM", "EINVAL", "ENOTSUP")) throw error;
   }
 }
 
 function removeEmptied(dir: string, deleted: string[]): void {
   const folders = [...new Set(deleted.flatMap(foldersAbove))].sort();
-  // A link may have taken a folder's place, and what lies beyond it is not ours.
+  // A link may have replaced a folder, and nothing may be removed through it.
   const real = new Set<string>(["."]);
   for (const folder of folders)
     if (real.has(posix.dirname(folder)) && lstat(dir, folder)?.isDirectory()) real.add(folder);

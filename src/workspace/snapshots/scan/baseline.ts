@@ -7,9 +7,9 @@ import type { IgnoreRules } from "./ignore-rules.ts";
 import { listUnwatched, type Watch } from "./listing.ts";
 import { isSettled, watchlist } from "./watchlist.ts";
 
-/** A reading of the whole tree. It never changes: a scan finds how the tree differs from it. */
+/** The state of every file at one time. It never changes: a scan finds how the tree differs from it. */
 export interface Baseline extends Watch {
-  /** Its files are this path with three endings. */
+  /** The path, without an extension, of the three files that it is saved in. */
   path: string;
   files: ReadonlyMap<string, Reading>;
   /** Nested repositories, each ending in a slash. */
@@ -22,7 +22,7 @@ interface Saved {
   files: [string, Reading][];
 }
 
-/** Reads the tree, but for the files that are still as `earlier` has them, and saves the result in `folder`. */
+/** Reads the tree and saves the result in `folder`. Files that are unchanged since `earlier` are not read again. */
 export async function takeBaseline(
   disk: Disk,
   folder: string,
@@ -58,7 +58,10 @@ export function latestBaseline(store: ObjectStore, folder: string): Baseline | u
   return name ? loadBaseline(store, join(folder, name)) : undefined;
 }
 
-/** git would take a missing index for an empty one, and every file for new. */
+/**
+ * Whether the baseline's index and ignore file still exist. git would take a missing index for an empty one, and report
+ * every file as new.
+ */
 export function isWhole({ index, ignoreFile }: Baseline): boolean {
   return [index, ignoreFile].every((file) => fs.statSync(file, { throwIfNoEntry: false })?.size);
 }

@@ -17,8 +17,8 @@ export interface Changes {
   skipped: string[];
 }
 
-/** Drops what did not change, and sets aside what was not kept. */
-export function sift(candidates: FileChange[]): Changes {
+/** Drops the files that did not change, and lists as `skipped` those whose bytes were not stored. */
+export function classifyChanges(candidates: FileChange[]): Changes {
   const changed = candidates.filter(({ before, after }) => before !== after);
   const isKept = ({ before, after }: FileChange): boolean => !isUnkept(before) && !isUnkept(after);
   return { changes: changed.filter(isKept), skipped: changed.filter((c) => !isKept(c)).map(({ path }) => path) };
@@ -40,19 +40,22 @@ export async function compare(disk: Disk, was: Snapshot, now: Snapshot, until: n
   const unignored = new Set(rulesChanged ? await ignoredIn(disk, was, added) : []);
   const vacated = new Set(changed.map(({ path }) => readingIn(was, path)?.inode));
   const uncovered = new Set(added.filter((path) => unignored.has(path) || isOlder(disk, path, was.time, vacated)));
-  const { changes, skipped } = sift(changed.filter(({ path }) => !uncovered.has(path)));
+  const { changes, skipped } = classifyChanges(changed.filter(({ path }) => !uncovered.has(path)));
   const untouched = (path: string): boolean => unignored.has(path) && changedBy(was.time, path);
   return { changes, skipped: [...skipped, ...[...uncovered].filter((path) => !untouched(path))] };
 }
 
-/** Whether this is the only name of a file that existed at that time, and under no name that was covered. */
+/**
+ * Whether a file that looks new is older than `time`, and so was moved in from an ignored path. A hard link does not
+ * count, nor a file that was renamed from a covered path, whose inode is in `vacated`.
+ */
 function isOlder(disk: Disk, path: string, time: number, vacated: Set<string | undefined>): boolean {
   const stats = lstat(disk.dir, path);
   if (!stats || stats.nlink > 1 || vacated.has(String(stats.ino))) return false;
   return (stats.birthtimeMs || stats.ctimeMs) < time - CLOCK_SLACK_MS;
 }
 
-/** Those of the paths that the ignore files of the snapshot's time ignored. */
+/** Which of these paths were ignored under the ignore files as they stood in the snapshot. */
 function ignoredIn({ store }: Disk, snapshot: Snapshot, paths: string[]): Promise<string[]> {
   return store.withScratch(async (scratch) => {
     await readingContents(store, async (read) => {

@@ -24,7 +24,7 @@ export interface Reading {
   stamp?: string;
 }
 
-/** What `lstat` said of a file or a link, without the weight of a `Stats`. */
+/** The fields of `lstat` that are needed, which take less memory than a whole `Stats`. */
 export type Status = Pick<BigIntStats, "ctimeNs" | "mtimeNs" | "dev" | "ino" | "mode" | "uid" | "gid" | "size">;
 
 export interface Found {
@@ -57,7 +57,9 @@ export function endOfTick({ ctimeNs }: Status): number {
   return Number(ctimeNs / 1_000_000n) + (wholeSeconds ? 2000 : 20);
 }
 
-/** Reads a tree's files into the store. It follows no link: what lies beyond one is not there. */
+/**
+ * Reads a tree's files into the store. It follows no symbolic link: a path that leads through one counts as missing.
+ */
 export class Disk {
   private readonly readings = new Map<string, Reading>();
 
@@ -66,13 +68,13 @@ export class Disk {
     readonly store: ObjectStore,
   ) {}
 
-  /** Those of the paths that are files or links. `earlier` has readings whose bytes the store holds already. */
+  /** Reads those of the paths that are files or links. `earlier` has readings whose bytes the store holds already. */
   async read(paths: Iterable<string>, earlier?: ReadonlyMap<string, Reading>): Promise<Found[]> {
     const began = Date.now();
     const found: Found[] = [];
     const unread: Omit<Found, "reading">[] = [];
     const isFolder = this.folderTest();
-    await this.inTurns(paths, (path) => {
+    await this.inBatches(paths, (path) => {
       const status = isFolder(parentOf(path)) ? statusOf(lstat(this.dir, path)) : undefined;
       if (!status) return;
       const stamp = stampOf(status);
@@ -82,7 +84,7 @@ export class Disk {
     });
     const affordable = withinCaps(unread);
     const ids = await this.keepMany(unread.filter((file) => affordable.has(file)));
-    await this.inTurns(unread, (file) => {
+    await this.inBatches(unread, (file) => {
       const { path, status } = file;
       const id = affordable.has(file) ? (ids.get(path) ?? this.keep(path, status)) : undefined;
       if (id !== null) found.push({ path, status, reading: this.remember(path, status, id, began) });
@@ -94,9 +96,9 @@ export class Disk {
     return new Map((await this.read(paths)).map(({ path, reading }) => [path, reading.version]));
   }
 
-  /** Takes the word of whoever has just written these files for their bytes, which spares reading them back. */
+  /** Records the ids of files that the caller has just written, without reading them back. */
   trust(files: { path: string; id: string }[]): Promise<void> {
-    return this.inTurns(files, ({ path, id }) => {
+    return this.inBatches(files, ({ path, id }) => {
       const status = statusOf(lstat(this.dir, path));
       if (status) this.remember(path, status, id, Date.now());
     });
@@ -108,7 +110,7 @@ export class Disk {
       inode: String(status.ino),
       stamp: endOfTick(status) < readAt ? stampOf(status) : undefined,
     };
-    // A file that only missed one scan's cap is kept when it is asked for alone.
+    // A file that was not stored is not cached: it may only have missed this scan's size cap, and fit in a later scan.
     if (id) this.readings.set(path, reading);
     return reading;
   }
@@ -148,8 +150,8 @@ export class Disk {
     return isFolder;
   }
 
-  /** Synchronous calls are several times faster, so they are made in short turns between which other work goes on. */
-  private async inTurns<T>(items: Iterable<T>, work: (item: T) => void): Promise<void> {
+  /** Synchronous calls are several times faster, so they are made in short batches that yield to the event loop. */
+  private async inBatches<T>(items: Iterable<T>, work: (item: T) => void): Promise<void> {
     let turnEnds = performance.now() + TURN_MS;
     for (const item of items) {
       work(item);

@@ -7,7 +7,7 @@ const BEAT_MS = 2000;
 /** Covers the time since the last beat, and a command's last writes as it is killed. */
 const GRACE_MS = 10_000;
 
-/** Leaves word of when a run was last alive, so that edits made after its crash are not put down to its last command. */
+/** Records when a run was last alive, so that edits made after its crash are not attributed to its last command. */
 export class Heartbeat {
   readonly id = randomUUID().slice(0, 8);
   private timer: NodeJS.Timeout | undefined;

@@ -54,7 +54,9 @@ function stateInside(root: string, state: string): string[] {
   return isProjectPath(path) ? [path] : [];
 }
 
-/** The top of the repository that the project is part of. One that ignores the whole project has no say in it. */
+/**
+ * The top of the repository that the project is part of. A repository that ignores the whole project does not count.
+ */
 async function repositoryOf(git: Git, root: string): Promise<string | undefined> {
   let top = root;
   while (!fs.existsSync(join(top, ".git"))) {
@@ -94,7 +96,9 @@ function descend(pattern: string, isFolder: (glob: string) => boolean): string[]
   return isFolder(first) ? remainder : [];
 }
 
-/** In a worktree or a submodule `.git` is a file that points elsewhere, and a worktree's folder points on. */
+/**
+ * In a worktree or a submodule `.git` is a file that names a git folder, and a worktree's folder names the shared one.
+ */
 function commonGitFolder(top: string): string {
   const [pointer = "gitdir: .git"] = linesOf(join(top, ".git"));
   const own = resolve(top, pointer.replace(/^gitdir: /, ""));

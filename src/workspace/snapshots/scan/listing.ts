@@ -28,7 +28,9 @@ export async function lsFiles(disk: Disk, watch: Watch, options: string[]): Prom
   return splitNames(await disk.store.list(["ls-files", "-z", "--exclude-standard", ...state, ...options], call));
 }
 
-/** The watched files that may have changed, and all other files that are not ignored. As a rule, one process. */
+/**
+ * The watched files that may have changed, and all other files that are not ignored. It usually takes one git process.
+ */
 export async function listUnwatched(disk: Disk, watch: Watch): Promise<Listing> {
   const listing: Listing = { paths: [], repositories: [] };
   let names = await lsFiles(disk, watch, ["--modified", "--others"]);

@@ -4,7 +4,7 @@ import { isProjectPath } from "../names.ts";
 import { sha1 } from "../store/object-store.ts";
 import type { Version } from "../versions.ts";
 import { loadBaseline } from "./baseline.ts";
-import { type Changes, compare, sift } from "./compare.ts";
+import { type Changes, classifyChanges, compare } from "./compare.ts";
 import type { Reading } from "./disk.ts";
 import { scan } from "./scan.ts";
 import type { Tree } from "./tree.ts";
@@ -12,7 +12,7 @@ import type { Tree } from "./tree.ts";
 type FilesMark = { files: [path: string, version: Version | null][] };
 /** `baseline` is a path from the store's home, `drift` an id in the store, and `by` the id of a heartbeat. */
 type TreeMark = { baseline: string; drift: string; time: number; by: string };
-/** `of` tells the project from its copies. */
+/** `of` says whether the mark belongs to the project or to a copy, and to which. */
 type Marked = { of: string } & (FilesMark | TreeMark);
 
 const NOTHING: Changes = { changes: [], skipped: [] };
@@ -40,7 +40,7 @@ async function markFiles({ disk }: Tree, paths: string[]): Promise<FilesMark> {
 
 async function filesSince({ disk }: Tree, { files }: FilesMark): Promise<Changes> {
   const versions = await disk.versions(files.map(([path]) => path));
-  return sift(files.map(([path, before]) => ({ path, before, after: versions.get(path) ?? null })));
+  return classifyChanges(files.map(([path, before]) => ({ path, before, after: versions.get(path) ?? null })));
 }
 
 async function markTree(tree: Tree): Promise<TreeMark> {

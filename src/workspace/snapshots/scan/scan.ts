@@ -13,7 +13,7 @@ export interface Snapshot {
 }
 
 export interface Scan extends Snapshot {
-  /** How many of the paths that it had to look at a new baseline would spare the next scan. */
+  /** How many of the paths that this scan examined could be skipped with a new baseline. */
   avoidable: number;
 }
 

@@ -6,7 +6,7 @@ import { Heartbeat } from "./heartbeat.ts";
 import { type IgnoreRules, isIgnoreFile } from "./ignore-rules.ts";
 import { type Scan, type Snapshot, scan } from "./scan.ts";
 
-/** Past this many avoidable looks in a scan, a new baseline pays for itself. */
+/** A new baseline is taken once it would save each scan from examining more than this many paths. */
 const MAX_AVOIDABLE = 200;
 
 /** Takes snapshots of one folder, and renews their baseline when it has gone stale. */
@@ -30,7 +30,7 @@ export class Tree {
     return this.latest;
   }
 
-  /** Calls take turns, so that only one of them pays for a baseline. */
+  /** Calls are queued, so that only one of them takes a baseline. */
   snapshot(): Promise<Snapshot> {
     return this.inTurn(() => this.take());
   }

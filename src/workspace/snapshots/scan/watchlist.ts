@@ -22,7 +22,7 @@ export function isSettled(status: Status, now: number): boolean {
 }
 
 /**
- * A git index (version 2; see gitformat-index) that makes git a fast watcher and nothing more. Its ids match no
+ * Builds a git index (version 2; see gitformat-index) that is used only to find changed files quickly. Its ids match no
  * content, so `ls-files --modified` names every file whose status differs, even by a mode that git does not track.
  */
 export function watchlist(files: Watched[]): Buffer {

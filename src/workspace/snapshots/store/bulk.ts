@@ -4,8 +4,8 @@ import { GitError } from "./git.ts";
 import type { ObjectStore } from "./object-store.ts";
 
 /**
- * Has git keep many plain files at once, as one pack, and returns their ids by path.
- * It is only a faster way: the caller reads whatever is missing, which is everything if a file vanishes meanwhile.
+ * Stores many regular files at once, as one git pack, and returns their ids by path. This is only an optimisation: the
+ * caller reads any file that is missing from the result, which is empty if a file vanishes meanwhile.
  */
 export function keepInBulk(store: ObjectStore, dir: string, paths: string[]): Promise<Map<string, string>> {
   return store.withScratch(async (scratch) => {

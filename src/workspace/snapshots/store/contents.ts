@@ -6,7 +6,7 @@ import type { ObjectStore } from "./object-store.ts";
 /** A version's bytes, or `undefined` where they were pruned. Await each call before the next. */
 export type ReadContent = (version: Version) => Promise<Buffer | undefined>;
 
-/** Lends a reader of versions. It starts git only for bytes that lie in a pack, and then once. */
+/** Calls `work` with a reader of versions. git is started at most once, and only for bytes that lie in a pack. */
 export async function readingContents<T>(store: ObjectStore, work: (read: ReadContent) => Promise<T>): Promise<T> {
   let packs: PackReader | undefined;
   try {

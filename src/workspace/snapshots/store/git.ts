@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { WaymarkError } from "../../../text/errors.ts";
 import { GIT_STAYS_LOCAL } from "../../git.ts";
 import { gitMissing, hasCode } from "../errors.ts";
-import { Repeater, type Surroundings } from "./repeater.ts";
+import { type ProcessOptions, Repeater } from "./repeater.ts";
 
 export interface GitCall {
   cwd: string;
@@ -14,7 +14,7 @@ export interface GitCall {
   alsoFine?: number;
 }
 
-/** git ran, and refused. */
+/** git started, but exited with a failure. */
 export class GitError extends Error {}
 
 /** Runs git with none of the user's configuration or variables. Aborting the signal ends every call. */
@@ -36,7 +36,10 @@ export class Git {
     return child;
   }
 
-  /** As `run`, for a NUL-separated listing. Where the same one is asked for twice in a row, further ones are quicker. */
+  /**
+   * As `run`, for a NUL-separated listing. A listing that is asked for twice in a row gets a `Repeater` for later
+   * calls.
+   */
   async list(args: string[], call: GitCall): Promise<Buffer> {
     const { words, options } = this.invocation(args, call);
     const key = JSON.stringify([words, options.env]);
@@ -50,7 +53,7 @@ export class Git {
     return (await last.repeater?.run()) ?? this.run(args, call);
   }
 
-  /** Ends what was kept for listing this folder. */
+  /** Stops the `Repeater` for this folder, if there is one. */
   forget(folder: string): void {
     this.listings.get(folder)?.repeater?.close();
     this.listings.delete(folder);
@@ -73,7 +76,7 @@ export class Git {
     });
   }
 
-  /** Puts a read-only question to one of the user's repositories. The answer is empty where git gives none. */
+  /** Runs a read-only git command in one of the user's repositories. Returns empty text if git fails. */
   async ask(repository: string, args: string[]): Promise<Buffer> {
     try {
       return await this.run(args, { cwd: repository, config: { "core.fsmonitor": "", "safe.directory": "*" } });
@@ -83,7 +86,7 @@ export class Git {
     }
   }
 
-  private invocation(args: string[], { cwd, env, config = {} }: GitCall): { words: string[]; options: Surroundings } {
+  private invocation(args: string[], { cwd, env, config = {} }: GitCall): { words: string[]; options: ProcessOptions } {
     const { signal } = this;
     signal.throwIfAborted();
     const settings = Object.entries(config).flatMap(([name, value]) => ["-c", `${name}=${value}`]);

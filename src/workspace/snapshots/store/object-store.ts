@@ -6,7 +6,10 @@ import { deflateSync, inflateSync } from "node:zlib";
 import { hasCode } from "../errors.ts";
 import type { Git, GitCall } from "./git.ts";
 
-/** What makes a folder a git repository that keeps exact bytes. `HEAD` is last: it says that the rest is there. */
+/**
+ * The files of a git repository that stores exact bytes. `HEAD` is written last, so its presence shows that the rest
+ * exist.
+ */
 const SKELETON = {
   config: "[core]\nrepositoryformatversion = 0\nfilemode = true\ncompression = 1\nprotectNTFS = false\n",
   "info/attributes": "* -text -eol -filter -ident -working-tree-encoding\n",
@@ -53,7 +56,7 @@ export class ObjectStore {
     return id;
   }
 
-  /** Finds whatever `put` kept, with no process. `readingContents` also finds what git packed. */
+  /** Reads a loose object, as `put` writes them, without starting git. `readingContents` also finds packed ones. */
   get(id: string): Buffer | undefined {
     for (const objects of this.objectFolders()) {
       const bytes = readLoose(objects, id);
@@ -79,7 +82,7 @@ export class ObjectStore {
     this.replace(file, content);
   }
 
-  /** Lends an empty folder. */
+  /** Calls `work` with an empty folder, and removes it afterwards. */
   async withScratch<T>(work: (scratch: string) => Promise<T>): Promise<T> {
     this.create();
     const scratch = fs.mkdtempSync(join(this.dir, "tmp", "scratch-"));

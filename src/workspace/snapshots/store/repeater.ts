@@ -5,15 +5,15 @@ import type { Socket } from "node:net";
 const LOOP = `while read -r _; do cd "$0" && "$@" </dev/null 2>/dev/null; printf '\\0\\0%03d' $?; done`;
 const ENDING = Buffer.from("\0\x00000");
 
-export interface Surroundings {
+export interface ProcessOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
 }
 
 /**
- * A shell that runs one listing again and again. Starting a process from Node copies its whole address space, which
- * costs a third as much as a scan of 2,000 files; a shell starts one for next to nothing. It ends when Waymark does.
+ * A shell that runs one listing again and again. Starting a process from Node is slow, since it copies Node's whole
+ * address space; starting one from a shell is not. It ends when Waymark does.
  */
 export class Repeater {
   private readonly child: ChildProcessWithoutNullStreams;
@@ -22,7 +22,7 @@ export class Repeater {
   private settle: ((output: Buffer | undefined) => void) | undefined;
   private ended = false;
 
-  constructor(argv: string[], options: Surroundings) {
+  constructor(argv: string[], options: ProcessOptions) {
     this.child = spawn("/bin/sh", ["-c", LOOP, options.cwd, ...argv], { ...options, detached: true });
     this.child.stdin.on("error", () => {});
     this.child.stdout.on("data", (chunk: Buffer) => this.take(chunk));
