@@ -3,7 +3,6 @@ import { zodTool } from "../engine/calls/define-tool.ts";
 import type { Tool as EngineTool, ToolContext, ToolResult } from "../engine/ports.ts";
 import type { NamedCheck } from "../engine/run/context.ts";
 import { messageOf, WaymarkError } from "../text/errors.ts";
-import { projectOf } from "../tools/project-of.ts";
 import type { CheckFunction, Tool } from "./api.ts";
 
 /**
@@ -48,8 +47,8 @@ export function adaptTool(tool: Tool): EngineTool {
 }
 
 async function call(tool: Tool, args: Record<string, unknown>, context: ToolContext): Promise<ToolResult> {
-  const { callId, session, step, signal, workspace } = context;
-  const returned = await tool.run(args, { callId, session, step, signal, folder: workspace && projectOf(context).dir });
+  const { callId, session, step, signal, folder } = context;
+  const returned = await tool.run(args, { callId, session, step, signal, folder });
   const checked = tool.result?.safeParse(returned) ?? { success: true, data: returned };
   if (!checked.success)
     return { ok: false, text: `The call ran, but its result is malformed: ${checked.error.message}` };

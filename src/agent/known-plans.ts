@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import type { SessionLog } from "../engine/run/session-log.ts";
-import { changesOf } from "../engine/undo.ts";
 import { formatPlan } from "../plan/file/format.ts";
 import { parsePlanFile } from "../plan/file/parse.ts";
 import { isFinished, type Plan } from "../plan/plan.ts";
 import { requirePlan } from "../session/decide/plan.ts";
+import { changesOf } from "../session/work.ts";
 import { hashFiles } from "../workspace/files/content/hashes.ts";
 import type { OpenSessions } from "./runtime/open-sessions.ts";
 import { send } from "./runtime/send.ts";

@@ -1,8 +1,8 @@
 import type { SessionLog } from "../engine/run/session-log.ts";
-import { changesOf } from "../engine/undo.ts";
 import type { Command } from "../session/commands.ts";
 import { planAt } from "../session/decide/plan.ts";
 import type { SessionState } from "../session/state.ts";
+import { changesOf } from "../session/work.ts";
 import { refuse } from "../text/errors.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
 import { workspaceOf } from "./runtime/host.ts";

@@ -72,8 +72,8 @@ export interface ToolContext {
   step?: string;
   mode: Mode;
   signal: AbortSignal;
-  /** The project, or this parallel step's copy of it. */
-  workspace?: Workspace;
+  /** Where the project's files are for this call: in a parallel step, its copy. */
+  folder?: string;
   /** Each of these must allow a write or a command. */
   limits: GivenLimits[];
   /** What needs no further consent: command prefixes (`*` is all), hosts and secret files. */
@@ -100,12 +100,10 @@ export interface Action {
   writes?: string[] | "tree";
   /** The command, where it will run outside the sandbox. */
   outside?: string;
-  /** Begins whatever has no effect yet, beside the snapshot. The function returned calls that off, unless it has run. */
-  stage?(): () => void;
   run(): Promise<ToolResult>;
 }
 
-export interface Tool {
+export interface Tool<Context = ToolContext> {
   name: string;
   description: string;
   /** The arguments, without the look-ahead. An object at the root. */
@@ -115,7 +113,7 @@ export interface Tool {
   /** What is wrong with these arguments, written for the model, if anything is. */
   validate(args: Record<string, unknown>): string | undefined;
   /** Takes valid arguments. A result in place of an action is a refusal. A throw is told to the model as a failure. */
-  prepare(args: Record<string, unknown>, context: ToolContext): Promise<Action | ToolResult>;
+  prepare(args: Record<string, unknown>, context: Context): Promise<Action | ToolResult>;
 }
 
 // Snapshots and checks
@@ -151,6 +149,10 @@ export interface Conflict {
 
 /** A project, opened for one run. */
 export interface Workspace {
+  /** Where its files are. */
+  readonly dir: string;
+  /** The tools that work on these files. A copy has the same ones, which work on the copy. */
+  readonly tools: Tool[];
   readonly commands: Commands;
   /** For the brief: the platform, the top of the file tree and the root AGENTS.md. */
   describe(): Promise<string>;

@@ -20,13 +20,19 @@ export function thisProcess(): ProcessId {
 /** True only where that is certain. */
 export function hasDied({ host, pid, start }: ProcessId): boolean {
   if (host !== thisProcess().host) return false;
+  if (!isRunning(pid)) return true;
+  const status = statusOf(pid);
+  return status !== undefined && status.start !== start;
+}
+
+/** Whether some process has this pid here, and has not exited. */
+export function isRunning(pid: number): boolean {
   try {
     process.kill(pid, 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ESRCH";
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
-  const status = statusOf(pid);
-  return status !== undefined && (status.state === "Z" || status.start !== start);
+  return statusOf(pid)?.state !== "Z";
 }
 
 function statusOf(pid: number): { state?: string; start?: string } | undefined {

@@ -1,20 +1,20 @@
 import type * as z from "zod";
 import { type ToolDefinition, zodTool } from "../engine/calls/define-tool.ts";
-import type { Action, Tool, ToolContext, ToolResult } from "../engine/ports.ts";
+import type { Action, ToolContext, ToolResult } from "../engine/ports.ts";
 import { whyNotWritable } from "../plan/limits/limits.ts";
 import type { RequestBody } from "../session/events.ts";
 import type { Location } from "../workspace/files/access/layout.ts";
 import type { TextFile } from "../workspace/files/content/text-file.ts";
 import { causeOf, FileError } from "../workspace/files/errors.ts";
 import type { ProjectFiles } from "../workspace/files/index.ts";
-import { projectOf } from "./project-of.ts";
+import type { ProjectTool, ProjectToolContext } from "./project-tool.ts";
 
 interface FileToolDefinition<Args extends z.ZodObject> extends Omit<ToolDefinition<Args>, "prepare"> {
   prepare(args: z.output<Args>, files: ProjectFiles, context: ToolContext): Promise<Action>;
 }
 
 /** A tool on the project's files. A `FileError`, or a usual system error, is a failed result in plain words. */
-export function fileTool<Args extends z.ZodObject>({ prepare, ...definition }: FileToolDefinition<Args>): Tool {
+export function fileTool<Args extends z.ZodObject>({ prepare, ...definition }: FileToolDefinition<Args>): ProjectTool {
   const failure = (error: unknown): ToolResult => {
     if (error instanceof FileError) return { ok: false, text: error.message };
     const cause = causeOf(error);
@@ -23,8 +23,8 @@ export function fileTool<Args extends z.ZodObject>({ prepare, ...definition }: F
   };
   return zodTool({
     ...definition,
-    prepare: (args, context) =>
-      prepare(args, projectOf(context).files, context).then(
+    prepare: (args, context: ProjectToolContext) =>
+      prepare(args, context.project.files, context).then(
         (action) => ({ ...action, run: () => action.run().catch(failure) }),
         failure,
       ),

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { project } from "../../test/support/file-tools.ts";
-import { projectTools } from "./index.ts";
+import { PROJECT_TOOLS } from "./index.ts";
 
 const numbered = (lines) => Array.from({ length: lines }, (_, n) => `line ${n + 1}\n`).join("");
 
@@ -61,8 +61,10 @@ it("answers clearly for what is not a text file, and never opens a pipe", async 
 });
 
 it("keeps the file tools' share of every request small", () => {
-  const specs = projectTools()
-    .filter(({ effect }) => effect !== "command")
-    .map(({ name, description, schema }) => ({ name, description, schema }));
+  const specs = PROJECT_TOOLS.filter(({ effect }) => effect !== "command").map(({ name, description, schema }) => ({
+    name,
+    description,
+    schema,
+  }));
   expect(JSON.stringify(specs).length).toBeLessThan(1700);
 });

@@ -9,6 +9,7 @@ function toolIn(root, env = {}) {
   const workspace = openProject({
     root,
     state: folder(),
+    toolsFor: () => [],
     env: { PATH: process.env.PATH, HOME: folder(), npm_config_update_notifier: "false", ...env },
   });
   onTestFinished(() => workspace.close());
@@ -18,7 +19,7 @@ function toolIn(root, env = {}) {
       session: "s",
       mode,
       signal: new AbortController().signal,
-      workspace,
+      project: workspace,
       limits,
       granted: { prefixes, hosts: [], secrets: [] },
       seen: new Map(),
@@ -92,7 +93,7 @@ describe("Agent mode", () => {
   test("a sandboxed command needs no consent, and asks for a snapshot", async () => {
     const root = folder();
     const action = await toolIn(root).prepare("agent", { command: "echo y > f" });
-    expect(action).toEqual({ writes: "tree", stage: expect.any(Function), run: expect.any(Function) });
+    expect(action).toEqual({ writes: "tree", run: expect.any(Function) });
     await action.run();
     expect(fs.readFileSync(join(root, "f"), "utf8")).toBe("y\n");
   });
@@ -144,20 +145,4 @@ describe("Agent mode", () => {
     const { text } = await toolIn(folder()).run("agent", { command: "sleep 600", timeout_s: 0.2 });
     expect(text).toMatch(/time limit of 0.2 seconds.*\n.*background/);
   });
-});
-
-test("a staged command does nothing until it is run, has no input then, and never runs if it is called off", async () => {
-  const root = folder();
-  const { prepare, run } = toolIn(root);
-  const [wanted, unwanted] = await Promise.all(
-    ["cat; touch wanted", "touch unwanted"].map((command) => prepare("agent", { command })),
-  );
-  wanted.stage();
-  const callOff = unwanted.stage();
-
-  // A whole command takes longer than it does to reach the point of waiting.
-  expect((await run("agent", { command: "sleep 0.2; ls | wc -l" })).text).toBe("0");
-  callOff();
-  expect((await wanted.run()).ok).toBe(true);
-  expect((await run("agent", { command: "ls" })).text).toBe("wanted");
 });

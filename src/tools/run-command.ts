@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { zodTool } from "../engine/calls/define-tool.ts";
-import type { Action, Tool, ToolContext, ToolResult } from "../engine/ports.ts";
+import type { Action, ToolContext, ToolResult } from "../engine/ports.ts";
 import { plainText } from "../text/text.ts";
 import type { Shell } from "../workspace/shell/index.ts";
 import { type CommandRun, describeRun, type RunOptions, succeeded } from "../workspace/shell/run.ts";
 import { whyNotRunnable } from "../workspace/shell/shell.ts";
-import { projectOf } from "./project-of.ts";
+import type { ProjectTool, ProjectToolContext } from "./project-tool.ts";
 
 const DEFAULT_TIMEOUT_S = 120;
 const MAX_TIMEOUT_S = 3600;
@@ -21,7 +21,7 @@ const args = z.object({
 });
 type Args = z.output<typeof args>;
 
-export const runCommandTool: Tool = zodTool({
+export const runCommandTool: ProjectTool = zodTool({
   name: "run_command",
   description:
     "Run a Bash command in the project's root, with no input. The sandbox has no network, .git is read-only, and writes outside the project are not kept.",
@@ -30,8 +30,8 @@ export const runCommandTool: Tool = zodTool({
   prepare,
 });
 
-async function prepare(call: Args, context: ToolContext): Promise<Action | ToolResult> {
-  const project = projectOf(context);
+async function prepare(call: Args, context: ProjectToolContext): Promise<Action | ToolResult> {
+  const { project } = context;
   const { shell } = project;
   // Where neither has begun, the sandbox's probe and the first snapshot can run side by side.
   project.warm(context.mode === "agent");
@@ -43,32 +43,11 @@ async function prepare(call: Args, context: ToolContext): Promise<Action | ToolR
   const { command } = call;
   const why = await shell.whyNoSandbox();
   const outside = call.outside_sandbox || (why && (await shell.whyNotReadOnly(command, context.granted.secrets)));
-  if (!outside) return { writes: "tree", ...staged((go) => run(call, "agent", shell, context, go)) };
+  if (!outside) return { writes: "tree", run: runIn("agent") };
   const prefixes = await shell.uncovered(command, context.granted.prefixes);
   const consent =
     prefixes.length > 0 ? { kind: "outside" as const, command, prefixes, ...(why && { why }) } : undefined;
   return { consent, outside: command, writes: "tree", run: runIn("outside") };
-}
-
-/** Building a command's sandbox takes as long as the snapshot before it, so it is built meanwhile, and waits for the word. */
-function staged(start: (go: Promise<boolean>) => Promise<ToolResult>): Pick<Action, "stage" | "run"> {
-  let say: (go: boolean) => void = () => {};
-  const go = new Promise<boolean>((resolve) => {
-    say = resolve;
-  });
-  let result: Promise<ToolResult> | undefined;
-  return {
-    stage() {
-      result = start(go);
-      // `run` passes a failure on. Where the command is called off, it is of no interest.
-      result.catch(() => {});
-      return () => say(false);
-    },
-    run() {
-      say(true);
-      return result ?? start(go);
-    },
-  };
 }
 
 async function whyRefused(
@@ -88,20 +67,13 @@ async function whyRefused(
   return barred && `Not run: the user's limits say never to run \`${barred}\`. Go on without it.`;
 }
 
-async function run(
-  call: Args,
-  where: RunOptions["where"],
-  shell: Shell,
-  context: ToolContext,
-  go?: Promise<boolean>,
-): Promise<ToolResult> {
+async function run(call: Args, where: RunOptions["where"], shell: Shell, context: ToolContext): Promise<ToolResult> {
   const timeoutMs = Math.min(call.timeout_s ?? DEFAULT_TIMEOUT_S, MAX_TIMEOUT_S) * 1000;
   const { signal, granted } = context;
   const ran = await shell.run(call.command, {
     where,
     signal,
     timeoutMs,
-    go,
     background: call.background,
     secrets: granted.secrets,
   });

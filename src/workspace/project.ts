@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Commands, Conflict, Mark, Workspace } from "../engine/ports.ts";
+import type { Commands, Conflict, Mark, Tool, Workspace } from "../engine/ports.ts";
 import type { FileChange } from "../session/changes.ts";
 import { type EditorBuffers, ProjectFiles } from "./files/index.ts";
 import { openShell, type Shell } from "./shell/index.ts";
@@ -12,6 +12,7 @@ export interface ProjectOptions {
   state: string;
   env: NodeJS.ProcessEnv;
   buffers?: EditorBuffers;
+  toolsFor(project: ProjectWorkspace): Tool[];
 }
 
 /** Opens a project folder for one run. Nothing is scanned or started until it is needed. */
@@ -19,7 +20,7 @@ export function openProject(options: ProjectOptions): ProjectWorkspace {
   return new ProjectWorkspace({ ...options, root: realpathSync(options.root), state: resolve(options.state) });
 }
 
-/** A project, or a parallel step's copy of it: its files, its shell and its snapshots. */
+/** A project, or a copy of it: its files, its shell and its snapshots. */
 export class ProjectWorkspace implements Workspace {
   /** The path that the model and commands see. */
   readonly root: string;
@@ -27,6 +28,7 @@ export class ProjectWorkspace implements Workspace {
   readonly dir: string;
   readonly files: ProjectFiles;
   readonly shell: Shell;
+  readonly tools: Tool[];
   private readonly snapshots: Snapshots;
 
   constructor(
@@ -39,6 +41,7 @@ export class ProjectWorkspace implements Workspace {
     this.files = new ProjectFiles({ ...options, dir: this.dir, ignored: copy?.ignored });
     this.shell = openShell({ root, state, env, copy });
     this.snapshots = copy?.snapshots ?? openSnapshots(options);
+    this.tools = options.toolsFor(this);
   }
 
   get commands(): Commands {

@@ -38,7 +38,7 @@ export function caller(tools, extra = {}) {
 
 /** The project's tools on a workspace. */
 export function toolsIn(workspace, limits = []) {
-  const { call, context } = caller(projectTools(), { workspace, limits });
+  const { call, context } = caller(workspace.tools, { limits });
   return {
     call,
     context,
@@ -57,7 +57,7 @@ export function toolsIn(workspace, limits = []) {
 export function project(files = {}, { limits, ...options } = {}) {
   const root = typeof files === "string" ? files : folder(files);
   const env = { PATH: process.env.PATH, HOME: folder() };
-  const workspace = openProject({ root, state: folder(), env, ...options });
+  const workspace = openProject({ root, state: folder(), env, toolsFor: projectTools, ...options });
   onTestFinished(() => workspace.close());
   return toolsIn(workspace, limits);
 }

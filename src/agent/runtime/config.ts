@@ -10,7 +10,7 @@ import { limitsSchema } from "../../plan/plan.ts";
 import { IN_MEMORY, openStore } from "../../store/index.ts";
 import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
-import { projectTools } from "../../tools/index.ts";
+import { PROJECT_TOOLS } from "../../tools/index.ts";
 import type { AgentOptions } from "../api.ts";
 import { adaptCheck, adaptTool } from "../custom-tools.ts";
 import { stateFolder } from "../settings/folders.ts";
@@ -24,7 +24,10 @@ export interface AgentConfig {
   /** The state folder. */
   state: string;
   store: Store;
+  /** The caller's own tools. */
   tools: Tool[];
+  /** The names of those and of the built-in tools, which no MCP tool may take. */
+  toolNames: string[];
   checks: Map<string, NamedCheck>;
 }
 
@@ -66,8 +69,9 @@ export function configure(options: AgentOptions): AgentConfig {
   const env = options.env ?? process.env;
   const root = options.project === undefined ? undefined : projectFolder(options.project);
   const state = stateFolder(env);
-  const tools = [...(root ? projectTools() : []), ...(options.tools ?? []).map(adaptTool)];
-  requireUniqueNames([...ENGINE_TOOL_NAMES, ...tools.map(({ name }) => name)]);
+  const tools = (options.tools ?? []).map(adaptTool);
+  const toolNames = [...ENGINE_TOOL_NAMES, ...[...(root ? PROJECT_TOOLS : []), ...tools].map(({ name }) => name)];
+  requireUniqueNames(toolNames);
   const checks = new Map(Object.entries(options.checks ?? {}).map(([name, check]) => [name, adaptCheck(check)]));
   const place = options.store ?? (root ? join(state, "waymark.db") : "memory");
   const store = openStore(
@@ -75,7 +79,7 @@ export function configure(options: AgentOptions): AgentConfig {
     options.key ?? root ?? "",
     Date.now,
   );
-  return { options, env, root, state, store, tools, checks };
+  return { options, env, root, state, store, tools, toolNames, checks };
 }
 
 function projectFolder(path: string): string {

@@ -1,7 +1,10 @@
-import type { RunControl, Stop } from "../../engine/run/context.ts";
-import type { Equipment, RunHost } from "../../engine/run/run-session.ts";
+import type { RunResources } from "../../engine/run/context.ts";
+import type { PreparedRun, RunHost } from "../../engine/run/host.ts";
+import type { NewEvent } from "../../session/log.ts";
+import type { SessionState } from "../../session/state.ts";
+import { projectTools } from "../../tools/index.ts";
 import { openProject, type ProjectWorkspace } from "../../workspace/project.ts";
-import type { McpServer } from "../api.ts";
+import type { AgentOptions, McpServer } from "../api.ts";
 import { settingsForRun } from "../settings/trust.ts";
 import type { AgentConfig } from "./config.ts";
 import type { McpConnections } from "./mcp-connections.ts";
@@ -28,7 +31,7 @@ export function hostOf(services: AgentServices): RunHost {
     attended: services.options.attended ?? false,
     newId,
     project: services.root,
-    equip: (run) => equip(services, run),
+    prepareRun: (session) => prepareRun(services, session),
   };
 }
 
@@ -39,22 +42,36 @@ export function workspaceOf({ root, state, env, options }: AgentConfig, session:
     read: (path: string) => editor.read(session, path),
     write: async (path: string, text: string) => editor.write?.(session, path, text),
   };
-  return root === undefined ? undefined : openProject({ root, state, env, buffers });
+  return root === undefined ? undefined : openProject({ root, state, env, buffers, toolsFor: projectTools });
 }
 
-async function equip(services: AgentServices, run: RunControl): Promise<Equipment | Stop> {
-  const { id, state } = run.log;
-  const settings = await settingsForRun(services, run);
-  if ("outcome" in settings) return settings;
-  const model = await services.models.forRun(run, settings);
+async function prepareRun(services: AgentServices, session: string): Promise<PreparedRun> {
+  const { warnings, untrusted, resolve } = await settingsForRun(services);
+  return {
+    warnings,
+    trust: untrusted && {
+      key: `trust ${untrusted.hash}`,
+      request: { kind: "trust", file: untrusted.file, settings: untrusted.settings },
+    },
+    open: async ({ state, trusted, signal }) =>
+      openRun(services, await resolve(trusted), { id: session, state, signal }),
+  };
+}
+
+async function openRun(
+  services: AgentServices,
+  settings: AgentOptions,
+  { id, state, signal }: { id: string; state: SessionState; signal: AbortSignal },
+): ReturnType<PreparedRun["open"]> {
+  const { model, events } = await services.models.forRun(state, settings);
   const { mode } = state.view;
   const servers = mode === "chat" ? {} : { ...settings.mcpServers, ...services.sessionServers.get(id) };
-  const mcp = await services.servers.connect(servers, run.signal);
-  await run.commit(mcp.warnings.map((text) => ({ type: "notice", level: "warning", text })));
+  const mcp = await services.servers.connect(servers, signal);
+  const warnings = mcp.warnings.map((text): NewEvent => ({ type: "notice", level: "warning", text }));
 
   const workspace = workspaceOf(services, id);
   const writer = workspace && mcp.tools.find(({ effect }) => effect === "change");
-  return {
+  const resources: RunResources = {
     model,
     tools: [...services.tools, ...mcp.tools],
     checks: services.checks,
@@ -68,4 +85,5 @@ async function equip(services: AgentServices, run: RunControl): Promise<Equipmen
     budget: { moves: settings.maxMoves, tokens: settings.maxTokens, minutes: settings.maxMinutes },
     close: async () => workspace?.close(),
   };
+  return { resources, events: [...events, ...warnings] };
 }

@@ -1,4 +1,3 @@
-import { ENGINE_TOOL_NAMES } from "../../engine/calls/toolbox.ts";
 import type { McpTools } from "../../tools/mcp/index.ts";
 import type { McpServer } from "../api.ts";
 import type { AgentConfig } from "./config.ts";
@@ -25,9 +24,8 @@ export class McpConnections {
   }
 
   async #start(servers: Record<string, McpServer>, signal: AbortSignal): Promise<McpTools> {
-    const { root, env, tools } = this.config;
+    const { root, env, toolNames: reserved } = this.config;
     const { connectMcp } = await import("../../tools/mcp/index.ts");
-    const reserved = [...ENGINE_TOOL_NAMES, ...tools.map(({ name }) => name)];
     return connectMcp(servers, { cwd: root ?? process.cwd(), env, reserved, signal });
   }
 }

@@ -1,6 +1,6 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { Model } from "../../engine/ports.ts";
-import type { RunControl, RunResources } from "../../engine/run/context.ts";
+import type { RunResources } from "../../engine/run/context.ts";
 import { type createModel, defaultModel } from "../../models/index.ts";
 import type { ModelOrigin, NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
@@ -38,16 +38,17 @@ export class Models {
     return made;
   }
 
-  /** Settles a run's models, and notes in the log which was taken. */
-  async forRun(run: RunControl, settings: AgentOptions): Promise<RunResources["model"]> {
-    const { state } = run.log;
+  /** Chooses a run's models. The events record the choice. */
+  async forRun(
+    state: SessionState,
+    settings: AgentOptions,
+  ): Promise<{ model: RunResources["model"]; events: NewEvent[] }> {
     const choice = chosen(state, settings) ?? (await this.#found(state, settings));
     const { model, baseUrl, origin } = choice;
     const main = this.get(model, { ...settings, baseUrl });
     const planModel = origin === "picked" ? undefined : settings.planModel;
     const planner = planModel ? this.get(planModel, { ...settings, baseUrl: addressFor(planModel, settings) }) : main;
-    await run.commit(noted(state, choice));
-    return (mode) => (mode === "plan" ? planner : main);
+    return { model: (mode) => (mode === "plan" ? planner : main), events: eventsFor(state, choice) };
   }
 
   async close(): Promise<void> {
@@ -64,7 +65,7 @@ export class Models {
 }
 
 /** The events that make a choice the session's, unless it is so already. */
-function noted({ model: last }: SessionState, { model, origin, over, baseUrl, why }: Choice): NewEvent[] {
+function eventsFor({ model: last }: SessionState, { model, origin, over, baseUrl, why }: Choice): NewEvent[] {
   const name = nameOf(model);
   if (last?.name === name && last.origin === origin && last.baseUrl === baseUrl) return [];
   const said: NewEvent[] = why ? [{ type: "notice", level: "info", text: `Using ${name}, because ${why}.` }] : [];

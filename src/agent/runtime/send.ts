@@ -1,10 +1,11 @@
 import { problemsWith } from "../../engine/calls/define-tool.ts";
 import { lockProject } from "../../engine/run/run-session.ts";
 import type { SessionLog } from "../../engine/run/session-log.ts";
-import { endInterrupted, redo, undo } from "../../engine/undo.ts";
+import { undoOrRedo } from "../../engine/undo.ts";
 import { type Command, commandSchema } from "../../session/commands.ts";
-import { decide, type PureCommand } from "../../session/decide/decide.ts";
+import { decide } from "../../session/decide/decide.ts";
 import type { CommandContext } from "../../session/decide/message.ts";
+import { isUndo, type UndoCommand } from "../../session/decide/undo.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
 import { resolveMentions } from "../../tools/mentions.ts";
 import { settingsInForce } from "../settings/trust.ts";
@@ -24,7 +25,7 @@ export async function send(sessions: OpenSessions, log: SessionLog, sent: Comman
   const { state } = log;
   if (id !== undefined && state.commands.has(id)) return state.due || state.view.running;
   const { wokenAt } = state;
-  if (command.type === "undo" || command.type === "redo") await reverse(sessions.services, log, command, id);
+  if (isUndo(command)) await reverse(sessions.services, log, command, id);
   else {
     const [whole, given] = await withContext(sessions.services, command);
     await log.commit((latest) => decide(latest, whole, given), id);
@@ -32,7 +33,7 @@ export async function send(sessions: OpenSessions, log: SessionLog, sent: Comman
   return state.wokenAt > wokenAt;
 }
 
-async function withContext(services: AgentServices, command: PureCommand): Promise<[PureCommand, CommandContext]> {
+async function withContext(services: AgentServices, command: Command): Promise<[Command, CommandContext]> {
   if (!WITH_SETTINGS.includes(command.type)) return [command, {}];
   const settings = await settingsInForce(services);
   const given = { limits: settings.limits, model: settings.model && nameOf(settings.model) };
@@ -49,18 +50,12 @@ async function withContext(services: AgentServices, command: PureCommand): Promi
   ];
 }
 
-async function reverse(
-  services: AgentServices,
-  log: SessionLog,
-  { type, step }: Exclude<Command, PureCommand>,
-  id?: string,
-): Promise<void> {
+async function reverse(services: AgentServices, log: SessionLog, command: UndoCommand, id?: string): Promise<void> {
   if (log.state.view.running) refuse("Nothing can be undone while the session runs. Pause it first.");
   const lease = await lockProject(log, hostOf(services));
   const workspace = workspaceOf(services, log.id);
   try {
-    await log.commit(await endInterrupted(log.state, workspace));
-    await log.commit(await (type === "undo" ? undo : redo)(log.state, workspace, step), id);
+    await undoOrRedo(log, workspace, command, id);
   } finally {
     await workspace?.close();
     await lease?.release();

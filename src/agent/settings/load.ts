@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { widens } from "../../plan/limits/limits.ts";
+import { mergeLimits } from "../../plan/limits/merge.ts";
 import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { plainText } from "../../text/text.ts";
@@ -95,9 +96,8 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
 }
 
 function merge(below: Written, above: Written): Written {
-  const merged = { ...below, ...above };
-  for (const key of ADDED_UP)
-    if (merged[key]) merged[key] = [...new Set([...(below[key] ?? []), ...(above[key] ?? [])])];
+  const merged = { ...below, ...above, ...mergeLimits(below, above) };
+  if (merged.allow) merged.allow = [...new Set([...(below.allow ?? []), ...(above.allow ?? [])])];
   if (merged.mcpServers) merged.mcpServers = { ...below.mcpServers, ...above.mcpServers };
   return merged;
 }

@@ -1,25 +1,33 @@
-import { askPerson, isAnswer, stopOf } from "../../engine/consent/ask.ts";
-import type { RunControl, Stop } from "../../engine/run/context.ts";
+import { mergeLimits, tidyLimits } from "../../plan/limits/merge.ts";
 import type { AgentOptions } from "../api.ts";
 import type { AgentConfig } from "../runtime/config.ts";
 import type { LoadedSettings, Settings } from "./load.ts";
 
 /** The options over the settings, as far as those are trusted now. */
 export async function settingsInForce(config: AgentConfig): Promise<AgentOptions> {
-  const loaded = await load(config);
-  return merge(loaded[(await isTrusted(config, loaded)) ? "trusted" : "untrusted"], config.options);
+  return (await settingsForRun(config)).resolve(false);
 }
 
-/** The same for a run, which first asks about project settings that the user has not yet trusted. */
-export async function settingsForRun(config: AgentConfig, run: RunControl): Promise<AgentOptions | Stop> {
+/** The settings as a run finds them, before it has asked for trust. */
+export interface RunSettings {
+  warnings: string[];
+  /** The project's settings that need the user's trust, and do not have it yet. */
+  untrusted?: LoadedSettings["guarded"];
+  /** The options over the settings. `approved` is the user's answer about the untrusted ones, which is then kept. */
+  resolve(approved: boolean): Promise<AgentOptions>;
+}
+
+export async function settingsForRun(config: AgentConfig): Promise<RunSettings> {
   const loaded = await load(config);
-  await run.commit(loaded.warnings.map((text) => ({ type: "notice", level: "warning", text })));
-  if (!loaded.guarded || (await isTrusted(config, loaded))) return merge(loaded.trusted, config.options);
-  const { file, settings, hash } = loaded.guarded;
-  const reply = await askPerson(run, `trust ${hash}`, { kind: "trust", file, settings });
-  if (!isAnswer(reply)) return stopOf(reply) ?? { outcome: "paused" };
-  if (reply.approved) await config.store.set(trustFact(config), hash);
-  return merge(reply.approved ? loaded.trusted : loaded.untrusted, config.options);
+  const untrusted = (await isTrusted(config, loaded)) ? undefined : loaded.guarded;
+  return {
+    warnings: loaded.warnings,
+    untrusted,
+    async resolve(approved) {
+      if (untrusted && approved) await config.store.set(trustKey(config), untrusted.hash);
+      return merge(untrusted && !approved ? loaded.untrusted : loaded.trusted, config.options);
+    },
+  };
 }
 
 async function load({ options, root, env }: AgentConfig): Promise<LoadedSettings> {
@@ -28,27 +36,21 @@ async function load({ options, root, env }: AgentConfig): Promise<LoadedSettings
 }
 
 async function isTrusted(config: AgentConfig, { guarded }: LoadedSettings): Promise<boolean> {
-  return !guarded || (await config.store.get(trustFact(config))) === guarded.hash;
+  return !guarded || (await config.store.get(trustKey(config))) === guarded.hash;
 }
 
-function trustFact({ root }: AgentConfig): string {
+function trustKey({ root }: AgentConfig): string {
   return `trusted settings of ${root}`;
 }
 
 /** An option takes the place of a setting, except for those that add up. */
 function merge(settings: Settings, options: AgentOptions): AgentOptions {
-  const both = (a: string[] = [], b: string[] = []): string[] => [...new Set([...a, ...b])];
-  const lists = {
-    only: options.limits?.only?.length ? options.limits.only : (settings.limits?.only ?? []),
-    never: both(settings.limits?.never, options.limits?.never),
-    never_run: both(settings.limits?.never_run, options.limits?.never_run),
-  };
-  const limits = Object.entries(lists).filter(([, list]) => list.length > 0);
+  const limits = mergeLimits(settings.limits, tidyLimits(options.limits));
   return {
     ...settings,
     ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
-    limits: limits.length > 0 ? Object.fromEntries(limits) : undefined,
-    allow: both(settings.allow, options.allow),
+    limits: Object.keys(limits).length > 0 ? limits : undefined,
+    allow: [...new Set([...(settings.allow ?? []), ...(options.allow ?? [])])],
     mcpServers: { ...settings.mcpServers, ...options.mcpServers },
   };
 }

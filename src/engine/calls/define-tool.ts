@@ -1,16 +1,20 @@
 import * as z from "zod";
 import type { Action, JsonSchema, Tool, ToolContext, ToolResult } from "../ports.ts";
 
-export interface ToolDefinition<Args extends z.ZodObject> {
+export interface ToolDefinition<Args extends z.ZodObject, Context = ToolContext> {
   name: string;
   description: string;
   args: Args;
   effect: Tool["effect"];
-  prepare(args: z.output<Args>, context: ToolContext): Promise<Action | ToolResult>;
+  prepare(args: z.output<Args>, context: Context): Promise<Action | ToolResult>;
 }
 
 /** A tool whose arguments are described and validated by one zod schema. */
-export function zodTool<Args extends z.ZodObject>({ args, prepare, ...rest }: ToolDefinition<Args>): Tool {
+export function zodTool<Args extends z.ZodObject, Context = ToolContext>({
+  args,
+  prepare,
+  ...rest
+}: ToolDefinition<Args, Context>): Tool<Context> {
   return { ...rest, ...describeArguments(args), prepare: (input, context) => prepare(args.parse(input), context) };
 }
 

@@ -6,7 +6,7 @@ import type { EngineCall } from "../tools/engine-tool.ts";
 import { mendArguments, readCall } from "./arguments.ts";
 import { execute, reportInterrupted } from "./execute.ts";
 import { callEnded } from "./results.ts";
-import { type AnyTool, ENGINE_TOOL_NAMES, isEngineTool, toolsFor } from "./toolbox.ts";
+import { type AnyTool, isEngineTool, toolsFor } from "./toolbox.ts";
 
 /** A call that will not run. A `strike` is a call that the model got wrong in form. */
 interface Refusal {
@@ -67,7 +67,7 @@ function whyOutOfTurn({ answered }: Lane, tools: AnyTool[], tool: AnyTool | unde
 function unavailable(run: RunContext, name: string, tools: AnyTool[]): Refusal {
   const { mode } = run.log.state.view;
   if (mode === "chat") return { text: "Refused: Chat mode has no tools. Answer in text.", strike: true };
-  if (ENGINE_TOOL_NAMES.includes(name) || run.tools.some((tool) => tool.name === name)) {
+  if (toolsFor("agent", run).some((tool) => tool.name === name)) {
     return {
       text: `Refused: ${name} is not available in Plan mode, and nothing was changed. Go on planning, and publish with update_plan.`,
     };

@@ -3,11 +3,12 @@ import type { Effects, NewEvent } from "../../session/log.ts";
 import { limitsOf, type PendingCall } from "../../session/state.ts";
 import { messageOf } from "../../text/errors.ts";
 import { clip } from "../../text/text.ts";
-import { askConsent, grantedPrefixes, isAnswer, stopOf } from "../consent/ask.ts";
-import { effectsSince } from "../consent/beyond-limits.ts";
+import { isAnswer, stopOf } from "../consent/ask.ts";
+import { askConsent, grantedPrefixes } from "../consent/grants.ts";
 import { guidanceFor } from "../moves/rules.ts";
 import type { Action, Mark, Tool, ToolContext, ToolResult } from "../ports.ts";
 import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
+import { effectsSince } from "./effects.ts";
 import { callEnded, roomForResult } from "./results.ts";
 
 export const INTERRUPTED =
@@ -18,7 +19,7 @@ const MOST_FILES = 20;
 /** How long an aborted action has to wind up before the run goes on without it. */
 const GRACE_MS = 500;
 
-/** Runs a tool of the kit: consent, then the stored intent, then the action, then its result with what it changed. */
+/** Runs any tool but the engine's own: consent, then the stored intent, then the action, then its result with what it changed. */
 export async function execute(
   run: RunContext,
   pending: PendingCall,
@@ -37,8 +38,7 @@ export async function execute(
     if (!reply.approved)
       return end({ ok: false, text: "The user did not allow this. Find another way, or say what you need." });
   }
-  const callOff = action.stage?.();
-  return carryOut(run, pending, action, context.mode).finally(callOff);
+  return carryOut(run, pending, action, context.mode);
 }
 
 async function carryOut(run: RunContext, pending: PendingCall, action: Action, mode: Mode): Promise<undefined> {
@@ -93,7 +93,7 @@ async function contextFor(run: RunContext, { call, scope }: PendingCall): Promis
     step: scope.step,
     mode,
     signal,
-    workspace,
+    folder: workspace?.dir,
     limits: limitsOf(state),
     granted,
     seen: laneIn(run).seen,

@@ -18,8 +18,9 @@ export function isEngineTool(tool: AnyTool): tool is EngineTool {
 }
 
 /** The tools that may run in a mode. The dispatcher consults this on every call, whatever was offered. */
-export function toolsFor(mode: Mode, { tools }: RunResources): AnyTool[] {
+export function toolsFor(mode: Mode, { workspace, tools: others }: RunResources): AnyTool[] {
   if (mode === "chat") return [];
+  const tools = [...(workspace?.tools ?? []), ...others];
   const allowed = mode === "agent" ? tools : tools.filter(({ effect }) => effect !== "change");
   return [...allowed, ...OWN.filter(({ modes }) => modes.includes(mode))];
 }

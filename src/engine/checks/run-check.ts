@@ -1,9 +1,10 @@
 import type { NewEvent } from "../../session/log.ts";
 import { type Attempt, limitsOf, scopeOf } from "../../session/state.ts";
 import { clip } from "../../text/text.ts";
+import { effectsSince } from "../calls/effects.ts";
 import { markOf, warnIfNoSandbox, withGrace } from "../calls/execute.ts";
-import { askConsent, grantedPrefixes, isAnswer, stopOf } from "../consent/ask.ts";
-import { effectsSince } from "../consent/beyond-limits.ts";
+import { isAnswer, stopOf } from "../consent/ask.ts";
+import { askConsent, grantedPrefixes } from "../consent/grants.ts";
 import type { CheckRun, Commands } from "../ports.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 

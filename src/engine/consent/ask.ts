@@ -1,20 +1,21 @@
 import type { Answer, RequestBody } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";
 import type { SessionState } from "../../session/state.ts";
-import { halted, laneIn, type RunContext, type RunControl, type Stop } from "../run/context.ts";
+import { halted, laneIn, type RunControl, type Stop } from "../run/context.ts";
 
-/** The request was withdrawn without a decision, as when its step is skipped. The caller looks at the state again. */
 const WITHDRAWN = "withdrawn";
+
+/**
+ * An answer; or why the run stops without one; or `WITHDRAWN`, where the request no longer matters, as when its step
+ * was skipped. The caller then looks at the state again.
+ */
+export type Reply = Answer | Stop | typeof WITHDRAWN;
 
 /**
  * A person's answer. The request is stored under `key`, so any later run finds it, or its answer, and never asks twice.
  * With nobody there, the run stops as waiting.
  */
-export async function askPerson(
-  run: RunControl,
-  key: string,
-  body: RequestBody,
-): Promise<Answer | Stop | typeof WITHDRAWN> {
+export async function askPerson(run: RunControl, key: string, body: RequestBody): Promise<Reply> {
   const { log } = run;
   const { attempt } = laneIn(run);
   const isOpen = ({ requests }: SessionState): boolean => requests.has(key) && !requests.get(key)?.answer;
@@ -33,40 +34,11 @@ function waitingFor(body: RequestBody): Stop {
   return { outcome: "waiting", reason: describeRequest(body).question };
 }
 
-export function isAnswer(reply: Answer | Stop | typeof WITHDRAWN): reply is Answer {
+export function isAnswer(reply: Reply): reply is Answer {
   return reply !== WITHDRAWN && "approved" in reply;
 }
 
 /** What a caller returns where it got no answer. */
 export function stopOf(reply: Stop | typeof WITHDRAWN): Stop | undefined {
   return reply === WITHDRAWN ? undefined : reply;
-}
-
-const GRANTS = "allowed prefixes";
-
-/** Asks, and keeps for the project the prefixes that the user allowed for good. */
-export async function askConsent(
-  run: RunContext,
-  key: string,
-  body: RequestBody,
-): Promise<Answer | Stop | typeof WITHDRAWN> {
-  const reply = await askPerson(run, key, body);
-  // "Always" covers the prefixes that the user was shown, which an earlier run may have worked out.
-  const shown = run.log.state.requests.get(key)?.body;
-  if (shown?.kind === "outside" && isAnswer(reply) && reply.approved && reply.always) {
-    await run.log.store.set(GRANTS, JSON.stringify([...new Set([...(await keptPrefixes(run)), ...shown.prefixes])]));
-  }
-  return reply;
-}
-
-/** What may run outside the sandbox without a question. A plan's own prefixes count only while it is worked on. */
-export async function grantedPrefixes(run: RunContext): Promise<string[]> {
-  const { view, approved } = run.log.state;
-  if (view.mode !== "agent") return [];
-  const planned = laneIn(run).attempt?.step ? (view.plan?.limits.outside ?? []) : [];
-  return [...run.allow, ...(await keptPrefixes(run)), ...planned.filter((prefix) => approved.outside.has(prefix))];
-}
-
-async function keptPrefixes({ log }: RunControl): Promise<string[]> {
-  return JSON.parse((await log.store.get(GRANTS)) ?? "[]");
 }

@@ -1,34 +1,8 @@
 import { whyNotWritable } from "../../plan/limits/limits.ts";
-import { changedFiles, compose, type FileChange, invert } from "../../session/changes.ts";
-import type { Effects } from "../../session/log.ts";
-import { limitsOf, MAIN, type SessionState, type Work, workOf } from "../../session/state.ts";
-import type { Mark } from "../ports.ts";
+import { changedFiles, compose, invert } from "../../session/changes.ts";
+import { limitsOf, MAIN, type Work, workOf } from "../../session/state.ts";
 import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
 import { askPerson, isAnswer, stopOf } from "./ask.ts";
-
-const MOST_WARNINGS = 10;
-
-/** What changed since a snapshot, and which of it the limits do not allow. */
-export async function effectsSince(run: RunContext, mark: Mark | undefined): Promise<Effects | undefined> {
-  if (!mark || !run.workspace) return undefined;
-  const { changes, skipped } = await run.workspace.changesSince(mark);
-  const limits = limitsOf(run.log.state);
-  for (const path of skipped.slice(0, MOST_WARNINGS)) {
-    const beyond = whyNotWritable(path, limits) ? " It is beyond the limits, and cannot be reverted." : "";
-    await tellOnce(
-      run,
-      "warning",
-      `Undo does not cover ${path}: it is too large, unreadable, or was ignored until now.${beyond}`,
-    );
-  }
-  return effectsIn(run.log.state, changes);
-}
-
-export function effectsIn(state: SessionState, changes: FileChange[]): Effects | undefined {
-  if (changes.length === 0) return undefined;
-  const limits = limitsOf(state);
-  return { changes, beyond: changes.map(({ path }) => path).filter((path) => whyNotWritable(path, limits)) };
-}
 
 /** Work in this lane's tree whose changes beyond the limits still await the user's choice. */
 export function unsettledWork(run: RunContext): Work | undefined {

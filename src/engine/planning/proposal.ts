@@ -2,15 +2,8 @@ import * as z from "zod";
 import { changedFields } from "../../plan/diff.ts";
 import { applyEdits, newStepId, tidyStep, validatePlan } from "../../plan/edits.ts";
 import { widens } from "../../plan/limits/limits.ts";
-import {
-  type Edit,
-  isFinished,
-  type Limits,
-  type Plan,
-  type PlanChange,
-  PlanError,
-  type Step,
-} from "../../plan/plan.ts";
+import { mergeLimits, tidyLimits } from "../../plan/limits/merge.ts";
+import { type Edit, isFinished, type Plan, type PlanChange, PlanError, type Step } from "../../plan/plan.ts";
 import type { GivenLimits } from "../../session/commands.ts";
 import { headline } from "../../text/text.ts";
 
@@ -91,12 +84,9 @@ export function lowersTheBar(changes: PlanChange[]): boolean {
 
 /** The plan with the caller's limits written in, so that the user sees them and they travel with the file. */
 export function withLimits(plan: Plan, given: GivenLimits | undefined): Plan {
-  const both = (key: "never" | "never_run"): string[] => [
-    ...new Set([...(given?.[key] ?? []), ...(plan.limits[key] ?? [])]),
-  ];
-  const only =
-    given?.only?.length && widens({ only: given.only }, { only: plan.limits.only }) ? given.only : plan.limits.only;
-  return { ...plan, limits: tidyLimits({ ...plan.limits, only, never: both("never"), never_run: both("never_run") }) };
+  // The plan may narrow what the caller allows to be written, but not widen it.
+  const only = widens({ only: given?.only }, { only: plan.limits.only }) ? undefined : plan.limits.only;
+  return { ...plan, limits: mergeLimits(given, { ...plan.limits, only }) };
 }
 
 function described(base: Plan, { title, notes, limits }: Proposal): Plan {
@@ -106,11 +96,6 @@ function described(base: Plan, { title, notes, limits }: Proposal): Plan {
     notes: notes?.trim() ?? base.notes,
     limits: tidyLimits({ ...base.limits, ...limits }),
   };
-}
-
-function tidyLimits(limits: Limits): Limits {
-  const lists = Object.entries(limits).map(([key, items]) => [key, withoutBlanks(items) ?? []] as const);
-  return Object.fromEntries(lists.filter(([, items]) => items.length > 0));
 }
 
 function withoutBlanks(items: string[] | undefined): string[] | undefined {

@@ -22,6 +22,7 @@ export type NamedCheck = (claim: {
 /** What a run is given to work with. */
 export interface RunResources {
   model(mode: Mode): Model;
+  /** Beside those of the engine and the workspace. */
   tools: Tool[];
   checks: ReadonlyMap<string, NamedCheck>;
   workspace?: Workspace;
@@ -35,9 +36,11 @@ export interface RunResources {
   yes: boolean;
   tries: number;
   budget: { moves?: number; tokens?: number; minutes?: number };
+  /** Ends the run's processes. */
+  close(): Promise<void>;
 }
 
-/** What every part of a run has, even before it has a kit. */
+/** What every part of a run has, even before its resources are open. */
 export interface RunControl {
   log: SessionLog;
   /** The lane that this part works in. */
@@ -51,6 +54,7 @@ export interface RunControl {
   newId(): string;
 }
 
+/** All that the loops work with. */
 export interface RunContext extends RunControl, RunResources {
   /** Takes the project for this run, or says who has it. */
   lockProject(): Promise<Stop | undefined>;

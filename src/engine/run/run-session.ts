@@ -2,24 +2,13 @@ import { halt } from "../../session/decide/mode.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { MAIN } from "../../session/state.ts";
 import { messageOf, WaymarkError } from "../../text/errors.ts";
+import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import { withdrawRequests, withWithdrawals } from "../consent/withdraw.ts";
 import { advance } from "../step-loop.ts";
 import type { RunControl, RunResources, Stop } from "./context.ts";
+import type { PreparedRun, RunHost } from "./host.ts";
 import { type Lease, takeLease } from "./lease.ts";
 import type { SessionLog } from "./session-log.ts";
-
-/** A kit, with what ends its processes when the run ends. */
-export type Equipment = RunResources & { close(): Promise<void> };
-
-/** What the engine needs from whoever hosts it. */
-export interface RunHost {
-  attended: boolean;
-  newId(): string;
-  /** Names the project, where there is one: one run at a time changes it. */
-  project?: string;
-  /** Gathers a run's kit, which may take a request of its own. */
-  equip(run: RunControl): Promise<Equipment | Stop>;
-}
 
 const RETRY_MS = 25;
 
@@ -27,21 +16,21 @@ function sessionLease(log: SessionLog): string {
   return `session ${log.id}`;
 }
 
-/** Runs the session while a run is called for, unless another runner has it. `quit` interrupts this runner's run alone. */
+/** Runs the session while a run is called for, unless another process has it. `quit` interrupts only a run made here. */
 export async function runSession(log: SessionLog, host: RunHost, quit: AbortSignal): Promise<void> {
   const { state } = log;
   while (state.due && !state.run) {
     if (quit.aborted) return log.commit((now) => (now.run ? [] : halt(now, "interrupted")));
     const id = host.newId();
     const lease = await takeLease(log.store, sessionLease(log), id);
-    // A holder that has no run is about to start one, or to let go.
+    // Whoever holds the lease without a run is about to start one or to release it, so the wait is short.
     if (lease) await runOnce(log, host, id, quit).finally(lease.release);
     else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     await log.refresh();
   }
 }
 
-/** Ends a run whose runner is gone, so that the session can be resumed. */
+/** Ends a run whose process is gone, so that the session can be resumed. */
 export async function recover(log: SessionLog): Promise<void> {
   await log.refresh();
   const { run } = log.state;
@@ -80,7 +69,7 @@ async function runOnce(log: SessionLog, host: RunHost, id: string, quit: AbortSi
     const run = { log, lane: MAIN, signal, attended: host.attended, commit, newId: host.newId };
     const { stop, decidedAt } = await work(run, host);
     await log.commit((now): NewEvent[] => {
-      // A command that came after the run had made up its mind calls for another.
+      // A command that arrived after the run chose to stop needs a new run.
       const again = now.wokenAt > decidedAt && !now.halt;
       return now.run === id ? [{ type: "run_ended", ...stop, inner: { again } }] : [];
     });
@@ -95,7 +84,7 @@ function watchForInterrupt(log: SessionLog, id: string, quit: AbortSignal): { si
   const look = (): void => {
     if (log.state.halt === "interrupted" || log.state.run !== id) controller.abort();
   };
-  // A store that cannot take the halt fails the run's next append too.
+  // The error is not lost: a store that fails here also fails the run's next append.
   const interrupt = (): void =>
     void log.commit((now) => (now.run === id ? halt(now, "interrupted") : [])).catch(() => {});
   const unsubscribe = log.subscribe(look);
@@ -114,7 +103,7 @@ function watchForInterrupt(log: SessionLog, id: string, quit: AbortSignal): { si
 /** Whatever goes wrong, the run ends with a stated outcome, and only after its processes have. */
 async function work(run: RunControl, host: RunHost): Promise<{ stop: Stop; decidedAt: number }> {
   const { log } = run;
-  const held: { resources?: Equipment; project?: Lease } = {};
+  const held: { resources?: RunResources; project?: Lease } = {};
   const decided = (stop: Stop): { stop: Stop; decidedAt: number } => ({ stop, decidedAt: log.state.seq });
   const takeProject = async (): Promise<Stop | undefined> => {
     const taken = await lockProject(log, host).catch(asPause);
@@ -123,10 +112,12 @@ async function work(run: RunControl, host: RunHost): Promise<{ stop: Stop; decid
     return undefined;
   };
   try {
-    const resources = await host.equip(run);
-    if ("outcome" in resources) return decided(resources);
+    const prepared = await host.prepareRun(log.id);
+    const trusted = await askForTrust(run, prepared);
+    if (typeof trusted !== "boolean") return decided(trusted);
+    const { resources, events } = await prepared.open({ state: log.state, trusted, signal: run.signal });
     held.resources = resources;
-    await run.commit((state) => withdrawRequests(state, "trust"));
+    await run.commit((state) => [...events, ...withdrawRequests(state, "trust")]);
     const spent = { since: log.now(), moves: 0, usageBefore: log.state.view.usage };
     return decided(await advance({ ...run, ...resources, spent, once: new Set(), lockProject: takeProject }));
   } catch (error) {
@@ -136,6 +127,14 @@ async function work(run: RunControl, host: RunHost): Promise<{ stop: Stop; decid
     await held.resources?.close().catch(() => {});
     await held.project?.release();
   }
+}
+
+/** Whether the user trusts the settings that need it, or why the run stops without an answer. */
+async function askForTrust(run: RunControl, { warnings, trust }: PreparedRun): Promise<boolean | Stop> {
+  await run.commit(warnings.map((text) => ({ type: "notice", level: "warning", text })));
+  if (!trust) return false;
+  const reply = await askPerson(run, trust.key, trust.request);
+  return isAnswer(reply) ? reply.approved : (stopOf(reply) ?? { outcome: "paused" });
 }
 
 function asPause(error: unknown): Stop {

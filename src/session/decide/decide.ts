@@ -10,12 +10,10 @@ import { type CommandContext, decideMessage } from "./message.ts";
 import { halt, switchMode } from "./mode.ts";
 import { decideEdit, decideImport, decideStart, planAt, requirePlan, wake } from "./plan.ts";
 import { retry, withdraw } from "./revise.ts";
-
-/** Undo needs the workspace, so the engine carries it out. */
-export type PureCommand = Exclude<Command, { type: "undo" | "redo" }>;
+import { decideRedo, decideUndo } from "./undo.ts";
 
 /** The events that follow from a command. It throws a `WaymarkError` or a `PlanError` where the command is refused. */
-export function decide(state: SessionState, command: PureCommand, given: CommandContext = {}): NewEvent[] {
+export function decide(state: SessionState, command: Command, given: CommandContext = {}): NewEvent[] {
   const { running } = state.view;
   switch (command.type) {
     case "message":
@@ -50,10 +48,14 @@ export function decide(state: SessionState, command: PureCommand, given: Command
       return decideSkip(state, command.step);
     case "answer":
       return [decideAnswer(state, command), wake(state, {}, given)];
+    case "undo":
+      return decideUndo(state, command.step, given.written ?? []);
+    case "redo":
+      return decideRedo(state, command.step, given.written ?? []);
   }
 }
 
-/** Nothing but a start lifts Plan mode, so in another mode a resume goes on with the turn alone. */
+/** Only `start` leaves Plan mode. So outside Agent mode, `resume` continues the turn and retries no step. */
 function goOnWithPlan(state: SessionState): NewEvent[] {
   return planUnderWay(state) && state.view.mode === "agent" ? retry(state) : [];
 }

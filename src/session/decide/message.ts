@@ -2,7 +2,7 @@ import { findStep } from "../../plan/steps.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { headline } from "../../text/text.ts";
 import type { Command, GivenLimits } from "../commands.ts";
-import type { Mode } from "../events.ts";
+import type { ChangedFile, Mode } from "../events.ts";
 import type { NewEvent } from "../log.ts";
 import type { SessionState } from "../state.ts";
 import { HOW_TO_START, isGoAhead } from "./go-ahead.ts";
@@ -20,6 +20,8 @@ export interface CommandContext {
   /** Content hashes of the files that a message attaches. */
   seen?: Record<string, string>;
   warnings?: string[];
+  /** The files that were written for an undo or a redo. */
+  written?: ChangedFile[];
 }
 
 const NOT_AN_APPROVAL = "A message does not approve anything. The run still waits for you to approve or reject.";

@@ -1,5 +1,7 @@
+import { mergeLimits } from "../../plan/limits/merge.ts";
+import { addNews } from "../brief/news.ts";
 import { type LogEvent, type RunParameters, toPublic } from "../log.ts";
-import { MAIN, type SessionState } from "../state.ts";
+import { laneOf, MAIN, type SessionState } from "../state.ts";
 import { foldView } from "../view.ts";
 import { foldAnswer, foldMessage, foldRequest, foldTurnEnd } from "./dialogue.ts";
 import { foldLane } from "./lane.ts";
@@ -12,7 +14,9 @@ export function fold(state: SessionState, event: LogEvent): void {
   if (shown) state.view = foldView(state.view, shown);
   state.seq = event.seq;
   if (event.command) state.commands.add(event.command);
+  const { attempt } = laneOf(state, MAIN);
   route(state, event);
+  addNews(state, event, attempt);
   for (const lane of state.lanes.values()) {
     if (lane.id !== MAIN && !lane.attempt && lane.calls.length === 0) state.lanes.delete(lane.id);
   }
@@ -80,11 +84,11 @@ function route(state: SessionState, event: LogEvent): void {
   }
 }
 
-function wake(state: SessionState, seq: number, { until, limits, ...course }: RunParameters = {}): void {
+function wake(state: SessionState, seq: number, { until, limits, ...rest }: RunParameters = {}): void {
   state.wokenAt = seq;
   // A run under way takes the work up, unless it has been told to stop.
   state.due = !state.run || state.halt !== undefined;
-  state.parameters = { ...state.parameters, ...course };
-  if (limits) state.parameters.limits = { ...state.parameters.limits, ...limits };
+  state.parameters = { ...state.parameters, ...rest };
+  if (limits) state.parameters.limits = mergeLimits(state.parameters.limits, limits);
   if (until !== undefined) state.parameters.until = until ?? undefined;
 }

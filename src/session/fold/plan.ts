@@ -1,5 +1,4 @@
 import type { PlanChange, Step } from "../../plan/plan.ts";
-import { describeRevision } from "../brief/descriptions.ts";
 import type { EventOf } from "../log.ts";
 import { MAIN, type SessionState } from "../state.ts";
 
@@ -18,7 +17,6 @@ export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_star
     case "plan_deleted":
       forgetPlan(state);
       Object.assign(state, { task: undefined, turnOpen: false, verdict: undefined });
-      state.dialogue.push({ role: "note", text: "The user deleted the plan." });
       for (const lane of state.lanes.values()) lane.conversation = undefined;
       break;
   }
@@ -36,14 +34,9 @@ function foldRevision(state: SessionState, event: EventOf<"plan">): void {
   for (const change of changes) noteReview(state, change, event);
   for (const lane of state.lanes.values()) {
     if (lane.attempt?.step && !ids.has(lane.attempt.step)) lane.attempt = undefined;
-    if (lane.id === inner.lane) continue;
-    if (event.fresh) lane.conversation = undefined;
-    else lane.inbox.push({ text: describeRevision(plan, changes, by), inBrief: true, revises: true });
+    if (event.fresh && lane.id !== inner.lane) lane.conversation = undefined;
   }
-  if (inner.lane === MAIN && !event.reason) {
-    state.parameters.apply = false;
-    state.dialogue.push({ role: "note", text: `You published revision ${plan.revision} of the plan.` });
-  }
+  if (inner.lane === MAIN && !event.reason) state.parameters.apply = false;
 }
 
 /** Keeps track of which checks and prefixes a person has seen. */
@@ -57,7 +50,7 @@ function noteReview(state: SessionState, change: PlanChange, { by, inner, unatte
   }
   if (change.type !== "limits") return;
   approve(state, change.now.outside?.filter((prefix) => !change.was.outside?.includes(prefix)) ?? [], []);
-  // The user has restated the limits, so those that came with an earlier command no longer apply.
+  // The user has restated the limits, so those that came with an earlier command no longer count.
   if (by === "user") state.parameters.limits = undefined;
 }
 

@@ -1,4 +1,3 @@
-import { describeCheckFailure, describeCurrentStep, describeRecord } from "../brief/descriptions.ts";
 import type { EventScope } from "../events.ts";
 import type { Effects, EventOf } from "../log.ts";
 import {
@@ -9,7 +8,6 @@ import {
   newLane,
   newWork,
   type SessionState,
-  stepOf,
   type Work,
   workKey,
 } from "../state.ts";
@@ -56,7 +54,6 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
       break;
     case "step_reset":
       endAttempt(state, event.step);
-      laneOf(state, MAIN).inbox.push({ text: `Step ${event.step} is pending again: ${event.why}.`, inBrief: false });
       break;
     case "limits_settled": {
       const work = state.work.get(event.work);
@@ -65,7 +62,7 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
       break;
     }
     case "placed":
-      place(state, event);
+      moveWork(state, event);
       break;
     case "undone":
       undo(state, event);
@@ -76,7 +73,7 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
   }
 }
 
-/** The work at this place, which is then the latest. */
+/** The work of this step or task, which is then the latest. */
 export function workAt(state: SessionState, scope: EventScope): Work {
   const key = workKey(scope);
   const work = state.work.get(key) ?? newWork(key, scope.step);
@@ -112,10 +109,6 @@ function startStep(state: SessionState, event: EventOf<"step_started">): void {
   Object.assign(lane, { attempt: newAttempt(event.attempt, event.step), recent: [], strikes: 0, handover: undefined });
   workAt(state, event).inCopy = event.branch;
   state.verdict = undefined;
-  lane.inbox.push({ text: describeCurrentStep(state, lane), inBrief: true });
-  const text = `Step ${event.step} has started beside you. Leave its files alone.`;
-  for (const other of state.lanes.values())
-    if (other !== lane && other.id !== MAIN) other.inbox.push({ text, inBrief: true });
 }
 
 function endCheck(state: SessionState, event: EventOf<"check_ended">): void {
@@ -129,7 +122,6 @@ function endCheck(state: SessionState, event: EventOf<"check_ended">): void {
   else if (inner.blocked) attempt.blocked.set(check, inner.blocked);
   else if (!inner.cut) {
     Object.assign(attempt, { claim: undefined, tries: attempt.tries + 1, failure: { check, passed, output } });
-    lane.inbox.push({ text: describeCheckFailure(attempt), inBrief: true });
   }
 }
 
@@ -137,22 +129,16 @@ function endWork(state: SessionState, { record }: EventOf<"record">): void {
   const main = laneOf(state, MAIN);
   const work = state.work.get(workKey({ step: record.step, attempt: main.attempt?.id }));
   if (work) work.record = record;
-  const sameConversation = main.attempt?.step === record.step && main.attempt?.claim !== undefined;
   endAttempt(state, record.step);
-  if (!record.step) {
-    state.dialogue.push({ role: "note", text: describeRecord(record, { output: true }) });
-    return;
-  }
-  main.inbox.push({ text: describeRecord(record, { output: !sameConversation }), inBrief: true });
+  if (!record.step) return;
   if (state.view.mode === "agent") state.turnOpen = state.unread;
   if (record.verified) for (const lane of state.lanes.values()) lane.attempt?.overtakenBy.push(record.step);
 }
 
-function place(state: SessionState, { work: key, where, changes }: EventOf<"placed">): void {
+function moveWork(state: SessionState, { work: key, where, changes }: EventOf<"placed">): void {
   const work = state.work.get(key);
   if (!work) return;
-  work.changes = changes;
-  work.inCopy = where === "branch";
+  Object.assign(work, { changes, inCopy: where === "branch" });
   const lane = [...state.lanes.values()].find(({ attempt }) => attempt?.step === work.step);
   if (where === "project") {
     lane?.attempt?.passed.clear();
@@ -171,7 +157,7 @@ function undo(state: SessionState, event: EventOf<"undone">): void {
   state.turnOpen = false;
   // A plan that was complete is stopped from here on, even if it was never started.
   state.started ||= state.view.plan?.status === "stopped";
-  afterReversal(state, work, event);
+  afterReversal(state, event);
 }
 
 function redo(state: SessionState, event: EventOf<"redone">): void {
@@ -179,17 +165,11 @@ function redo(state: SessionState, event: EventOf<"redone">): void {
   if (!work) return;
   state.work.set(work.key, work);
   state.undone = state.undone.filter((undone) => undone !== work);
-  afterReversal(state, work, event);
+  afterReversal(state, event);
 }
 
 /** The tree is no longer the one that the model read, or that checks passed on. */
-function afterReversal(state: SessionState, work: Work, event: EventOf<"undone" | "redone">): void {
+function afterReversal(state: SessionState, event: EventOf<"undone" | "redone">): void {
   forgetSeen(state, event.files);
   for (const { attempt } of state.lanes.values()) attempt?.passed.clear();
-  const what = stepOf(state, work.step) ? `step ${work.step}` : "your last work";
-  const files = event.files.map(({ path }) => path).join(", ") || "none";
-  const verb = event.type === "undone" ? `undid ${what}` : `restored ${what}, which they had undone`;
-  const text = `The user ${verb}. Files changed by that: ${files}.`;
-  state.dialogue.push({ role: "note", text });
-  laneOf(state, MAIN).inbox.push({ text, inBrief: true });
 }

@@ -12,8 +12,6 @@ export interface Launch {
   env: Env;
   /** What the program can read from descriptor 4. */
   input?: Buffer;
-  /** The program begins with `GATE`, and so waits for `open`. */
-  gated?: boolean;
 }
 
 export interface Wait {
@@ -21,12 +19,7 @@ export interface Wait {
   timeoutMs: number;
   /** Wait only for the first output. */
   background?: boolean;
-  /** The command does nothing before this is true, and never runs if it is false. */
-  go?: Promise<boolean>;
 }
-
-/** Bash that waits for a line, and then has no input. It gives up if Waymark dies first. */
-export const GATE = "read -r _ || exit; exec </dev/null; ";
 
 export type JobStatus = { kind: "exit"; code: number } | { kind: "running" | "timeout" | "aborted" };
 
@@ -43,20 +36,18 @@ const FIRST_OUTPUT_MS = 2_500;
 export class Job {
   readonly output = new Output();
   readonly pid: number | undefined;
-  readonly #gate: Writable | null;
   #code: number | undefined;
   #closed = false;
   #changed: () => void = () => {};
 
-  constructor({ argv, cwd, env, input, gated }: Launch) {
+  constructor({ argv, cwd, env, input }: Launch) {
     const child = spawn("/bin/sh", ["-c", RELAY, "sh", ...argv], {
       cwd,
       env,
       detached: true,
-      stdio: [gated ? "pipe" : "ignore", "pipe", "ignore", "pipe", input ? "pipe" : "ignore"],
+      stdio: ["ignore", "pipe", "ignore", "pipe", input ? "pipe" : "ignore"],
     });
     this.pid = child.pid;
-    this.#gate = child.stdin?.on("error", () => {}) ?? null;
     (child.stdio?.[4] as Writable | undefined)?.on("error", () => {}).end(input);
     child.stdout?.on("data", (chunk: Buffer) => {
       this.output.add(chunk);
@@ -113,11 +104,6 @@ export class Job {
       if (signal.aborted) abort();
       else this.#changed();
     });
-  }
-
-  /** Lets a gated command run, or makes it give up. */
-  open(go: boolean): void {
-    this.#gate?.end(go ? "\n" : undefined);
   }
 
   kill(): void {

@@ -1,7 +1,7 @@
 import { delimiter } from "node:path";
 import { interference } from "./blocked.ts";
 import { guardedEnvironment, outsideEnvironment } from "./environment.ts";
-import { GATE, Job, type Launch, type Wait } from "./job.ts";
+import { Job, type Launch, type Wait } from "./job.ts";
 import { findProgram } from "./paths.ts";
 import { Reaper } from "./reaper.ts";
 import type { CommandRun } from "./run.ts";
@@ -47,14 +47,13 @@ export class Launcher {
   async inside(sandbox: Sandbox, command: string, keep: boolean, granted: string[], wait: Wait): Promise<CommandRun> {
     const policy = await this.#guard.policy(keep, granted);
     if (this.#closed) return ABORTED;
-    const gated = wait.go !== undefined && sandbox.holdsProcesses;
     const entry = await sandbox.enter(
-      this.#argv(closeInherited() + (gated ? GATE : "") + command),
+      this.#argv(closeInherited() + command),
       guardedEnvironment(this.config.env),
       policy,
     );
     const started = Date.now();
-    const run = await this.#execute({ ...entry.launch, gated }, wait, sandbox.holdsProcesses);
+    const run = await this.#execute(entry.launch, wait, sandbox.holdsProcesses);
     if (keep) this.#guard.commandRan(started);
     run.discarded = entry.leave(run.lingers === true);
     return { ...run, ...interference(command, run, policy.secrets, this.config) };
@@ -103,11 +102,9 @@ export class Launcher {
 
   /** `held`: the sandbox will end the command's processes. Otherwise the reaper must. */
   async #execute(launch: Launch, wait: Wait, held: boolean): Promise<CommandRun> {
-    const { go = Promise.resolve(true) } = wait;
-    if ((!launch.gated && !(await go)) || this.#closed || wait.signal.aborted) return { ...ABORTED };
+    if (this.#closed || wait.signal.aborted) return { ...ABORTED };
     if (!held) this.#reaper ??= new Reaper(this.config.path.join(delimiter));
     const job = held || !this.#reaper ? new Job(launch) : this.#reaper.start(launch);
-    job.open((await go) && !wait.signal.aborted);
     const status = await job.wait(wait);
     this.#reaper?.update();
     const killed = status.kind === "timeout" || status.kind === "aborted";

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { isRunning } from "../../../system/processes.ts";
 import { codeOf } from "../errors.ts";
 
 /** The file may be written but not replaced: its folder is read-only, it has another owner, or it is a mount. */
 const IRREPLACEABLE = ["EACCES", "EPERM", "EBUSY", "EINVAL"];
 /** The part of the state folder that notes each write under way. */
-const JOURNAL = "writing";
+const NOTES_FOLDER = "writing";
 const TEMPORARY_NAME = /^\.waymark-(\d+)-[\da-f-]+\.tmp$/;
 
 /**
@@ -32,22 +33,14 @@ export function writeAtomic(path: string, content: Uint8Array | string, mode?: n
 
 /** Removes the temporary files of writers that were killed. What cannot be removed now waits for the next call. */
 export function removeLeftovers(state: string): void {
-  const journal = join(state, JOURNAL);
-  for (const name of fs.existsSync(journal) ? fs.readdirSync(journal) : []) {
-    const writer = TEMPORARY_NAME.exec(name)?.[1];
-    if (!writer || isAnotherLiveProcess(Number(writer))) continue;
+  const notes = join(state, NOTES_FOLDER);
+  for (const name of fs.existsSync(notes) ? fs.readdirSync(notes) : []) {
+    const writer = Number(TEMPORARY_NAME.exec(name)?.[1]);
+    if (!writer || (writer !== process.pid && isRunning(writer))) continue;
     try {
-      fs.rmSync(join(fs.readlinkSync(join(journal, name)), name), { force: true });
-      fs.unlinkSync(join(journal, name));
+      fs.rmSync(join(fs.readlinkSync(join(notes, name)), name), { force: true });
+      fs.unlinkSync(join(notes, name));
     } catch {}
-  }
-}
-
-function isAnotherLiveProcess(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
   }
 }
 
@@ -58,10 +51,10 @@ function throughLinks(path: string): string {
   return throughLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
 }
 
-/** The journal's note is a link to the temporary file's folder, because a link is made whole or not at all. */
+/** The note is a link to the temporary file's folder, because a link is made whole or not at all. */
 function withTemporary(file: string, state: string | undefined, use: (temporary: string) => void): void {
   const temporary = join(dirname(file), `.waymark-${process.pid}-${randomUUID()}.tmp`);
-  const note = state && join(state, JOURNAL, basename(temporary));
+  const note = state && join(state, NOTES_FOLDER, basename(temporary));
   if (note) {
     fs.mkdirSync(dirname(note), { recursive: true, mode: 0o700 });
     fs.symlinkSync(dirname(file), note);

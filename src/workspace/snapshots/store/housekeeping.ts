@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { chmod, lstat, readdir, rm, rmdir, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { isRunning } from "../../../system/processes.ts";
 import { hasCode } from "../errors.ts";
 import { sha1, snapshotsFolder } from "./object-store.ts";
 
@@ -17,7 +18,7 @@ function thisHost(): string {
   return sha1(hostname()).slice(0, 8);
 }
 
-/** A new folder for a parallel step's copy. Its name says which process owns it. */
+/** A new folder for a copy of the project. Its name says which process owns it. */
 export function newCopyFolder(state: string): string {
   fs.mkdirSync(copiesFolder(state), { recursive: true, mode: 0o700 });
   return fs.realpathSync(fs.mkdtempSync(join(copiesFolder(state), `${thisHost()}-${process.pid}-`)));
@@ -28,7 +29,7 @@ export async function sweepCopies(state: string): Promise<void> {
   for (const name of await namesIn(copiesFolder(state))) {
     const [host, pid] = name.split("-");
     const copy = join(copiesFolder(state), name);
-    if (host === thisHost() ? !isAlive(Number(pid)) : await isOlder(copy, KEEP_MS)) await removeFolder(copy);
+    if (host === thisHost() ? !isRunning(Number(pid)) : await isOlder(copy, KEEP_MS)) await removeFolder(copy);
   }
 }
 
@@ -84,12 +85,4 @@ async function namesIn(folder: string): Promise<string[]> {
 async function isOlder(path: string, age: number): Promise<boolean> {
   const stats = await lstat(path).catch(() => undefined);
   return stats !== undefined && stats.mtimeMs < Date.now() - age;
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, "EPERM");
-  }
 }

@@ -1,0 +1,28 @@
+import type { RequestBody } from "../../session/events.ts";
+import { laneIn, type RunContext, type RunControl } from "../run/context.ts";
+import { askPerson, isAnswer, type Reply } from "./ask.ts";
+
+const GRANTS = "allowed prefixes";
+
+/** Asks, and keeps for the project the prefixes that the user allowed for good. */
+export async function askConsent(run: RunContext, key: string, body: RequestBody): Promise<Reply> {
+  const reply = await askPerson(run, key, body);
+  // "Always" covers the prefixes that the user was shown, which an earlier run may have worked out.
+  const shown = run.log.state.requests.get(key)?.body;
+  if (shown?.kind === "outside" && isAnswer(reply) && reply.approved && reply.always) {
+    await run.log.store.set(GRANTS, JSON.stringify([...new Set([...(await keptPrefixes(run)), ...shown.prefixes])]));
+  }
+  return reply;
+}
+
+/** What may run outside the sandbox without a question. A plan's own prefixes count only while it is worked on. */
+export async function grantedPrefixes(run: RunContext): Promise<string[]> {
+  const { view, approved } = run.log.state;
+  if (view.mode !== "agent") return [];
+  const planned = laneIn(run).attempt?.step ? (view.plan?.limits.outside ?? []) : [];
+  return [...run.allow, ...(await keptPrefixes(run)), ...planned.filter((prefix) => approved.outside.has(prefix))];
+}
+
+async function keptPrefixes({ log }: RunControl): Promise<string[]> {
+  return JSON.parse((await log.store.get(GRANTS)) ?? "[]");
+}
