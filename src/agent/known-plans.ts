@@ -37,7 +37,7 @@ export async function importPlan(
   const known: Known | undefined = stored && JSON.parse(stored);
   const earlier = known && (await stillHolding(sessions, known));
   if (earlier) {
-    // What the session itself has done since is no news.
+    // Files that the session itself has changed since are not reported.
     const own = new Set(earlier.state.seq === known.seq ? [] : changesOf(earlier.state).map(({ path }) => path));
     return { log: earlier, changed: changed.filter((path) => !own.has(path)) };
   }

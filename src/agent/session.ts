@@ -29,7 +29,7 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
 
     async send(command, options = {}): Promise<boolean> {
       const work = await send(sessions, log, command, options.id);
-      // A run that cannot store its end is found, and ended, by the next look at the session.
+      // If the run cannot store its end, `recover` ends it when the session is next read.
       if (work) sessions.run(log).catch(() => {});
       return work;
     },

@@ -11,9 +11,9 @@ import { complete, fail, nextCheck } from "./steps/conclude.ts";
 type OnChecksPassed = (run: RunContext, attempt: Attempt) => Promise<Stop | undefined>;
 
 /**
- * The move loop. It works in one lane for as long as `wanted` holds, and until every call has its result. Each
- * iteration does the one thing that the log calls for next, so a run can end, or be killed, between any two and another
- * can take over.
+ * The move loop. It works in one lane for as long as `wanted` holds, and until every call has its result. Each pass
+ * does the one thing that the log calls for next, so a run can end, or be killed, between any two and another can
+ * take over.
  */
 export async function moveLoop(
   run: RunContext,

@@ -40,7 +40,7 @@ async function stepLoop(run: RunContext): Promise<Stop | undefined> {
   }
 }
 
-/** A lane whose step has gone still owes the model the results of its last calls. */
+/** Even where its step was removed or skipped, a lane must give each pending call a result. */
 function hasWork({ attempt, calls }: Lane): boolean {
   return attempt?.step !== undefined || calls.length > 0;
 }

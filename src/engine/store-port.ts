@@ -21,7 +21,7 @@ export interface Store {
   holder(name: string): Promise<string | undefined>;
 
   readonly rules: RuleStore;
-  /** Small values by name: trusted settings, granted prefixes, known plan files. */
+  /** Small values: trusted settings, granted prefixes, known plan files. */
   get(name: string): Promise<string | undefined>;
   set(name: string, value: string): Promise<void>;
   close(): Promise<void>;

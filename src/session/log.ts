@@ -94,7 +94,7 @@ type PrivateBody =
   | { type: "turn_ended"; outcome: Outcome; reason?: string; final?: boolean }
   /** The user's choice on changes beyond the limits; `reverted` is empty where they were kept. */
   | { type: "limits_settled"; work: string; reverted: FileChange[] }
-  /** A parallel step's changes, rebased onto the project or onto a new copy of it, which is stored as "branch". */
+  /** A parallel step's changes, rebased onto the project or (`branch`) onto a new copy of it. */
   | { type: "placed"; work: string; where: "project" | "branch"; changes: FileChange[] };
 
 /** An event about to be stored. */

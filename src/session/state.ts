@@ -59,7 +59,7 @@ export interface Note {
   revises?: boolean;
 }
 
-/** A conversation and the attempt that it serves. Steps in order share the main lane; a parallel step has its own. */
+/** A line of work with its own conversation: the main one, or that of a parallel step. */
 export interface Lane {
   id: string;
   conversation?: Conversation;
@@ -117,9 +117,11 @@ export interface SessionState {
   turnOpen: boolean;
   /** The user has said something that the model has not been sent. */
   unread: boolean;
+  /** How the latest turn ended. */
   verdict?: { outcome: Outcome; reason?: string };
-  /** A run is called for. */
+  /** A command has asked for a run, and none has begun yet. */
   due: boolean;
+  /** The `seq` of the latest `wake`. */
   wokenAt: number;
   run?: string;
   halt?: "paused" | "interrupted";

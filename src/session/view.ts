@@ -137,7 +137,7 @@ function withRecord(view: SessionView, record: StepRecord): Partial<SessionView>
   return { plan, records: [...otherThan(id, view.records), record], lookAhead };
 }
 
-/** Later steps passed their checks on a tree that held the undone step's work. */
+/** Later steps' checks passed on a tree that held the undone step's work. */
 function unverifyAfter(view: SessionView, id: string): Partial<SessionView> {
   if (!view.plan) return {};
   const later = new Set(

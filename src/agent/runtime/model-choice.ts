@@ -72,7 +72,7 @@ function eventsFor({ model: last }: SessionState, { model, origin, over, baseUrl
   return [{ type: "model", model: name, inner: { origin, over, baseUrl } }, ...said];
 }
 
-/** A pick holds until the flags name another model. With no model set, a session goes on with the one that it had. */
+/** A model picked in a face holds until the flags name another. With no model set, a session goes on with the one that it had. */
 function chosen({ model: last }: SessionState, settings: AgentOptions): Choice | undefined {
   const set = settings.model;
   const setName = set && nameOf(set);
@@ -88,7 +88,7 @@ function chosen({ model: last }: SessionState, settings: AgentOptions): Choice |
   return last?.origin === "set" ? { ...last, model: last.name, baseUrl: settings.baseUrl ?? last.baseUrl } : undefined;
 }
 
-/** One base URL cannot serve two providers, and must not get the other's key. It goes to the one that needs it most. */
+/** The base URL is for one provider only, or it would be sent another's key: `openai-compatible`, else the first named. */
 function addressFor(model: Named, { baseUrl, model: main, planModel }: AgentOptions): string | undefined {
   const providerOf = (named: Named): string | undefined => nameOf(named).split("/")[0];
   const providers = [main, planModel, model].flatMap((named) => (named ? [providerOf(named)] : []));

@@ -18,7 +18,7 @@ export class OpenSessions {
   #quitting = false;
 
   constructor(readonly services: AgentServices) {
-    // Every follower of every session listens.
+    // Each reader of each session's events adds a listener.
     setMaxListeners(0, this.#closing.signal);
   }
 

@@ -47,7 +47,7 @@ function admit(run: RunContext, pending: PendingCall): Refusal | { tool: AnyTool
   return problem ? { text: `Wrong arguments, so nothing was done. ${problem}`, strike: true } : { tool, args: mended };
 }
 
-/** The user may have changed course since the model chose the call. */
+/** The user may have changed the mode or the plan since the model chose the call. */
 function whyOutdated(state: SessionState, lane: Lane, { scope }: PendingCall): string | undefined {
   if (lane.conversation?.mode !== state.view.mode) return "the user changed the mode or the plan";
   return lane.attempt?.id === scope.attempt ? undefined : "the step is no longer under way";

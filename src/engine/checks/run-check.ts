@@ -12,7 +12,8 @@ const LONGEST_OUTPUT = 12_000;
 
 /**
  * Where a check runs. `outside` is recorded as leaving the sandbox, and `unconfined` is not: a function, or a check that
- * a person approved on a system with no sandbox. `sandbox` may take the blame for a failure, and `sandbox only` may not.
+ * a person approved on a system with no sandbox. A failure in `sandbox` that the sandbox caused leads to a
+ * request to leave it. `sandbox only` is for after the user has refused that.
  */
 type CheckLocation = "sandbox" | "sandbox only" | "outside" | "unconfined";
 
@@ -60,7 +61,7 @@ async function checkLocation(
   if (noSandbox && run.log.state.approved.checks.has(check)) return "unconfined";
   const blocked = attempt.blocked.get(check);
   const mustLeave = noSandbox || blocked !== undefined;
-  // `*` allows leaving the sandbox, but is no reason to.
+  // A named prefix sends its check outside at once. `*` does so only after the sandbox has blocked the check.
   const granted = (await grantedPrefixes(run)).filter((prefix) => mustLeave || prefix !== "*");
   const prefixes = mustLeave || granted.length > 0 ? await commands.uncovered(check, granted) : [check];
   if (prefixes.length === 0) return "outside";
@@ -99,7 +100,7 @@ async function perform(
   return undefined;
 }
 
-/** A check that began before a crash. It runs again, but not unannounced. */
+/** A check that began before a crash. The user is told, and it runs again. */
 export async function reportInterruptedCheck(
   run: RunContext,
   { check, mark }: NonNullable<Attempt["checking"]>,

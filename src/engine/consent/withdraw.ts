@@ -2,11 +2,12 @@ import type { RequestBody } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { MAIN, type SessionState } from "../../session/state.ts";
 
-/** These come before a run's work, whatever its lanes were waiting for. */
+/** These are asked at a run's start, and do not mean that a lane has moved on. */
 const BEFORE_WORK: RequestBody["kind"][] = ["trust", "download"];
 
 /**
- * The events, after the withdrawal of the requests that they overtake. A lane waits for one thing at a time, so once
+ * Puts before the events a withdrawal of each request that they make pointless.
+ * A lane waits for one thing at a time, so once
  * it moves on, what it asked has been settled some other way: by `--allow`, by `--yes`, or by an edit of the plan.
  */
 export function withWithdrawals(state: SessionState, events: NewEvent[]): NewEvent[] {

@@ -106,7 +106,7 @@ export function deliver(run: RunContext, last?: string): Promise<void> {
   return run.commit((state): NewEvent[] => {
     const { inbox, conversation } = laneOf(state, run.lane);
     const news = [...inbox.map((note) => note.text), last].filter(Boolean).join("\n\n");
-    // A reply that came just as the user changed course got no answer, and providers refuse a request that ends with it.
+    // Providers refuse a request that ends with the model's own reply, as it can after a change of mode.
     const text = news || (conversation?.messages.at(-1)?.role === "assistant" && "Go on.");
     return text ? [{ type: "told", lane: run.lane, text, images: inbox.flatMap((note) => note.images ?? []) }] : [];
   });

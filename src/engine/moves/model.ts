@@ -7,12 +7,12 @@ export function modelHooks(run: RunContext): ModelHooks {
   return {
     signal: run.signal,
     live: (event) => run.log.live(event.type === "text" ? { ...event, step } : event),
-    // A store that cannot take the notice fails the next append too, which ends the run.
+    // The error is not lost: a store that fails here also fails the next append, which ends the run.
     notice: (text) => void tellOnce(run, "info", text).catch(() => {}),
   };
 }
 
-/** An abort is no stop of its own: whoever aborted has said in the log what is to happen. */
+/** Why a failed request stops the run. After an abort it is the halt in the log, if any; otherwise the loop goes on. */
 export function stopFor(run: RunContext, { cause, message }: ModelFailure): Stop | undefined {
   if (cause === "aborted" && run.signal.aborted) return halted(run);
   return { outcome: "failed", reason: message, ...(cause === "settings" && { cause }) };
@@ -24,7 +24,7 @@ export async function prepareModel(run: RunContext): Promise<Stop | undefined> {
   const model = run.model(state.view.mode);
   let result = await model.prepare(modelHooks(run), run.yes);
   if (result.kind === "download") {
-    // A refusal holds until the user says something more, so that they can think again.
+    // The key changes with each message, so a user who declined is asked again after their next one.
     const reply = await askPerson(run, `download ${model.id} ${state.dialogue.length}`, result);
     if (!isAnswer(reply)) return stopOf(reply) ?? { outcome: "paused" };
     if (reply.approved) result = await model.prepare(modelHooks(run), true);

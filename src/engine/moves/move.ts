@@ -11,7 +11,7 @@ import { afterTextAlone } from "./text-reply.ts";
 
 /** After an overflow that the estimate did not foresee, the next brief assumes this share of the window. */
 const CAUTION = 0.6;
-/** After this long the request is on its way, so other work no longer holds it up. */
+/** Background work starts this long after a request, so that it does not delay sending it. */
 const IDLE_MS = 50;
 
 /** One model call. It stores the reply; its calls are then pending, for the dispatcher. */

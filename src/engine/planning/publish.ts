@@ -39,7 +39,7 @@ export function publish(
   return { text: `The plan is published, and awaits the user.\n${listSteps(draft)}`, events: [...published, ...next] };
 }
 
-/** Nobody sees a plan that starts at once, so it must not loosen the one that it revises. */
+/** Starts a plan with no review, unless it loosens the limits or the checks of the one that it revises. */
 function goStraightOn(base: Plan | undefined, draft: Plan, start: NewEvent): NewEvent[] {
   const loosens = base && (widens(base.limits, draft.limits) || lowersTheBar(diffPlans(base, draft)));
   if (!loosens) return [{ type: "mode", mode: "agent" }, start];

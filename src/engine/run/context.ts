@@ -58,7 +58,7 @@ export interface RunControl {
 export interface RunContext extends RunControl, RunResources {
   /** Takes the project for this run, or says who has it. */
   lockProject(): Promise<Stop | undefined>;
-  /** `steps` is the plan's length when the run took it up: steps that the model adds buy it no moves. */
+  /** For the budgets. `steps` is the plan's length at the run's start, so the model cannot raise them by adding steps. */
   spent: { since: number; moves: number; usageBefore: Usage; steps?: number };
   /** Things that are said or done once in a run. */
   once: Set<string>;

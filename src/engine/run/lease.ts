@@ -10,7 +10,7 @@ export interface Lease {
 /** Takes a lease, if it is free, and keeps renewing it until it is released. */
 export async function takeLease(store: Store, name: string, holder: string): Promise<Lease | undefined> {
   if (!(await store.lease(name, holder, LEASE_MS))) return undefined;
-  // A lease that cannot be renewed or released expires, and its loss shows at the holder's next append.
+  // If renewing or releasing fails, the lease expires. The holder finds out at its next append.
   const ignore = (): void => {};
   const timer = setInterval(() => store.lease(name, holder, LEASE_MS).catch(ignore), RENEW_MS);
   return {

@@ -51,7 +51,7 @@ export class SessionLog {
   /** While anyone listens, the log is polled for what other processes append. The state is current in each call. */
   subscribe(listener: Listener): () => void {
     this.#listeners.add(listener);
-    // A failed poll is tried again; a lasting fault shows at the next append.
+    // A failed poll is tried again; a lasting failure shows at the next append.
     this.#poll ??= setInterval(() => this.refresh().catch(() => {}), POLL_MS);
     return () => {
       this.#listeners.delete(listener);

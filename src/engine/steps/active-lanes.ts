@@ -6,23 +6,23 @@ import type { Stop } from "../run/context.ts";
 
 const GRAVEST_FIRST: Outcome[] = ["interrupted", "failed", "waiting", "paused"];
 
-/** What the lanes of one run share: which of them work, which have stopped, and the lock on the project's own tree. */
+/** What the lanes of one run share: which of them work, which have stopped, and a lock on the project's tree. */
 export class ActiveLanes {
   readonly stopped = new Map<string, Stop>();
   readonly #working = new Map<string, Promise<void>>();
-  /** For each lane, the latest call for work that it knew of when it began. */
+  /** For each lane, the session's `wokenAt` when its work began. */
   readonly #wokenAt = new Map<string, number>();
   /** Runs a job while no other lane copies or changes the project's tree. */
   readonly withProjectTree = pLimit(1);
 
   constructor(private readonly state: SessionState) {}
 
-  /** None of these rejects, so that one lane's fault leaves the others to end in order. */
+  /** None of these rejects, so that the other lanes can end cleanly when one fails. */
   get working(): Promise<void>[] {
     return [...this.#working.values()];
   }
 
-  /** Sets a lane to work, unless it is at work or has stopped. One that waits goes on once the user has said something. */
+  /** Starts a lane's work, unless it is under way or has stopped. A waiting lane restarts after the user's next command. */
   start(lane: string, work: () => Promise<Stop | undefined>): void {
     const stop = this.stopped.get(lane);
     const woken = stop?.outcome === "waiting" && this.#wokenAt.get(lane) !== this.state.wokenAt;

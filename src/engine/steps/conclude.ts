@@ -14,9 +14,7 @@ export async function nextCheck(run: RunContext, attempt: Attempt): Promise<stri
   return undefined;
 }
 
-/**
- * The step's own check. Once a parallel step is merged, also the checks that other steps passed without its changes.
- */
+/** The step's own check. Once a parallel step is merged, also the checks that other steps passed without its changes. */
 function checksOf(run: RunContext, attempt: Attempt): string[] {
   const { state } = run.log;
   const checkOf = (step: string | undefined): string | never[] => stepOf(state, step)?.check || [];

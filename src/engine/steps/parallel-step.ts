@@ -70,7 +70,7 @@ async function workInCopy(parallel: ParallelStep): Promise<Stop | undefined> {
   return Array.isArray(merged) ? rerun(parallel, merged) : merged;
 }
 
-/** Fits the step's changes to a tree. They are stored first, so that a crash while writing them can be mended. */
+/** Rebases the step's changes onto a tree, and writes them. They are stored first, so that a crash while writing them can be mended. */
 async function moveChanges(
   { run, work }: ParallelStep,
   tree: Workspace,

@@ -29,12 +29,12 @@ function startable(state: SessionState, width: number): { step: string; branch: 
   return steps.map((step) => ({ step: step.id, branch: together || whereBegun(state, step) === "branch" }));
 }
 
-/** Where the step that the run was to stop after has been removed, that leaves none: it must not run on past it. */
+/** The steps up to `until`. If that step was removed there are none, so that the run does not go on to the end. */
 function upTo({ steps }: Plan, until: string | undefined): Step[] {
   return until === undefined ? steps : steps.slice(0, steps.findIndex(({ id }) => id === until) + 1);
 }
 
-/** A step goes on where its earlier changes are. */
+/** Where the changes of the step's earlier attempts are, which is where it has to continue. */
 function whereBegun(state: SessionState, { id }: Step): "project" | "branch" | undefined {
   const work = state.work.get(workKey({ step: id }));
   if (!work?.changes.length) return undefined;

@@ -54,7 +54,7 @@ async function proposeAmendment(plan: Plan, proposal: Proposal, call: EngineCall
   const reason = proposal.reason?.trim();
   if (!reason) throw new PlanError("An amendment needs a reason, which the user will read. Send it again with one.");
 
-  // A changed plan makes for other changes, on which the user has not yet decided.
+  // The key holds the changes, so an answer does not carry over to a plan that was edited meanwhile.
   const key = [pending.call.id, ...formatChanges(changes)].join("\n");
   const needsAccepting = lowersTheBar(changes) || (await barsACheck(run, plan, draft));
   const acceptedByFlag = run.yes && state.requests.get(key)?.answer === undefined;
@@ -66,11 +66,11 @@ async function proposeAmendment(plan: Plan, proposal: Proposal, call: EngineCall
   }
   const unattended = (needsAccepting && !seenByPerson) || undefined;
   const authorship: Authorship = { by: "model", reason, unattended, seenByPerson, lane: run.lane };
-  // After an edit by the user the call stays pending, and is weighed again.
+  // If the user edited the plan meanwhile, the call stays pending and is judged again.
   return end((latest) => (latest.revision === plan.revision ? amended(latest, proposal, authorship) : undefined));
 }
 
-/** A step whose check may not run completes without it, so to bar a check is to drop it. */
+/** Whether a new `never_run` covers a pending check. The step would complete unchecked, as if the check were removed. */
 async function barsACheck({ workspace }: RunContext, plan: Plan, draft: Plan): Promise<boolean> {
   const added = draft.limits.never_run?.filter((prefix) => !plan.limits.never_run?.includes(prefix)) ?? [];
   if (!workspace || added.length === 0) return false;
@@ -78,7 +78,7 @@ async function barsACheck({ workspace }: RunContext, plan: Plan, draft: Plan): P
   return (await Promise.all(checks.map((check) => workspace.commands.barredBy(check, added)))).some(Boolean);
 }
 
-/** Steps may have started or ended since the amendment was weighed, so it is made again on their statuses. */
+/** Steps may have started or ended while the user was asked, so the amendment is applied to the latest plan. */
 function amended(state: SessionState, proposal: Proposal, authorship: Authorship): EngineResult {
   const plan = requirePlan(state);
   const next = amend(plan, proposal, state.usedIds);

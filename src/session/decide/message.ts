@@ -84,7 +84,7 @@ function wantsToStart({ view }: SessionState, text: string): boolean {
   return view.plan !== undefined && view.plan.status !== "completed" && isGoAhead(text);
 }
 
-/** The model is spared the message, unless it may be the answer to something that the model said. */
+/** Says how a plan is started. The model gets the message only if it may answer something that the model asked. */
 function explainStart({ dialogue, turnOpen }: SessionState): NewEvent[] {
   const mayBeAnswer = turnOpen || dialogue.at(-1)?.role === "assistant";
   return [

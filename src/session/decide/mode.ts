@@ -2,9 +2,7 @@ import type { Mode } from "../events.ts";
 import type { NewEvent } from "../log.ts";
 import type { SessionState } from "../state.ts";
 
-/**
- * A run works in one mode, so a switch stops it. Its requests are withdrawn, and made again where they still matter.
- */
+/** A run works in one mode, so a switch stops it. Its requests are withdrawn, and are made again where they still matter. */
 export function switchMode(state: SessionState, mode: Mode): NewEvent[] {
   const { view } = state;
   if (view.mode === mode) return [];
@@ -15,7 +13,7 @@ export function switchMode(state: SessionState, mode: Mode): NewEvent[] {
   ];
 }
 
-/** Stops the run. One that was called for but has not begun ends here, for the sake of those who wait for its end. */
+/** Stops the run. One that is due but has not begun gets its `run_ended` here, since callers wait for that event. */
 export function halt({ run, due }: SessionState, how: "paused" | "interrupted"): NewEvent[] {
   if (run) return [{ type: "halt", how }];
   return due

@@ -29,7 +29,7 @@ export function planAt(state: SessionState, revision: number | undefined): Plan 
   throw new WaymarkError("stale", lines.join("\n"), changes);
 }
 
-/** Calls for a run. */
+/** The event that asks for a run. */
 export function wake(
   state: SessionState,
   { until, parallel, apply }: RunParameters,

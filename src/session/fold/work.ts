@@ -87,7 +87,7 @@ export function addEffects(state: SessionState, lane: Lane, scope: EventScope, {
   const barred = new Set(beyond);
   work.changes = work.changes.concat(changes);
   work.beyond = work.beyond.concat(changes.filter(({ path }) => barred.has(path)));
-  // The model made these changes itself, so they do not make its reading stale.
+  // The model made these changes itself, so it may edit the files without reading them again.
   for (const { path } of changes) lane.seen.delete(path);
 }
 
