@@ -1,6 +1,5 @@
 import type { BuildOptions } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
-import { lighterProviders } from "./build-providers.ts";
 
 /** Packages with native code, which are installed rather than bundled. */
 export const NATIVE = ["libsql", "@vscode/ripgrep", "koffi"];
@@ -15,7 +14,6 @@ export const BUNDLE = {
   // Its default build loads its parts in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   define: { WAYMARK_VERSION: JSON.stringify(manifest.version) },
-  plugins: [lighterProviders],
   metafile: true,
   logLevel: "warning",
 } satisfies BuildOptions;

@@ -21,7 +21,7 @@ export async function buildCommand(root: string, outdir: string): Promise<string
     entryNames: "cli-[name]-[hash]",
     chunkNames: "cli-[name]-[hash]",
     external: NATIVE,
-    plugins: [...BUNDLE.plugins, importThroughLauncher],
+    plugins: [importThroughLauncher],
     write: false,
   });
   await mkdir(outdir, { recursive: true });
