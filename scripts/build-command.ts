@@ -1,61 +1,60 @@
+// Builds the command in the form that src/cli/startup/loader.ts loads. That file says why there is a loader.
 import { chmod, mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { build, type OutputFile, type Plugin, transform } from "esbuild";
 import { BUNDLE, NATIVE } from "./build-bundle.ts";
 
-const importThroughLauncher: Plugin = {
-  name: "import-through-launcher",
+const MAIN = "src/cli/main.ts";
+
+/** Cached code cannot call `import()`, so the one module that must is built as a file of its own, which Node loads. */
+const externalImportModule: Plugin = {
+  name: "external-import-module",
   setup: (bundler) =>
-    bundler.onLoad({ filter: /import-module\.ts$/ }, () => ({
-      contents: "export const importModule = __importModule;",
+    bundler.onResolve({ filter: /\/system\/import-module\.ts$/ }, () => ({
+      path: "./import-module.cjs",
+      external: true,
     })),
 };
 
-/** Builds the command, as chunks for src/cli/startup/loader.ts to load, and gives the source files that went in. */
+/** Returns the source files that were bundled. */
 export async function buildCommand(root: string, outdir: string): Promise<string[]> {
   const { metafile, outputFiles } = await build({
     ...BUNDLE,
     absWorkingDir: root,
-    entryPoints: ["src/cli/main.ts"],
+    entryPoints: [MAIN],
     outdir,
     entryNames: "cli-[name]-[hash]",
     chunkNames: "cli-[name]-[hash]",
     external: NATIVE,
-    plugins: [importThroughLauncher],
+    // The parser's ES module build declares its own `require`, which clashes with CommonJS, so take its CommonJS build.
+    alias: { ...BUNDLE.alias, "web-tree-sitter": "./node_modules/web-tree-sitter/web-tree-sitter.cjs" },
+    plugins: [externalImportModule],
     write: false,
   });
   await mkdir(outdir, { recursive: true });
-  await Promise.all(outputFiles.map(writeChunk));
+  await Promise.all(outputFiles.map(writeAsCommonJs));
 
-  const [main = ""] =
-    Object.entries(metafile.outputs).find(([, { entryPoint }]) => entryPoint === "src/cli/main.ts") ?? [];
-  const outfile = join(outdir, "waymark.cjs");
-  const define = { MAIN_CHUNK: JSON.stringify(`./${basename(main)}`) };
+  const [mainChunk = ""] = Object.entries(metafile.outputs).find(([, { entryPoint }]) => entryPoint === MAIN) ?? [];
   await build({
     absWorkingDir: root,
-    entryPoints: ["src/cli/startup/loader.ts"],
-    outfile,
+    entryPoints: { waymark: "src/cli/startup/loader.ts", "import-module": "src/system/import-module.ts" },
+    outdir,
+    outExtension: { ".js": ".cjs" },
     bundle: true,
     platform: "node",
-    define,
+    define: { MAIN_CHUNK: JSON.stringify(`./${basename(mainChunk)}`) },
   });
-  await chmod(outfile, 0o755);
+  await chmod(join(outdir, "waymark.cjs"), 0o755);
   return Object.keys(metafile.inputs);
 }
 
-/** Only ES modules can be split, and only scripts can be cached, so each chunk becomes a script that holds one function. */
-async function writeChunk({ path, text }: OutputFile): Promise<void> {
-  // An installed package may be an ES module, which not every supported Node can `require`.
-  // The shell parser imports "module" to declare a `require` of its own, which would hide ours.
-  const source = [...NATIVE, "module"].reduce(
-    (all, name) => all.replaceAll(`import("${name}")`, `__importModule("${name}")`),
-    text,
-  );
-  const { code } = await transform(source, {
+/** esbuild splits only ES modules and Node 20 caches only scripts, so each chunk is converted and wrapped in a function. */
+async function writeAsCommonJs({ path, text }: OutputFile): Promise<void> {
+  const { code } = await transform(text, {
     format: "cjs",
     target: "node20",
     supported: { "dynamic-import": false },
     define: { "import.meta": "__importMeta" },
   });
-  await writeFile(path, `(function (module, require, __importMeta, __importModule) {"use strict";\n${code}})`);
+  await writeFile(path, `(function (module, require, __dirname, __importMeta) {"use strict";\n${code}})`);
 }

@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { createModel, defaultModel } from "../models/index.ts";
 import { localModels } from "../models/local/store.ts";
 import type { Env } from "../system/env.ts";
+import { importModule } from "../system/import-module.ts";
 import { messageOf } from "../text/errors.ts";
 import { count } from "../text/text.ts";
 import { isProviderKey } from "../workspace/shell/environment.ts";
@@ -61,7 +62,9 @@ async function git(env: Env): Promise<Verdict> {
 }
 
 async function ripgrep(env: Env): Promise<Verdict> {
-  const version = await import("@vscode/ripgrep").then(({ rgPath }) => versionOf(rgPath, env)).catch(() => undefined);
+  const version = await importModule<typeof import("@vscode/ripgrep")>("@vscode/ripgrep")
+    .then(({ rgPath }) => versionOf(rgPath, env))
+    .catch(() => undefined);
   if (version) return { status: "ok", summary: version };
   const fix = ["Install Waymark again, with its optional dependencies."];
   return { status: "problem", summary: "The copy that comes with Waymark does not run, and search needs it.", fix };

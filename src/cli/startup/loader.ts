@@ -1,6 +1,7 @@
 #!/usr/bin/env node
-// The command's entry. It loads the bundle's chunks itself, because Node 20 has no other way to reuse compiled code,
-// and compiling takes longer than all the rest of a start. scripts/build-command.ts gives the chunks their form.
+// The command's entry point. It loads the bundle's chunks itself so that V8's compiled code can be reused between runs,
+// which Node 20 does not offer. Without that a start takes over half as long again, and Waymark would start later than
+// Codex. scripts/build-command.ts builds the chunks.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -16,10 +17,10 @@ interface Chunk {
 const cache = codeCache(process.argv[2], process.env);
 const chunks = new Map<string, Chunk>();
 const importMeta = { url: pathToFileURL(__filename).href };
-const importModule = (url: string): Promise<unknown> => import(url);
 
+/** The chunks' `require`. Anything that is not a chunk is left to Node. */
 function load(name: string): unknown {
-  if (!name.startsWith("./")) return require(name);
+  if (!name.startsWith("./cli-")) return require(name);
   const known = chunks.get(name);
   if (known) return known.exports;
   const chunk = { exports: {} };
@@ -27,7 +28,7 @@ function load(name: string): unknown {
   const filename = join(__dirname, name);
   const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData: cache.get(name) });
   cache.keep(name, script);
-  script.runInThisContext()(chunk, load, importMeta, importModule);
+  script.runInThisContext()(chunk, load, __dirname, importMeta);
   return chunk.exports;
 }
 

@@ -1,14 +1,15 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { Backend } from "../backend.ts";
+import { fetchThrough } from "../http/fetch.ts";
 import type { Connection } from "./connection.ts";
 
 /** The package would ask for the model's maximum, which the window must then have room for beside the prompt. */
 const CLAUDE_OUTPUT_TOKENS = 32_000;
 const BREAKPOINT = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
-export function connect({ name, apiKey = "none", ...connection }: Connection): Backend {
-  const model = createAnthropic({ ...connection, apiKey })(name);
+export function connect({ name, baseURL, apiKey = "none", route }: Connection): Backend {
+  const model = createAnthropic({ baseURL, apiKey, fetch: fetchThrough(route) })(name);
   return {
     async stream(call) {
       const { stream } = await model.doStream({

@@ -1,19 +1,15 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3Message } from "@ai-sdk/provider";
 import type { JsonObject } from "../../text/json.ts";
-import { memoized } from "../memoized.ts";
 
 type Content<Role> = Extract<LanguageModelV3Message, { role: Role }>["content"];
 
 /** The key in a part's or a message's options whose fields go back to the server as they came. */
 export const SENT_BACK = "chat";
 
-/** A long conversation is sent again with every move, so each message is turned into JSON only once. */
-const jsonOf = memoized((message: LanguageModelV3Message): string => JSON.stringify(messagesOf(message)).slice(1, -1));
-
 /** The JSON of a streamed Chat Completions request. */
 export function requestBody(fields: JsonObject, call: LanguageModelV3CallOptions): string {
   const { prompt, tools, responseFormat: format, maxOutputTokens } = call;
-  const rest = JSON.stringify({
+  return JSON.stringify({
     ...fields,
     max_tokens: maxOutputTokens,
     response_format:
@@ -29,8 +25,8 @@ export function requestBody(fields: JsonObject, call: LanguageModelV3CallOptions
     tool_choice: tools && "auto",
     stream: true,
     stream_options: { include_usage: true },
+    messages: prompt.flatMap(messagesOf),
   });
-  return `${rest.slice(0, -1)},"messages":[${prompt.map(jsonOf).join(",")}]}`;
 }
 
 function messagesOf(message: LanguageModelV3Message): JsonObject[] {

@@ -5,6 +5,5 @@ export interface Connection {
   name: string;
   baseURL: string;
   apiKey: string | undefined;
-  fetch: typeof fetch;
   route: Route;
 }

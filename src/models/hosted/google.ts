@@ -1,14 +1,15 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { mapValues } from "../../text/json.ts";
 import type { Backend } from "../backend.ts";
+import { fetchThrough } from "../http/fetch.ts";
 import { memoized } from "../memoized.ts";
 import type { Portable } from "../wire/portable-schema.ts";
 import type { Connection } from "./connection.ts";
 
 const ANY_VALUE: Portable[] = [{ type: "string" }, { type: "number" }, { type: "boolean" }, { type: "object" }];
 
-export function connect({ name, apiKey = "none", ...connection }: Connection): Backend {
-  const model = createGoogleGenerativeAI({ ...connection, apiKey })(name);
+export function connect({ name, baseURL, apiKey = "none", route }: Connection): Backend {
+  const model = createGoogleGenerativeAI({ baseURL, apiKey, fetch: fetchThrough(route) })(name);
   const convert = memoized((schema: object) => geminiSchema(schema));
   return {
     async stream({ tools, responseFormat: format, ...call }) {

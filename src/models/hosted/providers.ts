@@ -90,21 +90,14 @@ export function hostedSource(providerName: ProviderName, name: string, options: 
     if (key && !/^[ -~]+$/.test(key)) {
       throw new ModelError("settings", `${keyVariable} holds a character that no key has: copy the key again.`);
     }
-    const [{ connect }, { HttpClient }, { fetchThrough }, { PerhapsOllama }] = await Promise.all([
+    const [{ connect }, { HttpClient }, { PerhapsOllama }] = await Promise.all([
       provider.load(),
       import("../http/client.ts"),
-      import("../http/fetch.ts"),
       import("../ollama/disguised.ts"),
     ]);
     const client = new HttpClient(options.env, tuning.stallSeconds);
     const route = { client, query: url.searchParams };
-    const backend = connect({
-      name,
-      baseURL: url.href.replace(/[?#].*/, ""),
-      apiKey: key,
-      fetch: fetchThrough(route),
-      route,
-    });
+    const backend = connect({ name, baseURL: url.href.replace(/[?#].*/, ""), apiKey: key, route });
     if (isOfficial) return { ...backend, close: () => client.close() };
     return new PerhapsOllama(backend, { url, name, client }, options);
   }

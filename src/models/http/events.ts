@@ -16,7 +16,7 @@ export async function postForEvents(
   { client, query }: Route,
   address: string,
   request: HttpRequest,
-): Promise<{ url: URL; response: IncomingMessage; bytes: AsyncIterable<Uint8Array> }> {
+): Promise<{ response: IncomingMessage; bytes: AsyncIterable<Uint8Array> }> {
   let url = new URL(address);
   for (const [name, value] of query) url.searchParams.set(name, value);
   let response = await client.send(url, request);
@@ -27,7 +27,7 @@ export async function postForEvents(
     url = next;
     response = await client.send(url, request);
   }
-  return { url, response, bytes: await eventsOf(url, response) };
+  return { response, bytes: await eventsOf(url, response) };
 }
 
 /** Only within one origin, since the request holds a key. */

@@ -5,10 +5,10 @@ import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import type { Env } from "../../system/env.ts";
+import { importModule } from "../../system/import-module.ts";
 import { messageOf } from "../../text/errors.ts";
 import { headline } from "../../text/text.ts";
 import { ModelError } from "../backend.ts";
-import { importModule } from "./import-module.ts";
 import type { Library } from "./library.ts";
 import { binariesFor, type Machine } from "./machine.ts";
 

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
+import { importModule } from "../../../system/import-module.ts";
 import { askGit } from "../../git.ts";
 import { inRepository } from "../access/git-folders.ts";
 import type { Layout, Location } from "../access/layout.ts";
@@ -23,7 +24,7 @@ export interface RipgrepRun {
  * left to the caller, because ripgrep's own would override those rules.
  */
 export async function ripgrep(layout: Layout, place: Location, run: RipgrepRun): Promise<string> {
-  const { rgPath } = await import("@vscode/ripgrep");
+  const { rgPath } = await importModule<typeof import("@vscode/ripgrep")>("@vscode/ripgrep");
   const cwd = place.source === place.target || place.path === "" ? layout.dir : layout.root;
   const { HOME, XDG_CONFIG_HOME } = layout.env;
   const walk = await walkArguments(layout, place, cwd);
