@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import type { Browser, Page } from "playwright-core";
 import { createAgent } from "../src/agent/agent.ts";
-import { type ScriptedReply, scriptedModel } from "../src/models/scripted.ts";
+import { type ScriptedReply, scriptedModel } from "../src/models/scripted/model.ts";
 import { launchBrowser } from "../test/web/browser.ts";
 import { inScratch, median, type Row, timed } from "./measure.ts";
 

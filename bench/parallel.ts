@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { createAgent } from "../src/index.ts";
-import { type Replier, scriptedModel } from "../src/models/scripted.ts";
+import { type Replier, scriptedModel } from "../src/models/scripted/model.ts";
 import { inScratch, type Row, timed } from "./measure.ts";
 
 const MODULES = Array.from({ length: 8 }, (_, index) => `module${index + 1}`);

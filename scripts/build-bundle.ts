@@ -4,7 +4,10 @@ import manifest from "../package.json" with { type: "json" };
 /** Packages with native code, which are installed rather than bundled. */
 export const NATIVE = ["libsql", "@vscode/ripgrep", "koffi"];
 
-/** What the command's bundle and the library's share. All chunks lie flat in one folder, so each finds the assets beside it. */
+/**
+ * The options shared by the command's bundle and the library's. All chunks go in one folder, beside the assets they
+ * load.
+ */
 export const BUNDLE = {
   bundle: true,
   splitting: true,

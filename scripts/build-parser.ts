@@ -6,7 +6,7 @@ const FILES = [
   "node_modules/tree-sitter-bash/tree-sitter-bash.wasm",
 ];
 
-/** Puts the shell parser's two WebAssembly files beside the bundle, and gives their sources. */
+/** Copies the shell parser's two WebAssembly files next to the bundle, and returns their source paths. */
 export async function copyParser(root: string, outdir: string): Promise<string[]> {
   await mkdir(outdir, { recursive: true });
   await Promise.all(FILES.map((file) => copyFile(join(root, file), join(outdir, basename(file)))));

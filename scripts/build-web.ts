@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { build } from "esbuild";
 
-/** Bundles the panel into `panel/`, where the server looks for it. Gives the source files that went in. */
+/** Bundles the panel into `panel/`, where the server looks for it. Returns the source files that were bundled. */
 export async function buildPanel(root: string, outdir: string): Promise<string[]> {
   const { metafile } = await build({
     absWorkingDir: root,

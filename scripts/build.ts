@@ -28,7 +28,7 @@ async function buildLibrary(): Promise<string[]> {
 }
 
 await rm(outdir, { recursive: true, force: true });
-// Each step that ships another package's code gives its paths, for the notices.
+// Each step returns the paths of the files that it ships, so that their packages' licences can be listed.
 const shipped = await Promise.all([
   copyParser(root, outdir),
   buildPanel(root, outdir),

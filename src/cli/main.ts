@@ -10,7 +10,7 @@ async function exit(code: number): Promise<never> {
   process.exit(written || code !== 0 ? code : 1);
 }
 
-// Most schemas are used once or twice, which does not repay compiling them.
+// Most schemas are used once or twice, so compiling them would cost more time than it saves.
 config({ jitless: true });
 watchOutput();
 process.on("uncaughtException", (error) => exit(reportFailure(error, args)));

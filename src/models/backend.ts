@@ -1,12 +1,11 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
-import type { ModelFailure, ModelHooks } from "../engine/ports.ts";
+import type { ModelHooks } from "../engine/ports.ts";
 import type { Env } from "../system/env.ts";
-import { figure } from "../text/text.ts";
 
 export type Wire = "tools" | "schema";
 
-/** The window, in tokens, where nothing says otherwise. */
-export const USUAL_WINDOW = 128_000;
+/** The context window, in tokens, of a model whose own is not known. */
+export const DEFAULT_WINDOW = 128_000;
 
 export interface ModelOptions {
   baseUrl?: string;
@@ -21,7 +20,7 @@ export interface ModelOptions {
 /** What is known of a model before any of its provider's code is loaded. */
 export interface Source {
   id: string;
-  /** The window to assume until the backend knows better. */
+  /** The window to assume until the backend reports one. */
   window: number;
   /** The wire to start on, where that is not `tools`. */
   wire?: Wire;
@@ -29,50 +28,36 @@ export interface Source {
   load(): Promise<Backend>;
 }
 
-/** What a message about a failed request needs to know. */
+/** The facts about a server that failure messages use. */
 export interface Server {
   url: URL;
   key?: string;
   keyVariable?: string;
-  /** What to do where the server is down, and where it does not know the model. */
+  /** What to tell the user to do if the server is down, and if it does not know the model. */
   ifDown?: string;
   ifUnknown?: string;
 }
 
-export interface Occasion {
+export interface RequestContext {
   conversation: string;
   hooks: ModelHooks;
 }
 
-/** One provider's way to send a request. Its methods throw; retries, wires and messages to the user are not its job. */
+/** Sends requests to one provider. Its methods throw: `ProviderModel` handles retries, wires and failure messages. */
 export interface Backend {
   /** The window, where the backend has learnt it. */
   readonly window?: number;
   /** The protocol carries a call's arguments as JSON text, so they can go back byte for byte. */
   readonly callsAsText?: boolean;
-  /** Returns what must first be downloaded, unless `mayDownload`. */
+  /**
+   * Gets the model ready. If that needs a download and `mayDownload` is false, returns a description of the download.
+   */
   prepare?(hooks: ModelHooks, mayDownload: boolean): Promise<string | undefined>;
-  stream(call: LanguageModelV3CallOptions, occasion: Occasion): Promise<AsyncIterable<LanguageModelV3StreamPart>>;
-  /** Throws where the number of tokens that the server says it read shows that it cut the prompt. */
-  confirm?(call: LanguageModelV3CallOptions, read: number): Promise<void>;
+  stream(
+    call: LanguageModelV3CallOptions,
+    requestContext: RequestContext,
+  ): Promise<AsyncIterable<LanguageModelV3StreamPart>>;
+  /** Throws if `read`, the number of input tokens that the server reported, shows that it cut the prompt. */
+  checkPromptNotCut?(call: LanguageModelV3CallOptions, read: number): Promise<void>;
   close?(): Promise<void> | void;
-}
-
-/** A failure whose cause is known and whose message is ready for the user. It is not retried. */
-export class ModelError extends Error {
-  override readonly name = "ModelError";
-  constructor(
-    readonly kind: ModelFailure["cause"],
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-export function overflow(id: string, window: number): ModelError {
-  const size = figure(window);
-  return new ModelError(
-    "overflow",
-    `The prompt does not fit the ${size}-token window of ${id}: attach less, raise --context, or choose a larger model.`,
-  );
 }

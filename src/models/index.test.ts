@@ -5,7 +5,7 @@ import { modelServer } from "../../test/support/model-server.ts";
 import { baseUrlOf } from "./http/address.ts";
 import { createModel, defaultModel, listModels } from "./index.ts";
 import { ollamaUrl } from "./ollama/address.ts";
-import { scriptedModel } from "./scripted.ts";
+import { scriptedModel } from "./scripted/model.ts";
 
 const HELLO = [{ role: "user", text: "Hello" }];
 const READS = { calls: [{ name: "read_file", arguments: { ...AHEAD, path: "a" } }] };

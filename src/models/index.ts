@@ -1,27 +1,27 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { Model } from "../engine/ports.ts";
 import { WaymarkError } from "../text/errors.ts";
-import { type ModelOptions, type Source, USUAL_WINDOW } from "./backend.ts";
+import { DEFAULT_WINDOW, type ModelOptions, type Source } from "./backend.ts";
+import { type EnvSettings, readEnvSettings } from "./env-settings.ts";
 import { hostedSource, isProvider, PROVIDERS } from "./hosted/providers.ts";
 import { localSource } from "./local/source.ts";
 import { ollamaSource } from "./ollama/source.ts";
 import { ProviderModel } from "./provider-model.ts";
-import { type Tuning, tuningOf } from "./tuning.ts";
 
-export { defaultModel, listModels } from "./choices.ts";
+export { defaultModel, listModels } from "./available.ts";
 
-/** Loads nothing and reaches no server until it is used. A name or a setting that cannot be right throws at once. */
+/** The model loads no code and contacts no server until it is used. An invalid name or setting throws at once. */
 export function createModel(choice: string | LanguageModelV3, options: ModelOptions): Model {
-  const tuning = tuningOf(options.env);
-  const source = typeof choice === "string" ? namedSource(choice.trim(), options, tuning) : ownSource(choice);
-  return new ProviderModel(source, options, tuning);
+  const envSettings = readEnvSettings(options.env);
+  const source = typeof choice === "string" ? namedSource(choice.trim(), options, envSettings) : ownSource(choice);
+  return new ProviderModel(source, options, envSettings);
 }
 
-function namedSource(choice: string, options: ModelOptions, tuning: Tuning): Source {
+function namedSource(choice: string, options: ModelOptions, envSettings: EnvSettings): Source {
   const [first = "", ...rest] = choice.split("/");
   const provider = first.toLowerCase();
   const name = rest.join("/");
-  if (provider === "local") return localSource(name, options, tuning);
+  if (provider === "local") return localSource(name, options, envSettings);
   if (provider !== "ollama" && !isProvider(provider)) {
     const known = [...Object.keys(PROVIDERS), "ollama"].join(", ");
     throw new WaymarkError(
@@ -33,7 +33,9 @@ function namedSource(choice: string, options: ModelOptions, tuning: Tuning): Sou
     const example = (isProvider(provider) && PROVIDERS[provider].models[0]) || "NAME";
     throw new WaymarkError("invalid", `"${choice}" names no model: write it as ${provider}/${example}.`);
   }
-  return provider === "ollama" ? ollamaSource(name, options, tuning) : hostedSource(provider, name, options, tuning);
+  return provider === "ollama"
+    ? ollamaSource(name, options, envSettings)
+    : hostedSource(provider, name, options, envSettings);
 }
 
 function ownSource(model: LanguageModelV3): Source {
@@ -42,7 +44,7 @@ function ownSource(model: LanguageModelV3): Source {
   }
   return {
     id: `${model.provider}/${model.modelId}`,
-    window: USUAL_WINDOW,
+    window: DEFAULT_WINDOW,
     load: async () => ({ stream: async (call) => (await model.doStream(call)).stream }),
   };
 }

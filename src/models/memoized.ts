@@ -1,4 +1,7 @@
-/** Works a value out once for each object. Messages and schemas keep their identity, so a move converts only what is new. */
+/**
+ * Caches a result for each object. Messages and schemas keep their identity between moves, so each is converted only
+ * once.
+ */
 export function memoized<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
   const made = new WeakMap<Key, Value>();
   return (key) => {

@@ -1,38 +1,40 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
-import { unlessAborted } from "./abort.ts";
-import { duration, failureOf, quote } from "./advice.ts";
-import { type Backend, ModelError, type ModelOptions, type Source } from "./backend.ts";
-import { concessionTo, type Dialect, firstDialect } from "./dialect.ts";
-import { type Fault, faultOf, isOverflow, windowIn } from "./fault.ts";
-import { readReply } from "./read-reply.ts";
-import { waitBeforeRetry } from "./retry.ts";
-import type { Tuning } from "./tuning.ts";
+import type { Backend, ModelOptions, Source } from "./backend.ts";
+import type { EnvSettings } from "./env-settings.ts";
+import { type FailureDetails, failureDetails, isOverflow, windowIn } from "./failure/details.ts";
+import { ModelFailureError } from "./failure/error.ts";
+import { duration, explainFailure, quote } from "./failure/explain.ts";
+import { waitBeforeRetry } from "./failure/retry.ts";
+import { type Capabilities, fallbackFor, initialCapabilities } from "./wire/capabilities.ts";
 import type { Codec } from "./wire/codec.ts";
+import { readReply } from "./wire/read-reply.ts";
 import { schemaCodec } from "./wire/schema.ts";
 import { toolsCodec } from "./wire/tools.ts";
 
 const ABORTED: ModelFailure = { kind: "failure", cause: "aborted", message: "Interrupted." };
 
-/** The model port over any backend: it chooses the wire, retries, and turns every error into a sentence. */
+/**
+ * Implements the model port on any backend: it chooses the wire, retries, and turns every error into a `ModelFailure`.
+ */
 export class ProviderModel implements Model {
   readonly id: string;
   private loading: Promise<Backend> | undefined;
   private backend: Backend | undefined;
-  private dialect: Dialect;
-  private readonly codecs = new WeakMap<Dialect, Codec>();
+  private capabilities: Capabilities;
+  private readonly codecs = new WeakMap<Capabilities, Codec>();
   /** The window that the server named when it refused a prompt. */
   private namedWindow = Number.POSITIVE_INFINITY;
-  /** When a rate limit ends. It holds back every request, not only the one that met it. */
+  /** The time at which a rate limit ends. Every request waits for it, not only the one that was refused. */
   private limitedUntil = 0;
 
   constructor(
     private readonly source: Source,
     private readonly options: ModelOptions,
-    private readonly tuning: Tuning,
+    private readonly envSettings: EnvSettings,
   ) {
     this.id = source.id;
-    this.dialect = firstDialect(source.wire ?? options.wire ?? "tools");
+    this.capabilities = initialCapabilities(source.wire ?? options.wire ?? "tools");
   }
 
   get window(): number {
@@ -40,7 +42,7 @@ export class ProviderModel implements Model {
   }
 
   prepare(hooks: ModelHooks, mayDownload: boolean): ReturnType<Model["prepare"]> {
-    return this.persist(hooks, async (backend) => {
+    return this.withRetries(hooks, async (backend) => {
       const what = await backend.prepare?.(hooks, mayDownload);
       return what === undefined ? { kind: "ready" } : { kind: "download", what };
     });
@@ -53,16 +55,17 @@ export class ProviderModel implements Model {
       hasShown = true;
       hooks.live({ type: "text", text });
     };
-    return this.persist(hooks, async (backend) => {
+    return this.withRetries(hooks, async (backend) => {
       for (;;) {
         await this.waitOutRateLimit(hooks);
-        const { dialect } = this;
+        const { capabilities } = this;
         try {
           return await this.exchange(backend, request, hooks, show);
         } catch (error) {
           if (hasShown && !hooks.signal.aborted) hooks.live({ type: "text", text: "", restart: true });
           hasShown = false;
-          if (error instanceof ModelError || !this.concede(faultOf(error), dialect, request, hooks)) throw error;
+          if (error instanceof ModelFailureError || !this.fallBack(failureDetails(error), capabilities, request, hooks))
+            throw error;
         }
       }
     });
@@ -81,38 +84,42 @@ export class ProviderModel implements Model {
     show: (text: string) => void,
   ): Promise<ModelReply> {
     const { call, shown, decode } = this.codecFor(backend)(request);
-    const { maxOutputTokens } = this.tuning;
+    const { maxOutputTokens } = this.envSettings;
     const stream = await backend.stream(
       { ...call, abortSignal: hooks.signal, maxOutputTokens },
       { conversation: request.conversation, hooks },
     );
     const reply = await readReply(this.id, stream, (piece) => show(shown(piece)));
-    await backend.confirm?.(call, reply.usage.input);
+    await backend.checkPromptNotCut?.(call, reply.usage.input);
     // Ollama's Responses stream reports a reply that the limit cut as a clean stop.
     const truncated = reply.truncated || reply.usage.output === maxOutputTokens;
     return decode({ ...reply, truncated });
   }
 
   private codecFor({ callsAsText = false }: Backend): Codec {
-    const { dialect } = this;
+    const { capabilities } = this;
     const codec =
-      this.codecs.get(dialect) ?? (dialect.wire === "tools" ? toolsCodec(dialect, callsAsText) : schemaCodec(dialect));
-    this.codecs.set(dialect, codec);
+      this.codecs.get(capabilities) ??
+      (capabilities.wire === "tools" ? toolsCodec(capabilities, callsAsText) : schemaCodec(capabilities));
+    this.codecs.set(capabilities, codec);
     return codec;
   }
 
-  /** Whether the request should go again in another dialect. A request beside it may have made the change already. */
-  private concede(fault: Fault, used: Dialect, request: ModelRequest, hooks: ModelHooks): boolean {
-    const concession = concessionTo(fault, used, request);
-    if (!concession || (concession.change.wire && this.options.wire)) return false;
-    if (used !== this.dialect) return true;
-    this.dialect = { ...used, ...concession.change };
-    if (concession.notice) hooks.notice(`${this.id} ${concession.notice}`);
+  /**
+   * Turns off what the server refused, and returns whether to send the request again. A concurrent request may have
+   * turned it off already.
+   */
+  private fallBack(details: FailureDetails, used: Capabilities, request: ModelRequest, hooks: ModelHooks): boolean {
+    const fallback = fallbackFor(details, used, request);
+    if (!fallback || (fallback.change.wire && this.options.wire)) return false;
+    if (used !== this.capabilities) return true;
+    this.capabilities = { ...used, ...fallback.change };
+    if (fallback.notice) hooks.notice(`${this.id} ${fallback.notice}`);
     return true;
   }
 
-  /** Does the work, again and again while its faults are of a kind that passes. */
-  private async persist<Result>(
+  /** Runs `work` on the loaded backend, and retries it after transient failures. */
+  private async withRetries<Result>(
     { signal, live }: ModelHooks,
     work: (backend: Backend) => Promise<Result>,
   ): Promise<Result | ModelFailure> {
@@ -123,13 +130,13 @@ export class ProviderModel implements Model {
         return await unlessAborted(work(this.backend), signal);
       } catch (error) {
         if (signal.aborted) break;
-        if (error instanceof ModelError) return { kind: "failure", cause: error.kind, message: error.message };
-        const fault = faultOf(error);
-        if (isOverflow(fault)) this.namedWindow = windowIn(fault) ?? this.namedWindow;
-        const wait = waitBeforeRetry(fault, failures, this.tuning.retries);
-        if (wait === undefined) return failureOf(fault, this.source, this.window);
-        if (fault.status === 429) this.limitedUntil = Math.max(this.limitedUntil, Date.now() + wait);
-        const trouble = `${fault.status === 429 ? "is rate-limited" : "failed"}${quote(fault, this.source)}`;
+        if (error instanceof ModelFailureError) return error.failure;
+        const details = failureDetails(error);
+        if (isOverflow(details)) this.namedWindow = windowIn(details) ?? this.namedWindow;
+        const wait = waitBeforeRetry(details, failures, this.envSettings.retries);
+        if (wait === undefined) return explainFailure(details, this.source, this.window);
+        if (details.status === 429) this.limitedUntil = Math.max(this.limitedUntil, Date.now() + wait);
+        const trouble = `${details.status === 429 ? "is rate-limited" : "failed"}${quote(details, this.source)}`;
         live({ type: "status", text: `${this.id} ${trouble}; trying again in ${duration(wait)}` });
         await sleep(wait, undefined, { signal }).catch(() => undefined);
       }
@@ -143,4 +150,14 @@ export class ProviderModel implements Model {
       await sleep(wait, undefined, { signal });
     }
   }
+}
+
+/** Rejects as soon as the signal aborts, even if `work` ignores the signal. */
+function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    work.finally(() => signal?.removeEventListener("abort", abort)).then(resolve, reject);
+  });
 }

@@ -1,5 +1,5 @@
-import type { ScriptedReply } from "../models/scripted.ts";
-import type { ScriptedMessage, ScriptedRequest } from "../models/scripted-request.ts";
+import type { ScriptedReply } from "../models/scripted/model.ts";
+import type { ScriptedMessage, ScriptedRequest } from "../models/scripted/request.ts";
 import { TOUR_PLAN, TOUR_STEPS, TOUR_STUDY, type TourMove } from "./steps.ts";
 
 const CURRENT_STEP = /^Current step, \d+ of \d+:\n.*?^ +- id: (\S+)$/ms;

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createAgent } from "../agent/agent.ts";
 import type { Agent, AgentOptions } from "../agent/api.ts";
-import { scriptedModel } from "../models/scripted.ts";
+import { scriptedModel } from "../models/scripted/model.ts";
 import { tourReply } from "./script.ts";
 import { TOUR_TASK } from "./steps.ts";
 

@@ -2,7 +2,7 @@ import http from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
-import { withText } from "../../src/models/scripted-request.ts";
+import { withText } from "../../src/models/scripted/request.ts";
 import { moveText } from "../../src/models/wire/schema.ts";
 import { anthropic } from "./protocols/anthropic.ts";
 import { chat } from "./protocols/chat.ts";

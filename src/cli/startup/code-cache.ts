@@ -6,11 +6,11 @@ import { stateFolder } from "../../agent/settings/folders.ts";
 export interface CodeCache {
   get(chunk: string): Buffer | undefined;
   keep(chunk: string, script: Script): void;
-  /** Stores what has been compiled by now, if any chunk had to do without. */
+  /** Writes the cache, if any chunk was missing from it or was rejected. */
   save(): void;
 }
 
-/** Those that run a model. The others are quick, and some must leave the state folder alone. */
+/** Only commands that run a model use the cache. The others are quick, and some must not write to the state folder. */
 const COMMANDS = /^(ask|plan|run|apply|resume|web|acp)$/;
 const NO_CACHE: CodeCache = { get: () => undefined, keep: () => {}, save: () => {} };
 
@@ -21,7 +21,7 @@ const NO_CACHE: CodeCache = { get: () => undefined, keep: () => {}, save: () => 
  */
 export function codeCache(command = "", env: NodeJS.ProcessEnv): CodeCache {
   if (!COMMANDS.test(command)) return NO_CACHE;
-  // A relative folder could be one that came with the project.
+  // A relative WAYMARK_HOME could point into the project, whose files must not be run as compiled code.
   if (env.NODE_DISABLE_COMPILE_CACHE || /^[^/~]/.test(env.WAYMARK_HOME ?? "")) return NO_CACHE;
   const state = stateFolder(env);
   const file = join(state, "compiled", `${command}-${process.arch}`);
@@ -62,7 +62,7 @@ function write(file: string, scripts: Map<string, Script>, stored: Map<string, B
     for (const [chunk, script] of scripts) code.set(chunk, script.createCachedData());
     const lengths = [...code].map(([chunk, bytes]) => [chunk, bytes.length]);
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    // V8 trusts the content, so it must be whole on the disk before it has its name.
+    // V8 does not verify the content, so the file is flushed to disk before it is renamed.
     writeFileSync(temporary, Buffer.concat([Buffer.from(`${JSON.stringify(lengths)}\n`), ...code.values()]), {
       flush: true,
     });

@@ -4,7 +4,7 @@ import type { Backend } from "../backend.ts";
 import { fetchThrough } from "../http/fetch.ts";
 import type { Connection } from "./connection.ts";
 
-/** The package would ask for the model's maximum, which the window must then have room for beside the prompt. */
+/** The package's default is the model's maximum, which would take that much of the window from the prompt. */
 const CLAUDE_OUTPUT_TOKENS = 32_000;
 const BREAKPOINT = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
@@ -16,7 +16,7 @@ export function connect({ name, baseURL, apiKey = "none", route }: Connection): 
         ...call,
         prompt: withBreakpoints(call.prompt),
         maxOutputTokens: call.maxOutputTokens ?? (name.includes("claude") ? CLAUDE_OUTPUT_TOKENS : undefined),
-        // The package's other way to a schema is a forced tool, which is what the schema wire is there to do without.
+        // By default the package may enforce a schema through a tool call, and the schema wire must work without tools.
         ...(call.responseFormat && { providerOptions: { anthropic: { structuredOutputMode: "outputFormat" } } }),
       });
       return stream;
@@ -25,8 +25,9 @@ export function connect({ name, baseURL, apiKey = "none", route }: Connection): 
 }
 
 /**
- * Three of the four that are allowed: after the system prompt, which covers the tools and outlives a conversation; at
- * the end, for the next request; and where the last request ended, since the cache is searched only twenty blocks back.
+ * Sets three of the four prompt-cache breakpoints that Anthropic allows: after the system prompt, which caches it and the
+ * tools across conversations; at the end, for the next request; and where the previous request ended, since Anthropic
+ * looks only twenty blocks back for a cached prefix.
  */
 function withBreakpoints(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
   const lastEnd = prompt.findLastIndex((message) => message.role === "assistant") - 1;

@@ -6,8 +6,8 @@ import { requestBody } from "./chat-request.ts";
 import type { Connection } from "./connection.ts";
 
 /**
- * Chat Completions, spoken directly. It is the protocol of fast local servers, and the AI SDK's package for it, with the
- * web streams that it needs, took a quarter of a start and a third of a move's overhead.
+ * A Chat Completions client of our own. Fast local servers use this protocol, and the AI SDK's package for it would add
+ * noticeably to the start-up time and to each move.
  */
 export function connect(
   { name, baseURL, apiKey, route }: Connection,

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { readReply } from "../read-reply.ts";
+import { readReply } from "../wire/read-reply.ts";
 import { replyParts } from "./chat-reply.ts";
 
 /** The deltas as a server's stream, a byte at a time, so that every character and line is split somewhere. */

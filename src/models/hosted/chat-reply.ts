@@ -2,8 +2,8 @@ import type { JSONObject, LanguageModelV3FinishReason, LanguageModelV3StreamPart
 import { createParser } from "eventsource-parser";
 import * as z from "zod";
 import { objectIn } from "../../text/json.ts";
-import { finishPart, newCallId } from "../parts.ts";
-import { REPLAYED } from "../read-reply.ts";
+import { REPLAYED } from "../wire/read-reply.ts";
+import { finishPart, newCallId } from "../wire/stream-parts.ts";
 import { SENT_BACK } from "./chat-request.ts";
 
 const words = z.string().nullish();
@@ -88,7 +88,10 @@ function* partsIn(data: string, gathered: Gathered): Generator<LanguageModelV3St
   for (const piece of delta.reasoning_details ?? []) addToDetails(gathered.details, piece);
 }
 
-/** Servers number a reply's calls, or give them all one number, or none. A name under a new id starts a call in any case. */
+/**
+ * Adds a streamed piece to its tool call. Some servers give all calls the same index, or none, so a piece with a name
+ * also starts a new call if its id is new, or if it has no id and the last call's arguments are complete.
+ */
 function addToCalls(
   calls: Gathered["calls"],
   { index, id, function: called, extra_content }: z.infer<typeof CallPiece>,

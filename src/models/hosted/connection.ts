@@ -1,6 +1,6 @@
 import type { Route } from "../http/events.ts";
 
-/** What a provider's package is given. Nothing is left for it to look up in `process.env`. */
+/** What a hosted backend needs. Every value is passed explicitly, so that no provider package reads `process.env`. */
 export interface Connection {
   name: string;
   baseURL: string;

@@ -1,7 +1,8 @@
 import { WaymarkError } from "../../text/errors.ts";
-import { type Backend, ModelError, type ModelOptions, type Source, USUAL_WINDOW } from "../backend.ts";
+import { type Backend, DEFAULT_WINDOW, type ModelOptions, type Source } from "../backend.ts";
+import { type EnvSettings, firstSet } from "../env-settings.ts";
+import { ModelFailureError } from "../failure/error.ts";
 import { baseUrlOf } from "../http/address.ts";
-import { firstSet, type Tuning } from "../tuning.ts";
 import type { Connection } from "./connection.ts";
 
 interface Provider {
@@ -66,7 +67,12 @@ export function isProvider(name: string): name is ProviderName {
   return Object.hasOwn(PROVIDERS, name);
 }
 
-export function hostedSource(providerName: ProviderName, name: string, options: ModelOptions, tuning: Tuning): Source {
+export function hostedSource(
+  providerName: ProviderName,
+  name: string,
+  options: ModelOptions,
+  envSettings: EnvSettings,
+): Source {
   const provider: Provider = PROVIDERS[providerName];
   const id = `${providerName}/${name}`;
   const address = options.baseUrl ?? firstSet(options.env, provider.urlVariables)?.value ?? provider.url;
@@ -82,26 +88,26 @@ export function hostedSource(providerName: ProviderName, name: string, options: 
 
   async function load(): Promise<Backend> {
     if (!key && isOfficial) {
-      throw new ModelError(
+      throw new ModelFailureError(
         "settings",
         `${id} needs a key: set ${keyVariable}, or use --model local, which needs none.`,
       );
     }
     if (key && !/^[ -~]+$/.test(key)) {
-      throw new ModelError("settings", `${keyVariable} holds a character that no key has: copy the key again.`);
+      throw new ModelFailureError("settings", `${keyVariable} holds a character that no key has: copy the key again.`);
     }
-    const [{ connect }, { HttpClient }, { PerhapsOllama }] = await Promise.all([
+    const [{ connect }, { HttpClient }, { OllamaTruncationGuard }] = await Promise.all([
       provider.load(),
       import("../http/client.ts"),
-      import("../ollama/disguised.ts"),
+      import("../ollama/truncation-guard.ts"),
     ]);
-    const client = new HttpClient(options.env, tuning.stallSeconds);
+    const client = new HttpClient(options.env, envSettings.stallSeconds);
     const route = { client, query: url.searchParams };
     const backend = connect({ name, baseURL: url.href.replace(/[?#].*/, ""), apiKey: key, route });
     if (isOfficial) return { ...backend, close: () => client.close() };
-    return new PerhapsOllama(backend, { url, name, client }, options);
+    return new OllamaTruncationGuard(backend, { url, name, client }, options);
   }
 
   const ifDown = isOfficial ? "check your network connection, and HTTPS_PROXY if you need one" : undefined;
-  return { id, window: provider.window ?? USUAL_WINDOW, server: { url, key, keyVariable, ifDown }, load };
+  return { id, window: provider.window ?? DEFAULT_WINDOW, server: { url, key, keyVariable, ifDown }, load };
 }

@@ -23,7 +23,7 @@ export class HttpClient {
     private readonly stallSeconds: number,
   ) {}
 
-  /** Resolves with any status. Any byte from the server, a heartbeat too, puts off the stall time-out. */
+  /** Resolves whatever the status. Any byte from the server, a heartbeat included, restarts the stall time-out. */
   async send(url: URL, { method = "GET", headers, body, signal }: HttpRequest = {}): Promise<IncomingMessage> {
     const agent = await this.agentFor(url);
     const { request } = url.protocol === "https:" ? await import("node:https") : http;
@@ -36,7 +36,7 @@ export class HttpClient {
       sent.on("timeout", () => (response ?? sent).destroy(timeOut("STALLED", this.stallSeconds)));
       sent.on("socket", limitConnecting);
       sent.on("error", (error: NodeJS.ErrnoException) => {
-        // The server closed an idle connection just as it was taken up again.
+        // The server closed an idle connection just as it was reused.
         const wasStale = sent.reusedSocket && !response && (error.code === "ECONNRESET" || error.code === "EPIPE");
         if (wasStale) resolve(this.send(url, { method, headers, body, signal }));
         else reject(error);
@@ -45,7 +45,7 @@ export class HttpClient {
     });
   }
 
-  /** As `send`, but a status other than 2xx throws what the provider packages would. */
+  /** Like `send`, but a status other than 2xx throws an `APICallError`, as the provider packages do. */
   async expectOk(url: URL, request?: HttpRequest): Promise<IncomingMessage> {
     const response = await this.send(url, request);
     const status = response.statusCode ?? 0;
@@ -66,7 +66,7 @@ export class HttpClient {
   }
 }
 
-/** An address that drops packets would otherwise be waited for as long as a model that thinks. */
+/** Without this, a host that drops packets would be waited for until the much longer stall time-out. */
 function limitConnecting(socket: Socket): void {
   if (!socket.connecting) return;
   const giveUp = (): unknown => socket.connecting && socket.destroy(timeOut("NO_ANSWER", CONNECT_SECONDS));

@@ -5,7 +5,7 @@ import { errorOf, type HttpClient, type HttpRequest } from "./client.ts";
 
 const MOST_REDIRECTS = 3;
 
-/** The way to one server. `query` is that of its base URL, which goes with every request. */
+/** How to reach one server: the client, and the query of its base URL, which is added to every request. */
 export interface Route {
   client: HttpClient;
   query: URLSearchParams;
@@ -30,7 +30,7 @@ export async function postForEvents(
   return { response, bytes: await eventsOf(url, response) };
 }
 
-/** Only within one origin, since the request holds a key. */
+/** The target of a redirect. Only one to the same origin is followed, since the request holds a key. */
 function redirection(url: URL, { statusCode, headers: { location } }: IncomingMessage): URL | undefined {
   if ((statusCode !== 307 && statusCode !== 308) || !location) return undefined;
   const next = new URL(location, url);

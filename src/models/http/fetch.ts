@@ -1,4 +1,4 @@
-import { streamOf } from "../parts.ts";
+import { streamOf } from "../wire/stream-parts.ts";
 import { headersOf } from "./client.ts";
 import { postForEvents, type Route } from "./events.ts";
 

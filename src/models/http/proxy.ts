@@ -1,7 +1,7 @@
 import { BlockList, isIP } from "node:net";
 import type { Env } from "../../system/env.ts";
-import { ModelError } from "../backend.ts";
-import { firstSet } from "../tuning.ts";
+import { firstSet } from "../env-settings.ts";
+import { ModelFailureError } from "../failure/error.ts";
 
 /** The proxy that the usual variables name for this address. This machine is always reached directly. */
 export function proxyFor(url: URL, env: Env): URL | undefined {
@@ -14,7 +14,10 @@ export function proxyFor(url: URL, env: Env): URL | undefined {
   if (!proxy || isLoopback(url) || exempt.some((entry) => covers(entry, url))) return undefined;
   const address = proxy.value.includes("://") ? proxy.value : `http://${proxy.value}`;
   if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
-  throw new ModelError("settings", `Set ${proxy.name} to an HTTP proxy's address, such as http://proxy.example:3128.`);
+  throw new ModelFailureError(
+    "settings",
+    `Set ${proxy.name} to an HTTP proxy's address, such as http://proxy.example:3128.`,
+  );
 }
 
 export function isLoopback({ hostname }: URL): boolean {

@@ -3,10 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import pLimit from "p-limit";
 import type { ModelHooks } from "../../engine/ports.ts";
-import { type Backend, ModelError, type ModelOptions, type Occasion } from "../backend.ts";
-import { StreamError } from "../fault.ts";
+import type { Backend, ModelOptions, RequestContext } from "../backend.ts";
+import type { EnvSettings } from "../env-settings.ts";
+import { StreamError } from "../failure/details.ts";
+import { ModelFailureError } from "../failure/error.ts";
 import { HttpClient } from "../http/client.ts";
-import type { Tuning } from "../tuning.ts";
 import { download, sizeText } from "./download.ts";
 import { Hub } from "./hub.ts";
 import { LoadedModel } from "./loaded-model.ts";
@@ -15,7 +16,7 @@ import { type HubRef, isDefault } from "./ref.ts";
 import { Runtime } from "./runtime.ts";
 import { downloadedFile, hubFolder, ownFile } from "./store.ts";
 
-/** The default's size is known, so that nothing is sent anywhere before the user has said yes. */
+/** The default model's size is written here, so that no request is made before the user agrees to the download. */
 const DEFAULT_SIZE = "about 3 GB";
 const HUB_STALL_SECONDS = 60;
 const CLOSING_MS = 500;
@@ -30,9 +31,9 @@ export class LocalBackend implements Backend {
     private readonly id: string,
     private readonly ref: HubRef | { file: string },
     private readonly options: ModelOptions & { context: number },
-    private readonly tuning: Tuning,
+    private readonly envSettings: EnvSettings,
   ) {
-    this.client = new HttpClient(options.env, Math.min(tuning.stallSeconds, HUB_STALL_SECONDS));
+    this.client = new HttpClient(options.env, Math.min(envSettings.stallSeconds, HUB_STALL_SECONDS));
   }
 
   get window(): number | undefined {
@@ -46,14 +47,15 @@ export class LocalBackend implements Backend {
 
   async stream(
     call: LanguageModelV3CallOptions,
-    { conversation, hooks }: Occasion,
+    { conversation, hooks }: RequestContext,
   ): Promise<ReadableStream<LanguageModelV3StreamPart>> {
     if (call.prompt.some(({ role, content }) => role === "user" && content.some(({ type }) => type === "file"))) {
       throw new StreamError({ code: 400, message: "The runtime takes no images." });
     }
     const missing = await this.prepare(hooks, false);
     const { model } = this;
-    if (!model) throw new ModelError("settings", `${this.id} must first download ${missing}: run again with --yes.`);
+    if (!model)
+      throw new ModelFailureError("settings", `${this.id} must first download ${missing}: run again with --yes.`);
     return new ReadableStream({
       start: (controller) =>
         this.queue(async () => {
@@ -65,14 +67,14 @@ export class LocalBackend implements Backend {
     });
   }
 
-  /** Work under way cannot be cut short, and an exit should not wait for it. */
+  /** Waits only briefly: running inference cannot be interrupted, and must not delay an exit. */
   async close(): Promise<void> {
     await this.client.close();
     const freed = this.queue(async () => this.model?.close()).catch(() => undefined);
     await Promise.race([freed, sleep(CLOSING_MS, undefined, { ref: false })]);
   }
 
-  /** The model comes before the runtime, which is of no use where the model cannot be had. */
+  /** Downloads the model first, so that the runtime is not installed for a model that cannot be fetched. */
   private async load(hooks: ModelHooks, mayDownload: boolean): Promise<string | undefined> {
     const { id, ref, options } = this;
     const machine = thisMachine(options.env);
@@ -84,14 +86,15 @@ export class LocalBackend implements Backend {
       return [model, !runtime.isInstalled && runtime.description].filter(Boolean).join(" and ");
     }
     if (!file && "repo" in ref) file = await this.fetch(ref, hooks);
-    if (!file) throw new ModelError("unavailable", `The hub does not list every part of ${id}: choose another model.`);
+    if (!file)
+      throw new ModelFailureError("unavailable", `The hub does not list every part of ${id}: choose another model.`);
     if (!runtime.isInstalled) {
       hooks.live({ type: "status", text: `Installing ${runtime.description}` });
       await runtime.install(options.env, hooks.signal);
     }
     hooks.live({ type: "status", text: `Loading ${basename(file)}` });
     const useGpu = machine.gpu !== undefined || machine.platform === "darwin";
-    const threads = this.tuning.threads ?? usableCores();
+    const threads = this.envSettings.threads ?? usableCores();
     this.model = await LoadedModel.load(
       await runtime.load(),
       { id, file, context: options.context, useGpu, threads },

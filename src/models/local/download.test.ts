@@ -14,7 +14,7 @@ const FILES = {
   "tiny-Q4_K_M.gguf": WEIGHTS,
 };
 const SAVED = "models/me/tiny/Q4_K_M/tiny-Q4_K_M.gguf";
-/** The runtime's install, which follows the download, is refused here; test/real goes on from there. */
+/** These tests have no registry, so they end at the runtime's install. test/real covers what follows. */
 const DOWNLOADED = { message: expect.stringContaining("npm could not install node-llama-cpp (No registry here)") };
 
 function local(hub, { name = "local/hf:me/tiny:q4_k_m", state = folder(), env } = {}) {

@@ -4,11 +4,11 @@ import { mkdir, open, rename, rm, stat, statfs } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ModelHooks } from "../../engine/ports.ts";
-import { ModelError } from "../backend.ts";
-import { faultOf } from "../fault.ts";
+import { failureDetails } from "../failure/details.ts";
+import { ModelFailureError } from "../failure/error.ts";
 import type { Hub, HubFile } from "./hub.ts";
 
-/** Tries in a row that bring no new byte. */
+/** How many tries in a row may download nothing before giving up. */
 const MOST_FRUITLESS_TRIES = 3;
 const REPORT_EVERY_MS = 250;
 
@@ -16,7 +16,7 @@ export function sizeText(bytes: number): string {
   return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
 }
 
-/** Fetches a file into a folder, going on from where an earlier try broke off. It gets its name only once it is checked. */
+/** Downloads a file into a folder, resuming an earlier try. The file gets its final name only once it is verified. */
 export async function download(hub: Hub, file: HubFile, folder: string, hooks: ModelHooks): Promise<void> {
   const target = join(folder, basename(file.path));
   const partial = `${target}.part`;
@@ -28,7 +28,7 @@ export async function download(hub: Hub, file: HubFile, folder: string, hooks: M
     hooks.live({ type: "status", text: `Checking ${basename(target)}` });
     if (!(await isIntact(partial, file, hooks.signal))) {
       await rm(partial, { force: true });
-      throw new ModelError(
+      throw new ModelFailureError(
         "unavailable",
         `${basename(target)} arrived damaged and was removed: run again to fetch it anew.`,
       );
@@ -45,15 +45,15 @@ async function fetchAll(hub: Hub, file: HubFile, partial: string, hooks: ModelHo
   let fruitless = 0;
   for (let had = await sizeOf(partial); had < file.size; ) {
     const trouble = await fetchFrom(hub, file, partial, had, hooks).catch((error) => {
-      if (hooks.signal.aborted || error instanceof ModelError) throw error;
-      return faultOf(error).said;
+      if (hooks.signal.aborted || error instanceof ModelFailureError) throw error;
+      return failureDetails(error).said;
     });
     const has = await sizeOf(partial);
     fruitless = has > had ? 0 : fruitless + 1;
     had = has;
     if (fruitless === MOST_FRUITLESS_TRIES) {
       const place = `${sizeText(has)} of ${sizeText(file.size)}`;
-      throw new ModelError(
+      throw new ModelFailureError(
         "unavailable",
         `The download broke off at ${place} (${trouble}): run again to go on from there.`,
       );
@@ -93,7 +93,7 @@ async function expectRoom(folder: string, bytes: number): Promise<void> {
   const { bavail, bsize } = await statfs(folder);
   if (bavail * bsize >= bytes) return;
   const lack = `The model needs ${sizeText(bytes)} in ${folder}, which has ${sizeText(bavail * bsize)} free`;
-  throw new ModelError("unavailable", `${lack}: make room, or set WAYMARK_HOME to a folder on another disk.`);
+  throw new ModelFailureError("unavailable", `${lack}: make room, or set WAYMARK_HOME to a folder on another disk.`);
 }
 
 async function isIntact(path: string, { size, sha256 }: HubFile, signal: AbortSignal): Promise<boolean> {

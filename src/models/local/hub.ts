@@ -3,10 +3,10 @@ import { json } from "node:stream/consumers";
 import * as z from "zod";
 import type { Env } from "../../system/env.ts";
 import { messageOf } from "../../text/errors.ts";
-import { ModelError } from "../backend.ts";
+import { firstSet } from "../env-settings.ts";
+import { ModelFailureError } from "../failure/error.ts";
 import { httpUrl } from "../http/address.ts";
 import type { HttpClient, HttpRequest } from "../http/client.ts";
-import { firstSet } from "../tuning.ts";
 import type { HubRef } from "./ref.ts";
 import { PART } from "./store.ts";
 
@@ -43,7 +43,7 @@ export class Hub {
     const response = await this.get(`api/models/${repo}/tree/main?recursive=true`, { signal: inTime }).catch(
       (error) => {
         const why = inTime.aborted ? "no answer" : (error.code ?? messageOf(error));
-        throw new ModelError(
+        throw new ModelFailureError(
           "unavailable",
           `Cannot reach ${this.url.origin} for ${repo} (${why}): go online, ${OTHER_WAYS}.`,
         );
@@ -51,7 +51,8 @@ export class Hub {
     );
     this.expectFound(repo, response);
     const tree = Tree.safeParse(await json(response).catch(() => undefined)).data;
-    if (!tree) throw new ModelError("unavailable", `${this.url.origin} sent no list of files: check HF_ENDPOINT.`);
+    if (!tree)
+      throw new ModelFailureError("unavailable", `${this.url.origin} sent no list of files: check HF_ENDPOINT.`);
     const files = tree.map(({ path, size, lfs }) => ({ repo, path, size, sha256: lfs?.oid }));
     return chosen(files, { repo, quant });
   }
@@ -71,9 +72,12 @@ export class Hub {
     const refused = `${this.url.origin} did not give out ${repo} (${status})`;
     // The hub answers 401 for a name that it does not have, so as not to reveal private ones.
     if (status === 401 || status === 404) {
-      throw new ModelError("settings", `${refused}: check the name, and set HF_TOKEN if it is private or gated.`);
+      throw new ModelFailureError(
+        "settings",
+        `${refused}: check the name, and set HF_TOKEN if it is private or gated.`,
+      );
     }
-    throw new ModelError("unavailable", `${refused}: try later, ${OTHER_WAYS}.`);
+    throw new ModelFailureError("unavailable", `${refused}: try later, ${OTHER_WAYS}.`);
   }
 
   /** Follows redirects. The token goes to the hub alone, not to the storage that it points to. */
@@ -105,5 +109,5 @@ function chosen(files: HubFile[], { repo, quant }: HubRef): HubFile[] {
   const fix = offered
     ? `choose one of ${offered}`
     : "choose a repository of GGUF files, whose name often ends in -GGUF";
-  throw new ModelError("settings", `${repo} has no ${quant} file: ${fix}.`);
+  throw new ModelFailureError("settings", `${repo} has no ${quant} file: ${fix}.`);
 }

@@ -2,9 +2,9 @@ import type { LanguageModelV3CallOptions, LanguageModelV3Prompt } from "@ai-sdk/
 import type { ModelHooks } from "../../engine/ports.ts";
 import { messageOf } from "../../text/errors.ts";
 import { headline } from "../../text/text.ts";
-import { ModelError, overflow } from "../backend.ts";
+import { ModelFailureError, overflow } from "../failure/error.ts";
 import { memoized } from "../memoized.ts";
-import { type FinishPart, finishPart } from "../parts.ts";
+import { type FinishPart, finishPart } from "../wire/stream-parts.ts";
 import { grammarSchema } from "./grammar.ts";
 import type { Chat, ChatMessage, ChatWrapper, Library, Llama, Sequence, Weights } from "./library.ts";
 import { Sequences } from "./sequences.ts";
@@ -18,7 +18,10 @@ export interface LoadOptions {
   threads: number;
 }
 
-/** A grammar binds from the first token, so a reply that opened with thoughts would have its move taken for one. */
+/**
+ * Turns thinking off. The grammar applies from the first token, so a reply that opened in a thinking block would have
+ * its move read as a thought.
+ */
 const NO_THINKING = {
   qwen: { thoughts: "discourage" },
   gemma4: { reasoning: false },
@@ -78,7 +81,7 @@ export class LoadedModel {
     } catch (error) {
       await llama?.dispose();
       const why = headline(complaint ?? messageOf(error), 200);
-      throw new ModelError(
+      throw new ModelFailureError(
         "settings",
         `${options.file} did not load (${why}): try a smaller or another model, or Ollama.`,
       );
@@ -127,14 +130,20 @@ export class LoadedModel {
     return contextText.tokenize(this.weights.tokenizer);
   }
 
-  /** The tokens that the next request will start with too. Some templates drop a reply's opening once it is history. */
+  /**
+   * The prefix that the next request will share. Some templates drop a reply's opening tokens once the reply is in the
+   * history.
+   */
   private lastingStart(history: ChatMessage[], tokens: number[]): number[] {
     const next = this.tokensOf([...history, { type: "model", response: ["."] }, { type: "user", text: "." }]);
     const differsAt = tokens.findIndex((token, index) => token !== next[index]);
     return tokens.slice(0, differsAt === -1 ? -1 : differsAt);
   }
 
-  /** Reads in small pieces, since one cannot be interrupted. Returns how many of the tokens had been read already. */
+  /**
+   * Evaluates the prompt in small batches, since a batch cannot be interrupted. Returns how many tokens were already
+   * cached.
+   */
   private async read(
     sequence: Sequence,
     tokens: number[],

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Env } from "../../system/env.ts";
-import { ModelError } from "../backend.ts";
+import { ModelFailureError } from "../failure/error.ts";
 
 export interface Machine {
   platform: string;
@@ -32,11 +32,14 @@ export function thisMachine(env: Env): Machine {
   return { platform, arch, gpu: platform === "linux" && arch === "x64" ? linuxGpu(env) : undefined };
 }
 
-/** The runtime's binary packages for a machine. The one for the CPU comes along, for when the GPU's does not load. */
+/** The runtime's binary packages for a machine. The CPU's is always included, in case the GPU's does not load. */
 export function binariesFor({ platform, arch, gpu }: Machine): string[] {
   const binary = BINARIES[`${platform} ${arch}`];
   if (binary) return [binary, ...(gpu ? GPU_BINARIES[gpu] : [])];
-  throw new ModelError("settings", `Local models do not run on ${platform} ${arch}: use Ollama or a hosted provider.`);
+  throw new ModelFailureError(
+    "settings",
+    `Local models do not run on ${platform} ${arch}: use Ollama or a hosted provider.`,
+  );
 }
 
 function linuxGpu(env: Env): Machine["gpu"] {

@@ -8,7 +8,7 @@ import type { Env } from "../../system/env.ts";
 import { importModule } from "../../system/import-module.ts";
 import { messageOf } from "../../text/errors.ts";
 import { headline } from "../../text/text.ts";
-import { ModelError } from "../backend.ts";
+import { ModelFailureError } from "../failure/error.ts";
 import type { Library } from "./library.ts";
 import { binariesFor, type Machine } from "./machine.ts";
 
@@ -40,7 +40,7 @@ export class Runtime {
     return join(this.folder, "node_modules/node-llama-cpp/dist/index.js");
   }
 
-  /** Installs beside its place and then moves in, so that half an install is never taken for a whole one. */
+  /** Installs into a temporary folder and renames it, so that a partial install is never used. */
   async install(env: Env, signal: AbortSignal): Promise<void> {
     await mkdir(dirname(this.folder), { recursive: true });
     const staging = await mkdtemp(`${this.folder}.part-`);
@@ -60,7 +60,10 @@ export class Runtime {
         /^npm (?:error|ERR!) (?!code|syscall|errno)(.+)/m.exec(messageOf(error))?.[1] ?? messageOf(error),
         200,
       );
-      throw new ModelError("unavailable", `npm could not install node-llama-cpp (${why}): mend that, or use Ollama.`);
+      throw new ModelFailureError(
+        "unavailable",
+        `npm could not install node-llama-cpp (${why}): mend that, or use Ollama.`,
+      );
     } finally {
       await rm(staging, { recursive: true, force: true, maxRetries: 3 });
     }

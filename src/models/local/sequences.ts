@@ -1,9 +1,9 @@
 const MOST_SEQUENCES = 4;
 
 /**
- * Gives each conversation a sequence of its own, so that a move reads only what is new. A sequence costs a window's
- * worth of memory and most conversations follow one another, so a new one takes over the sequence that has lain idle
- * longest. Another is made only when a conversation that lost its own comes back, which shows that they alternate.
+ * Gives each conversation its own sequence, so that a move evaluates only the new tokens. A sequence takes a full window
+ * of memory and most conversations run one after another, so a new conversation reuses the least recently used one. A
+ * further sequence is made only when a conversation that lost its own returns, which shows that several are active.
  */
 export class Sequences<Sequence> {
   /** The most recently used is last. */

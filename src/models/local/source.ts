@@ -1,11 +1,11 @@
 import type { ModelOptions, Source } from "../backend.ts";
-import type { Tuning } from "../tuning.ts";
+import type { EnvSettings } from "../env-settings.ts";
 import { refOf } from "./ref.ts";
 
 /** A model's full window can take more memory than a machine has. */
 const LOCAL_WINDOW = 32_768;
 
-export function localSource(name: string, options: ModelOptions, tuning: Tuning): Source {
+export function localSource(name: string, options: ModelOptions, envSettings: EnvSettings): Source {
   const id = name ? `local/${name}` : "local";
   const ref = refOf(name);
   const settings = { ...options, context: options.context ?? LOCAL_WINDOW };
@@ -13,6 +13,6 @@ export function localSource(name: string, options: ModelOptions, tuning: Tuning)
     id,
     window: LOCAL_WINDOW,
     wire: "schema",
-    load: async () => new (await import("./backend.ts")).LocalBackend(id, ref, settings, tuning),
+    load: async () => new (await import("./backend.ts")).LocalBackend(id, ref, settings, envSettings),
   };
 }

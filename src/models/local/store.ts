@@ -2,7 +2,7 @@ import { open, readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Env } from "../../system/env.ts";
-import { ModelError } from "../backend.ts";
+import { ModelFailureError } from "../failure/error.ts";
 import { type HubRef, isDefault } from "./ref.ts";
 
 /** The end of the name of each file of a model that comes in several. */
@@ -33,15 +33,18 @@ export async function localModels(state: string): Promise<string[]> {
   return [...names];
 }
 
-/** A user's own file: from the working folder, from the state folder, or from the root, whose slash `local/` takes. */
+/**
+ * Finds a user's own file: in the working folder, in the state folder, or as an absolute path whose first slash was
+ * read as part of `local/`.
+ */
 export async function ownFile(name: string, state: string, env: Env): Promise<string> {
   const path = name.replace(/^~(?=\/)/, () => env.HOME || homedir());
   for (const candidate of [resolve(path), resolve(state, "models", path), resolve("/", path)]) {
     if (!(await stat(candidate).catch(() => undefined))?.isFile()) continue;
     if (await isGguf(candidate)) return candidate;
-    throw new ModelError("settings", `${candidate} is not a GGUF file: name one that is, or use --model local.`);
+    throw new ModelFailureError("settings", `${candidate} is not a GGUF file: name one that is, or use --model local.`);
   }
-  throw new ModelError("settings", `There is no file ${resolve(path)}: check the path after local/.`);
+  throw new ModelFailureError("settings", `There is no file ${resolve(path)}: check the path after local/.`);
 }
 
 async function isGguf(path: string): Promise<boolean> {

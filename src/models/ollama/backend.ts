@@ -3,10 +3,11 @@ import { text } from "node:stream/consumers";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import * as z from "zod";
 import { type JsonObject, objectIn } from "../../text/json.ts";
-import { type Backend, type ModelOptions, overflow } from "../backend.ts";
-import { faultOf } from "../fault.ts";
+import type { Backend, ModelOptions } from "../backend.ts";
+import type { EnvSettings } from "../env-settings.ts";
+import { failureDetails } from "../failure/details.ts";
+import { overflow } from "../failure/error.ts";
 import { HttpClient } from "../http/client.ts";
-import type { Tuning } from "../tuning.ts";
 import { chatParts, chatRequest } from "./chat.ts";
 import { roughTokens } from "./rough-tokens.ts";
 
@@ -21,14 +22,17 @@ export class OllamaBackend implements Backend {
     private readonly name: string,
     private readonly server: { url: URL; key?: string },
     private readonly options: ModelOptions,
-    tuning: Tuning,
+    envSettings: EnvSettings,
     usualWindow: number,
   ) {
-    this.client = new HttpClient(options.env, tuning.stallSeconds);
+    this.client = new HttpClient(options.env, envSettings.stallSeconds);
     this.window = options.context ?? (Number(options.env.OLLAMA_CONTEXT_LENGTH) || usualWindow);
   }
 
-  /** Settles the window: `--context`, else the Modelfile's, else the usual one, and never more than the model has. */
+  /**
+   * Decides the window: `--context`, else the Modelfile's, else the default, and never more than the model was trained
+   * for.
+   */
   async prepare({ signal }: { signal?: AbortSignal }): Promise<undefined> {
     if (this.isShown) return;
     const response = await this.post("api/show", { model: this.name }, signal).catch(unlessMissingRoute);
@@ -49,7 +53,7 @@ export class OllamaBackend implements Backend {
   }
 
   /** A prompt that fills the window to the last token has been cut to it. */
-  async confirm(_call: LanguageModelV3CallOptions, read: number): Promise<void> {
+  async checkPromptNotCut(_call: LanguageModelV3CallOptions, read: number): Promise<void> {
     if (read >= this.window) throw this.overflow();
   }
 
@@ -68,8 +72,10 @@ export class OllamaBackend implements Backend {
   }
 }
 
-/** A gateway may pass on `/api/chat` alone. An unknown model is also 404, but is named as such. */
+/**
+ * Ignores a 404 for the route, since a gateway may serve only `/api/chat`. A 404 that mentions the model is rethrown.
+ */
 function unlessMissingRoute(error: unknown): undefined {
-  const { status, body } = faultOf(error);
+  const { status, body } = failureDetails(error);
   if (status !== 404 || /model/i.test(body)) throw error;
 }

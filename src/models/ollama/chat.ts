@@ -1,7 +1,7 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3Message, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import * as z from "zod";
 import { type JsonObject, objectIn } from "../../text/json.ts";
-import { finishPart, newCallId } from "../parts.ts";
+import { finishPart, newCallId } from "../wire/stream-parts.ts";
 
 const Call = z.object({ id: z.string().nullish(), function: z.object({ name: z.string(), arguments: z.unknown() }) });
 const Line = z.object({

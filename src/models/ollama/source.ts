@@ -1,11 +1,11 @@
 import type { ModelOptions, Source } from "../backend.ts";
-import { firstSet, type Tuning } from "../tuning.ts";
+import { type EnvSettings, firstSet } from "../env-settings.ts";
 import { ollamaUrl } from "./address.ts";
 
 /** Ollama's own default of 4,096 holds too little, and a model's full window can take more memory than a machine has. */
 const OLLAMA_WINDOW = 32_768;
 
-export function ollamaSource(name: string, options: ModelOptions, tuning: Tuning): Source {
+export function ollamaSource(name: string, options: ModelOptions, envSettings: EnvSettings): Source {
   const server = {
     url: ollamaUrl(options.env, options.baseUrl),
     key: firstSet(options.env, ["OLLAMA_API_KEY"])?.value,
@@ -17,6 +17,7 @@ export function ollamaSource(name: string, options: ModelOptions, tuning: Tuning
     id: `ollama/${name}`,
     window: OLLAMA_WINDOW,
     server,
-    load: async () => new (await import("./backend.ts")).OllamaBackend(name, server, options, tuning, OLLAMA_WINDOW),
+    load: async () =>
+      new (await import("./backend.ts")).OllamaBackend(name, server, options, envSettings, OLLAMA_WINDOW),
   };
 }

@@ -12,7 +12,7 @@ export interface Actions {
   reply?: string;
 }
 
-/** An action names its tool in `tool`, so an argument of that name travels under this one. */
+/** An action names its tool in `tool`, so an argument called `tool` is renamed to this. */
 export const TOOL_ARGUMENT = "tool_argument";
 
 const LOOK_AHEAD: Record<string, Portable> = {
@@ -26,7 +26,9 @@ const FIELD_GUIDES: Record<string, string> = {
   action: 'object. What you do now: its field "tool" names a tool, and its other fields are the arguments.',
 };
 
-/** Small models loop inside a string or a list that has no bound. File contents and work products stay free. */
+/**
+ * Small models repeat themselves in a string or list with no maximum length. File contents and work products get none.
+ */
 const LONGEST_STRING: Record<string, number> = {
   ...{ id: 40, before: 40, after: 40, remove: 40, about: 120, title: 160, options: 160 },
   ...{ path: 300, files: 300, glob: 300, pattern: 300, only: 300, never: 300, never_run: 300, outside: 300 },

@@ -1,6 +1,6 @@
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import type { Message } from "../../session/message.ts";
-import type { Dialect } from "../dialect.ts";
+import type { Capabilities } from "./capabilities.ts";
 
 export type UserMessage = Extract<Message, { role: "user" }>;
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;
@@ -15,8 +15,8 @@ export function assistantText(text: string): LanguageModelV3Message {
   return { role: "assistant", content: [{ type: "text", text: sendable(text, "(no reply)") }] };
 }
 
-export function userMessage({ text, images = [] }: UserMessage, dialect: Dialect): LanguageModelV3Message {
-  const shown = dialect.images ? images : [];
+export function userMessage({ text, images = [] }: UserMessage, capabilities: Capabilities): LanguageModelV3Message {
+  const shown = capabilities.images ? images : [];
   const note = shown.length < images.length ? "\n\n(An image was attached, which you cannot see.)" : "";
   return {
     role: "user",

@@ -21,9 +21,9 @@ type Primitive = string | number | boolean | null;
 
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"] as const;
 const BOUNDS = ["minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength"] as const;
-/** llama.cpp spells out a length bound, rule by rule, and gives up on a large one. */
+/** llama.cpp turns a length bound into one grammar rule for each character, and fails on a large one. */
 const LARGEST_LENGTH = 1000;
-/** References that fan out could otherwise expand without practical end. */
+/** Without a limit, references that each lead to several more would expand exponentially. */
 const MOST_REFERENCES = 300;
 
 interface Walk {
@@ -94,7 +94,7 @@ function children(schema: JsonSchema, walk: Walk): Portable {
   return result;
 }
 
-/** What the keywords that are left out would have told the model. */
+/** The description, followed by the keywords that the portable schema drops, so that the model still sees them. */
 function descriptionOf({ description, pattern, format, default: fallback }: JsonSchema): string {
   return [
     typeof description === "string" && description,
@@ -119,7 +119,7 @@ function childOf(parent: unknown, key: string): unknown {
   return Object.entries(parent).find(([name]) => name === key || name === unescapeUri(key))?.[1];
 }
 
-/** Where the two disagree, the first has its way. */
+/** Merges two schemas. Where they conflict, the first wins. */
 function both(first: Portable, second: Portable): Portable {
   const result = { ...second, ...first };
   if (second.properties) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { AHEAD, continued, FINISH, READ, servedModel, toolSpec } from "../../../test/support/model-port.ts";
-import { firstDialect } from "../dialect.ts";
+import { initialCapabilities } from "./capabilities.ts";
 import { schemaCodec } from "./schema.ts";
 
 const HELLO = [{ role: "user", text: "Hello" }];
@@ -42,7 +42,7 @@ it("lets the model answer in words where it cannot finish, and streams only thos
 });
 
 it("streams any answer rightly, wherever the pieces break", () => {
-  const codec = schemaCodec(firstDialect("schema"));
+  const codec = schemaCodec(initialCapabilities("schema"));
   const escaped = (json) => json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const property = fc.property(fc.string({ unit: "binary" }), fc.integer({ min: 1, max: 9 }), (text, size) => {
     const { shown } = codec({ system: "", tools: [READ], messages: [] });

@@ -3,27 +3,27 @@ import type { ModelReply } from "../../engine/ports.ts";
 import type { Message, ModelCall } from "../../session/message.ts";
 import { isObject, type JsonObject, objectIn } from "../../text/json.ts";
 import { clip } from "../../text/text.ts";
-import type { Dialect } from "../dialect.ts";
 import { memoized } from "../memoized.ts";
-import { newCallId } from "../parts.ts";
-import type { Raw } from "../read-reply.ts";
 import { type Actions, actionsOf, TOOL_ARGUMENT } from "./actions.ts";
+import type { Capabilities } from "./capabilities.ts";
 import type { Codec } from "./codec.ts";
 import { type AssistantMessage, assistantText, userMessage } from "./messages.ts";
 import type { Portable } from "./portable-schema.ts";
+import type { Raw } from "./read-reply.ts";
+import { newCallId } from "./stream-parts.ts";
 
 /** The `schema` wire: each move is one JSON object, and each result a user message. With no tools it is plain text. */
-export function schemaCodec(dialect: Dialect): Codec {
+export function schemaCodec(capabilities: Capabilities): Codec {
   const actionsFor = memoized(actionsOf);
   const convert = memoized((message: Message): LanguageModelV3Message => {
     switch (message.role) {
       case "user":
-        return userMessage(message, dialect);
+        return userMessage(message, capabilities);
       case "assistant":
         return assistantText(writtenForm(message));
       case "tool": {
         const text = `${message.ok ? "Result of" : "Error from"} ${message.name}:\n${message.text}`;
-        return userMessage({ role: "user", text }, dialect);
+        return userMessage({ role: "user", text }, capabilities);
       }
     }
   });
@@ -36,7 +36,7 @@ export function schemaCodec(dialect: Dialect): Codec {
     if (!actions) return { call: { prompt }, shown: (piece) => piece, decode: (reply) => reply };
     const responseFormat = { type: "json" as const, name: "move", schema: actions.schema };
     return {
-      call: { prompt, ...(dialect.enforced && { responseFormat }) },
+      call: { prompt, ...(capabilities.enforced && { responseFormat }) },
       shown: replyTextReader(actions.reply),
       decode: (reply) => decode(reply, actions),
     };

@@ -1,10 +1,10 @@
 import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata } from "@ai-sdk/provider";
-import type { ModelReply } from "../engine/ports.ts";
-import type { ModelCall } from "../session/message.ts";
-import { headline, plainText } from "../text/text.ts";
-import { ModelError } from "./backend.ts";
-import { StreamError } from "./fault.ts";
-import type { FinishPart } from "./parts.ts";
+import type { ModelReply } from "../../engine/ports.ts";
+import type { ModelCall } from "../../session/message.ts";
+import { headline, plainText } from "../../text/text.ts";
+import { StreamError } from "../failure/details.ts";
+import { ModelFailureError } from "../failure/error.ts";
+import type { FinishPart } from "./stream-parts.ts";
 
 type Options = SharedV3ProviderMetadata;
 type Passage = { type: "text" | "reasoning"; text: string; options?: Options };
@@ -12,7 +12,7 @@ type Passage = { type: "text" | "reasoning"; text: string; options?: Options };
 /** A reply's parts in order. A `call` stands for the next of the message's calls. */
 export type RawPart = Passage | { type: "call"; options?: Options };
 
-/** What goes in a message's `raw`, where its text and calls do not say it all. */
+/** A message's `raw`: what must be sent back to the provider besides its text and calls. */
 export interface Raw {
   parts?: RawPart[];
   /** Provider options for the message as a whole. */
@@ -24,7 +24,10 @@ export interface Raw {
 /** The key in a finish part's metadata under which a backend names options that must go back with the message. */
 export const REPLAYED = "replayed";
 
-/** Reads a stream to its end, and throws unless that end is clean: a cut stream may hold a call that looks whole. */
+/**
+ * Reads a stream to its end. Throws if it did not finish properly, since a cut stream may hold a call that looks
+ * complete.
+ */
 export async function readReply(
   id: string,
   stream: AsyncIterable<LanguageModelV3StreamPart>,
@@ -82,7 +85,10 @@ function replyOf(id: string, parts: RawPart[], calls: ModelCall[], finish: Finis
   }
   if (unified === "content-filter") {
     const said = text.trim() ? ` (${headline(plainText(text), 200)})` : "";
-    throw new ModelError("refusal", `${id} refused to answer${said}: reword the request, or choose another --model.`);
+    throw new ModelFailureError(
+      "refusal",
+      `${id} refused to answer${said}: reword the request, or choose another --model.`,
+    );
   }
   const { inputTokens, outputTokens } = finish.usage;
   const replayed = finish.providerMetadata?.[REPLAYED] as Options | undefined;

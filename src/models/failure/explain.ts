@@ -1,46 +1,48 @@
-import type { ModelFailure } from "../engine/ports.ts";
-import { headline, plainText } from "../text/text.ts";
-import { overflow, type Source } from "./backend.ts";
-import { type Fault, isOverflow, isPassing, isSpent, isUnreachable } from "./fault.ts";
+import type { ModelFailure } from "../../engine/ports.ts";
+import { headline, plainText } from "../../text/text.ts";
+import type { Source } from "../backend.ts";
+import { type FailureDetails, isOutOfQuota, isOverflow, isTransient, isUnreachable } from "./details.ts";
+import { overflow } from "./error.ts";
 
 const BAD_KEY = /api.?key.(is.)?(not.valid|invalid|expired)|(invalid|incorrect).(x-)?api.?key/i;
 const UNKNOWN_MODEL =
   /model_not_found|(invalid|unknown|no such|not a valid) model|model\b.{0,120}(not found|not exist)|"model: /i;
 
-/** The one sentence that tells the user what happened and what to do. */
-export function failureOf(fault: Fault, source: Source, window: number): ModelFailure {
-  const [cause, message] = explain(fault, source, window);
+/** Makes the `ModelFailure`, whose one sentence tells the user what happened and what to do. */
+export function explainFailure(details: FailureDetails, source: Source, window: number): ModelFailure {
+  const [cause, message] = explain(details, source, window);
   return { kind: "failure", cause, message };
 }
 
-function explain(fault: Fault, source: Source, window: number): [ModelFailure["cause"], string] {
+function explain(details: FailureDetails, source: Source, window: number): [ModelFailure["cause"], string] {
   const { id, server } = source;
-  const { status, body, code } = fault;
+  const { status, body, code } = details;
   const who = server ? `${server.url.origin}${server.url.pathname.replace(/\/$/, "")}` : id;
-  const said = quote(fault, source);
-  if (isOverflow(fault)) return ["overflow", overflow(id, window).message];
-  if (isSpent(fault)) {
+  const said = quote(details, source);
+  if (isOverflow(details)) return ["overflow", overflow(id, window).message];
+  if (isOutOfQuota(details)) {
     return ["unavailable", `The quota or credit for ${id} is used up${said}: add to it, or choose another --model.`];
   }
-  if (status === 401 || BAD_KEY.test(body)) return ["settings", keyAdvice(who, source)];
+  if (status === 401 || BAD_KEY.test(body)) return ["settings", keyMessage(who, source)];
   if (status !== undefined && status < 500 && UNKNOWN_MODEL.test(body)) {
     return [
       "settings",
       `The model ${id} was not found${said}: ${server?.ifUnknown ?? "check the name after --model"}.`,
     ];
   }
-  if (isUnreachable(fault)) {
+  if (isUnreachable(details)) {
     const fix = server?.ifDown ?? "check that the server is running and that its address (--base-url) is right";
     return ["unavailable", `Cannot reach ${who} (${code}): ${fix}.`];
   }
   if (status === 429) {
-    const when = fault.wait ? `in ${duration(fault.wait)}` : "later";
+    const when = details.wait ? `in ${duration(details.wait)}` : "later";
     return ["unavailable", `${id} is rate-limited${said}: resume ${when}, or choose another --model.`];
   }
   if (code === "STALLED") {
     return ["unavailable", `${who} stalled${said}: resume later, or raise WAYMARK_STALL_SECONDS for a slow model.`];
   }
-  if (isPassing(fault)) return ["unavailable", `${who} keeps failing${said}: resume later, or choose another --model.`];
+  if (isTransient(details))
+    return ["unavailable", `${who} keeps failing${said}: resume later, or choose another --model.`];
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code ?? "")) {
     return ["settings", `The certificate of ${who} is not trusted${said}: name its authority in NODE_EXTRA_CA_CERTS.`];
   }
@@ -51,24 +53,24 @@ function explain(fault: Fault, source: Source, window: number): [ModelFailure["c
     return ["settings", `${who} did not stream a reply from ${id}${said}: check --base-url and the model's name.`];
   }
   if (status) return ["unavailable", `${id} rejected the request${said}: try another --model, or the other --wire.`];
-  return ["unavailable", `${id} failed: ${oneLine(fault.said, source, 500)}`];
+  return ["unavailable", `${id} failed: ${oneLine(details.said, source, 500)}`];
 }
 
 /** The server's words are left out here, since some servers repeat a part of the key. */
-function keyAdvice(who: string, { server }: Source): string {
+function keyMessage(who: string, { server }: Source): string {
   if (!server?.keyVariable) return `${who} did not accept the key: check it.`;
   if (!server.key) return `${who} needs a key: set ${server.keyVariable}.`;
   return `${who} did not accept the key in ${server.keyVariable}: set it to a valid one.`;
 }
 
 /** The status and the server's words, in brackets. */
-export function quote({ status, said }: Fault, source: Source): string {
+export function quote({ status, said }: FailureDetails, source: Source): string {
   const parts = [status, oneLine(said, source, 240).replace(/\.$/, "")].filter(Boolean);
   return parts.length > 0 ? ` (${parts.join(" ")})` : "";
 }
 
 function oneLine(text: string, { server }: Source, length: number): string {
-  // A stand-in such as "x", for a server that checks no key, would match ordinary words.
+  // A short placeholder key such as "x" is not masked, since it would match ordinary words.
   const safe = server?.key && server.key.length >= 8 ? text.replaceAll(server.key, "[key]") : text;
   return headline(plainText(safe).replace(/\s+/g, " "), length);
 }

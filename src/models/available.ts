@@ -1,7 +1,7 @@
 import type { Env } from "../system/env.ts";
+import { firstSet } from "./env-settings.ts";
 import { PROVIDERS } from "./hosted/providers.ts";
 import { localModels } from "./local/store.ts";
-import { firstSet } from "./tuning.ts";
 
 /** The model to use where none is named: a provider whose key is set, then a running Ollama, then `local`. */
 export async function defaultModel(env: Env): Promise<{ model: string; why: string }> {

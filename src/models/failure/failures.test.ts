@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
-import { AHEAD, continued, openModel, servedModel } from "../../test/support/model-port.ts";
-import { rateLimit, startModelServer, TEST_KEY } from "../../test/support/model-server.ts";
-import { faultOf } from "./fault.ts";
+import { AHEAD, continued, openModel, servedModel } from "../../../test/support/model-port.ts";
+import { rateLimit, startModelServer, TEST_KEY } from "../../../test/support/model-server.ts";
+import { failureDetails } from "./details.ts";
 import { waitBeforeRetry } from "./retry.ts";
 
 const OK = { text: "Ok" };
@@ -26,8 +26,8 @@ describe("retries", () => {
   });
 
   it("backs off with jitter, for 9 to 13 seconds in all", () => {
-    const fault = { status: 500, said: "", body: "" };
-    const series = () => [0, 1, 2, 3].map((failures) => waitBeforeRetry(fault, failures, 4));
+    const details = { status: 500, said: "", body: "" };
+    const series = () => [0, 1, 2, 3].map((failures) => waitBeforeRetry(details, failures, 4));
     const total = series().reduce((sum, wait) => sum + wait);
     expect(total).toBeGreaterThan(9000);
     expect(total).toBeLessThan(13_000);
@@ -41,7 +41,7 @@ describe("retries", () => {
     [{ "retry-after": "soon" }, "", undefined],
     [{}, '{"error":{"details":[{"@type":"google.rpc.RetryInfo","retryDelay": "1.5s"}]}}', 1500],
   ])("reads the wait in %j %s", (responseHeaders, responseBody, wait) => {
-    expect(faultOf({ statusCode: 429, responseHeaders, responseBody }).wait).toBe(wait);
+    expect(failureDetails({ statusCode: 429, responseHeaders, responseBody }).wait).toBe(wait);
   });
 
   it("stops, and says when to resume, where the wait is long", async () => {
@@ -135,7 +135,7 @@ describe("what is not tried again", () => {
   });
 });
 
-describe("concessions to a server", () => {
+describe("fallbacks for what a server does not support", () => {
   const call = { name: "read_file", arguments: { ...AHEAD, path: "a" } };
   const refusing = (isRefused, error) => (request) => (isRefused(request) ? { status: 400, error } : { calls: [call] });
 

@@ -1,7 +1,8 @@
 import type { Env } from "../system/env.ts";
 import { WaymarkError } from "../text/errors.ts";
 
-export interface Tuning {
+/** The settings for requests that only `WAYMARK_*` environment variables give. */
+export interface EnvSettings {
   retries: number;
   /** How long a server may send nothing at all. */
   stallSeconds: number;
@@ -10,7 +11,7 @@ export interface Tuning {
   threads: number | undefined;
 }
 
-export function tuningOf(env: Env): Tuning {
+export function readEnvSettings(env: Env): EnvSettings {
   const whole = (least: number) => (value: number) => Number.isInteger(value) && value >= least;
   return {
     retries: numberIn(env, "WAYMARK_RETRIES", "a whole number", whole(0)) ?? 4,

@@ -2,8 +2,9 @@ import { json } from "node:stream/consumers";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import * as z from "zod";
 import { figure } from "../../text/text.ts";
-import { type Backend, ModelError, type ModelOptions, type Occasion } from "../backend.ts";
-import { faultOf } from "../fault.ts";
+import type { Backend, ModelOptions, RequestContext } from "../backend.ts";
+import { failureDetails } from "../failure/details.ts";
+import { ModelFailureError } from "../failure/error.ts";
 import type { HttpClient } from "../http/client.ts";
 import { OLLAMA_PORT } from "./address.ts";
 import { roughTokens } from "./rough-tokens.ts";
@@ -11,12 +12,13 @@ import { roughTokens } from "./rough-tokens.ts";
 const Running = z.object({ models: z.array(z.object({ name: z.string(), context_length: z.number() })) });
 
 /**
- * Ollama also answers on other providers' protocols. There it keeps its own window, often of 4,096 tokens, and cuts a
- * longer prompt without a word. This watches a server for signs of being Ollama, and only then asks it for that window.
+ * Wraps the backend of a server that may be Ollama. On other providers' protocols Ollama keeps its own window, often of
+ * 4,096 tokens, and silently cuts a longer prompt. If the server looks like Ollama, this asks it for that window, and
+ * reports a cut prompt as an overflow.
  */
-export class PerhapsOllama implements Backend {
+export class OllamaTruncationGuard implements Backend {
   readonly callsAsText: boolean | undefined;
-  private isSuspect: boolean;
+  private looksLikeOllama: boolean;
   private isAsked = false;
   private served: number | undefined;
 
@@ -27,7 +29,7 @@ export class PerhapsOllama implements Backend {
   ) {
     const { port } = server.url;
     this.callsAsText = inner.callsAsText;
-    this.isSuspect = port === OLLAMA_PORT || port === /:(\d+)/.exec(options.env.OLLAMA_HOST ?? "")?.[1];
+    this.looksLikeOllama = port === OLLAMA_PORT || port === /:(\d+)/.exec(options.env.OLLAMA_HOST ?? "")?.[1];
   }
 
   get window(): number | undefined {
@@ -36,22 +38,22 @@ export class PerhapsOllama implements Backend {
 
   async stream(
     call: LanguageModelV3CallOptions,
-    occasion: Occasion,
+    requestContext: RequestContext,
   ): Promise<AsyncIterable<LanguageModelV3StreamPart>> {
     if (this.served && roughTokens(call) > this.served) throw this.overflow(this.served);
-    return this.inner.stream(call, occasion).catch((error) => {
-      this.isSuspect ||= faultOf(error).body.includes("ollama.ai/");
+    return this.inner.stream(call, requestContext).catch((error) => {
+      this.looksLikeOllama ||= failureDetails(error).body.includes("ollama.ai/");
       throw error;
     });
   }
 
-  async confirm(call: LanguageModelV3CallOptions, read: number): Promise<void> {
-    // Servers that only pretend to count report small, fixed numbers.
-    if (!this.served && (this.isAsked || (!this.isSuspect && read < 1000))) return;
+  async checkPromptNotCut(call: LanguageModelV3CallOptions, read: number): Promise<void> {
+    // Servers that do not count tokens report small, fixed numbers, which do not mean that the prompt was cut.
+    if (!this.served && (this.isAsked || (!this.looksLikeOllama && read < 1000))) return;
     const sent = roughTokens(call);
     const isShort = read < sent * 0.6;
     const looksCapped = read < sent && read % 1024 === 0;
-    if (!this.isAsked && (this.isSuspect || isShort || looksCapped)) {
+    if (!this.isAsked && (this.looksLikeOllama || isShort || looksCapped)) {
       this.served = await this.askWindow().catch(() => undefined);
       this.isAsked = true;
     }
@@ -71,8 +73,11 @@ export class PerhapsOllama implements Backend {
       ?.context_length;
   }
 
-  private overflow(window: number): ModelError {
+  private overflow(window: number): ModelFailureError {
     const cut = `On this protocol Ollama cuts a prompt to ${figure(window)} tokens`;
-    return new ModelError("overflow", `${cut}: use --model ollama/${this.server.name}, which can raise the window.`);
+    return new ModelFailureError(
+      "overflow",
+      `${cut}: use --model ollama/${this.server.name}, which can raise the window.`,
+    );
   }
 }

@@ -6,9 +6,9 @@ import type {
   LanguageModelV3GenerateResult,
   LanguageModelV3StreamPart,
 } from "@ai-sdk/provider";
-import { count } from "../text/text.ts";
-import { finishPart, streamOf } from "./parts.ts";
-import { requestOf, type ScriptedRequest } from "./scripted-request.ts";
+import { count } from "../../text/text.ts";
+import { finishPart, streamOf } from "../wire/stream-parts.ts";
+import { requestOf, type ScriptedRequest } from "./request.ts";
 
 export interface ScriptedReply {
   text?: string;
