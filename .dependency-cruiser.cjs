@@ -20,6 +20,7 @@ const layers = {
   acp: faces,
   cli: ["server", "terminal", "acp", "tour", ...faces],
 };
+const decode = "^src/text/decode\\.ts$";
 const anyOf = (names) => `^src/(${names.join("|")})/`;
 
 module.exports = {
@@ -52,8 +53,15 @@ module.exports = {
     {
       name: "no-platform-below-the-ports",
       severity: "error",
-      from: { path: anyOf(["engine", "present", ...pure]) },
+      from: { path: anyOf(["engine", "present", ...pure]), pathNot: decode },
       to: { dependencyTypes: ["core"] },
+    },
+    {
+      name: "web-decodes-no-bytes",
+      comment: "decode.ts needs Node's `require`, to load its libraries on first use from synchronous code.",
+      severity: "error",
+      from: { path: "^web/" },
+      to: { path: decode, reachable: true },
     },
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
   ],

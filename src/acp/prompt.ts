@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { ContentBlock, EmbeddedResourceResource } from "@agentclientprotocol/sdk";
 import { type Attachment, attachmentSchema } from "../session/commands.ts";
+import { decodeText } from "../text/decode.ts";
 import { WaymarkError } from "../text/errors.ts";
 
 export interface Prompt {
@@ -34,15 +35,9 @@ function embedded(resource: EmbeddedResourceResource): Attachment {
   const name = nameOf(resource.uri);
   if ("text" in resource) return { kind: "text", name, text: resource.text };
   if (resource.mimeType?.startsWith("image/")) return image(name, resource.mimeType, resource.blob);
-  try {
-    return {
-      kind: "text",
-      name,
-      text: new TextDecoder("utf-8", { fatal: true }).decode(Buffer.from(resource.blob, "base64")),
-    };
-  } catch {
-    throw new WaymarkError("invalid", `${name} is neither text nor an image, so it cannot be attached.`);
-  }
+  const text = decodeText(Buffer.from(resource.blob, "base64"));
+  if (text !== undefined) return { kind: "text", name, text };
+  throw new WaymarkError("invalid", `${name} is neither text nor an image, so it cannot be attached.`);
 }
 
 function image(name: string, mediaType: string, data: string): Attachment {

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { PlanError } from "../plan/plan.ts";
+import { decodeText } from "../text/decode.ts";
 import { messageOf, WaymarkError } from "../text/errors.ts";
 import { tell } from "./output/print.ts";
 
@@ -15,10 +16,9 @@ const CAUSES: Record<string, string> = {
 /** The words as one text, or standard input where the only word is `-`. */
 export async function readText(words: string[]): Promise<string> {
   if (words.length !== 1 || words[0] !== "-") return words.join(" ").trim();
-  const bytes = await readBytes("-");
-  // PowerShell and Notepad write UTF-16, with a byte-order mark.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes).replaceAll("\r\n", "\n").trim();
+  const text = decodeText(await readBytes("-"));
+  if (text === undefined) throw new WaymarkError("invalid", "Cannot read standard input: it is not text.");
+  return text.trim();
 }
 
 /** Hands a plan file's bytes to `use`, and puts the file's name in front of whatever is wrong with them. */

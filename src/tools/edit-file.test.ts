@@ -68,7 +68,7 @@ describe("bytes", () => {
     ["utf16le", "hello world", "world", "мир"],
     ["utf16be", "Привет, мир\n", "мир", "свет"],
     ["utf16le", "一二三四五六\n七八九\n", "七", "十"],
-    ["windows-1252", "café\n", "café", "thé à 5 €"],
+    ["windows-1252", "Le café est fermé\n", "café", "thé à 5 €"],
     ["windows-1252", "// Não há configuração\nlet a = “ação”;\n", "ação”", "opção”"],
     ["windows-1252", "Größe der Straße\n", "Größe", "Länge"],
     ["windows-1251", "x = 1 # Привет\n", "Привет", "Пока"],
@@ -87,18 +87,27 @@ describe("bytes", () => {
     expect(p.bytes("f")).toEqual(iconv.encode(before.replace(old, text), encoding));
   });
 
-  it("keeps a stray byte in UTF-8, even inside the match", async () => {
-    const file = (word) => Buffer.concat([Buffer.from(`привет ${word}`), Buffer.of(0xff), Buffer.from(" мир\n")]);
-    const p = project({ f: file("a") });
-    expect((await p.read("f")).text).toBe("привет a\ufffd мир\n");
-    await p.edit("f", "a\ufffd мир", "б\ufffd мир");
-    expect(p.bytes("f")).toEqual(file("б"));
+  it("keeps a byte that is no character, even inside the match", async () => {
+    const line = (word) => `# coding: shift_jis\n# 日本語の${word}`;
+    const file = (word) =>
+      Buffer.concat([iconv.encode(line(word), "cp932"), Buffer.of(0xed, 0x40), Buffer.from(" b\n")]);
+    const p = project({ f: file("名前") });
+    expect((await p.read("f")).text).toBe(`${line("名前")}\ufffd@ b\n`);
+    await p.edit("f", "名前\ufffd@ b", "住所\ufffd@ b");
+    expect(p.bytes("f")).toEqual(file("住所"));
+  });
+
+  it("keeps the bytes of UTF-8 that a stray byte makes look like a code page", async () => {
+    const file = (word) => Buffer.concat([Buffer.from(`привет ${word} `), Buffer.of(0xff), Buffer.from(" мир\n")]);
+    const p = project({ f: file("old") });
+    await p.edit("f", "old", "new");
+    expect(p.bytes("f")).toEqual(file("new"));
   });
 
   it("refuses a character that the encoding cannot hold", async () => {
-    const before = Buffer.from("café\n", "latin1");
+    const before = Buffer.from("Le café est fermé\n", "latin1");
     const p = project({ f: before });
-    expect((await p.edit("f", "caf", "→")).text).toContain('windows-1252, which cannot hold "→" (U+2192)');
+    expect((await p.edit("f", "caf", "→")).text).toContain('Windows-1252, which cannot hold "→" (U+2192)');
     expect(p.bytes("f")).toEqual(before);
   });
 

@@ -1,5 +1,5 @@
-import iconv from "iconv-lite";
 import type { ToolResult } from "../engine/ports.ts";
+import { decodeText } from "../text/decode.ts";
 import { messageOf, underlying } from "../text/errors.ts";
 import { count, headline } from "../text/text.ts";
 
@@ -57,9 +57,9 @@ async function follow(start: URL, signal: AbortSignal): Promise<ToolResult> {
 async function readResponse(url: URL, response: Response): Promise<ToolResult> {
   const type = response.headers.get("content-type")?.toLowerCase() ?? "";
   const bytes = await readBody(response);
-  const body = decodeBody(bytes, type);
-  const binary = body.includes("\0") || (!TEXT_TYPE.test(type) && /^(image|audio|video|font)\/|pdf|zip/.test(type));
-  const isHtml = type.includes("html") || (type === "" && /^\s*<(!doctype|html)/i.test(body));
+  const body = decodeText(bytes, /charset=["']?([\w-]+)/.exec(type)?.[1]);
+  const binary = body === undefined || (!TEXT_TYPE.test(type) && /^(image|audio|video|font)\/|pdf|zip/.test(type));
+  const isHtml = type.includes("html") || (type === "" && /^\s*<(!doctype|html)/i.test(body ?? ""));
   const text = binary ? "" : isHtml ? await readableText(body, url) : body;
   if (!response.ok) {
     const status = `${response.status} ${response.statusText}`.trim();
@@ -81,18 +81,6 @@ async function readBody({ body }: Response): Promise<Buffer> {
     if (length >= MAX_BYTES) break;
   }
   return Buffer.concat(chunks, Math.min(length, MAX_BYTES));
-}
-
-/** As in a browser: a BOM decides, then the header, then the page itself; and Latin-1 means Windows' superset. */
-function decodeBody(bytes: Buffer, type: string): string {
-  const head = bytes.toString("latin1", 0, 2048);
-  const boms = { "\xef\xbb\xbf": "utf-8", "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" };
-  const marked = Object.entries(boms).find(([bom]) => head.startsWith(bom))?.[1];
-  const declared =
-    /charset=["']?([\w-]+)/.exec(type) ?? /<(?:meta|\?xml)[^>]+(?:charset|encoding)=["']?([\w-]+)/i.exec(head);
-  const charset = marked ?? declared?.[1] ?? "utf-8";
-  if (/^(iso-8859-1|latin1|(us-)?ascii)$/i.test(charset)) return iconv.decode(bytes, "windows-1252");
-  return iconv.decode(bytes, iconv.encodingExists(charset) ? charset : "utf-8");
 }
 
 async function readableText(html: string, url: URL): Promise<string> {

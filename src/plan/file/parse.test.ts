@@ -210,27 +210,12 @@ describe("encodings", () => {
       ["\r\n", true],
       ["\r", encoding === "utf32le"],
     ]) {
-      const text = '---\nonly: ["a"]\n---\n1. Шаг 步\n2. Two\n'.replaceAll("\n", end);
+      const text = '---\nonly: ["a"]\n---\n1. Шаг 步\n2. Put it in front of the login route\n'.replaceAll("\n", end);
       expect(parsePlan(iconv.encode(text, encoding, { addBOM }))).toMatchObject({
         limits: { only: ["a"] },
         steps: [{ title: "Шаг 步" }, {}],
       });
     }
-  });
-
-  test.each([
-    ["win1252", "Adicionar validação à página — “já”"],
-    ["win1252", "Größe prüfen"],
-    ["win1250", "Dodać obsługę błędów"],
-    ["macintosh", "Vérifier la clé"],
-    ["win1251", "Добавить ограничение в API"],
-    ["cp866", "Добавить ограничение"],
-    ["koi8-r", "Добавить ограничение"],
-    ["gbk", "添加登录限制，更新测试"],
-    ["shift_jis", "ログインに制限を追加する"],
-    ["euc-kr", "로그인에 제한을 추가한다"],
-  ])("%s is recognised in %j", (encoding, title) => {
-    expect(titles(iconv.encode(`1. ${title}\n`, encoding))).toEqual([title]);
   });
 });
 

@@ -17,7 +17,7 @@ export async function attachDiff(layout: Layout): Promise<Piece> {
   const exclusions = secrets.map((path) => `:(exclude,literal)${path}`);
   const patch = await askGit(layout, ...compare, "-p", "--", ".", ...exclusions);
   const untracked = names(await askGit(layout, "ls-files", "--others", "--exclude-standard", "-z"));
-  const added = await bundle(layout, untracked);
+  const added = bundle(layout, untracked);
   const sections = [
     clip(patch.trimEnd(), MAX_CHARACTERS),
     secrets.length > 0 && `Secret files, left out:\n${formatPaths(secrets)}`,

@@ -64,7 +64,7 @@ function attachImage(file: string, size: number, mediaType: MediaType): Piece {
 }
 
 async function attachText(file: string, path: string | undefined, { path: named, lines }: PathMention): Promise<Piece> {
-  const content = await readContent(file);
+  const content = readContent(file);
   if (content.kind === "binary") throw new Error("it is neither text nor a PNG, JPEG, GIF or WebP image.");
   const range = lines && { offset: lines.first, limit: lines.last - lines.first + 1 };
   const { text, cut } = await readPage(named, content, { ...range, characters: MAX_CHARACTERS });
@@ -78,7 +78,7 @@ async function attachText(file: string, path: string | undefined, { path: named,
 
 async function attachFolder(layout: Layout, path: string): Promise<Piece> {
   const paths = await filesIn(layout, layout.locate(join(layout.root, path)));
-  const { text, seen } = await bundle(layout, paths);
+  const { text, seen } = bundle(layout, paths);
   return {
     attachment: { kind: "text", name: `${path || "."}/`, text: (formatPaths(paths) || "(empty)") + text },
     seen,

@@ -15,13 +15,13 @@ export interface Piece {
 }
 
 /** The text of files that the user did not name one by one: none if they are many, and never a secret's. */
-export async function bundle(layout: Layout, paths: string[]): Promise<{ text: string; seen: Record<string, string> }> {
+export function bundle(layout: Layout, paths: string[]): { text: string; seen: Record<string, string> } {
   let text = "";
   const seen: Record<string, string> = {};
   for (const path of paths.length > MAX_BUNDLED_FILES ? [] : paths) {
     try {
       const location = layout.locate(path);
-      const content = location.secret ? undefined : await readContent(location.source);
+      const content = location.secret ? undefined : readContent(location.source);
       if (content?.kind !== "text" || text.length + content.view.length > MAX_BUNDLED_CHARACTERS) continue;
       text += `\n\n==> ${path} <==\n${content.view.trimEnd()}`;
       seen[location.path] = content.hash;

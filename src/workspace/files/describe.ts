@@ -44,7 +44,7 @@ async function instructionsIn(layout: Layout, folder: string): Promise<Instructi
 /** They reach the model with nobody asking, so a link to a secret or out of the project is not followed. */
 async function readInstructions(layout: Layout, path: string): Promise<string | undefined> {
   const { source, secret } = layout.locate(path);
-  const content = secret ? undefined : await readContent(source);
+  const content = secret ? undefined : readContent(source);
   return content?.kind === "text" ? content.view.trim() : undefined;
 }
 

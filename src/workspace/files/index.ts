@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { Layout, type LayoutOptions, type Location } from "./access/layout.ts";
 import { removeLeftovers, writeAtomic } from "./content/atomic.ts";
-import { UTF8 } from "./content/encoding.ts";
+import { UTF8 } from "./content/codec.ts";
 import { type Content, readContent, type TextFile, textFile } from "./content/text-file.ts";
 import { rewritten, viewOf } from "./content/view.ts";
 import { describeProject, type Instructions, nestedInstructions } from "./describe.ts";
@@ -45,18 +45,18 @@ export class ProjectFiles {
   async read({ path, source }: Location): Promise<Content> {
     // Editors answer with an error for a file that they cannot open.
     const buffer = await this.buffers?.read(join(this.layout.root, path)).catch(() => undefined);
-    const saved = await readContent(source);
+    const saved = readContent(source);
     if (buffer === undefined) return saved;
     if (saved.kind === "missing" && buffer !== "") return { ...textFile(buffer, UTF8), unsaved: true };
     // Some editors leave out the final line end of a buffer that has no edits.
     if (saved.kind !== "text" || [viewOf(buffer), `${viewOf(buffer)}\n`].includes(saved.view)) return saved;
-    return { ...textFile(rewritten(saved, buffer), saved.encoding), unsaved: true };
+    return { ...textFile(rewritten(saved, buffer), saved.codec), unsaved: true };
   }
 
   /** Saves raw text in the encoding of the file that it replaces, and returns the file as it now is. */
   async save(location: Location, raw: string, old?: TextFile): Promise<TextFile> {
-    const saved = textFile(raw, old?.encoding ?? UTF8);
-    const bytes = saved.encoding.encode(raw);
+    const saved = textFile(raw, old?.codec ?? UTF8);
+    const bytes = saved.codec.encode(raw);
     if (this.layout.locate(location.given).target !== location.target) {
       throw new FileError(`A link in ${location.given} has just changed, so nothing was written. Try again.`);
     }

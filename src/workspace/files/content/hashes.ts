@@ -17,7 +17,7 @@ export async function hashFiles(root: string, paths: string[]): Promise<Record<s
 async function hashFile(layout: Layout, path: string): Promise<string> {
   const { source, secret } = layout.locate(path);
   if (secret) return "secret";
-  const content = await readContent(source);
+  const content = readContent(source);
   if (content.kind === "text") return content.hash;
   if (content.kind !== "binary" && content.kind !== "huge") return content.kind;
   const hash = createHash("sha256");

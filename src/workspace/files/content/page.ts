@@ -1,7 +1,9 @@
 import fs from "node:fs";
+import { iconv } from "../../../text/decode.ts";
 import { count } from "../../../text/text.ts";
 import { estimateTokens } from "../../../text/tokens.ts";
 import { FileError } from "../errors.ts";
+import { UTF8 } from "./codec.ts";
 import { lineAt } from "./matches.ts";
 import { type Content, notText, sizeInWords } from "./text-file.ts";
 import { normalised } from "./view.ts";
@@ -35,7 +37,7 @@ export async function readPage(path: string, content: Content, request: PageRequ
     const whole = request.limit === undefined || countLines(content.view) <= limit;
     if (whole) return { text: content.view || "[The file is empty.]", cut: false };
   }
-  const chunks = content.kind === "text" ? [content.view] : streamText(content.file, content.encoding.name, signal);
+  const chunks = content.kind === "text" ? [content.view] : streamText(content.file, content.codec.name, signal);
   const rest = await textFromLine(chunks, first, characters);
   const extent = content.kind === "text" ? count(countLines(content.view), "line") : sizeInWords(content.size);
   if (rest === "") throw new FileError(`${path} (${extent}) ends before line ${first}.`);
@@ -70,8 +72,12 @@ function countLines(text: string): number {
 }
 
 async function* streamText(file: string, encoding: string, signal?: AbortSignal): AsyncIterable<string> {
-  const { default: iconv } = await import("iconv-lite");
-  const decoder = iconv.getDecoder(encoding);
+  if (encoding === UTF8.name) {
+    const decoder = new TextDecoder();
+    for await (const bytes of fs.createReadStream(file, { signal })) yield decoder.decode(bytes, { stream: true });
+    return;
+  }
+  const decoder = iconv().getDecoder(encoding);
   for await (const bytes of fs.createReadStream(file, { signal })) yield decoder.write(bytes);
 }
 

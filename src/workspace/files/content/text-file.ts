@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { FileError } from "../errors.ts";
 import { entryAt } from "../paths.ts";
-import { detectEncoding, type Encoding } from "./encoding.ts";
+import { type Codec, codecFor } from "./codec.ts";
 import { viewOf } from "./view.ts";
 
 /** A larger file is never held in memory: it can be paged, but not edited. */
@@ -11,7 +11,7 @@ const HEAD_BYTES = 65_536;
 
 export interface TextFile {
   kind: "text";
-  encoding: Encoding;
+  codec: Codec;
   /** Exactly what the file holds, with its BOM and line ends. */
   raw: string;
   /** What the model is shown. */
@@ -24,26 +24,26 @@ export interface TextFile {
 
 export type Content =
   | TextFile
-  | { kind: "huge"; size: number; encoding: Encoding; file: string }
+  | { kind: "huge"; size: number; codec: Codec; file: string }
   | { kind: "binary"; size: number }
   | { kind: "missing" | "folder" | "special" };
 
-export function textFile(raw: string, encoding: Encoding): TextFile {
+export function textFile(raw: string, codec: Codec): TextFile {
   const view = viewOf(raw);
-  return { kind: "text", encoding, raw, view, hash: createHash("sha256").update(view).digest("hex").slice(0, 16) };
+  return { kind: "text", codec, raw, view, hash: createHash("sha256").update(view).digest("hex").slice(0, 16) };
 }
 
 /** What is at a link-free path. Pipes and devices are never opened. */
-export async function readContent(file: string): Promise<Content> {
+export function readContent(file: string): Content {
   const entry = entryAt(file);
   if (!entry) return { kind: "missing" };
   if (!entry.isFile()) return { kind: entry.isDirectory() ? "folder" : "special" };
   const { size } = entry;
   const huge = size > MAX_TEXT_BYTES;
   const bytes = readStart(file, huge ? HEAD_BYTES : size);
-  const encoding = await detectEncoding(bytes);
-  if (!encoding) return { kind: "binary", size };
-  return huge ? { kind: "huge", size, encoding, file } : textFile(encoding.decode(bytes), encoding);
+  const codec = codecFor(bytes);
+  if (!codec) return { kind: "binary", size };
+  return huge ? { kind: "huge", size, codec, file } : textFile(codec.decode(bytes), codec);
 }
 
 /** The flags keep it safe where the file has just been swapped for a pipe or a link. */

@@ -1,5 +1,5 @@
 import { compose, type FileChange } from "../../../session/changes.ts";
-import { detectEncoding } from "../../files/content/encoding.ts";
+import { codecFor } from "../../files/content/codec.ts";
 import { encodeName } from "../names.ts";
 import { type ReadContent, readingContents } from "../store/contents.ts";
 import type { ObjectStore } from "../store/object-store.ts";
@@ -31,14 +31,14 @@ async function body({ path, before, after }: FileChange, read: ReadContent): Pro
   if (was.equals(now)) return "";
   const from = before === null ? "/dev/null" : quoted(`a/${path}`);
   const to = after === null ? "/dev/null" : quoted(`b/${path}`);
-  const texts = await decoded(was, now);
+  const texts = decoded(was, now);
   if (!texts) return `Binary files ${from} and ${to} differ\n`;
   return texts[0] === texts[1] ? "Only the encoding differs.\n" : `--- ${from}\n+++ ${to}\n${hunks(...texts)}`;
 }
 
 /** The encoding is guessed once for both sides, so that lines with the same bytes decode to the same text. */
-async function decoded(was: Buffer, now: Buffer): Promise<[string, string] | undefined> {
-  const [first, second] = await Promise.all([was, now].map(detectEncoding));
+function decoded(was: Buffer, now: Buffer): [string, string] | undefined {
+  const [first, second] = [was, now].map(codecFor);
   if (!first || !second) return undefined;
   const guessed = [first, second].every(({ name }) => !name.startsWith("UTF-"));
   return [(guessed ? second : first).decode(was), second.decode(now)];

@@ -1,13 +1,13 @@
 import { diffArrays } from "diff";
 import { clip } from "../../../text/text.ts";
-import { detectEncoding, type Encoding } from "../../files/content/encoding.ts";
+import { type Codec, codecFor } from "../../files/content/codec.ts";
 
 /** Past this many differing lines a diff takes too long, and the stretch counts as rewritten. */
 export const MAX_EDIT_LINES = 4000;
 const MAX_DETAIL = 4000;
 
-/** Line ends are plain bytes in every encoding but UTF-16, so all the others merge alike, even mixed. */
-const BYTES: Encoding = {
+/** Line ends are plain bytes in every encoding but UTF-16 and UTF-32, so all the others merge alike, even mixed. */
+const BYTES: Codec = {
   name: "bytes",
   decode: (bytes) => bytes.toString("latin1"),
   encode: (text) => Buffer.from(text, "latin1"),
@@ -39,15 +39,15 @@ interface MergeConflict {
 
 /** Makes the change from `base` to `wanted` in `now`, by lines. Every byte of the result comes from one of the three. */
 export async function merge(base: Buffer, now: Buffer, wanted: Buffer): Promise<Merge> {
-  const [first, present, last] = await Promise.all([base, now, wanted].map(detectEncoding));
+  const [first, present, last] = [base, now, wanted].map(codecFor);
   if (!first || !present || !last) return { conflict: "It is a binary file, and it has been changed since." };
   const units = unitsOf(present);
-  if (unitsOf(first) !== units || unitsOf(last) !== units)
+  if (unitsOf(first).name !== units.name || unitsOf(last).name !== units.name)
     return { conflict: "It has been changed since, and its encoding differs." };
   const linesIn = (bytes: Buffer): string[] => linesOf(units.decode(bytes));
   const { lines, conflicts } = mergeLines(linesIn(base), linesIn(now), linesIn(wanted));
   if (conflicts.length === 0) return { merged: units.encode(lines.join("")) };
-  const show = (side: string[], encoding: Encoding): string => indent(encoding.decode(units.encode(side.join(""))));
+  const show = (side: string[], codec: Codec): string => indent(codec.decode(units.encode(side.join(""))));
   const details = conflicts.map(
     ({ line, have, want }) => `Line ${line} is now:\n${show(have, present)}\nand would become:\n${show(want, last)}`,
   );
@@ -59,8 +59,8 @@ export function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-function unitsOf(encoding: Encoding): Encoding {
-  return encoding.name.startsWith("UTF-16") ? encoding : BYTES;
+function unitsOf(codec: Codec): Codec {
+  return /^UTF-(16|32)/.test(codec.name) ? codec : BYTES;
 }
 
 function mergeLines(base: string[], now: string[], wanted: string[]): { lines: string[]; conflicts: MergeConflict[] } {
