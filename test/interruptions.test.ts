@@ -23,7 +23,7 @@ test("Ctrl+C ends a running command, keeps its changes as the step's, and leaves
 
 test.each([
   ["in order", "1"],
-  ["side by side", "2"],
+  ["in parallel", "2"],
 ])("Ctrl+C does not wait for a first snapshot, with steps %s", async (_, parallel) => {
   const { env, calls } = spiedGit('case "$*" in *update-index*) exec sleep 600;; esac; exec "$git" "$@"');
   const steps = ["a", "b"].map((id) => ({ id, after: [], replies: [command("touch f")] }));

@@ -93,7 +93,7 @@ async function getReady(run: RunContext): Promise<Stop | undefined> {
 async function widthOf(run: RunContext): Promise<number> {
   const { parallel } = run.log.state.parameters;
   const why = parallel > 1 && (run.whyNoCopies ?? (await run.workspace?.whyNoCopies()));
-  if (why) await tellOnce(run, "warning", `The steps run in order, not side by side. ${why}`);
+  if (why) await tellOnce(run, "warning", `The steps run in order, not in parallel. ${why}`);
   return why ? 1 : parallel;
 }
 

@@ -270,7 +270,7 @@ test("a long plan shows the steps around the one that matters", async () => {
   expect(terminal.screen()).toContain("Greeting · Ready · 0 of 40");
 });
 
-test("steps that run side by side are shown together", async () => {
+test("steps that run in parallel are shown together", async () => {
   const steps = ["a", "b"].map((id) => ({ id, title: `Write ${id}`, files: [`${id}.txt`], after: [] }));
   const ending = held(finish());
   const names = ["a", "b"];
@@ -281,7 +281,7 @@ test("steps that run side by side are shown together", async () => {
   const { terminal } = await planned(reply);
   terminal.enter("/parallel 2");
   terminal.enter("/implement here");
-  await terminal.shows(/In progress · 0 of 2 · 2 side by side\n {2}▸ 1\. Write a[\s\S]*▸ 2\. Write b/);
+  await terminal.shows(/In progress · 0 of 2 · 2 in parallel\n {2}▸ 1\. Write a[\s\S]*▸ 2\. Write b/);
   await terminal.shows(/^\[1\] ● write_file/m);
   await terminal.shows(/^\[2\] ● write_file/m);
   ending.release();

@@ -84,7 +84,7 @@ describe("a plan under way", () => {
     await plan.getByText("1 of 3 verified").waitFor();
   });
 
-  it("runs independent steps side by side, and asks before it repeats one that left the sandbox", async () => {
+  it("runs independent steps in parallel, and asks before it repeats one that left the sandbox", async () => {
     const steps = ["Left", "Right"].map((title) => ({ id: title.toLowerCase(), title, after: [] }));
     const gates = { left: held(write("same.txt", "left\n")), right: held(write("same.txt", "right\n")) };
     const scripts = {
@@ -114,7 +114,7 @@ describe("a plan under way", () => {
     await button("Implement").click();
     await item("2").click();
     await item("In this session").click();
-    for (const { title } of steps) await row(title).getByText("Side by side").waitFor();
+    for (const { title } of steps) await row(title).getByText("In parallel").waitFor();
     for (const gate of Object.values(gates)) gate.release();
     await page.getByRole("region", { name: "Do this step again?" }).getByText("Step 2").waitFor();
     await button("Do it again").click();

@@ -28,7 +28,7 @@ export function MilestoneEntry({ event, reversible }: { event: Milestone; revers
       return (
         <h2 className="step-heading">
           <span>{subject}</span> <span className="one-line">{name?.title}</span>
-          {event.branch && <span className="tag">{t.step.sideBySide}</span>}
+          {event.branch && <span className="tag">{t.step.parallel}</span>}
         </h2>
       );
     case "step_reset":

@@ -299,7 +299,7 @@ export const en = {
     unverified: "Not verified",
     whyUnverified: (why: string): string => `Not verified: ${why}`,
     ranOutside: "Ran outside the sandbox",
-    sideBySide: "Side by side",
+    parallel: "In parallel",
     marks: { unsaved: "Unsaved", added: "New", changed: "Revised" },
   },
   after: {

@@ -296,7 +296,7 @@ export const pt: Catalogue = {
     unverified: "Não verificada",
     whyUnverified: (why) => `Não verificada: ${why}`,
     ranOutside: "Executado fora da sandbox",
-    sideBySide: "Em paralelo",
+    parallel: "Em paralelo",
     marks: { unsaved: "Não salva", added: "Nova", changed: "Revisada" },
   },
   after: {

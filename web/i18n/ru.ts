@@ -296,7 +296,7 @@ export const ru: Catalogue = {
     unverified: "Не проверен",
     whyUnverified: (why) => `Не проверен: ${why}`,
     ranOutside: "Выполнено вне песочницы",
-    sideBySide: "Параллельно",
+    parallel: "Параллельно",
     marks: { unsaved: "Не сохранён", added: "Новый", changed: "Изменён" },
   },
   after: {

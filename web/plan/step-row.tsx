@@ -119,7 +119,7 @@ function Badge({ step, mark, work }: StepRowProps): ReactNode {
     case "pending":
       return mark && <span className="tag">{t.step.marks[mark]}</span>;
     case "in_progress":
-      return work === "beside" && <span className="tag">{t.step.sideBySide}</span>;
+      return work === "beside" && <span className="tag">{t.step.parallel}</span>;
     case "completed":
       if (!step.verified) return <span className="verdict">{t.step.unverified}</span>;
       return (

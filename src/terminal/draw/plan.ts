@@ -66,7 +66,7 @@ function isOver(plan: Plan): boolean {
 
 function drawHeader(plan: Plan, width: number): string {
   const running = plan.status === "in_progress" ? plan.steps.filter((step) => step.status === "in_progress").length : 0;
-  const remarks = [describeProgress(plan), ...(running > 1 ? [`${running} side by side`] : [])];
+  const remarks = [describeProgress(plan), ...(running > 1 ? [`${running} in parallel`] : [])];
   return beside(bold(oneLine(plan.title || "Plan")), dim(`· ${remarks.join(" · ")}`), width);
 }
 
