@@ -22,7 +22,7 @@ export function parsePlan(file: string | Uint8Array): Plan {
 
 /** The plan, and the hashes that its steps' files had when it was saved. */
 export function parsePlanFile(file: string | Uint8Array): { plan: Plan; hashes: Record<string, string> } {
-  const { texts, offset, chatter } = unwrap(textLines(file));
+  const { texts, offset, textOutside } = unwrap(textLines(file));
   const matter = readFrontMatter(texts, offset);
   const lines = toLines(texts.slice(matter.length), offset + matter.length + 1);
   const own = matter.own ? readOwnDocument(lines) : undefined;
@@ -40,7 +40,7 @@ export function parsePlanFile(file: string | Uint8Array): { plan: Plan; hashes: 
   const plan: Plan = {
     title: document.title || oneLine(matter.title ?? ""),
     task: document.task,
-    notes: joinParagraphs([matter.others, chatter.join("\n"), document.notes]),
+    notes: joinParagraphs([matter.others, textOutside.join("\n"), document.notes]),
     limits: matter.limits,
     steps,
     revision: 1,

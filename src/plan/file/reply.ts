@@ -6,7 +6,7 @@ import { draftOf, stepsOf } from "./reading/read-steps.ts";
 import { splitSpans } from "./reading/values.ts";
 import { topicOf } from "./reading/words.ts";
 
-/** Latin, Chinese, Arabic, Armenian and Ethiopic marks, the Greek `;`, and the Japanese particle. */
+/** Latin, Chinese, Arabic, Armenian and Ethiopic question marks, the Greek `;`, and the Japanese particle. */
 const QUESTION = /\?(?![\w.=])|[？؟՞፧¿\u037e]|\p{sc=Greek};|(?:です|ます|しょう)か/u;
 const QUESTION_WORD =
   /^(?:which|what|how (?:many|much|long|should)|should|do you|would you|whether|are there|is there|какой|какие|сколько|qual|quantos)\s/i;
@@ -43,7 +43,7 @@ export function planFromReply(text: string): Plan | undefined {
 }
 
 function readReply(text: string): Plan | undefined {
-  const { texts, chatter } = unwrap(text.split(/\r\n?|\n/));
+  const { texts, textOutside } = unwrap(text.split(/\r\n?|\n/));
   const { title, task, notes, spans } = readDocument(toLines(texts, 1));
   const [first] = spans;
   if (!first || spans.some(({ start }) => start.marker?.count === undefined)) return undefined;
@@ -52,13 +52,13 @@ function readReply(text: string): Plan | undefined {
     return undefined;
 
   const before = texts.slice(0, first.start.line.number - 1).filter((line) => line.trim());
-  const closing = [...texts, ...chatter].findLast((line) => line.trim()) ?? "";
+  const closing = [...texts, ...textOutside].findLast((line) => line.trim()) ?? "";
   const inList = /^\s/.test(closing) || readMarker(closing) !== undefined;
   if (!introducesSteps(before.at(-1) ?? "", inList ? "" : closing)) return undefined;
   return {
     title,
     task,
-    notes: joinParagraphs([chatter.join("\n"), notes]),
+    notes: joinParagraphs([textOutside.join("\n"), notes]),
     limits: {},
     steps: steps.map(({ done, ...step }) => ({ ...step, status: "pending" })),
     revision: 1,

@@ -5,9 +5,9 @@ import { messageOf } from "../../text/errors.ts";
 import { headline } from "../../text/text.ts";
 import { Layout } from "../../workspace/files/access/layout.ts";
 import { causeOf } from "../../workspace/files/errors.ts";
+import type { ResolvedMention } from "./contents.ts";
 import { attachDiff } from "./diff.ts";
 import { attachPath, pathExists } from "./path.ts";
-import type { Piece } from "./piece.ts";
 import { type Mention, scanMentions } from "./scan.ts";
 
 const MAX_NAME = 200;
@@ -55,12 +55,12 @@ export async function attachAll(text: string, { root, env }: MentionOptions): Pr
   return result;
 }
 
-async function attach(mention: Mention, layout: Layout): Promise<Piece> {
+async function attach(mention: Mention, layout: Layout): Promise<ResolvedMention> {
   if (mention.kind === "url") return attachPage(mention.url);
   return mention.kind === "diff" ? attachDiff(layout) : attachPath(layout, mention);
 }
 
-async function attachPage(address: string): Promise<Piece> {
+async function attachPage(address: string): Promise<ResolvedMention> {
   const { fetchPage, webAddress } = await import("../web-page.ts");
   const url = webAddress(address);
   if (typeof url === "string") throw new Error(url);

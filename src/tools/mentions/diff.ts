@@ -3,10 +3,10 @@ import { inRepository } from "../../workspace/files/access/git-folders.ts";
 import type { Layout } from "../../workspace/files/access/layout.ts";
 import { formatPaths } from "../../workspace/files/search/list.ts";
 import { askGit, comparisonWith } from "../../workspace/git.ts";
-import { bundle, MAX_CHARACTERS, type Piece } from "./piece.ts";
+import { inlineFiles, MAX_CHARACTERS, type ResolvedMention } from "./contents.ts";
 
 /** All that is not committed: staged, unstaged and new. */
-export async function attachDiff(layout: Layout): Promise<Piece> {
+export async function attachDiff(layout: Layout): Promise<ResolvedMention> {
   if (!inRepository(layout.dir)) throw new Error("the project is not in a git repository.");
   const base = await askGit(layout, "rev-parse", "--verify", "HEAD").catch(() =>
     askGit(layout, "hash-object", "-t", "tree", "/dev/null"),
@@ -17,7 +17,7 @@ export async function attachDiff(layout: Layout): Promise<Piece> {
   const exclusions = secrets.map((path) => `:(exclude,literal)${path}`);
   const patch = await askGit(layout, ...compare, "-p", "--", ".", ...exclusions);
   const untracked = names(await askGit(layout, "ls-files", "--others", "--exclude-standard", "-z"));
-  const added = bundle(layout, untracked);
+  const added = inlineFiles(layout, untracked);
   const sections = [
     clip(patch.trimEnd(), MAX_CHARACTERS),
     secrets.length > 0 && `Secret files, left out:\n${formatPaths(secrets)}`,

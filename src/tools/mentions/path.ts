@@ -7,7 +7,7 @@ import { readPage } from "../../workspace/files/content/page.ts";
 import { readContent, readStart, sizeInWords } from "../../workspace/files/content/text-file.ts";
 import { absolutePath, entryAt, followLinks, within } from "../../workspace/files/paths.ts";
 import { filesIn, formatPaths } from "../../workspace/files/search/list.ts";
-import { bundle, MAX_CHARACTERS, type Piece } from "./piece.ts";
+import { inlineFiles, MAX_CHARACTERS, type ResolvedMention } from "./contents.ts";
 import type { PathMention } from "./scan.ts";
 
 type MediaType = Extract<Attachment, { kind: "image" }>["mediaType"];
@@ -29,7 +29,7 @@ export function pathExists({ root, env }: Layout, path: string): boolean {
 }
 
 /** A file, a part of one, an image or a folder. The user may name a secret, or a path outside the project. */
-export async function attachPath(layout: Layout, mention: PathMention): Promise<Piece> {
+export async function attachPath(layout: Layout, mention: PathMention): Promise<ResolvedMention> {
   const { file, path } = resolveNamed(layout, mention.path);
   const entry = entryAt(file);
   if (!entry) throw new Error("there is no such file or folder.");
@@ -54,7 +54,7 @@ function resolveNamed(layout: Layout, named: string): { file: string; path: stri
   return { file, path };
 }
 
-function attachImage(file: string, size: number, mediaType: MediaType): Piece {
+function attachImage(file: string, size: number, mediaType: MediaType): ResolvedMention {
   if (size > MAX_IMAGE_BYTES) {
     throw new Error(`the image has ${sizeInWords(size)}, and the limit is ${sizeInWords(MAX_IMAGE_BYTES)}.`);
   }
@@ -63,7 +63,11 @@ function attachImage(file: string, size: number, mediaType: MediaType): Piece {
   };
 }
 
-async function attachText(file: string, path: string | undefined, { path: named, lines }: PathMention): Promise<Piece> {
+async function attachText(
+  file: string,
+  path: string | undefined,
+  { path: named, lines }: PathMention,
+): Promise<ResolvedMention> {
   const content = readContent(file);
   if (content.kind === "binary") throw new Error("it is neither text nor a PNG, JPEG, GIF or WebP image.");
   const range = lines && { offset: lines.first, limit: lines.last - lines.first + 1 };
@@ -76,16 +80,16 @@ async function attachText(file: string, path: string | undefined, { path: named,
   };
 }
 
-async function attachFolder(layout: Layout, path: string): Promise<Piece> {
+async function attachFolder(layout: Layout, path: string): Promise<ResolvedMention> {
   const paths = await filesIn(layout, layout.locate(join(layout.root, path)));
-  const { text, seen } = bundle(layout, paths);
+  const { text, seen } = inlineFiles(layout, paths);
   return {
     attachment: { kind: "text", name: `${path || "."}/`, text: (formatPaths(paths) || "(empty)") + text },
     seen,
   };
 }
 
-/** Only its own entries: it may be as large as the home folder. */
-function listOutside(folder: string, name: string): Piece {
+/** Lists a folder outside the project, without recursing: it may be as large as the home folder. */
+function listOutside(folder: string, name: string): ResolvedMention {
   return { attachment: { kind: "text", name, text: formatPaths(fs.readdirSync(folder).sort()) || "(empty)" } };
 }

@@ -12,12 +12,12 @@ export interface PathMention {
 export type Mention = PathMention | { kind: "diff" } | { kind: "url"; url: string };
 
 /** One way to read the text after an `@`, and how many of its characters that takes. */
-interface Reading {
+interface Candidate {
   mention: Mention;
   length: number;
 }
 
-/** A text with more is a pasted log or a list of addresses, and each candidate costs look-ups on the disk. */
+/** A text with more `@` candidates is a pasted log or a list of addresses, and each candidate costs look-ups on the disk. */
 const MAX_CANDIDATES = 2000;
 const MAX_LENGTH = 2048;
 const MAX_READINGS = 12;
@@ -34,7 +34,7 @@ const FILE_EXTENSION =
   /\.([cm]?[jt]sx?|jsonc?|mdx?|txt|rst|py|rb|go|rs|java|kt|swift|[ch](pp)?|cc|cs|php|sh|sql|html?|s?css|vue|svelte|xml|ya?ml|toml|ini|cfg|conf|lock|log|csv|tsv|env|pdf|svg|png|jpe?g|gif|webp)$/i;
 
 /**
- * The mentions in a text, in order. The disk settles what the text leaves open: `@a.ts,` is `a.ts` if that exists.
+ * The mentions in a text, in order. Where the text is ambiguous, the files that exist decide: `@a.ts,` is `a.ts` if that exists.
  * A path that does not exist is returned only where it cannot be a handle, a package or a decorator.
  */
 export function scanMentions(message: string, exists: (path: string) => boolean): Mention[] {
@@ -45,24 +45,28 @@ export function scanMentions(message: string, exists: (path: string) => boolean)
   for (const { 0: at, index } of text.matchAll(START)) {
     if (index < end || ++candidates[at ? "named" : "dropped"] > MAX_CANDIDATES) continue;
     const rest = text.slice(index + at.length, index + MAX_LENGTH);
-    const reading = at ? readMention(rest, text[index - 1], exists) : readDroppedImage(rest, exists);
-    if (!reading) continue;
-    mentions.set(JSON.stringify(reading.mention), reading.mention);
-    end = index + at.length + reading.length;
+    const candidate = at ? readMention(rest, text[index - 1], exists) : readDroppedImage(rest, exists);
+    if (!candidate) continue;
+    mentions.set(JSON.stringify(candidate.mention), candidate.mention);
+    end = index + at.length + candidate.length;
   }
   return [...mentions.values()];
 }
 
-function readMention(rest: string, before: string | undefined, exists: (path: string) => boolean): Reading | undefined {
+function readMention(
+  rest: string,
+  before: string | undefined,
+  exists: (path: string) => boolean,
+): Candidate | undefined {
   if (/^https?:\/\//i.test(rest)) return readUrl(rest);
   if (/^diff(?![\w/-]|\.\w)/.test(rest)) return { mention: { kind: "diff" }, length: 4 };
   // In "@my docs/a.md", the quote opens before the @.
-  const enclosed = before === '"' || before === "'" ? pathReadings(before + rest).slice(0, 1) : [];
-  const readings = pathReadings(rest);
-  const found = [...enclosed, ...readings].find(({ mention }) => exists(mention.path));
+  const enclosed = before === '"' || before === "'" ? pathCandidates(before + rest).slice(0, 1) : [];
+  const candidates = pathCandidates(rest);
+  const found = [...enclosed, ...candidates].find(({ mention }) => exists(mention.path));
   if (found) return found;
-  if (QUOTED.test(rest)) return /[./]\w/.test(readings[0]?.mention.path ?? "") ? readings[0] : undefined;
-  return readings.find(({ mention }) => !mention.path.includes("(") && looksLikePath(mention.path, exists));
+  if (QUOTED.test(rest)) return /[./]\w/.test(candidates[0]?.mention.path ?? "") ? candidates[0] : undefined;
+  return candidates.find(({ mention }) => !mention.path.includes("(") && looksLikePath(mention.path, exists));
 }
 
 function looksLikePath(path: string, exists: (path: string) => boolean): boolean {
@@ -71,24 +75,24 @@ function looksLikePath(path: string, exists: (path: string) => boolean): boolean
   return folder !== undefined && folder !== "types" && exists(`${folder}/`);
 }
 
-function readDroppedImage(rest: string, exists: (path: string) => boolean): Reading | undefined {
-  const readings = pathReadings(rest);
-  // Some terminals paste a path with its spaces bare.
+function readDroppedImage(rest: string, exists: (path: string) => boolean): Candidate | undefined {
+  const candidates = pathCandidates(rest);
+  // Some terminals paste a path without escaping its spaces.
   const bare = /^[^\n]*?\.(?:png|jpe?g|gif|webp)\b/i.exec(rest.slice(0, 500))?.[0];
-  if (bare) readings.push({ mention: pathMention(bare), length: bare.length });
-  const found = readings.find(({ mention }) => IMAGE.test(mention.path) && exists(mention.path));
+  if (bare) candidates.push({ mention: pathMention(bare), length: bare.length });
+  const found = candidates.find(({ mention }) => IMAGE.test(mention.path) && exists(mention.path));
   return found && { ...found, mention: { ...found.mention, dropped: true } };
 }
 
-/** Punctuation after an address is the sentence's, and so is a bracket that the address did not open. */
-function readUrl(rest: string): Reading {
+/** Leaves out trailing punctuation, and a closing bracket that the address did not open. */
+function readUrl(rest: string): Candidate {
   const [address = ""] = /^(?:\([^\s()]*\)|\[[^\s[\]]*\]|[^\s<>"`()[\]，。])+/.exec(rest) ?? [];
   const url = address.replace(/[.,;:!?'*”’»]+$/, "");
   return { mention: { kind: "url", url }, length: url.length };
 }
 
-/** Longest first. */
-function pathReadings(rest: string): (Reading & { mention: PathMention })[] {
+/** The paths that the text could start with, longest first. */
+function pathCandidates(rest: string): (Candidate & { mention: PathMention })[] {
   const quoted = QUOTED.exec(rest);
   if (quoted) {
     const path = quoted[1] ?? quoted[2]?.replaceAll("'\\''", "'") ?? quoted[3] ?? "";

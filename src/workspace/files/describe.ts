@@ -13,7 +13,7 @@ export interface Instructions {
   text: string;
 }
 
-/** The platform, the top of the file tree and the root's instructions. Every conversation pays for it. */
+/** The platform, the top of the file tree and the root's instructions. It is in every prompt, so it is short. */
 export async function describeProject(layout: Layout): Promise<string> {
   const platform = process.platform === "darwin" ? "macOS" : process.platform;
   const summary = `Folder: ${layout.root} (${platform})\nTop level: ${topOfTree(layout)}`;
@@ -41,19 +41,19 @@ async function instructionsIn(layout: Layout, folder: string): Promise<Instructi
   return undefined;
 }
 
-/** They reach the model with nobody asking, so a link to a secret or out of the project is not followed. */
+/** Instructions reach the model without the user's consent, so a link to a secret or out of the project is not followed. */
 async function readInstructions(layout: Layout, path: string): Promise<string | undefined> {
   const { source, secret } = layout.locate(path);
   const content = secret ? undefined : readContent(source);
   return content?.kind === "text" ? content.view.trim() : undefined;
 }
 
-/** Folders come first and dotfiles last, so that a cut loses what tells least. */
-function topOfTree({ dir, hidden }: Layout): string {
+/** Folders come first and dotfiles last, so that truncating drops the least useful names. */
+function topOfTree({ dir, statePath }: Layout): string {
   const rank = (entry: fs.Dirent): number => (entry.name.startsWith(".") ? 2 : entry.isDirectory() ? 0 : 1);
   const names = fs
     .readdirSync(dir, { withFileTypes: true })
-    .filter(({ name }) => name !== ".git" && name !== hidden)
+    .filter(({ name }) => name !== ".git" && name !== statePath)
     .sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1))
     .map((entry) => plainText(entry.name).replaceAll("\n", " ") + (entry.isDirectory() ? "/" : ""));
   let bytes = 0;

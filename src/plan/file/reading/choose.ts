@@ -3,7 +3,7 @@ import type { Style } from "./markers.ts";
 import { type Block, LAST_MARKDOWN_LEVEL, type Section } from "./outline.ts";
 import { STEP_WORD } from "./words.ts";
 
-/** The evidence that a series is the plan's steps, weakest first. Only series with the best in the file are taken. */
+/** The evidence that a series is the plan's steps, weakest first. Only the series with the strongest evidence are taken. */
 const EVIDENCE = [
   "list in background",
   "list for later",
@@ -98,7 +98,7 @@ function listsUnder(section: Section): Block[] {
   return [...listIn(section), ...section.parts.filter(isWork).flatMap(listsUnder)];
 }
 
-/** The section's own numbered or ticked items. Where styles mix, the first is the list and the others are its points. */
+/** The section's own numbered or ticked items. Where styles mix, the first style marks the steps and the others are details. */
 function listIn(section: Section): Block[] {
   const labels = labelled(section);
   if (labels.length > 1) return labels;
@@ -125,11 +125,11 @@ function labelled(section: Section): Block[] {
   const labels = section.items.filter(
     ({ marker }) => marker.style === "label" || (marker.style === "bullet" && STEP_WORD.test(marker.word ?? "")),
   );
-  // Tasks can hold steps, and the outer ones are the plan's.
+  // Where labels nest, as `Step 1` under `Task 1`, the outer ones are the plan's steps.
   return labels.filter(({ marker }) => marker.word === labels[0]?.marker.word);
 }
 
-/** Styles that prose can fall into by chance, so that one line does not make a list. */
+/** A list in a style that prose can match by chance, so a single such line does not count. */
 function looseListIn(section: Section): Block[] {
   const styles: Style[] = ["outline", "row", "letter"];
   const lists = styles.map((style) => section.items.filter(({ marker }) => marker.style === style));

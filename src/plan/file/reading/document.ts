@@ -17,18 +17,18 @@ export interface Document {
 const OWN_HEADING = /^\s*##\s+(task|notes|steps)\s*$/i;
 
 /** Takes a plan out of the fence that wraps it, unless there are steps outside. `offset` counts the lines before it. */
-export function unwrap(texts: string[]): { texts: string[]; offset: number; chatter: string[] } {
-  const asWritten = { texts, offset: 0, chatter: [] };
+export function unwrap(texts: string[]): { texts: string[]; offset: number; textOutside: string[] } {
+  const asWritten = { texts, offset: 0, textOutside: [] };
   const fence = findWrapper(texts);
   if (!fence) return asWritten;
   const inside = texts.slice(fence.open + 1, fence.close);
-  const chatter = [...texts.slice(0, fence.open), "", ...texts.slice(fence.close + 1)];
+  const textOutside = [...texts.slice(0, fence.open), "", ...texts.slice(fence.close + 1)];
   const holdsPlan = inside[0] === "---" || startsIn(inside).length > 0;
-  if (!holdsPlan || startsIn(chatter).some(({ marker }) => marker?.style !== "bullet")) return asWritten;
-  return { texts: inside, offset: fence.open + 1, chatter };
+  if (!holdsPlan || startsIn(textOutside).some(({ marker }) => marker?.style !== "bullet")) return asWritten;
+  return { texts: inside, offset: fence.open + 1, textOutside };
 }
 
-/** Waymark's own layout, where all above `## Steps` is text, whatever it holds. `undefined` without that heading. */
+/** Waymark's own layout, where nothing above `## Steps` is read as a step. `undefined` without that heading. */
 export function readOwnDocument(lines: Line[]): Document | undefined {
   const stepsAt = lines.findIndex((line) => ownHeading(line) === "steps");
   if (stepsAt < 0) return undefined;
@@ -41,7 +41,7 @@ export function readOwnDocument(lines: Line[]): Document | undefined {
   return { title: title?.text.trim().slice(1).trim() ?? "", ...divideProse(prose, new Set()), spans };
 }
 
-/** Anyone's plan. Where the steps are known from elsewhere, its lists stay in the notes. */
+/** Reads a plan in any layout. With `findSteps` off, as when the front matter has the steps, lists stay in the notes. */
 export function readDocument(written: Line[], { findSteps = true } = {}): Document {
   const lines = hideComments(withoutPasteMarks(written));
   const blocks = readBlocks(lines);
@@ -98,7 +98,7 @@ function outside(lines: Line[], spans: Span[]): Line[] {
   return lines.filter((line) => !held.has(line));
 }
 
-/** A phase's heading goes to the notes, where it must still say which steps were under it. */
+/** Adds its steps' numbers to each phase's heading, since the heading moves to the notes, away from them. */
 function numberPhases(prose: Line[], blocks: Block[], spans: Span[]): Line[] {
   const numbers = new Map(spans.map(({ start }, index) => [start.line, index + 1]));
   const ranges = new Map<Line, { first: number; last: number }>();

@@ -4,7 +4,7 @@ import { dedent, type Line } from "./lines.ts";
 import { readMarker } from "./markers.ts";
 import { looksLikeCommand, looksLikePath, looksLikeProse, readEntries, splitSpans } from "./values.ts";
 
-/** What a step's body says, before ids are given out and `after` is resolved. */
+/** What a step's body says, before ids are assigned and `after` is resolved. */
 export interface Fields extends Pick<Step, "details" | "files" | "check" | "done"> {
   id?: { value: string; line: number };
   /** `binding` is false where the line may be prose, and so must not be an error if it names no step. */
@@ -22,7 +22,7 @@ interface Field {
   exact: boolean;
 }
 
-/** `all` if the field holds all that its lines say, and they need not stay in the details. */
+/** How much of a field's text was understood. Unless it is `all`, the lines also stay in the step's details. */
 type Taken = "all" | "part" | "nothing";
 
 export function readFields(body: Line[], finished: boolean): Fields {
@@ -149,7 +149,7 @@ function fieldAt(lines: Line[], index: number): Field | undefined {
   if (!line || !match) return undefined;
   const hasMore = match.value === "" || match.name === "done";
   const exact = match.label === match.name && /^\s*[-*+]\s+[a-z]+:/.test(line.text);
-  // No-break spaces around the label mean that the line was pasted, and that those in a command are not meant.
+  // No-break spaces around the label mean that the line was pasted, so those in the command stand for plain spaces.
   const pasted = line.text.slice(0, line.text.trimEnd().length - match.value.length).includes("\u00a0");
   const value = pasted ? match.value.replaceAll("\u00a0", " ") : match.value;
   return { ...match, value, line, exact, below: hasMore ? linesBelow(lines, index, line) : [] };

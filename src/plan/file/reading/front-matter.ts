@@ -107,7 +107,7 @@ function readEntry({ key, value }: Pair, source: Source, matter: FrontMatter): b
   }
 }
 
-/** Kept as a note, it would limit nothing, though its author relies on it. */
+/** Throws for a misspelled limit. Kept as a note, it would restrict nothing, while its author thinks that it does. */
 function refuseMistypedLimit(key: string, line: number): void {
   const meant = nearestName(key, LIMITS, key.length > 6 ? 2 : 1) ?? /^(?:only|never)/i.exec(key)?.[0].toLowerCase();
   if (meant) throw new PlanError(`"${key}" is not a limit. Did you mean "${meant}"?`, line);

@@ -24,7 +24,7 @@ export function toLines(texts: string[], firstNumber: number): Line[] {
   }));
 }
 
-/** Text copied from a web page has no-break spaces, and text from a terminal colour codes. */
+/** Text copied from a web page has no-break spaces, and text copied from a terminal has colour codes. */
 export function withoutPasteMarks(lines: Line[]): Line[] {
   const texts = lines.map(({ text }) => text.replace(/[\u00a0\u202f]/g, " ").replace(/\p{Cc}\[[\d;]*m/gu, ""));
   return toLines(texts, lines[0]?.number ?? 1);
@@ -58,7 +58,7 @@ export function findWrapper(texts: string[]): { open: number; close: number } | 
   const fence = matchFence(texts[open] ?? "");
   if (!fence || /^\s*---\n\s*\w+:/.test(texts.slice(0, open).join("\n"))) return undefined;
   const closes = (text: string): boolean => matchFence(text)?.info === "" && text.includes(fence.mark);
-  // The plan's own fences are seldom shorter than the wrapper, so it ends last if those in between pair up.
+  // Inner fences often look like the wrapper's. If they pair up, the last closing fence is the wrapper's.
   const last = texts.findLastIndex(closes);
   const paired = toLines(texts.slice(open + 1, last), 1).every((line) => line.literal || !matchFence(line.text));
   const close = paired ? last : texts.findIndex((text, index) => index > open && closes(text));

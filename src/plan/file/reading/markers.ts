@@ -1,6 +1,6 @@
 import type { StepStatus } from "../../plan.ts";
 
-/** How a line is set apart as one of a series. */
+/** The kind of marker that makes a line a list item. */
 export type Style = "label" | "bold number" | "number" | "box" | "outline" | "row" | "letter" | "bullet";
 
 export interface Marker {
@@ -9,7 +9,7 @@ export interface Marker {
   word?: string;
   /** As written, but with ASCII digits where there are such: `2`, `2.1`, `二`. */
   count?: string;
-  /** Absent where it has no box. */
+  /** Absent where it has no checkbox. */
   status?: StepStatus;
   title: string;
 }
@@ -44,7 +44,7 @@ export function readMarker(line: string, inHeading = false): Marker | undefined 
     if (first.status) return { style: "box", status: first.status, title: first.rest };
     return bullet && /[^\s*-]/.test(first.rest) ? { style: "bullet", title: first.rest } : undefined;
   }
-  // `- A. Smith` and `- Node 20: …` are points that happen to start like a count.
+  // `- A. Smith` and `- Node 20: …` are bullets whose text only looks like numbering.
   if ((bullet || first.status) && counted.style !== "number" && counted.style !== "outline") {
     const style = first.status ? "box" : "bullet";
     return { ...counted, style, status: first.status, title: first.rest };

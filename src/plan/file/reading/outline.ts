@@ -3,7 +3,7 @@ import type { Line } from "./lines.ts";
 import { type Marker, readMarker } from "./markers.ts";
 import { ASIDE_WORD, isChapter, PHASE_WORD, STEP_WORD, type Topic, topicOf } from "./words.ts";
 
-/** A line that no list item holds, and what it is. */
+/** A top-level line, which is not nested in a list item, and its kind. */
 export interface Block {
   line: Line;
   marker?: Marker;
@@ -44,7 +44,7 @@ export function readBlocks(lines: Line[]): Block[] {
     if (opensItem) nestedFrom = line.indent + 2;
     else if (block.heading || lines[index - 1]?.blank || block.marker) nestedFrom = Infinity;
   }
-  return settleNumberedHeadings(settleLabels(blocks));
+  return classifyNumberedHeadings(confirmStepLabels(blocks));
 }
 
 /** The blocks as a tree of sections. */
@@ -75,7 +75,7 @@ function levelOf(section: Section): number {
   return section.head?.heading.level ?? 0;
 }
 
-/** The section of a list that `marker` continues across a line such as `Note:`, which was then no heading after all. */
+/** The section whose list `marker` continues after a line such as `Note:`. That line is then not a heading. */
 function interruptedList(open: Section[], marker: Marker): Section | undefined {
   const parent = open.findLast((section) => levelOf(section) < LEAD_IN_LEVEL);
   if (!parent || !(Number(marker.count) > 1)) return undefined;
@@ -114,8 +114,8 @@ function roleOf({ word = "" }: Marker): Heading["role"] {
   return ASIDE_WORD.test(word) ? "aside" : "step";
 }
 
-/** An unknown word with a number, such as `Vaihe 1` or `Python 3`, labels steps only if it counts them: 1, 2, …. */
-function settleLabels(blocks: Block[]): Block[] {
+/** An unknown word with a number, such as `Vaihe 1` or `Python 3`, is a step label only if its numbers run 1, 2, …. */
+function confirmStepLabels(blocks: Block[]): Block[] {
   const counts = new Set(blocks.map(({ marker }) => `${marker?.word} ${marker?.count}`));
   const labelsSteps = (word: string): boolean =>
     STEP_WORD.test(word) || (!ASIDE_WORD.test(word) && counts.has(`${word} 1`) && counts.has(`${word} 2`));
@@ -128,7 +128,7 @@ function settleLabels(blocks: Block[]): Block[] {
 }
 
 /** `## 1. Goals`, `## 2. Steps` number a document's chapters, and `## 1. Setup` over `- [ ] 1.1 …` its phases. */
-function settleNumberedHeadings(blocks: Block[]): Block[] {
+function classifyNumberedHeadings(blocks: Block[]): Block[] {
   const chapterLevels = new Set<number>();
   const phaseLevels = new Set<number>();
   for (const [index, { heading, marker }] of blocks.entries()) {

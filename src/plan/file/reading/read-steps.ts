@@ -18,20 +18,20 @@ export interface Draft extends Fields {
   count?: string;
 }
 
-/** In Waymark's own files a title is taken as it stands. */
+/** Reads one step from its lines. In Waymark's own files (`own`), the title is not cleaned up. */
 export function draftOf({ start, body }: Span, own: boolean): Draft {
   const { line, marker, heading } = start;
   let title = withoutEmphasis(heading?.text ?? "");
   if (marker)
     title = own && marker.style === "number" ? marker.title : plainTitle(marker, (word) => STEP_WORD.test(word));
   // `### Step 1` can have its words on the line below.
-  const lifted = title ? undefined : body.find((below) => !below.blank);
-  const isTitle = lifted && !lifted.literal && !matchField(lifted.text) && !readMarker(lifted.text);
-  if (isTitle) title = withoutEmphasis(lifted.text.trim());
-  if (!title && marker?.word && lifted) title = withoutEmphasis(heading?.text ?? line.text.trim());
+  const firstBelow = title ? undefined : body.find((below) => !below.blank);
+  const isTitle = firstBelow && !firstBelow.literal && !matchField(firstBelow.text) && !readMarker(firstBelow.text);
+  if (isTitle) title = withoutEmphasis(firstBelow.text.trim());
+  if (!title && marker?.word && firstBelow) title = withoutEmphasis(heading?.text ?? line.text.trim());
   if (!title) throw new PlanError("This step has no title. Say what is to be done, or delete the line.", line.number);
   const status = marker?.status ?? (STRUCK_OUT.test(title) ? "skipped" : "pending");
-  const rest = withoutClosingRule(isTitle ? body.filter((below) => below !== lifted) : body, line);
+  const rest = withoutClosingRule(isTitle ? body.filter((below) => below !== firstBelow) : body, line);
   return { ...readFields(rest, status !== "pending"), line: line.number, title, status, count: marker?.count };
 }
 
@@ -41,7 +41,7 @@ export function refuseTooMany(lineOfEach: number[]): void {
     throw new PlanError(`A plan can have at most ${MAX_STEPS} steps. Split it into several.`, line);
 }
 
-/** Gives out the missing ids, and resolves each `after`. */
+/** Assigns the missing ids, and resolves each `after`. */
 export function stepsOf(drafts: Draft[]): Step[] {
   const taken = writtenIds(drafts);
   const pairs = drafts.map((draft, index) => {
@@ -54,7 +54,7 @@ export function stepsOf(drafts: Draft[]): Step[] {
   const byCount = new Map<string | undefined, string | undefined>();
   for (const [index, { draft, step }] of pairs.entries()) {
     const count = draft.count ?? String(index + 1);
-    // Numbering that restarts in each phase names no one step.
+    // A number that is used twice, as when each phase restarts at 1, identifies no step.
     byCount.set(count, byCount.has(count) ? undefined : step.id);
   }
   const idOf = (name: string): string =>
@@ -85,7 +85,7 @@ function writtenIds(drafts: Draft[]): Set<string> {
   return new Set(lines.keys());
 }
 
-/** A `---` between two steps is neither's text. */
+/** Drops a trailing `---`, which only separates two steps. */
 function withoutClosingRule(body: Line[], start: Line): Line[] {
   const last = body.findLast((line) => !line.blank);
   const isRule = last && last.indent <= start.indent && /^(?:-{3,}|\*{3,}|_{3,})$/.test(last.text.trim());

@@ -1,4 +1,4 @@
-/** A list's entries, and whether it said more than them. */
+/** A list's entries, and whether there was other text among them. */
 export interface Entries {
   entries: string[];
   remarks: boolean;

@@ -29,7 +29,7 @@ const OTHER_WORK =
 
 const anywhere = (words: string, unspaced: string): RegExp =>
   new RegExp(`(?<!\\p{L})(?:${words})(?!\\p{L})|${unspaced}`, "u");
-/** The word with up to two before it, and after it only a further topic or a remark. */
+/** Matches a heading that has one of the words, with at most two words before it, and only a further topic or a remark after it. */
 const asTopic = (words: string, unspaced: string): RegExp =>
   new RegExp(
     `^(?:\\S+ ){0,2}(?:${words})(?:$| ?[,:/&(—–]| (?:-|and|to|for|и|e|y|et|und) )|^.{0,4}(?:${unspaced}).{0,5}$`,

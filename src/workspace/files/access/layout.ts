@@ -29,7 +29,7 @@ export interface Location {
   source: string;
   /** Where to write it. It differs from `source` for an ignored file that has not yet been written in the copy. */
   target: string;
-  /** By either of its names. */
+  /** Whether `given` or `path` names a secret file. */
   secret: boolean;
 }
 
@@ -39,10 +39,10 @@ export class Layout {
   readonly dir: string;
   readonly env: Env;
   /** The state folder's path in the project, where it lies there. */
-  readonly hidden: string | undefined;
+  readonly statePath: string | undefined;
   private readonly realRoot: string;
   private readonly ignored: string[];
-  /** The project paths of the user's settings and credentials, as where the project is the home folder. */
+  /** The user's settings and credentials that lie inside the project, as they do when it is the home folder. */
   private readonly settings: string[];
   private readonly credentials: string[];
 
@@ -51,7 +51,7 @@ export class Layout {
     this.realRoot = followLinks("/", this.root);
     this.dir = followLinks("/", resolve(dir));
     this.env = env;
-    this.hidden = state === undefined ? undefined : within(this.realRoot, followLinks("/", resolve(state)));
+    this.statePath = state === undefined ? undefined : within(this.realRoot, followLinks("/", resolve(state)));
     this.ignored = ignored.map((path) => resolve(this.realRoot, path));
     const home = realPath(env.HOME || homedir());
     const inProject = (paths: string[]): string[] => paths.flatMap((path) => within(this.realRoot, path) || []);
@@ -74,7 +74,7 @@ export class Layout {
       throw new FileError(`${name} ${how} the project (${this.root}). File tools work only inside it.`);
     }
     const path = trueCase(this.dir, inside);
-    if (this.hidden !== undefined && liesIn([this.hidden], path)) {
+    if (this.statePath !== undefined && liesIn([this.statePath], path)) {
       throw new FileError(`${name} is in Waymark's state folder, which file tools never touch.`);
     }
     if (liesIn(this.settings, path))
@@ -83,7 +83,7 @@ export class Layout {
     return { given: given ?? path, path, source: this.onDisk(real), target: join(this.dir, path), secret };
   }
 
-  /** Whether a project path holds keys or passwords, by its name or its place. Links are the caller's to resolve. */
+  /** Whether a project path holds keys or passwords, by its name or its place. It follows no links. */
   isSecret(path: string): boolean {
     return isSecret(path) || liesIn(this.credentials, path) || liesIn(this.settings, path);
   }
@@ -107,7 +107,7 @@ function liesIn(places: string[], path: string): boolean {
   return places.some((place) => within(join("/", place), join("/", path)) !== undefined);
 }
 
-/** The path as it is named, where its links cannot be followed. */
+/** The path with its links followed, or unchanged if they cannot be. */
 function realPath(path: string): string {
   try {
     return followLinks("/", resolve(path));

@@ -10,7 +10,7 @@ const SECRET_NAMES = [
 const SECRET_PLACES = /(^|\/)(\.(ssh|gnupg|aws)\/.|\.kube\/config$|\.docker\/config\.json$)/;
 const MEANT_TO_BE_SHARED = /(^|[._-])(example|sample|template|dist|defaults)(\.env)?$|\.pub$|\.d\.ts$/;
 
-/** Whether a file's name says that it holds keys or passwords. Links are the caller's to resolve. */
+/** Whether a file's name says that it holds keys or passwords. It follows no links. */
 export function isSecret(path: string): boolean {
   const lower = path.toLowerCase();
   const name = lower.slice(lower.lastIndexOf("/") + 1);

@@ -4,8 +4,8 @@ import { Layout } from "../access/layout.ts";
 import { readContent } from "./text-file.ts";
 
 /**
- * A short hash of each path, for a plan file that may travel: line ends do not count, since checkouts differ in them.
- * Whatever has no content to hash gets a word, and so do secrets, whose hash could be used to test guesses.
+ * A short hash of each path, to store in a plan file. Line ends do not count, since checkouts differ in them.
+ * A path with no content gets a word such as "missing". So does a secret, whose hash could be used to test guesses.
  */
 export async function hashFiles(root: string, paths: string[]): Promise<Record<string, string>> {
   const layout = new Layout({ root, env: {} });

@@ -62,7 +62,7 @@ function linesAt(view: string, start: number, end: number): string {
   return (before.slice(before.lastIndexOf("\n") + 1) + view.slice(start, end) + after).replace(/\p{Cs}/gu, "");
 }
 
-/** Short pieces of `wanted` each vote for where it would start, the rarer ones with more weight. */
+/** The offset of the text most like `wanted`. Each short piece of it votes for a start, and rare pieces count more. */
 function nearest(view: string, wanted: string): number | undefined {
   const width = wanted.length > 24 ? 6 : Math.min(3, wanted.length);
   const stride = Math.ceil(wanted.length / PROBES);

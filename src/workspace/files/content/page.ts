@@ -9,7 +9,7 @@ import { type Content, notText, sizeInWords } from "./text-file.ts";
 import { normalised } from "./view.ts";
 
 const PAGE_CHARACTERS = 50_000;
-/** Kept free, in a page of so many tokens, for the note at its end. */
+/** The tokens reserved for the note at the end of a page. */
 const NOTE_TOKENS = 60;
 
 export interface PageRequest {
@@ -24,7 +24,7 @@ export interface PageRequest {
 export interface Page {
   /** The lines and, unless they are the whole file, a note on which they are and how to read on. */
   text: string;
-  /** Less than was asked for, because of its size. */
+  /** Whether the size limit left out lines that were asked for. */
   cut: boolean;
 }
 
@@ -51,7 +51,7 @@ export async function readPage(path: string, content: Content, request: PageRequ
   return { text: `${normalised(text).replace(/\n$/, "")}\n${note}`, cut: more && lines < limit };
 }
 
-/** The same, within a number of tokens. How many characters that is depends on the script, so it may take a few tries. */
+/** `readPage` within a number of tokens. How many characters that is depends on the script, so it may take a few tries. */
 export async function readPageWithin(
   tokens: number,
   path: string,

@@ -16,7 +16,7 @@ export interface TextFile {
   raw: string;
   /** What the model is shown. */
   view: string;
-  /** Of the view, so that saving an editor's buffer does not count as a change. */
+  /** The hash of the view, so that saving an editor's buffer does not count as a change. */
   hash: string;
   /** The text is an editor's, and differs from the disk's. */
   unsaved?: boolean;
@@ -46,7 +46,7 @@ export function readContent(file: string): Content {
   return huge ? { kind: "huge", size, codec, file } : textFile(codec.decode(bytes), codec);
 }
 
-/** The flags keep it safe where the file has just been swapped for a pipe or a link. */
+/** A file's first bytes. If it has just been swapped for a pipe or a link, this neither blocks nor follows the link. */
 export function readStart(file: string, length: number): Buffer {
   const fd = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW);
   try {

@@ -69,7 +69,7 @@ function offsetMapper(raw: string): (offset: number) => number {
   };
 }
 
-/** Gives the end of the line at each raw offset, asked for in rising order. A last line without one takes the one before. */
+/** Gives the end of the line at each raw offset, asked for in rising order. An unended last line gets the previous line's. */
 function lineEndFinder(raw: string): (offset: number) => string {
   if (endsLinesWithCr(raw)) return () => "\r";
   const last = raw.lastIndexOf("\n");

@@ -23,7 +23,7 @@ export function pathFinder(root: string, env: Env = process.env): (query: string
     const wanted = query.trim().replace(/^\.\//, "");
     if (limit < 1) return [];
     if (wanted === "") return paths.slice(0, limit);
-    // After a folder's name, what is in it matters more than what sounds like it.
+    // For a query that ends in `/`, the folder's contents come before fuzzy matches.
     const inside = wanted.endsWith("/") ? paths.filter((path) => path.startsWith(wanted)) : [];
     return inside.length > 0 ? inside.slice(0, limit) : search(wanted, limit);
   };

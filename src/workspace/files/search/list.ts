@@ -9,12 +9,12 @@ const MAX_FILES = 500_000;
 const MAX_LINES = 300;
 const MAX_CHARACTERS = 20_000;
 
-/** The project paths of the files under a place that no ignore rule hides, in order. */
-export async function filesIn(layout: Layout, place: Location, signal?: AbortSignal): Promise<string[]> {
-  const entry = entryAt(place.source);
-  if (!entry?.isDirectory()) return entry ? [place.path] : [];
+/** The project paths of the files under a location that no ignore rule hides, sorted. */
+export async function filesIn(layout: Layout, location: Location, signal?: AbortSignal): Promise<string[]> {
+  const entry = entryAt(location.source);
+  if (!entry?.isDirectory()) return entry ? [location.path] : [];
   const paths: string[] = [];
-  await ripgrep(layout, place, {
+  await ripgrep(layout, location, {
     args: ["--files"],
     separator: "\0",
     take: (path) => paths.push(path) < MAX_FILES,
@@ -36,7 +36,7 @@ export async function filesMatching(layout: Layout, glob: string, signal?: Abort
   return paths.filter((path) => matches(base.path ? path.slice(base.path.length + 1) : path));
 }
 
-/** As in an ignore file, a glob with no slash matches names at any depth. `!` turns it round. */
+/** As in an ignore file, a glob with no slash matches names at any depth. A leading `!` negates it. */
 export function globMatcher(glob: string): (path: string) => boolean {
   const negated = /^![^(]/.test(glob);
   const body = glob.slice(negated ? 1 : 0);
@@ -62,7 +62,7 @@ export function formatPaths(paths: string[]): string {
   return `${shown.join("\n")}\n[${count(paths.length, "file")} in all${left}. Use a narrower glob to see more.]`;
 }
 
-/** The paths are in order, so what the first and the last share, all share. */
+/** How many leading folders all the paths share. They are sorted, so comparing the first and the last is enough. */
 function sharedDepth(paths: string[]): number {
   const last = paths.at(-1)?.split("/") ?? [];
   return paths[0]?.split("/").findIndex((name, depth) => name !== last[depth]) ?? 0;

@@ -20,15 +20,15 @@ export interface RipgrepRun {
 }
 
 /**
- * Runs ripgrep on a file or folder, with the project's ignore rules, and returns what it complained of. Globs are
+ * Runs ripgrep on a file or folder, with the project's ignore rules, and returns its standard error. Globs are
  * left to the caller, because ripgrep's own would override those rules.
  */
-export async function ripgrep(layout: Layout, place: Location, run: RipgrepRun): Promise<string> {
+export async function ripgrep(layout: Layout, location: Location, run: RipgrepRun): Promise<string> {
   const { rgPath } = await importModule<typeof import("@vscode/ripgrep")>("@vscode/ripgrep");
-  const cwd = place.source === place.target || place.path === "" ? layout.dir : layout.root;
+  const cwd = location.source === location.target || location.path === "" ? layout.dir : layout.root;
   const { HOME, XDG_CONFIG_HOME } = layout.env;
-  const walk = await walkArguments(layout, place, cwd);
-  const child = spawn(rgPath, [...walk, ...run.args, "--", `./${place.path}`], {
+  const walk = await walkArguments(layout, location, cwd);
+  const child = spawn(rgPath, [...walk, ...run.args, "--", `./${location.path}`], {
     cwd,
     env: { HOME, XDG_CONFIG_HOME },
     stdio: ["ignore", "pipe", "pipe"],
@@ -38,9 +38,9 @@ export async function ripgrep(layout: Layout, place: Location, run: RipgrepRun):
   const timer = setTimeout(() => {
     timedOut = child.kill();
   }, TIME_LIMIT_S * 1000);
-  let complaints = "";
+  let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    complaints = (complaints + text).slice(0, MAX_ERROR_LENGTH);
+    stderr = (stderr + text).slice(0, MAX_ERROR_LENGTH);
   });
   let partial = "";
   child.stdout.setEncoding("utf8").on("data", (text: string) => {
@@ -53,21 +53,21 @@ export async function ripgrep(layout: Layout, place: Location, run: RipgrepRun):
     clearTimeout(timer),
   );
   if (timedOut) throw new FileError(`That took more than ${TIME_LIMIT_S} seconds. Name a smaller folder.`);
-  return complaints;
+  return stderr;
 }
 
-async function walkArguments(layout: Layout, place: Location, cwd: string): Promise<string[]> {
+async function walkArguments(layout: Layout, location: Location, cwd: string): Promise<string[]> {
   const args = ["--no-config", "--no-messages", "--no-ignore-messages", "--hidden", "--null", "--iglob=!.git"];
-  if (layout.hidden) args.push(`--glob=!/${layout.hidden.replace(/[\\*?[\]{}]/g, "\\$&")}`);
+  if (layout.statePath) args.push(`--glob=!/${layout.statePath.replace(/[\\*?[\]{}]/g, "\\$&")}`);
   if (!layout.isCopy && (await isPartOfRepository(layout))) return args;
   // With no repository to bound them, ripgrep would obey ignore files above the project too.
-  const names = place.path.split("/");
+  const names = location.path.split("/");
   const own = names.map((_, depth) => join(cwd, ...names.slice(0, depth), ".gitignore"));
   const above = own.filter((file) => entryAt(file)?.isFile()).map((file) => `--ignore-file=${file}`);
   return [...args, "--no-require-git", "--no-ignore-parent", ...above];
 }
 
-/** A project inside a repository that ignores it, as one for a home folder's dotfiles does, is no part of that. */
+/** False also where the enclosing repository ignores the project, as a dotfiles repository in the home folder does. */
 async function isPartOfRepository(layout: Layout): Promise<boolean> {
   if (entryAt(join(layout.dir, ".git"))) return true;
   return inRepository(layout.dir) && !(await askGit(layout, "check-ignore", "--no-index", ".").catch(() => ""));

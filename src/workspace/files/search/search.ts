@@ -26,25 +26,25 @@ export interface Query {
   signal?: AbortSignal;
 }
 
-/** Matching lines as `path:line:text`. A secret file is searched only where it is the place itself. */
-export async function searchFiles(layout: Layout, place: Location, query: Query): Promise<string> {
-  const entry = entryAt(place.source);
-  if (!entry?.isFile() && !entry?.isDirectory()) throw notText(place.given, { kind: entry ? "special" : "missing" });
+/** Matching lines as `path:line:text`. A secret file is searched only if the search names that very file. */
+export async function searchFiles(layout: Layout, location: Location, query: Query): Promise<string> {
+  const entry = entryAt(location.source);
+  if (!entry?.isFile() && !entry?.isDirectory()) throw notText(location.given, { kind: entry ? "special" : "missing" });
   if (/[\0\n]/.test(query.pattern)) throw new FileError("A pattern matches within one line. Search for a part of it.");
-  const asRegex = await matchingLines(layout, place, query, "--engine=auto");
-  if (asRegex.complaint === "") return asRegex.text;
-  const asText = await matchingLines(layout, place, query, "--fixed-strings");
-  if (asText.complaint !== "") throw new FileError(`The search failed: ${asText.complaint}`);
+  const asRegex = await matchingLines(layout, location, query, "--engine=auto");
+  if (asRegex.stderr === "") return asRegex.text;
+  const asText = await matchingLines(layout, location, query, "--fixed-strings");
+  if (asText.stderr !== "") throw new FileError(`The search failed: ${asText.stderr}`);
   return `[The pattern is not a valid one-line regular expression, so it was taken as plain text.]\n${asText.text}`;
 }
 
 async function matchingLines(
   layout: Layout,
-  place: Location,
+  location: Location,
   { pattern, glob, signal }: Query,
   syntax: string,
-): Promise<{ text: string; complaint: string }> {
-  const wanted = fileFilter(layout, place, glob);
+): Promise<{ text: string; stderr: string }> {
+  const wanted = fileFilter(layout, location, glob);
   const lines: string[] = [];
   let length = 0;
   const take = (record: string): boolean => {
@@ -56,15 +56,15 @@ async function matchingLines(
     return !full;
   };
   const args = [...ARGUMENTS, syntax, `--regexp=${pattern}`];
-  const complaint = await ripgrep(layout, place, { args, separator: "\n", take, signal });
-  return { text: lines.join("\n") || "No matches. Ignored, binary and secret files are not searched.", complaint };
+  const stderr = await ripgrep(layout, location, { args, separator: "\n", take, signal });
+  return { text: lines.join("\n") || "No matches. Ignored, binary and secret files are not searched.", stderr };
 }
 
-/** A glob may name files or a folder, from the root or from the place that is searched. `!` turns it round. */
-function fileFilter(layout: Layout, place: Location, glob = ""): (path: string) => boolean {
+/** A glob may name files or a folder, from the root or from the folder that is searched. A leading `!` negates it. */
+function fileFilter(layout: Layout, location: Location, glob = ""): (path: string) => boolean {
   const body = glob.replace(/^!|\/$/g, "") || "**";
   const matchers = (body.includes("*") ? [body] : [body, `${body}/**`]).map(globMatcher);
   const matches = (path: string): boolean =>
-    [path, relative(`/${place.path}`, `/${path}`)].some((name) => matchers.some((matcher) => matcher(name)));
-  return (path) => path === place.path || (!layout.isSecret(path) && matches(path) !== glob.startsWith("!"));
+    [path, relative(`/${location.path}`, `/${path}`)].some((name) => matchers.some((matcher) => matcher(name)));
+  return (path) => path === location.path || (!layout.isSecret(path) && matches(path) !== glob.startsWith("!"));
 }
