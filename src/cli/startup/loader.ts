@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The command's entry point. It loads the bundle's chunks itself so that V8's compiled code can be reused between runs,
-// which Node 20 does not offer. Without that a start takes over half as long again, and Waymark would start later than
-// Codex. scripts/build-command.ts builds the chunks.
+// which Node 20 does not offer. Compiling is a large part of a start, and Waymark needs that saving to start no later
+// than Codex. scripts/build-command.ts builds the chunks.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
