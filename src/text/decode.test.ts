@@ -56,3 +56,14 @@ test("UTF-16 that ends in half a character is not edited, since a write would lo
   const p = project({ f: Buffer.concat([Buffer.from("\ufeffsome text\n", "utf16le"), Buffer.of(10)]) });
   expect((await p.edit("f", "some", "more")).text).toContain("binary file");
 });
+
+test.each([
+  ["cp1251", "// Считаем сумму заказа без налога"],
+  ["cp866", "// Считаем сумму заказа без налога"],
+  ["cp932", "// 注文の合計金額を計算します"],
+])("one comment in %s is read right among pages of English code", (encoding, comment) => {
+  const code = "export function total(items) {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n".repeat(
+    40,
+  );
+  expect(decodeText(iconv.encode(`${code}${comment}\n${code}`, encoding))).toContain(comment);
+});

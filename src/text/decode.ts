@@ -28,8 +28,17 @@ export function detectEncoding(bytes: Uint8Array, declared?: string): string | u
   if (isUtf8(bytes) && !head.includes(0)) return "UTF-8";
   const encoding =
     charsetNamed(declared) ??
-    jschardet().chardet.detect(bytes, { includeEncodings: ENCODINGS, preferSuperset: true }).encoding;
+    jschardet().chardet.detect(head.includes(0) ? bytes : tellingLines(bytes), {
+      includeEncodings: ENCODINGS,
+      preferSuperset: true,
+    }).encoding;
   return encoding && !iconv().decode(head, encoding).includes("\0") ? encoding : undefined;
+}
+
+/** The lines that are not ASCII, or may declare an encoding. Given a whole source file, the detector goes by its English. */
+function tellingLines(bytes: Uint8Array): Buffer {
+  const lines = Buffer.from(bytes).toString("latin1").split("\n");
+  return Buffer.from(lines.filter((line) => /[\x80-\xff]|coding|charset/i.test(line)).join("\n"), "latin1");
 }
 
 /** A file or a page as text with `\n` line ends and no byte-order mark, or `undefined` if it is binary. */
