@@ -3,7 +3,7 @@ const ESCAPE_SEQUENCES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P^_][^\x07\x1b\n]*(?:\x
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
-/** Text that a terminal can only print: no escape codes, no cursor movement, no reordering. */
+/** What a program printed, without its escape codes. It drops text, so anything else is shown through `display.ts`. */
 export function plainText(text: string): string {
   return text.replace(ESCAPE_SEQUENCES, "").replaceAll("\r\n", "\n").replace(CONTROLS, "\ufffd");
 }
