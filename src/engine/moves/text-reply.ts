@@ -8,6 +8,8 @@ import type { RunContext } from "../run/context.ts";
 import { NUDGES } from "./prompts.ts";
 
 const AWAITS_USER: NewEvent = { type: "turn_ended", outcome: "waiting", reason: "The model awaits your reply." };
+/** A question mark with no word after it, in any script. */
+const ENDS_IN_QUESTION = /[?？؟፧\u037e][^\p{L}\p{N}]*$/u;
 
 /** What follows from a reply with no call, as a function of the state in which it is stored. */
 export async function afterTextAlone(
@@ -26,7 +28,8 @@ export async function afterTextAlone(
   if (truncated) return () => strike(NUDGES.truncated);
   if (mode === "plan") {
     const proposal = await proposalIn(text);
-    return (state) => (proposal && tryToPublish(run, state, proposal)) ?? [AWAITS_USER];
+    if (!proposal) return () => [AWAITS_USER];
+    return (state) => (state.view.plan ? keepPlan(run) : tryToPublish(run, state, proposal)) ?? [AWAITS_USER];
   }
   return (state) => {
     const { attempt } = laneOf(state, run.lane);
@@ -34,18 +37,24 @@ export async function afterTextAlone(
     // With no plan, a reply ends the task. Where that changed something, it gets a record like any other.
     if (attempt && workOf(state, attempt))
       return [{ type: "claimed", lane: run.lane, claim: { outcome: "completed", summary: text } }];
-    return [/[?？؟]\W*$/.test(text.slice(-20)) ? AWAITS_USER : { type: "turn_ended", outcome: "completed" }];
+    return [ENDS_IN_QUESTION.test(text.slice(-20)) ? AWAITS_USER : { type: "turn_ended", outcome: "completed" }];
   };
 }
 
 async function proposalIn(text: string): Promise<Proposal | undefined> {
   const { planFromReply } = await import("../../plan/file/reply.ts");
   const plan = planFromReply(text);
-  // Ids that the reader made up must not be taken for those of the plan's present steps.
-  const steps = plan?.steps.map(({ id, status, verified, done, ...step }) =>
-    text.includes(`id: ${id}`) ? { id, ...step } : step,
-  );
+  const steps = plan?.steps.map(({ status, verified, done, ...step }) => step);
   return plan && steps && { title: plan.title, notes: plan.notes || undefined, limits: plan.limits, steps };
+}
+
+/** A list may answer a question, so it never replaces a plan. Both sides are told, in case it was meant to. */
+function keepPlan({ lane }: RunContext): NewEvent[] {
+  return [
+    { type: "note", lane, text: "Your list did not change the plan. Only update_plan does.", inBrief: true },
+    { type: "notice", level: "info", text: "The list in this reply has not changed the plan." },
+    AWAITS_USER,
+  ];
 }
 
 function tryToPublish(run: RunContext, state: SessionState, proposal: Proposal): NewEvent[] | undefined {

@@ -107,17 +107,20 @@ function identify(base: Plan, steps: ProposedStep[], usedIds: ReadonlySet<string
   const current = new Set(base.steps.map(({ id }) => id));
   const named = new Set(steps.flatMap(({ id }) => id?.trim() || []));
   const taken = new Set([...usedIds, ...current, ...named]);
-  const byTitle = new Map(base.steps.filter(({ id }) => !named.has(id)).map(({ id, title }) => [title, id]));
+  const keepsId = (id: string | undefined): id is string => !!id && (current.has(id) || !usedIds.has(id));
+  const namesakes = matchByTitle(
+    steps.filter(({ id }) => !keepsId(id?.trim())),
+    base.steps.filter(({ id }) => !named.has(id)),
+  );
   const renamed = new Map<string, string>();
   const identified = steps.map((step) => {
     const asked = step.id?.trim();
-    if (asked && (current.has(asked) || !usedIds.has(asked))) return { ...step, id: asked };
-    const title = step.title?.trim() ?? "";
-    const id = byTitle.get(title) ?? newStepId(taken);
-    byTitle.delete(title);
+    if (keepsId(asked)) return { ...step, id: asked };
+    const namesake = namesakes.get(step);
+    const id = namesake?.id ?? newStepId(taken);
     taken.add(id);
     if (asked) renamed.set(asked, id);
-    return { ...step, id };
+    return { ...step, id, ...(namesake && isFinished(namesake) && { title: namesake.title }) };
   });
   const resolve = (id: string): string => renamed.get(id) ?? id;
   return identified.map(({ files, after, before, ...step }) => ({
@@ -130,4 +133,26 @@ function identify(base: Plan, steps: ProposedStep[], usedIds: ReadonlySet<string
     }),
     ...(before && { before: resolve(before) }),
   }));
+}
+
+/** Pairs steps that have the same title: exactly first, then apart from case, spacing and a closing mark. */
+function matchByTitle(proposed: ProposedStep[], known: Step[]): Map<ProposedStep, Step> {
+  const pairs = new Map<ProposedStep, Step>();
+  for (const keyOf of [(title: string) => title.trim(), looseTitle]) {
+    const paired = new Set(pairs.values());
+    const free = new Map<string, Step[]>();
+    for (const step of known.filter((other) => !paired.has(other)))
+      free.set(keyOf(step.title), [...(free.get(keyOf(step.title)) ?? []), step]);
+    for (const step of proposed) {
+      const namesake = pairs.get(step) ?? free.get(keyOf(step.title ?? ""))?.shift();
+      if (namesake) pairs.set(step, namesake);
+    }
+  }
+  return pairs;
+}
+
+function looseTitle(title: string): string {
+  const words = title.normalize("NFKC").replace(/\s+/g, " ").trim();
+  // Upper case makes "ß" and "ss" one, and both forms of the Greek sigma.
+  return words.replace(/[.!:;。]$/, "").toUpperCase();
 }
