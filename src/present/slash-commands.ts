@@ -18,6 +18,12 @@ export interface SessionSlash extends Slash {
 
 export const SESSION_SLASHES: SessionSlash[] = [
   {
+    name: "restore",
+    hint: "REVISION",
+    description: "Bring back an earlier revision of the plan",
+    command: (to, plan) => restoreCommand(to, plan),
+  },
+  {
     name: "until",
     hint: "STEP",
     description: "Run the plan up to a step",
@@ -58,6 +64,12 @@ export function parseSlash(text: string): { name: string; argument?: string } | 
 export function needPlan(plan: Plan | undefined): Plan {
   if (!plan) throw new WaymarkError("refused", "There is no plan yet. Describe a task in Plan mode to get one.");
   return plan;
+}
+
+/** The command that restores the revision whose number a person typed. */
+export function restoreCommand(to: string | undefined, plan: Plan | undefined): Command {
+  if (!/^\d{1,9}$/.test(to ?? "")) throw new WaymarkError("invalid", "Which revision? Give its number, such as 1.");
+  return { type: "restore", to: Number(to), revision: plan?.revision };
 }
 
 function stepId(step: string | undefined, plan: Plan | undefined): string {

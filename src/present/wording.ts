@@ -1,7 +1,7 @@
 import { formatChanges } from "../plan/diff.ts";
 import { isFinished, type Plan, type PlanStatus, type StepStatus } from "../plan/plan.ts";
 import type { AgentEventOf, Call, ChangedFile, Mode, Outcome, Rule, StepRecord } from "../session/events.ts";
-import { count } from "../text/text.ts";
+import { count, headline } from "../text/text.ts";
 import type { Milestone } from "./transcript.ts";
 
 /** Something that happened, in plain words. A face chooses a colour or a mark by the tone. */
@@ -126,7 +126,15 @@ export function describeMilestone(event: Milestone, plan: Plan | undefined): Wor
   }
 }
 
-function describeRevision({ plan, fresh, by, reason, changes }: AgentEventOf<"plan">): Wording {
+/** A revision in one line, for a list to choose from. */
+export function summarizeRevision({ plan, fresh, by, reason, changes, restored }: AgentEventOf<"plan">): string {
+  const changed = reason ?? formatChanges(changes).join("; ");
+  const what = restored ? `restored revision ${restored}` : fresh ? plan.title || "a new plan" : changed;
+  return `${count(plan.steps.length, "step")}, by ${by === "user" ? "you" : "the agent"}: ${headline(what, 100)}`;
+}
+
+function describeRevision({ plan, fresh, by, reason, changes, restored }: AgentEventOf<"plan">): Wording {
+  if (restored) return plain(`Restored revision ${restored} as revision ${plan.revision}`, formatChanges(changes));
   if (fresh) return plain(`Plan: ${plan.title} (${count(plan.steps.length, "step")})`);
   const what = by === "user" ? "You edited the plan" : reason ? "Amended the plan" : "Revised the plan";
   return plain(`${what} (revision ${plan.revision})${reason ? `: ${reason}` : ""}`, formatChanges(changes));

@@ -49,6 +49,8 @@ export const commandSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("import"), plan: planSchema, revision: revision.optional() }),
   z.object({ type: z.literal("edit"), revision, edits: z.array(editSchema) }),
   z.object({ type: z.literal("delete_plan"), revision }),
+  /** Makes a new revision with the content of revision `to`. `revision` is that of the present plan, if there is one. */
+  z.object({ type: z.literal("restore"), to: revision, revision: revision.optional() }),
   /** Starts the plan, or goes on with a stopped one. While it runs, this only changes `until`. */
   z.object({ type: z.literal("start"), revision, ...runParameters }),
   /** Goes on after any stop, and retries failed steps. It never starts a plan and never approves. */

@@ -51,6 +51,8 @@ export interface Revision {
   changes: PlanChange[];
   /** Accepted by `--yes`, with nobody looking. */
   unattended?: boolean;
+  /** The earlier revision whose content this one brings back. */
+  restored?: number;
 }
 
 /** What only a person can decide. */

@@ -100,6 +100,8 @@ export interface SessionState {
   usedIds: Set<string>;
   /** Keeps counting when a plan is replaced, so that a number never names two plans. */
   revision: number;
+  /** Every revision as it was published, those of replaced and deleted plans too. */
+  published: Map<number, Plan>;
   started: boolean;
   lanes: Map<string, Lane>;
   /** Least recently changed first. */
@@ -139,6 +141,7 @@ export function emptyState(): SessionState {
     dialogue: [],
     usedIds: new Set(),
     revision: 0,
+    published: new Map(),
     started: false,
     lanes: new Map([[MAIN, newLane(MAIN)]]),
     work: new Map(),

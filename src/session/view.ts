@@ -73,8 +73,8 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
       return { usage: addUsage(view.usage, event.usage), lookAhead };
     }
     case "plan": {
-      const { plan, by, reason, changes, unattended, fresh } = event;
-      const revision = { revision: plan.revision, by, reason, changes, unattended };
+      const { plan, by, reason, changes, unattended, restored, fresh } = event;
+      const revision = { revision: plan.revision, by, reason, changes, unattended, restored };
       return fresh ? { plan, revisions: [revision], records: [] } : { plan, revisions: [...view.revisions, revision] };
     }
     case "plan_started":

@@ -96,11 +96,14 @@ function stepOf(event: Milestone): string | undefined {
 }
 
 function Revised({ event }: { event: Of<"plan"> }): ReactNode {
-  const { plan, fresh, by, reason, changes, unattended } = event;
+  const { plan, fresh, by, reason, changes, unattended, restored } = event;
   if (fresh) return <Line icon={icons.ListIcon} text={`${t.events.published} · ${t.plan.steps(plan.steps.length)}`} />;
   const what = by === "user" ? t.events.edited : plan.status === "ready" ? t.events.revised : t.events.amended;
   return (
-    <Line icon={icons.ListIcon} text={`${what} · ${t.plan.revision(plan.revision)}`}>
+    <Line
+      icon={icons.ListIcon}
+      text={`${restored ? t.events.restored(restored) : what} · ${t.plan.revision(plan.revision)}`}
+    >
       {reason && <p>{reason}</p>}
       {unattended && <p className="hint">{t.events.unattended}</p>}
       <ChangeList changes={changes} />

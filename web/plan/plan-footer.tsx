@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
 import type { Plan } from "../../src/plan/plan.ts";
-import type { Revision } from "../../src/session/events.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
@@ -19,7 +18,7 @@ const PARALLEL = [1, 2, 4, 8].map((value) => ({ value, label: `${value}` }));
 export function PlanFooter({ saved, draft, view }: { saved: Plan; draft: Draft; view: SessionView }): ReactNode {
   return (
     <footer className="plan-footer">
-      {isDirty(draft) ? <SaveBar /> : <History revisions={view.revisions} />}
+      {isDirty(draft) ? <SaveBar /> : <History view={view} />}
       {saved.status === "ready" && <Implement saved={saved} draft={draft} />}
       {saved.status === "in_progress" && <Pause />}
       {saved.status === "stopped" && <Resume plan={draft.plan} />}
@@ -41,26 +40,39 @@ function SaveBar(): ReactNode {
   );
 }
 
-function History({ revisions }: { revisions: Revision[] }): ReactNode {
+function History({ view: { revisions, running } }: { view: SessionView }): ReactNode {
+  const session = useSession();
   const [open, setOpen] = useState(false);
+  const latest = revisions.at(-1)?.revision ?? 1;
+  const restore = async (to: number): Promise<void> => {
+    // The dialog closes first, since it would cover the reason for a refusal.
+    setOpen(false);
+    await session.send({ type: "restore", to, revision: latest });
+  };
   return (
     <>
       <Button look="quiet" icon={icons.HistoryIcon} aria-haspopup="dialog" onClick={() => setOpen(true)}>
-        {t.plan.revision(revisions.at(-1)?.revision ?? 1)}
+        {t.plan.revision(latest)}
       </Button>
       {open && (
         <Dialog wide title={t.plan.history} onClose={() => setOpen(false)}>
-          {revisions.toReversed().map(({ revision, by, reason, changes, unattended }) => (
+          {revisions.toReversed().map(({ revision, by, reason, changes, unattended, restored }) => (
             <section key={revision} className="revision">
               <h3>
                 {t.plan.revision(revision)} <span className="hint">{t.plan.by[by]}</span>
               </h3>
+              {restored && <p>{t.events.restored(restored)}</p>}
               {reason && <p>{reason}</p>}
               {unattended && <p className="hint">{t.events.unattended}</p>}
               {revision === revisions[0]?.revision ? (
                 <p className="hint">{t.events.published}</p>
               ) : (
                 <ChangeList changes={changes} />
+              )}
+              {revision !== latest && !running && (
+                <Button icon={icons.HistoryIcon} action={() => restore(revision)}>
+                  {t.plan.restore(revision)}
+                </Button>
               )}
             </section>
           ))}

@@ -97,6 +97,13 @@ function addReviewCommands(program: Command): void {
     .addHelpText("after", examples("waymark show > plan.md", "waymark show notes.md --json"))
     .action(lazily(async () => (await import("./show.ts")).show));
   program
+    .command("restore [revision]")
+    .usage("[REVISION]")
+    .description("list the plan's revisions, or bring an earlier one back")
+    .addOption(session("restore in this session"))
+    .addHelpText("after", examples("waymark restore      lists them", "waymark restore 1"))
+    .action(lazily(async () => (await import("./restore.ts")).restore));
+  program
     .command("diff [step]")
     .usage("[STEP]")
     .description("print what a step changed, or all the latest session's work")

@@ -109,7 +109,9 @@ function recordLine({ step = "", outcome, verified }: StepRecord, plan: Plan | u
   return verified ? styled("green", `✓ ${name} is verified`) : styled("yellow", `✓ ${name} is done, but not verified`);
 }
 
-function planLines({ plan, fresh, by, reason, changes, unattended }: AgentEventOf<"plan">): Line[] {
+function planLines({ plan, fresh, by, reason, changes, unattended, restored }: AgentEventOf<"plan">): Line[] {
+  if (restored)
+    return [`Restored revision ${restored} as revision ${plan.revision}.`, ...indent(formatChanges(changes))];
   if (fresh) return [styled("bold", `Plan: ${titleOf(plan)} (${count(plan.steps.length, "step")})`)];
   const what = by === "user" ? "The plan was edited" : reason ? "Amendment" : "The plan was revised";
   const heading = `${what} (revision ${plan.revision}${unattended ? ", accepted by --yes" : ""})`;

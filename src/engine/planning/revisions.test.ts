@@ -66,3 +66,50 @@ test.each([
   const { session } = await scriptedSession([{ text }]);
   expect((await session.run("Look").result).outcome).toBe(outcome);
 });
+
+describe("restoring a revision", () => {
+  const rewrite = call("update_plan", { steps: [{ title: "Something else" }], notes: "New notes." });
+
+  test("brings back its steps, ids and notes as a new revision, which can be taken back in turn", async () => {
+    const { session } = await scriptedSession([rewrite], { plan });
+    const first = (await session.view()).plan;
+    const second = (await session.plan("Rewrite it").result).plan;
+
+    await session.send({ type: "restore", to: 1, revision: 2 });
+    expect(await session.view()).toMatchObject({
+      plan: { ...first, revision: 3 },
+      revisions: [{}, {}, { restored: 1 }],
+    });
+    await session.send({ type: "restore", to: 2, revision: 3 });
+    expect((await session.view()).plan).toEqual({ ...second, revision: 4 });
+  });
+
+  test("brings back a deleted plan", async () => {
+    const { session, apply } = await scriptedSession([done(), done()], { plan });
+    await session.send({ type: "delete_plan", revision: 1 });
+    await session.send({ type: "restore", to: 1 });
+    expect(statuses((await apply()).plan)).toEqual(["completed", "completed"]);
+  });
+
+  test("keeps finished steps, and waits to be started", async () => {
+    const { session, apply } = await scriptedSession([done()], { plan });
+    await apply({ until: "1" });
+    await session.send({ type: "edit", revision: 1, edits: [{ type: "reword", id: "s2", title: "Empty it" }] });
+    await session.send({ type: "restore", to: 1, revision: 2 });
+
+    const { outcome, plan: now } = await session.resume().result;
+    expect([outcome, ...statuses(now), now.steps[1].title]).toEqual(["planned", "completed", "pending", "Fill it"]);
+  });
+
+  test("is refused where it is stale, unknown, the same, or would drop a finished step", async () => {
+    const { session, apply } = await scriptedSession([rewrite, done()], { plan });
+    await session.plan("Rewrite it").result;
+    await apply();
+    const restore = (to, revision = 2) => session.send({ type: "restore", to, revision });
+
+    await expect(restore(1, 1)).rejects.toMatchObject({ code: "stale" });
+    await expect(restore(7)).rejects.toThrow("There is no revision 7. The latest is 2.");
+    await expect(restore(2)).rejects.toThrow(/already says/);
+    await expect(restore(1)).rejects.toThrow(/is completed. Undo it/);
+  });
+});

@@ -8,7 +8,7 @@ import type { NewEvent } from "../log.ts";
 import { planUnderWay, type SessionState, workKey } from "../state.ts";
 import { type CommandContext, decideMessage } from "./message.ts";
 import { halt, switchMode } from "./mode.ts";
-import { decideEdit, decideImport, decideStart, planAt, requirePlan, wake } from "./plan.ts";
+import { decideEdit, decideImport, decideRestore, decideStart, planAt, requirePlan, wake } from "./plan.ts";
 import { retry, withdraw } from "./revise.ts";
 import { decideRedo, decideUndo } from "./undo.ts";
 
@@ -28,6 +28,8 @@ export function decide(state: SessionState, command: Command, given: CommandCont
       return decideImport(state, command);
     case "edit":
       return decideEdit(state, command);
+    case "restore":
+      return decideRestore(state, command);
     case "delete_plan":
       planAt(state, command.revision);
       if (running) refuse("The plan cannot be deleted while the session runs. Stop it first.");

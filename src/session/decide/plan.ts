@@ -1,5 +1,5 @@
 import { formatChanges } from "../../plan/diff.ts";
-import { applyEdits, validatePlan } from "../../plan/edits.ts";
+import { applyEdits, editsBetween, validatePlan } from "../../plan/edits.ts";
 import { type Edit, isFinished, type Plan, type Step } from "../../plan/plan.ts";
 import { findStep } from "../../plan/steps.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
@@ -61,15 +61,42 @@ export function decideImport(
   if (state.view.plan) planAt(state, revision);
   if (state.view.running) refuse("A plan cannot be imported while the session runs. Stop it first.");
   validatePlan(plan);
-  // Only this session's own checks verify a step.
-  const steps = plan.steps.map(
-    ({ verified, ...step }): Step => (isFinished(step) ? step : { ...step, status: "pending" }),
-  );
   const title = plan.title || plan.steps[0]?.title || "";
   return [
     ...(state.view.title ? [] : [{ type: "title" as const, title }]),
-    ...replacePlan(state, { ...plan, steps }, { by: "user", seenByPerson: false }),
+    ...replacePlan(state, readyToRun(plan), { by: "user", seenByPerson: false }),
   ];
+}
+
+/** A plan from elsewhere. Finished steps stay finished, but only checks that are run from now on verify a step. */
+function readyToRun(plan: Plan): Plan {
+  const steps = plan.steps.map(
+    ({ verified, ...step }): Step => (isFinished(step) ? step : { ...step, status: "pending" }),
+  );
+  return { ...plan, steps };
+}
+
+/** The user may not have read the restored revision, so it grants nothing, and waits to be started. */
+export function decideRestore(
+  state: SessionState,
+  { to, revision }: Extract<Command, { type: "restore" }>,
+): NewEvent[] {
+  const { view, published } = state;
+  const earlier = published.get(to);
+  if (!earlier) {
+    const known = published.size > 0 ? `The latest is ${state.revision}.` : "This session has had no plan.";
+    throw new WaymarkError("not_found", `There is no revision ${to}. ${known}`);
+  }
+  const plan = view.plan && planAt(state, revision);
+  if (view.running) refuse("A revision cannot be restored while the session runs. Stop it first.");
+  const authorship = { by: "user", seenByPerson: false, restored: to } as const;
+  if (!plan || !view.revisions.some((own) => own.revision === to))
+    return replacePlan(state, readyToRun(earlier), authorship);
+  const edits = editsBetween(plan, earlier);
+  if (edits.length === 0) refuse(`The plan already says what revision ${to} does.`);
+  for (const edit of edits) requireEditable(state, edit);
+  // A deleted step comes back as itself, so it keeps its id.
+  return revise(state, applyEdits(plan, edits), authorship, false);
 }
 
 export function decideEdit(state: SessionState, { revision, edits }: Extract<Command, { type: "edit" }>): NewEvent[] {

@@ -8,6 +8,7 @@ export interface Authorship {
   by: "user" | "model";
   reason?: string;
   unattended?: boolean;
+  restored?: number;
   /** A person wrote or approved it. */
   seenByPerson: boolean;
   /** The lane whose model wrote it, which need not be told. */

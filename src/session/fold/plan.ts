@@ -28,6 +28,7 @@ function foldRevision(state: SessionState, event: EventOf<"plan">): void {
   // An import takes the place of whatever the model was doing.
   if (event.fresh && by === "user") Object.assign(state, { turnOpen: false, verdict: undefined });
   Object.assign(state, { task: undefined, revision: plan.revision });
+  state.published.set(plan.revision, plan);
   if (plan.status === "ready") state.started = false;
   const ids = new Set(plan.steps.map((step) => step.id));
   for (const id of ids) state.usedIds.add(id);
@@ -40,9 +41,11 @@ function foldRevision(state: SessionState, event: EventOf<"plan">): void {
 }
 
 /** Keeps track of which checks and prefixes a person has seen. */
-function noteReview(state: SessionState, change: PlanChange, { by, inner, unattended }: EventOf<"plan">): void {
+function noteReview(state: SessionState, change: PlanChange, event: EventOf<"plan">): void {
+  const { by, inner, unattended, restored } = event;
   const newCheck = change.type === "added" || (change.type === "changed" && change.fields.includes("check"));
   if (newCheck && unattended) state.unreviewedChecks.add(change.step.id);
+  if (newCheck && restored) state.unreviewedChecks.delete(change.step.id);
   if (!inner.seenByPerson) return;
   if (newCheck) {
     state.unreviewedChecks.delete(change.step.id);

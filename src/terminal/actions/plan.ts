@@ -2,7 +2,7 @@ import { matchesKey } from "@earendil-works/pi-tui";
 import { describeLimits } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, type Step } from "../../plan/plan.ts";
 import { needPlan } from "../../present/slash-commands.ts";
-import { stepNumber } from "../../present/wording.ts";
+import { stepNumber, summarizeRevision } from "../../present/wording.ts";
 import type { Command } from "../../session/commands.ts";
 import { wrap } from "../draw/lines.ts";
 import { diffRows, drawRows } from "../draw/output.ts";
@@ -45,6 +45,21 @@ export async function implementAnew(ui: Ui, revision: number): Promise<void> {
 export function confirmDeletePlan(ui: Ui): void {
   const { title, revision } = needPlan(ui.thread.view.plan);
   confirm(ui, `Delete the plan “${title}”? Files stay as they are.`, { type: "delete_plan", revision });
+}
+
+export function offerRevisions(ui: Ui): void {
+  const { items, view } = ui.thread;
+  const revisions = items.flatMap((item) =>
+    item.kind === "milestone" && item.event.type === "plan" ? item.event : [],
+  );
+  const earlier = revisions
+    .filter(({ plan }) => plan.revision !== view.plan?.revision)
+    .map((event) => ({
+      label: `Revision ${event.plan.revision}, ${summarizeRevision(event)}`,
+      pick: () => ui.thread.send({ type: "restore", to: event.plan.revision, revision: view.plan?.revision }),
+    }));
+  if (earlier.length === 0) ui.say("There is no earlier revision.");
+  else ui.offer({ title: "Restore which revision?", items: [...earlier.reverse(), { label: "None" }] });
 }
 
 export async function showDiff(ui: Ui, step?: string): Promise<void> {

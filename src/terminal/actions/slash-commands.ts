@@ -8,7 +8,15 @@ import { drawWholePlan } from "../draw/plan.ts";
 import { accent, bold } from "../draw/style.ts";
 import type { Ui } from "../ui.ts";
 import { editPlan } from "./external-editor.ts";
-import { confirmDeletePlan, implement, implementAnew, offerStart, selectSteps, showDiff } from "./plan.ts";
+import {
+  confirmDeletePlan,
+  implement,
+  implementAnew,
+  offerRevisions,
+  offerStart,
+  selectSteps,
+  showDiff,
+} from "./plan.ts";
 import { enter, offerModels, offerRules, offerSessions, remember, resume, switchModel } from "./session.ts";
 
 interface TerminalSlash extends Slash {
@@ -33,6 +41,7 @@ export const SLASHES: TerminalSlash[] = [
   { name: "steps", description: "Select steps, to move or delete them", run: selectSteps },
   { name: "edit", description: "Edit the plan in $EDITOR", run: editPlan },
   { name: "comment", hint: "STEP TEXT", description: "Have one step revised", run: comment },
+  { name: "revisions", description: "Choose an earlier revision to restore", run: offerRevisions },
   { name: "delete", description: "Delete the plan", run: confirmDeletePlan },
   { name: "pause", description: "Stop after the current action", run: pause },
   { name: "resume", hint: "[SESSION]", description: "Go on, or open an earlier session", run: resumeOrOpen },
