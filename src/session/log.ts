@@ -92,6 +92,8 @@ type PrivateBody =
   | { type: "claimed"; lane: string; claim: Claim }
   /** Unless it is `final`, a message that came meanwhile opens the next turn at once. */
   | { type: "turn_ended"; outcome: Outcome; reason?: string; final?: boolean }
+  /** `resume` took up a turn that had failed, or that a change of mode had closed. */
+  | { type: "turn_reopened" }
   /** The user's choice on changes beyond the limits; `reverted` is empty where they were kept. */
   | { type: "limits_settled"; work: string; reverted: FileChange[] }
   /** A parallel step's changes, rebased onto the project or (`branch`) onto a new copy of it. */
@@ -115,6 +117,7 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   task_started: true,
   claimed: true,
   turn_ended: true,
+  turn_reopened: true,
   limits_settled: true,
   placed: true,
 };

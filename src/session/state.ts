@@ -117,6 +117,8 @@ export interface SessionState {
   model?: ModelOrigin & { name: string };
   /** The user's message still awaits its end: a reply, a plan or a `finish`. */
   turnOpen: boolean;
+  /** The latest turn failed, or a change of mode closed it before it had its result. */
+  turnUnfinished: boolean;
   /** The user has said something that the model has not been sent. */
   unread: boolean;
   /** How the latest turn ended. */
@@ -151,6 +153,7 @@ export function emptyState(): SessionState {
     unreviewedChecks: new Set(),
     parameters: { parallel: 1, apply: false },
     turnOpen: false,
+    turnUnfinished: false,
     unread: false,
     due: false,
     wokenAt: 0,

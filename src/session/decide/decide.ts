@@ -12,6 +12,8 @@ import { decideEdit, decideImport, decideRestore, decideStart, planAt, requirePl
 import { retry, withdraw } from "./revise.ts";
 import { decideRedo, decideUndo } from "./undo.ts";
 
+const ONLY_IN_AGENT_MODE = "The plan goes on only in Agent mode. Choose Resume in the plan, or run `waymark apply`.";
+
 /** The events that follow from a command. It throws a `WaymarkError` or a `PlanError` where the command is refused. */
 export function decide(state: SessionState, command: Command, given: CommandContext = {}): NewEvent[] {
   const { running } = state.view;
@@ -40,7 +42,7 @@ export function decide(state: SessionState, command: Command, given: CommandCont
         wake(state, { ...command, until: command.until ?? null }, given),
       ];
     case "resume":
-      return [...goOnWithPlan(state), wake(state, command, given)];
+      return [...decideResume(state), wake(state, command, given)];
     case "pause":
     case "interrupt":
       return halt(state, command.type === "pause" ? "paused" : "interrupted");
@@ -58,8 +60,14 @@ export function decide(state: SessionState, command: Command, given: CommandCont
 }
 
 /** Only `start` leaves Plan mode. So outside Agent mode, `resume` continues the turn and retries no step. */
-function goOnWithPlan(state: SessionState): NewEvent[] {
-  return planUnderWay(state) && state.view.mode === "agent" ? retry(state) : [];
+function decideResume(state: SessionState): NewEvent[] {
+  const { mode, plan, running } = state.view;
+  if (mode === "agent" && planUnderWay(state)) return retry(state);
+  // Feedback on a plan that was never started must not become a task that changes files.
+  if (mode === "agent" && plan?.status === "ready") return [];
+  if (state.turnUnfinished && !state.turnOpen) return [{ type: "turn_reopened" }];
+  const idle = planUnderWay(state) && !state.turnOpen && !running;
+  return idle ? [{ type: "notice", level: "info", text: ONLY_IN_AGENT_MODE }] : [];
 }
 
 function decideRetry(state: SessionState, name: string): NewEvent[] {

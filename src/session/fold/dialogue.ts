@@ -1,4 +1,4 @@
-import type { EventOf } from "../log.ts";
+import type { EventOf, LogEvent } from "../log.ts";
 import { laneOf, MAIN, type SessionState } from "../state.ts";
 
 export function foldMessage(state: SessionState, event: EventOf<"message">): void {
@@ -8,11 +8,33 @@ export function foldMessage(state: SessionState, event: EventOf<"message">): voi
     lane.recent = [];
     for (const [path, hash] of Object.entries(event.inner.seen)) lane.seen.set(path, hash);
   }
-  Object.assign(state, { turnOpen: true, unread: true, verdict: undefined });
+  state.unread = true;
+  openTurn(state);
+}
+
+export function openTurn(state: SessionState): void {
+  state.turnOpen = true;
+  state.turnUnfinished = false;
+  state.verdict = undefined;
+}
+
+/** A change of mode closes the turn, so that nothing runs in the new mode until the user asks for it. */
+export function foldMode(state: SessionState): void {
+  state.turnUnfinished ||= state.turnOpen || state.verdict?.outcome === "waiting";
+  state.turnOpen = false;
+  state.verdict = undefined;
+  state.parameters.apply = false;
+}
+
+/** Whether the session has moved on, so that an unfinished turn is no longer what `resume` means. */
+export function supersedesTurn(event: LogEvent): boolean {
+  if (event.type === "plan") return event.fresh;
+  return ["plan_started", "plan_deleted", "record", "undone"].includes(event.type);
 }
 
 export function foldTurnEnd(state: SessionState, { outcome, reason, final }: EventOf<"turn_ended">): void {
   if (final) state.unread = false;
+  state.turnUnfinished = outcome === "failed";
   Object.assign(state, { turnOpen: state.unread, verdict: { outcome, reason } });
   if (state.view.mode !== "agent" || outcome === "waiting") return;
   state.task = undefined;

@@ -3,7 +3,7 @@ import { addNews } from "../brief/news.ts";
 import { type LogEvent, type RunParameters, toPublic } from "../log.ts";
 import { laneOf, MAIN, type SessionState } from "../state.ts";
 import { foldView } from "../view.ts";
-import { foldAnswer, foldMessage, foldRequest, foldTurnEnd } from "./dialogue.ts";
+import { foldAnswer, foldMessage, foldMode, foldRequest, foldTurnEnd, openTurn, supersedesTurn } from "./dialogue.ts";
 import { foldLane } from "./lane.ts";
 import { foldPlan } from "./plan.ts";
 import { foldWork } from "./work.ts";
@@ -15,6 +15,7 @@ export function fold(state: SessionState, event: LogEvent): void {
   state.seq = event.seq;
   if (event.command) state.commands.add(event.command);
   const { attempt } = laneOf(state, MAIN);
+  if (supersedesTurn(event)) state.turnUnfinished = false;
   route(state, event);
   addNews(state, event, attempt);
   for (const lane of state.lanes.values()) {
@@ -40,14 +41,16 @@ function route(state: SessionState, event: LogEvent): void {
       if (event.cause === "until" || state.view.plan?.status === "completed") state.parameters.until = undefined;
       break;
     case "mode":
-      Object.assign(state, { turnOpen: false, verdict: undefined });
-      state.parameters.apply = false;
+      foldMode(state);
       break;
     case "model":
       state.model = { name: event.model, ...event.inner };
       break;
     case "turn_ended":
       foldTurnEnd(state, event);
+      break;
+    case "turn_reopened":
+      openTurn(state);
       break;
     case "inherited":
       state.dialogue = [...event.dialogue];
