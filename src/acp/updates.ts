@@ -1,7 +1,7 @@
 import type { PlanEntry, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { Plan, Step, StepStatus } from "../plan/plan.ts";
 import type { Milestone } from "../present/transcript.ts";
-import { describeMilestone, isShownOtherwise } from "../present/wording.ts";
+import { describeMilestone, isShownOtherwise, REPLY_STOPPED } from "../present/wording.ts";
 import type { AgentEvent, AgentEventOf, Call } from "../session/events.ts";
 import { describeRequest } from "../session/requests.ts";
 import { plainText } from "../text/text.ts";
@@ -100,7 +100,7 @@ export class Narrator {
     return [chunk("agent_thought", fraction === undefined ? `${text}\n\n` : `${text} (${status})\n\n`)];
   }
 
-  private move({ text, progress, next_moves = [], calls, step }: AgentEventOf<"move">): SessionUpdate[] {
+  private move({ text, progress, next_moves = [], calls, step, stopped }: AgentEventOf<"move">): SessionUpdate[] {
     for (const call of calls) this.calls.set(call.id, { call, shown: false });
     const sent = (this.streamed.get(step) ?? "").trim();
     this.streamed.delete(step);
@@ -108,6 +108,7 @@ export class Narrator {
     const ahead = progress && progress + (next_moves.length > 0 ? `\n\nNext: ${next_moves.join(" → ")}` : "");
     return [
       ...(rest ? [chunk("agent_message", rest)] : []),
+      ...(stopped ? [chunk("agent_message", `\n\n${REPLY_STOPPED}`)] : []),
       ...(ahead ? [chunk("agent_thought", `${ahead}\n\n`)] : []),
     ];
   }

@@ -19,7 +19,7 @@ export type Milestone = AgentEventOf<
 /** One item of the conversation. `key` is unique and stable; an item that changes is replaced, never mutated. */
 export type TranscriptItem = { key: string; step?: string } & (
   | { kind: "user"; text: string; attachments: string[] }
-  | { kind: "reply"; text: string; streaming: boolean }
+  | { kind: "reply"; text: string; streaming: boolean; stopped?: boolean }
   | {
       kind: "call";
       call: Call;
@@ -125,10 +125,10 @@ function addText(items: TranscriptItem[], { text, step, restart }: AgentEventOf<
 
 function addMove(
   items: TranscriptItem[],
-  { seq, text, calls, progress, next_moves, step }: AgentEventOf<"move">,
+  { seq, text, calls, progress, next_moves, step, stopped }: AgentEventOf<"move">,
 ): void {
   takeStream(items, step);
-  if (text.trim()) items.push({ key: `${seq}`, kind: "reply", text, streaming: false, step });
+  if (text.trim()) items.push({ key: `${seq}`, kind: "reply", text, streaming: false, step, stopped });
   for (const [index, call] of calls.entries()) {
     items.push({
       key: `call ${call.id}`,
@@ -141,7 +141,7 @@ function addMove(
   }
 }
 
-/** When a run ends, an unfinished reply is dropped, and a running check is no longer shown as running. */
+/** When a run ends, text that was never stored is dropped, and a running check is no longer shown as running. */
 function settle(items: TranscriptItem[]): void {
   for (let index = items.length - 1; index >= 0; index--) {
     const item = items[index];

@@ -126,6 +126,8 @@ export function describeMilestone(event: Milestone, plan: Plan | undefined): Wor
   }
 }
 
+export const REPLY_STOPPED = "(stopped before the end)";
+
 /** A revision in one line, for a list to choose from. */
 export function summarizeRevision({ plan, fresh, by, reason, changes, restored }: AgentEventOf<"plan">): string {
   const changed = reason ?? formatChanges(changes).join("; ");

@@ -103,7 +103,16 @@ export type EventBody =
   | { type: "run_started"; mode: Mode }
   /** `reason` is a sentence for the user. `cause` marks a failure of the settings, or a pause that `until` asked for. */
   | { type: "run_ended"; outcome: Outcome; reason?: string; cause?: "settings" | "until" }
-  | ({ type: "move"; text: string; progress?: string; next_moves?: string[]; calls: Call[]; usage: Usage } & EventScope)
+  /** `stopped` marks the text that had come when a reply was stopped. It has no calls, and its usage is not known. */
+  | ({
+      type: "move";
+      text: string;
+      progress?: string;
+      next_moves?: string[];
+      calls: Call[];
+      usage: Usage;
+      stopped?: boolean;
+    } & EventScope)
   | ({ type: "call_started"; call: string } & EventScope)
   | ({
       type: "call_ended";

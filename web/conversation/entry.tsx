@@ -37,6 +37,7 @@ export const Entry = memo(function Entry(props: { item: TranscriptItem; reversib
         <div className="reply" aria-busy={item.streaming}>
           <ParallelStepTag step={item.step} />
           <Markdown text={item.text} />
+          {item.stopped && <p className="hint">{t.events.replyStopped}</p>}
         </div>
       );
     case "call":

@@ -156,6 +156,7 @@ export const ru: Catalogue = {
     unattended: "Принято по флагу --yes, без участия человека.",
     planStarted: (revision) => `Запущена редакция плана ${revision}`,
     restored: (revision) => `Вы восстановили редакцию ${revision}`,
+    replyStopped: "Ответ остановлен и не закончен",
     planDeleted: "План удалён",
     completed: (step) => (step ? `${step} выполнен` : "Выполнено"),
     failed: (step) => (step ? `${step} не удался` : "Не удалось"),

@@ -77,11 +77,12 @@ function stepHeading(plan: Plan | undefined, id: string): string {
   return `Step ${stepNumber(plan, id)} of ${plan?.steps.length}: ${plan?.steps.find((step) => step.id === id)?.title}`;
 }
 
-function moveLines({ text, calls, step, progress, next_moves = [] }: AgentEventOf<"move">): Line[] {
+function moveLines({ text, calls, step, progress, next_moves = [], stopped }: AgentEventOf<"move">): Line[] {
   // Outside a step, text alone is the run's reply, and goes to stdout.
   const aside = calls.length > 0 || step ? text.trim() : "";
   return [
     ...(aside ? [styled("dim", aside)] : []),
+    ...(stopped ? [styled("yellow", "The reply was stopped before its end.")] : []),
     ...(progress ? [progress] : []),
     ...(next_moves.length > 0 ? [styled("dim", `  next: ${next_moves.join(" → ")}`)] : []),
   ];

@@ -1,18 +1,18 @@
 import type { EventScope } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { type Conversation, scopeOf } from "../../session/state.ts";
+import { emptyView } from "../../session/view.ts";
 import { readCall } from "../calls/arguments.ts";
 import type { Model, ModelFailure, ModelReply } from "../ports.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
-import { assess, deliver, frameOf, restart } from "./conversation.ts";
-import { modelHooks, stopFor } from "./model.ts";
+import { assess, deliver, restart } from "./conversation.ts";
+import { stopFor } from "./model.ts";
 import { HAND_OVER } from "./prompts.ts";
+import { request, type StoppedReply } from "./request.ts";
 import { afterTextAlone } from "./text-reply.ts";
 
 /** After an overflow that the estimate did not foresee, the next brief assumes this share of the window. */
 const CAUTION = 0.6;
-/** Background work starts this long after a request, so that it does not delay sending it. */
-const IDLE_MS = 50;
 
 /** One model call. It stores the reply; its calls are then pending, for the dispatcher. */
 export async function move(run: RunContext): Promise<Stop | undefined> {
@@ -28,6 +28,7 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
   // Outside Agent mode, a step may be in progress but the move is no part of it.
   const scope = { ...scopeOf(lane), ...(conversation.mode !== "agent" && { step: undefined }) };
   const reply = await request(run, model, conversation);
+  if (reply.kind === "stopped") return keepStopped(run, reply, scope);
   if (reply.kind === "failure") return afterFailure(run, model, conversation, reply);
 
   const made = moveMade(run, reply, scope);
@@ -52,17 +53,16 @@ function moveMade(
   return { type: "move", text, progress, next_moves, calls, usage, ...scope, inner };
 }
 
-async function request(
+/** What the user saw of a stopped reply stays, and the model has it. */
+async function keepStopped(
   run: RunContext,
-  model: Model,
-  { id, mode, recall, messages }: Conversation,
-): Promise<ModelReply | ModelFailure> {
-  run.spent.moves++;
-  const { system, tools } = frameOf(run, mode, recall);
-  const idle = setTimeout(() => run.idle?.(), IDLE_MS);
-  const reply = await model.reply({ conversation: id, system, tools, messages: [...messages] }, modelHooks(run));
-  clearTimeout(idle);
-  return reply;
+  { text, stop }: StoppedReply,
+  scope: EventScope,
+): Promise<Stop | undefined> {
+  const inner = { lane: run.lane, calls: [] };
+  if (text.trim())
+    await run.commit([{ type: "move", text, calls: [], usage: emptyView.usage, stopped: true, ...scope, inner }]);
+  return stop;
 }
 
 async function afterFailure(
@@ -85,6 +85,7 @@ async function handOver(run: RunContext, model: Model): Promise<Stop | undefined
   const lane = laneIn(run);
   if (!lane.conversation) return undefined;
   const reply = await request(run, model, lane.conversation);
+  if (reply.kind === "stopped") return reply.stop;
   if (reply.kind === "failure") return reply.cause === "overflow" ? restart(run, model.window) : stopFor(run, reply);
   const lookAhead = reply.calls
     .map(({ input }) => readCall(input))

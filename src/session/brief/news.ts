@@ -19,6 +19,12 @@ export function addNews(state: SessionState, event: LogEvent, before: Attempt | 
     case "message":
       tellMessage(state, event);
       break;
+    case "move":
+      if (event.stopped) tellStopped(state, event);
+      break;
+    case "turn_reopened":
+      main.inbox.push({ text: "The user asks you to take up their last message again.", inBrief: true });
+      break;
     case "request":
       tellQuestion(state, event);
       break;
@@ -59,6 +65,12 @@ function tellMessage(state: SessionState, event: EventOf<"message">): void {
     const said = midStep || lane.id !== MAIN ? `The user says: ${text}` : text;
     lane.inbox.push({ text: withAttachments(said, attached), images: imagesOf(attached), inBrief: true });
   }
+}
+
+function tellStopped(state: SessionState, { step, inner }: EventOf<"move">): void {
+  const text = "Your reply was stopped there, before its end.";
+  laneOf(state, inner.lane).inbox.push({ text, inBrief: true });
+  if (!step) state.dialogue.push({ role: "note", text });
 }
 
 function tellQuestion(state: SessionState, { request }: EventOf<"request">): void {

@@ -1,7 +1,7 @@
 import type { Plan } from "../../plan/plan.ts";
 import { choicesFor } from "../../present/choices.ts";
 import type { Milestone, TranscriptItem } from "../../present/transcript.ts";
-import { describeFiles, describeMilestone, isShownOtherwise } from "../../present/wording.ts";
+import { describeFiles, describeMilestone, isShownOtherwise, REPLY_STOPPED } from "../../present/wording.ts";
 import { callSubject } from "../../session/call-subject.ts";
 import type { Answer, RequestBody } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";
@@ -42,7 +42,7 @@ export function drawItem(item: TranscriptItem, context: ItemContext): string[] {
     case "user":
       return drawMessage(item, context);
     case "reply":
-      return indent(markdown(item.text, context.width - 2));
+      return indent([...markdown(item.text, context.width - 2), ...(item.stopped ? [dim(REPLY_STOPPED)] : [])]);
     case "call":
       return drawCall(item, context);
     case "check":
