@@ -34,6 +34,10 @@ export interface RuleStore {
   remove(id: string): Promise<boolean>;
   all(): Promise<Rule[]>;
   about(subjects: string[]): Promise<Rule[]>;
+  /** The rules whose subject has a wildcard. */
+  aboutGlobs(): Promise<Rule[]>;
+  /** Differs whenever the set of rules does, and is empty where there are none. */
+  version(): Promise<string>;
   /** The latest general rules and the latest subjects, up to `limit` of each, and how many there are in all. */
   overview(limit: number): Promise<{ general: Rule[]; generalCount: number; subjects: string[]; subjectCount: number }>;
   /** The latest rules whose subject or text holds these words, or whose subject is among them. */

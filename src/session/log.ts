@@ -23,6 +23,8 @@ export interface DialogueEntry {
   role: "user" | "assistant" | "note";
   text: string;
   attachments?: Attachment[];
+  /** The project's files and folders among the attachments. */
+  paths?: string[];
 }
 
 /** Files that a call or a check changed. */
@@ -83,9 +85,13 @@ type PrivateBody =
       images: Image[];
       /** Tokens that the system prompt and the tools take. */
       overhead: number;
+      /** The version of the stored rules. */
+      rules?: string;
+      /** The keys of the folder rules and nested instructions in the brief. */
+      guidance?: string[];
     }
   /** The lane's inbox, as it was sent. */
-  | { type: "told"; lane: string; text: string; images: Image[] }
+  | { type: "told"; lane: string; text: string; images: Image[]; guidance?: string[] }
   /** For the model, with its next request. A `strike` answers a reply that was of no use. */
   | { type: "note"; lane: string; text: string; strike?: boolean; inBrief?: boolean }
   | { type: "task_started"; attempt: string }

@@ -18,6 +18,8 @@ export interface Conversation {
   /** The size of the next request: the provider's last count, plus an estimate of what came since. */
   tokens: number;
   moves: number;
+  /** The version of the stored rules with which it began. */
+  rules: string;
   /** Folder rules and nested instructions that it has been given. */
   guidance: Set<string>;
 }
@@ -54,6 +56,8 @@ export interface Attempt {
 export interface Note {
   text: string;
   images?: Image[];
+  /** The project's files and folders that it attaches. */
+  paths?: string[];
   inBrief: boolean;
   /** It tells of a revision of the plan. */
   revises?: boolean;

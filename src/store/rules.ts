@@ -36,6 +36,12 @@ export function ruleStore(db: Database, key: string): RuleStore {
     all: async () => select("1", []),
     about: async (subjects) =>
       select("subject IN (SELECT value FROM json_each(?))", [JSON.stringify(subjects.map(subjectOf))]),
+    aboutGlobs: async () => select("subject GLOB '*[*?{[]*'", []),
+    async version(): Promise<string> {
+      // A rule never changes and its id is never reused, so an addition raises the highest id and a removal alone lowers the count.
+      const query = "SELECT count(*) || ' up to ' || max(id) AS version FROM rules WHERE key = ?";
+      return db.rows<{ version: string | null }>(query, key)[0]?.version ?? "";
+    },
     async overview(limit): ReturnType<RuleStore["overview"]> {
       const [counts] = db.rows<{ generalCount: number; subjectCount: number }>(
         "SELECT count(*) FILTER (WHERE subject = '') AS generalCount, count(DISTINCT nullif(subject, '')) AS subjectCount FROM rules WHERE key = ?",

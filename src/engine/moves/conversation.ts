@@ -8,7 +8,7 @@ import { toolsFor } from "../calls/toolbox.ts";
 import type { Model, ModelRequest } from "../ports.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { systemPrompt } from "./prompts.ts";
-import { rulesForBrief } from "./rules.ts";
+import { guidanceFor, rulesForBrief } from "./rules.ts";
 
 const BOUNDARY_TOKENS = 50_000;
 const FULL = 0.8;
@@ -66,8 +66,17 @@ export function assess(run: RunContext, model: Model): "go on" | "restart" | "ha
 
 /** Starts a new conversation from the brief, fitted to `window` tokens. */
 export async function restart(run: RunContext, window: number): Promise<Stop | undefined> {
-  const { mode } = run.log.state.view;
-  const [project, rules] = await Promise.all([run.workspace?.describe(), rulesForBrief(run.log.store.rules)]);
+  const { state: before, store } = run.log;
+  const { mode } = before.view;
+  const { length } = before.dialogue;
+  // Read first, so that a rule which is added meanwhile counts as a change.
+  const version = await store.rules.version();
+  const [project, rules, guidance] = await Promise.all([
+    run.workspace?.describe(),
+    rulesForBrief(store.rules, mode),
+    guidanceFor(run, pathsIn(before.dialogue), new Set()),
+  ]);
+  const surroundings = { project, rules: (rules.text + guidance.text).trim() };
   const overhead = frameOf(run, mode, true).tokens;
   const room = {
     ideal: Math.min(window * IDEAL_BRIEF.share, IDEAL_BRIEF.tokens),
@@ -75,18 +84,25 @@ export async function restart(run: RunContext, window: number): Promise<Stop | u
   };
   let stop: Stop | undefined;
   await run.commit((state): NewEvent[] => {
-    if (state.view.mode !== mode) return [];
-    const brief = writeBrief(state, laneOf(state, run.lane), { project, rules: rules.text }, room);
+    if (state.view.mode !== mode || pathsIn(state.dialogue.slice(length)).length > 0) return [];
+    const brief = writeBrief(state, laneOf(state, run.lane), surroundings, room);
     const tokens = overhead + brief.tokens;
     stop = tokens > window * BRIMFUL ? doesNotFit(tokens, window) : undefined;
-    return stop ? [] : opening(run, mode, brief, brief.shortened || rules.more);
+    return stop
+      ? []
+      : opening(run, mode, brief, { recall: brief.shortened || rules.more, rules: version, guidance: guidance.keys });
   });
   return stop;
 }
 
-function opening(run: RunContext, mode: Mode, { text: brief, images, shortened }: Brief, recall: boolean): NewEvent[] {
-  const { fingerprint, tokens: overhead } = frameOf(run, mode, recall);
-  const fixed = { mode, fingerprint, recall, overhead };
+function opening(
+  run: RunContext,
+  mode: Mode,
+  { text: brief, images, shortened }: Brief,
+  given: { recall: boolean; rules: string; guidance: string[] },
+): NewEvent[] {
+  const { fingerprint, tokens: overhead } = frameOf(run, mode, given.recall);
+  const fixed = { mode, fingerprint, overhead, ...given };
   const started: NewEvent = { type: "conversation_started", lane: run.lane, id: run.newId(), ...fixed, brief, images };
   const notice: NewEvent = {
     type: "notice",
@@ -96,18 +112,29 @@ function opening(run: RunContext, mode: Mode, { text: brief, images, shortened }
   return shortened ? [notice, started] : [started];
 }
 
+function pathsIn(entries: { paths?: string[] }[]): string[] {
+  return entries.flatMap(({ paths }) => paths ?? []);
+}
+
 function doesNotFit(tokens: number, window: number): Stop {
   const reason = `The task and the tools need about ${tokens} tokens, which does not fit a context of ${window}. Shorten the task, or use a larger --context or model.`;
   return { outcome: "failed", reason };
 }
 
-/** Sends what has gathered in the lane's inbox, and then `last`, as one message. */
-export function deliver(run: RunContext, last?: string): Promise<void> {
-  return run.commit((state): NewEvent[] => {
+/** Sends what has gathered in the lane's inbox, the rules for what it attaches, and then `last`, as one message. */
+export async function deliver(run: RunContext, last?: string): Promise<void> {
+  const paths = pathsIn(laneIn(run).inbox);
+  const guidance = await guidanceFor(run, paths);
+  let overtaken = false;
+  await run.commit((state): NewEvent[] => {
     const { inbox, conversation } = laneOf(state, run.lane);
-    const news = [...inbox.map((note) => note.text), last].filter(Boolean).join("\n\n");
+    overtaken = pathsIn(inbox).length > paths.length;
+    if (overtaken) return [];
+    const news = [...inbox.map((note) => note.text), guidance.text.trim(), last].filter(Boolean).join("\n\n");
     // Providers refuse a request that ends with the model's own reply, as it can after a change of mode.
     const text = news || (conversation?.messages.at(-1)?.role === "assistant" && "Go on.");
-    return text ? [{ type: "told", lane: run.lane, text, images: inbox.flatMap((note) => note.images ?? []) }] : [];
+    const images = inbox.flatMap((note) => note.images ?? []);
+    return text ? [{ type: "told", lane: run.lane, text, images, guidance: guidance.keys }] : [];
   });
+  if (overtaken) await deliver(run, last);
 }

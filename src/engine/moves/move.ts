@@ -9,6 +9,7 @@ import { assess, deliver, restart } from "./conversation.ts";
 import { stopFor } from "./model.ts";
 import { HAND_OVER } from "./prompts.ts";
 import { request, type StoppedReply } from "./request.ts";
+import { rulesChanged } from "./rules.ts";
 import { afterTextAlone } from "./text-reply.ts";
 
 /** After an overflow that the estimate did not foresee, the next brief assumes this share of the window. */
@@ -17,7 +18,7 @@ const CAUTION = 0.6;
 /** One model call. It stores the reply; its calls are then pending, for the dispatcher. */
 export async function move(run: RunContext): Promise<Stop | undefined> {
   const model = run.model(run.log.state.view.mode);
-  const verdict = assess(run, model);
+  const verdict = (await rulesChanged(run)) ? "restart" : assess(run, model);
   if (verdict === "restart") return restart(run, model.window);
   if (verdict === "hand over") return handOver(run, model);
 

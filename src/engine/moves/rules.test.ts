@@ -68,3 +68,48 @@ test("rules are kept per key, once each, and can be removed", async () => {
   expect([await again.rules.remove(rule.id), await first.rules.list()]).toEqual([true, []]);
   await expect(first.rules.add(" ")).rejects.toThrow(/empty/);
 });
+
+test.each(["ask", "plan", "run"])("each turn of %s has the rules as they are now", async (method) => {
+  const { agent, session, model } = await scriptedSession(() => ({ text: "Noted." }));
+  const old = await agent.rules.add("Use npm.");
+  await session[method]("One").result;
+  await session[method]("Two").result;
+  await agent.rules.remove(old.id);
+  await agent.rules.add("Use pnpm.");
+  await session[method]("Three").result;
+
+  expect(model.requests.map(({ text }) => text.match(/Use p?npm/g))).toEqual([["Use npm"], ["Use npm"], ["Use pnpm"]]);
+  expect(model.requests[1].messages).toHaveLength(3);
+});
+
+test("a rule that is added during a step reaches the next one", async () => {
+  const script = [() => agent.rules.add("Use pnpm.").then(() => done()), done()];
+  const { agent, model, apply } = await scriptedSession(script, { plan: "1. First\n2. Second\n" });
+  await apply();
+  expect(model.requests[1].text).toContain("Use pnpm.");
+});
+
+test.each([
+  ["src/db", "@src/db/a.sql"],
+  ["src/db", "@src/db/"],
+  ["*.sql", "@src/db/a.sql:1-1"],
+  ["src/**/*.{sql,ddl}", "@src/db/a.sql"],
+])("in Chat, a rule about %s comes with %s, once, in a first message or a later one", async (about, mention) => {
+  const project = folder({ "src/db/a.sql": "select 1", "top.txt": "" });
+  const { agent, session, model } = await scriptedSession(() => ({ text: "Noted." }), { project });
+  await agent.rules.add("Never drop tables.", { about });
+  for (const text of ["@top.txt", mention, mention]) await session.ask(`See ${text}`).result;
+  await (await agent.createSession()).ask(`See ${mention}`).result;
+
+  expect(model.requests.map(({ text }) => text.split("Never drop tables.").length - 1)).toEqual([0, 1, 1, 1]);
+  expect(model.requests[0].text).not.toContain("recall");
+});
+
+test("a rule about a glob arrives when a file that it matches is read", async () => {
+  const reads = ["a.txt", "db/a.sql"].map((path) => call("read_file", { path }));
+  const project = folder({ "a.txt": "", "db/a.sql": "" });
+  const { agent, session, model } = await scriptedSession([...reads, done()], { project });
+  await agent.rules.add("Never drop tables.", { about: "**/*.sql" });
+  await session.run("Look").result;
+  expect(model.requests.map((request) => lastText(request).includes("Never drop"))).toEqual([false, false, true]);
+});

@@ -1,4 +1,5 @@
-import type { Rule } from "../../session/events.ts";
+import { readGlob } from "../../plan/limits/globs.ts";
+import type { Mode, Rule } from "../../session/events.ts";
 import { count } from "../../text/text.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
 import type { RuleStore } from "../store-port.ts";
@@ -24,9 +25,11 @@ function latestThatFit(rules: Rule[]): Rule[] {
 }
 
 /** The brief's section on rules, and whether there are more for `recall` to find. */
-export async function rulesForBrief(store: RuleStore): Promise<{ text: string; more: boolean }> {
+export async function rulesForBrief(store: RuleStore, mode: Mode): Promise<{ text: string; more: boolean }> {
   const { general, generalCount, subjects, subjectCount } = await store.overview(MOST_LISTED);
   const shown = latestThatFit(general);
+  // Chat has no tools, so there it is of no use to name `recall`.
+  if (mode === "chat") return { text: listRules(shown), more: false };
   const hidden = generalCount - shown.length;
   const named = subjectCount <= MOST_SUBJECTS ? ` (${subjects.join(", ")})` : "";
   const lines = [
@@ -38,16 +41,39 @@ export async function rulesForBrief(store: RuleStore): Promise<{ text: string; m
   return { text: lines.filter(Boolean).join("\n"), more: hidden > 0 || subjectCount > 0 };
 }
 
-/** The rules and nested instructions for these files' folders that the conversation has not had yet. */
-export async function guidanceFor(run: RunContext, paths: string[]): Promise<{ keys: string[]; text: string }> {
-  const given = laneIn(run).conversation?.guidance;
+/** Whether the rules are no longer those of the conversation. They are looked at when a step starts or the user acts. */
+export async function rulesChanged(run: RunContext): Promise<boolean> {
+  const { conversation, attempt } = laneIn(run);
+  const occasion = `rules ${run.lane} ${run.log.state.wokenAt} ${attempt?.id}`;
+  if (run.once.has(occasion)) return false;
+  run.once.add(occasion);
+  return conversation !== undefined && conversation.rules !== (await run.log.store.rules.version());
+}
+
+export interface Guidance {
+  keys: string[];
+  text: string;
+}
+
+/** The rules and nested instructions for these paths, less those that were `given`: by default, to the lane's conversation. */
+export async function guidanceFor(
+  run: RunContext,
+  paths: string[],
+  given: ReadonlySet<string> | undefined = laneIn(run).conversation?.guidance,
+): Promise<Guidance> {
+  const { rules } = run.log.store;
   const found = new Map<string, string>();
-  for (const path of paths) {
+  const globs = (paths.length > 0 ? await rules.aboutGlobs() : []).map((rule) => ({
+    rule,
+    glob: readGlob(rule.about ?? "", { broad: true }),
+  }));
+  for (const path of new Set(paths)) {
     for (const { path: file, text } of (await run.workspace?.instructionsFor(path)) ?? []) {
       if (file !== path) found.set(file, `Instructions in ${file}:\n${text}`);
     }
     const subjects = path.split("/").map((_, depth, parts) => parts.slice(0, depth + 1).join("/"));
-    for (const rule of latestThatFit(await run.log.store.rules.about(subjects))) {
+    const matching = globs.filter(({ glob }) => glob.matches(path)).map(({ rule }) => rule);
+    for (const rule of latestThatFit([...(await rules.about(subjects)), ...matching])) {
       found.set(`rule ${rule.id}`, `Rule about ${rule.about}: ${rule.text}`);
     }
   }

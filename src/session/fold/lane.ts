@@ -13,14 +13,16 @@ export function foldLane(state: SessionState, event: LaneEvent): void {
   const lane = laneOf(state, "lane" in event ? event.lane : event.inner.lane);
   switch (event.type) {
     case "conversation_started": {
-      const { id, mode, fingerprint, recall, overhead: tokens } = event;
-      lane.conversation = { id, mode, fingerprint, recall, messages: [], tokens, moves: 0, guidance: new Set() };
+      const { id, mode, fingerprint, recall, rules = "", overhead: tokens } = event;
+      const guidance = new Set(event.guidance);
+      lane.conversation = { id, mode, fingerprint, recall, rules, messages: [], tokens, moves: 0, guidance };
       lane.handover = undefined;
       deliver(state, lane, { role: "user", text: event.brief, images: event.images });
       break;
     }
     case "told":
       deliver(state, lane, { role: "user", text: event.text, images: event.images });
+      for (const key of event.guidance ?? []) lane.conversation?.guidance.add(key);
       break;
     case "note":
       lane.inbox.push({ text: event.text, inBrief: event.inBrief ?? false });
