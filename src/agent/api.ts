@@ -164,6 +164,8 @@ export interface Session {
   /** The events after `after`, then new ones from any process until the signal aborts, unless `follow` is false. */
   events(options?: { after?: number; follow?: boolean; signal?: AbortSignal }): AsyncIterable<AgentEvent>;
   view(): Promise<SessionView>;
+  /** The plan's limits and the session's, a set from each source. Every set must allow a write or a command. */
+  limits(): Promise<GivenLimits[]>;
   /** A unified diff of one step, by id or number, or of all the session's work. */
   diff(step?: string): Promise<string>;
   /** The plan as a file, with its ticks, summaries and file hashes. `importPlan` knows it again. */

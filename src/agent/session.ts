@@ -1,7 +1,8 @@
 import type { SessionLog } from "../engine/run/session-log.ts";
+import { addLimits } from "../plan/limits/merge.ts";
 import type { Command } from "../session/commands.ts";
 import { planAt } from "../session/decide/plan.ts";
-import type { SessionState } from "../session/state.ts";
+import { limitsOf, type SessionState } from "../session/state.ts";
 import { changesOf } from "../session/work.ts";
 import { refuse } from "../text/errors.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
@@ -38,6 +39,13 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
       await sessions.sync(log);
       return state.view;
     },
+    async limits(): ReturnType<Session["limits"]> {
+      await sessions.sync(log);
+      return addLimits(
+        [],
+        limitsOf(state).map((limits) => ({ ...limits, outside: undefined })),
+      );
+    },
     async diff(step): Promise<string> {
       await sessions.sync(log);
       const changes = changesOf(state, step);
@@ -52,7 +60,7 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
       await sessions.sync(log);
       const plan = planAt(state, revision);
       const fork = await sessions.create();
-      await fork.commit([{ type: "inherited", dialogue: [...state.dialogue], limits: state.parameters.limits }]);
+      await fork.commit([{ type: "inherited", dialogue: [...state.dialogue], limitSets: state.limits }]);
       if (state.model) {
         const { name, ...inner } = state.model;
         await fork.commit([{ type: "model", model: name, inner }]);

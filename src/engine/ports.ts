@@ -158,6 +158,8 @@ export interface Workspace {
   describe(): Promise<string>;
   /** Nested AGENTS.md files that apply to this file, outermost first. */
   instructionsFor(path: string): Promise<{ path: string; text: string }[]>;
+  /** The limits with their paths relative to the project, and a warning for each that cannot mean what it says. */
+  locateLimits(limits: GivenLimits): { limits: GivenLimits; warnings: string[] };
   /** Paths are covered even where they are ignored; the whole tree leaves ignored files out. */
   mark(what: string[] | "tree"): Promise<Mark>;
   /** `skipped` names changed files that undo cannot cover. A mark of a copy that is gone gives no changes. */

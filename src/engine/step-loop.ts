@@ -1,5 +1,6 @@
 import type { NewEvent } from "../session/log.ts";
 import { type Lane, laneOf, MAIN, planUnderWay, type SessionState } from "../session/state.ts";
+import { warnOfLimits } from "./consent/limits-in-force.ts";
 import { withdrawRequests } from "./consent/withdraw.ts";
 import { moveLoop } from "./move-loop.ts";
 import { prepareModel } from "./moves/model.ts";
@@ -87,6 +88,7 @@ async function getReady(run: RunContext): Promise<Stop | undefined> {
   if (stop) return stop;
   run.once.add(`ready for ${mode}`);
   await run.commit((state) => withdrawRequests(state, "download"));
+  await warnOfLimits(run);
   return undefined;
 }
 

@@ -7,6 +7,7 @@ import { type SessionState, scopeOf } from "../session/state.ts";
 import { WaymarkError } from "../text/errors.ts";
 import { effectsIn } from "./calls/effects.ts";
 import { INTERRUPTED } from "./calls/execute.ts";
+import { limitsInForce } from "./consent/limits-in-force.ts";
 import type { Mark, Workspace } from "./ports.ts";
 import type { SessionLog } from "./run/session-log.ts";
 
@@ -32,7 +33,9 @@ export async function undoOrRedo(
 /** Ends the calls and checks that a crash cut short, so that what they had changed is undone with the rest. */
 async function endInterrupted(state: SessionState, workspace: Workspace | undefined): Promise<NewEvent[]> {
   const effectsOf = async (mark: Mark | undefined): Promise<Effects | undefined> =>
-    mark && workspace ? effectsIn(state, (await workspace.changesSince(mark)).changes) : undefined;
+    mark && workspace
+      ? effectsIn(limitsInForce(state, workspace), (await workspace.changesSince(mark)).changes)
+      : undefined;
   const events: NewEvent[] = [];
   for (const lane of state.lanes.values()) {
     const [pending] = lane.calls;

@@ -42,6 +42,12 @@ export const SESSION_SLASHES: SessionSlash[] = [
     command: (step, plan) => ({ type: "skip", step: stepId(step, plan) }),
   },
   {
+    name: "lift",
+    hint: "LIMIT",
+    description: "Lift a limit, by its glob or command",
+    command: (limit = "") => ({ type: "lift", limit }),
+  },
+  {
     name: "undo",
     hint: "[STEP]",
     description: "Reverse a step, or the latest work",

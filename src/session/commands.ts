@@ -68,6 +68,8 @@ export const commandSchema = z.discriminatedUnion("type", [
     always: z.boolean().optional(),
     text: text.optional(),
   }),
+  /** Lifts the limit that has this glob or command prefix, from the session and from its plan. */
+  z.object({ type: z.literal("lift"), limit: z.string().trim().min(1) }),
   /** With no step: the latest work that is not yet undone. */
   z.object({ type: z.literal("undo"), step: z.string().optional() }),
   /** Reverses an undo. With no step: the latest one. */

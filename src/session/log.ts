@@ -16,6 +16,8 @@ export interface RunParameters {
   parallel?: number;
   /** Start the plan as soon as it is published. */
   apply?: boolean;
+  /** Added to the session's. The first release stored them as one set, in `limits`. */
+  limitSets?: GivenLimits[];
   limits?: GivenLimits;
 }
 
@@ -72,7 +74,8 @@ type PrivateBody =
   | { type: "wake"; course?: RunParameters }
   | { type: "halt"; how: "paused" | "interrupted" }
   /** From the session that this one was forked from. */
-  | { type: "inherited"; dialogue: DialogueEntry[]; limits?: GivenLimits }
+  | { type: "inherited"; dialogue: DialogueEntry[]; limitSets?: GivenLimits[]; limits?: GivenLimits }
+  | { type: "limit_lifted"; limit: string }
   | {
       type: "conversation_started";
       lane: string;
@@ -117,6 +120,7 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   wake: true,
   halt: true,
   inherited: true,
+  limit_lifted: true,
   conversation_started: true,
   told: true,
   note: true,

@@ -117,7 +117,9 @@ export interface SessionState {
   approved: { outside: Set<string>; checks: Set<string>; hosts: Set<string>; secrets: Set<string> };
   /** Steps whose check was changed with nobody looking. */
   unreviewedChecks: Set<string>;
-  parameters: { until?: string; parallel: number; apply: boolean; limits?: GivenLimits };
+  parameters: { until?: string; parallel: number; apply: boolean };
+  /** A set from each source that is not the plan. They hold until the user lifts them. */
+  limits: GivenLimits[];
   model?: ModelOrigin & { name: string };
   /** The user's message still awaits its end: a reply, a plan or a `finish`. */
   turnOpen: boolean;
@@ -156,6 +158,7 @@ export function emptyState(): SessionState {
     approved: { outside: new Set(), checks: new Set(), hosts: new Set(), secrets: new Set() },
     unreviewedChecks: new Set(),
     parameters: { parallel: 1, apply: false },
+    limits: [],
     turnOpen: false,
     turnUnfinished: false,
     unread: false,
@@ -198,7 +201,7 @@ export function planUnderWay(state: SessionState): Plan | undefined {
 
 /** Each of these must allow a write or a command. */
 export function limitsOf(state: SessionState): GivenLimits[] {
-  return [state.view.plan?.limits, state.parameters.limits].filter((limits) => limits !== undefined);
+  return state.view.plan ? [state.view.plan.limits, ...state.limits] : state.limits;
 }
 
 /** The size of the lane's next request: its conversation, and what waits in its inbox. */

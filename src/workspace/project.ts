@@ -1,7 +1,9 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Commands, Conflict, Mark, Tool, Workspace } from "../engine/ports.ts";
+import type { Limits } from "../plan/plan.ts";
 import type { FileChange } from "../session/changes.ts";
+import { locateLimits } from "./files/access/limit-paths.ts";
 import { type EditorBuffers, ProjectFiles } from "./files/index.ts";
 import { openShell, type Shell } from "./shell/index.ts";
 import { type Copy, openSnapshots, type Snapshots } from "./snapshots/index.ts";
@@ -60,6 +62,10 @@ export class ProjectWorkspace implements Workspace {
 
   instructionsFor(path: string): Promise<{ path: string; text: string }[]> {
     return this.files.instructionsFor(path);
+  }
+
+  locateLimits(limits: Limits): { limits: Limits; warnings: string[] } {
+    return locateLimits(limits, this.options);
   }
 
   mark(what: string[] | "tree"): Promise<Mark> {

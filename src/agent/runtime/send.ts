@@ -8,13 +8,14 @@ import type { CommandContext } from "../../session/decide/message.ts";
 import { isUndo, type UndoCommand } from "../../session/decide/undo.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
 import { resolveMentions } from "../../tools/mentions.ts";
+import { locateLimits } from "../../workspace/files/access/limit-paths.ts";
 import { settingsInForce } from "../settings/trust.ts";
 import { type AgentServices, hostOf, workspaceOf } from "./host.ts";
 import { nameOf } from "./model-choice.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 
-/** These can set work going, so the sender's settings count for them. */
-const WITH_SETTINGS: Command["type"][] = ["message", "start", "resume", "retry", "answer", "model"];
+/** The sender's settings count for these: most of them can set work going. */
+const WITH_SETTINGS: Command["type"][] = ["message", "start", "resume", "retry", "answer", "model", "lift"];
 
 /** Stores a command's consequences, and says whether they call for work. */
 export async function send(sessions: OpenSessions, log: SessionLog, sent: Command, id?: string): Promise<boolean> {
@@ -36,14 +37,15 @@ export async function send(sessions: OpenSessions, log: SessionLog, sent: Comman
 async function withContext(services: AgentServices, command: Command): Promise<[Command, CommandContext]> {
   if (!WITH_SETTINGS.includes(command.type)) return [command, {}];
   const settings = await settingsInForce(services);
-  const given = { limits: settings.limits, model: settings.model && nameOf(settings.model) };
+  const { root, env } = services;
+  const limits = settings.limitSets.map((set) =>
+    root === undefined ? set : locateLimits(set, { root, env }, { justGiven: true }).limits,
+  );
+  const given = { limits, model: settings.model && nameOf(settings.model) };
   if (command.type === "model" && command.model !== given.model) services.models.get(command.model, settings);
   // With no project, mentions stay text: the message may come from a server's visitors.
-  if (command.type !== "message" || services.root === undefined) return [command, given];
-  const { attachments, seen, warnings } = await resolveMentions(command.text, {
-    root: services.root,
-    env: services.env,
-  });
+  if (command.type !== "message" || root === undefined) return [command, given];
+  const { attachments, seen, warnings } = await resolveMentions(command.text, { root, env });
   return [
     { ...command, attachments: [...(command.attachments ?? []), ...attachments] },
     { ...given, seen, warnings },

@@ -25,8 +25,8 @@ test("variables come before the project's file, and that before the user's", asy
     project: { "max-moves": 2, context: "32k", never: "dist", neverRun: ["git push"] },
     user: { max_moves: 3, context: 3, tries: 3, never: [".env"] },
   });
-  const limits = { never: [".env", "dist", "*.{a,b}", "c"], never_run: ["git push"] };
-  expect(trusted).toEqual({ maxMoves: 1, context: 32_000, tries: 3, limits });
+  const limitSets = [{ never: [".env"] }, { never: ["dist"], never_run: ["git push"] }, { never: ["*.{a,b}", "c"] }];
+  expect(trusted).toEqual({ maxMoves: 1, context: 32_000, tries: 3, limitSets });
 });
 
 test.each([
@@ -86,29 +86,28 @@ test("what starts a program, redirects the model or allows more counts only when
     tries: 5,
   };
   const { trusted, untrusted, guarded } = await load({ user, project });
-  expect(untrusted).toEqual({ model: "a/mine", maxTokens: 10, tries: 5, limits: { only: ["src"], never: ["dist"] } });
+  const limitSets = [{ only: ["src"], never: ["dist"] }, { never: ["!dist/a"] }];
+  expect(untrusted).toEqual({ model: "a/mine", maxTokens: 10, tries: 5, limitSets });
   expect(trusted).toMatchObject({
     model: "b/theirs",
     allow: ["*"],
-    limits: { only: [] },
+    limitSets,
     mcpServers: { db: { env: { PORT: "1" } } },
   });
   expect(guarded.settings).toEqual([
     "model: b/theirs",
     "baseUrl: http://b.test",
     "maxTokens: 99",
-    "only: (empty)",
-    'never: "!dist/a"',
     "allow: *",
     'MCP server db runs node "my server.js" with PORT=1',
   ]);
 });
 
-test("tighter limits and values that a variable overrides need no trust", async () => {
+test("limits and values that a variable overrides need no trust", async () => {
   const project = { model: "b/theirs", only: ["src/auth"] };
   const loaded = await load({ user: { only: ["src"] }, project, env: { WAYMARK_MODEL: "c/env" } });
   expect(loaded.guarded).toBeUndefined();
-  expect(loaded.untrusted).toEqual({ model: "c/env", limits: { only: ["src/auth"] } });
+  expect(loaded.untrusted).toEqual({ model: "c/env", limitSets: [{ only: ["src"] }, { only: ["src/auth"] }] });
 });
 
 test("the hash follows the guarded values and nothing else", async () => {

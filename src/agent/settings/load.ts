@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { widens } from "../../plan/limits/limits.ts";
-import { mergeLimits } from "../../plan/limits/merge.ts";
+import { addLimits } from "../../plan/limits/merge.ts";
+import type { GivenLimits } from "../../session/commands.ts";
 import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { plainText } from "../../text/text.ts";
@@ -12,8 +12,10 @@ import { KEYS, type Written, type WrittenServer, writtenSchema } from "./schema.
 
 type Key = keyof Written;
 
-export type Settings = Pick<AgentOptions, "limits" | "mcpServers"> &
-  Omit<Written, "only" | "never" | "never_run" | "mcpServers">;
+export type Settings = Pick<AgentOptions, "mcpServers"> & { limitSets?: GivenLimits[] } & Omit<
+    Written,
+    "only" | "never" | "never_run" | "mcpServers"
+  >;
 
 export interface LoadedSettings {
   /** What holds once the user trusts the project's `guarded` settings. */
@@ -24,9 +26,6 @@ export interface LoadedSettings {
   guarded?: { file: string; settings: string[]; hash: string };
   warnings: string[];
 }
-
-/** Lists to which each source adds. Any other setting is taken from the first source that has it. */
-const ADDED_UP = ["never", "never_run", "allow"] as const;
 
 /** `WAYMARK_*`, then the project's `waymark.json`, then the user's. Throws a `WaymarkError` if one is wrong. */
 export async function loadSettings(project: string | undefined, env: Env): Promise<LoadedSettings> {
@@ -39,11 +38,17 @@ export async function loadSettings(project: string | undefined, env: Env): Promi
 
   const risky = KEYS.filter((key) => needsTrust(key, fromProject, fromUser));
   const safe = KEYS.filter((key) => !risky.includes(key));
-  const settle = (ofProject: Written): Settings =>
-    toSettings(merge(merge(fromUser, ofProject), fromEnv), env, warnings);
+  const limitSets = addLimits(
+    [],
+    [fromUser, fromProject, fromEnv].map(({ only, never, never_run }) => ({ only, never, never_run })),
+  );
+  const settle = (ofProject: Written): Settings => ({
+    ...toSettings(merge(merge(fromUser, ofProject), fromEnv), env, warnings),
+    ...(limitSets.length > 0 && { limitSets }),
+  });
   const trusted = settle(fromProject);
   const untrusted = settle(pick(fromProject, safe));
-  const inForce = risky.filter((key) => !(key in fromEnv) || ADDED_UP.some((added) => added === key));
+  const inForce = risky.filter((key) => !(key in fromEnv) || key === "allow");
   const guarded = inForce.length > 0 ? await describeGuarded(file, pick(fromProject, inForce)) : undefined;
   return { trusted, untrusted, ...(guarded && { guarded }), warnings: [...warnings] };
 }
@@ -79,15 +84,14 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
       return Object.values(project.mcpServers ?? {}).some((server) => !server.disabled);
     case "allow":
       return project.allow?.some((prefix) => !user.allow?.includes(prefix)) ?? false;
-    case "only":
-    case "never":
-    case "never_run":
-      return widens({ [key]: user[key] }, { [key]: merge(user, project)[key] });
     case "maxMoves":
     case "maxTokens":
     case "maxMinutes":
     case "tries":
       return (project[key] ?? 0) > (user[key] ?? Infinity);
+    case "only":
+    case "never":
+    case "never_run":
     case "wire":
     case "context":
     case "instructions":
@@ -96,7 +100,7 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
 }
 
 function merge(below: Written, above: Written): Written {
-  const merged = { ...below, ...above, ...mergeLimits(below, above) };
+  const merged = { ...below, ...above };
   if (merged.allow) merged.allow = [...new Set([...(below.allow ?? []), ...(above.allow ?? [])])];
   if (merged.mcpServers) merged.mcpServers = { ...below.mcpServers, ...above.mcpServers };
   return merged;
@@ -112,8 +116,6 @@ function toSettings(
   warnings: Set<string>,
 ): Settings {
   const settings: Settings = rest;
-  if (only || never || never_run)
-    settings.limits = { ...(only && { only }), ...(never && { never }), ...(never_run && { never_run }) };
   const servers = usableServers(mcpServers ?? {}, env, warnings);
   if (servers.length > 0) settings.mcpServers = Object.fromEntries(servers);
   return settings;

@@ -1,10 +1,14 @@
-import { mergeLimits, tidyLimits } from "../../plan/limits/merge.ts";
+import { addLimits } from "../../plan/limits/merge.ts";
+import type { GivenLimits } from "../../session/commands.ts";
 import type { AgentOptions } from "../api.ts";
 import type { AgentConfig } from "../runtime/config.ts";
 import type { LoadedSettings, Settings } from "./load.ts";
 
+/** The options over the settings. Limits take nothing's place, so each source's are kept as a set. */
+export type OptionsInForce = Omit<AgentOptions, "limits"> & { limitSets: GivenLimits[] };
+
 /** The options over the settings, as far as those are trusted now. */
-export async function settingsInForce(config: AgentConfig): Promise<AgentOptions> {
+export async function settingsInForce(config: AgentConfig): Promise<OptionsInForce> {
   return (await settingsForRun(config)).resolve(false);
 }
 
@@ -14,7 +18,7 @@ export interface RunSettings {
   /** The project's settings that need the user's trust, and do not have it yet. */
   untrusted?: LoadedSettings["guarded"];
   /** The options over the settings. `approved` is the user's answer about the untrusted ones, which is then kept. */
-  resolve(approved: boolean): Promise<AgentOptions>;
+  resolve(approved: boolean): Promise<OptionsInForce>;
 }
 
 export async function settingsForRun(config: AgentConfig): Promise<RunSettings> {
@@ -44,12 +48,11 @@ function trustKey({ root }: AgentConfig): string {
 }
 
 /** An option takes the place of a setting, except for those that add up. */
-function merge(settings: Settings, options: AgentOptions): AgentOptions {
-  const limits = mergeLimits(settings.limits, tidyLimits(options.limits));
+function merge(settings: Settings, { limits, ...options }: AgentOptions): OptionsInForce {
   return {
     ...settings,
     ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
-    limits: Object.keys(limits).length > 0 ? limits : undefined,
+    limitSets: addLimits(settings.limitSets ?? [], [limits]),
     allow: [...new Set([...(settings.allow ?? []), ...(options.allow ?? [])])],
     mcpServers: { ...settings.mcpServers, ...options.mcpServers },
   };

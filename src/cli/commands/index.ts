@@ -119,6 +119,13 @@ function addReviewCommands(program: Command): void {
     .addHelpText("after", examples("waymark undo 2", "waymark undo --redo"))
     .action(lazily(async () => (await import("./undo.ts")).undo));
   program
+    .command("limits [words...]")
+    .usage("[lift LIMIT]")
+    .description("list the limits that hold in the latest session, or lift one")
+    .addOption(session("look at this session"))
+    .addHelpText("after", examples("waymark limits", "waymark limits lift prod.cfg"))
+    .action(lazily(async () => (await import("./limits.ts")).limits));
+  program
     .command("sessions")
     .usage(" ")
     .description("list this project's sessions")

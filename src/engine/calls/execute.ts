@@ -1,10 +1,11 @@
 import type { Call, Mode, RequestBody } from "../../session/events.ts";
 import type { Effects, NewEvent } from "../../session/log.ts";
-import { limitsOf, type PendingCall } from "../../session/state.ts";
+import type { PendingCall } from "../../session/state.ts";
 import { messageOf } from "../../text/errors.ts";
 import { clip } from "../../text/text.ts";
 import { isAnswer, stopOf } from "../consent/ask.ts";
 import { askConsent, grantedPrefixes } from "../consent/grants.ts";
+import { limitsInForce } from "../consent/limits-in-force.ts";
 import { guidanceFor } from "../moves/rules.ts";
 import type { Action, Mark, Tool, ToolContext, ToolResult } from "../ports.ts";
 import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
@@ -94,7 +95,7 @@ async function contextFor(run: RunContext, { call, scope }: PendingCall): Promis
     mode,
     signal,
     folder: workspace?.dir,
-    limits: limitsOf(state),
+    limits: limitsInForce(state, run.workspace),
     granted,
     seen: laneIn(run).seen,
     room: roomForResult(run),

@@ -1,8 +1,9 @@
 import { whyNotWritable } from "../../plan/limits/limits.ts";
 import { changedFiles, compose, invert } from "../../session/changes.ts";
-import { limitsOf, MAIN, type Work, workOf } from "../../session/state.ts";
+import { MAIN, type Work, workOf } from "../../session/state.ts";
 import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
 import { askPerson, isAnswer, stopOf } from "./ask.ts";
+import { limitsInForce } from "./limits-in-force.ts";
 
 /** Work in this lane's tree whose changes beyond the limits still await the user's choice. */
 export function unsettledWork(run: RunContext): Work | undefined {
@@ -15,7 +16,7 @@ export function unsettledWork(run: RunContext): Work | undefined {
 
 /** The user keeps or reverts what a command changed beyond the limits. Not even `--yes` decides it. */
 export async function settleLimits(run: RunContext, work: Work): Promise<Stop | undefined> {
-  const limits = limitsOf(run.log.state);
+  const limits = limitsInForce(run.log.state, run.workspace);
   const beyond = compose(work.beyond).filter(({ path }) => whyNotWritable(path, limits));
   const files = changedFiles(beyond).map(({ path }) => path);
   const key = `limits ${work.key} ${laneIn(run).attempt?.id} ${work.changes.length}`;

@@ -1,10 +1,8 @@
 import * as z from "zod";
 import { changedFields } from "../../plan/diff.ts";
 import { applyEdits, newStepId, tidyStep, validatePlan } from "../../plan/edits.ts";
-import { widens } from "../../plan/limits/limits.ts";
-import { mergeLimits, tidyLimits } from "../../plan/limits/merge.ts";
+import { tidyLimits } from "../../plan/limits/merge.ts";
 import { type Edit, isFinished, type Plan, type PlanChange, PlanError, type Step } from "../../plan/plan.ts";
-import type { GivenLimits } from "../../session/commands.ts";
 import { headline } from "../../text/text.ts";
 
 const list = z.array(z.string()).optional();
@@ -80,13 +78,6 @@ export function lowersTheBar(changes: PlanChange[]): boolean {
   return changes.some(
     (change) => change.type === "removed" || (change.type === "changed" && change.fields.includes("check")),
   );
-}
-
-/** The plan with the caller's limits written in, so that the user sees them and they travel with the file. */
-export function withLimits(plan: Plan, given: GivenLimits | undefined): Plan {
-  // The plan may narrow what the caller allows to be written, but not widen it.
-  const only = widens({ only: given?.only }, { only: plan.limits.only }) ? undefined : plan.limits.only;
-  return { ...plan, limits: mergeLimits(given, { ...plan.limits, only }) };
 }
 
 function described(base: Plan, { title, notes, limits }: Proposal): Plan {

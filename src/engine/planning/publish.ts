@@ -1,12 +1,13 @@
 import { diffPlans } from "../../plan/diff.ts";
 import { widens } from "../../plan/limits/limits.ts";
-import { type Plan, PlanError } from "../../plan/plan.ts";
+import { tidyLimits, writeInto } from "../../plan/limits/merge.ts";
+import { type Limits, type Plan, PlanError } from "../../plan/plan.ts";
 import { replacePlan, revise } from "../../session/decide/revise.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { laneOf, MAIN, type SessionState } from "../../session/state.ts";
 import type { RunResources } from "../run/context.ts";
 import { recordOfTask } from "../steps/records.ts";
-import { blankPlan, lowersTheBar, type Proposal, redraft, withLimits } from "./proposal.ts";
+import { blankPlan, lowersTheBar, type Proposal, redraft } from "./proposal.ts";
 
 const PLANNED: NewEvent = { type: "turn_ended", outcome: "planned" };
 
@@ -21,7 +22,10 @@ export function publish(
     throw new PlanError("The user edited it meanwhile, as you are about to see. Send it again, keeping their edits.");
   const base = plan?.status === "completed" ? undefined : plan;
   const task = state.task ?? state.dialogue.findLast(({ role }) => role === "user")?.text ?? "";
-  const draft = withLimits(redraft(base ?? blankPlan(task), proposal, state.usedIds), state.parameters.limits);
+  // What a finished plan forbade stays forbidden in the next. Its `only` and `outside` were for its own task.
+  const limits = base?.limits ?? tidyLimits({ never: plan?.limits.never, never_run: plan?.limits.never_run });
+  const proposed = redraft(base ?? { ...blankPlan(task), limits }, proposal, state.usedIds);
+  const draft = { ...proposed, limits: writeInto(proposed.limits, state.limits) };
   requireRunnableChecks(resources, draft, base);
   const authorship = { by: "model", seenByPerson: false, lane: MAIN } as const;
   const published = base ? revise(state, draft, authorship, false) : replacePlan(state, draft, authorship);
@@ -35,13 +39,15 @@ export function publish(
       events: [...earlier, ...published, start],
     };
   }
-  const next = state.parameters.apply ? goStraightOn(base, draft, start) : [PLANNED];
+  const next = state.parameters.apply ? goStraightOn(base, limits, draft, start) : [PLANNED];
   return { text: `The plan is published, and awaits the user.\n${listSteps(draft)}`, events: [...published, ...next] };
 }
 
 /** Starts a plan with no review, unless it loosens the limits or the checks of the one that it revises. */
-function goStraightOn(base: Plan | undefined, draft: Plan, start: NewEvent): NewEvent[] {
-  const loosens = base && (widens(base.limits, draft.limits) || lowersTheBar(diffPlans(base, draft)));
+function goStraightOn(base: Plan | undefined, limits: Limits, draft: Plan, start: NewEvent): NewEvent[] {
+  const loosens =
+    widens(limits, base ? draft.limits : { ...draft.limits, outside: undefined }) ||
+    (base && lowersTheBar(diffPlans(base, draft)));
   if (!loosens) return [{ type: "mode", mode: "agent" }, start];
   const reason = "The revised plan widens a limit, removes a step or changes a check. Look at it, then start it.";
   return [{ type: "turn_ended", outcome: "waiting", reason }];

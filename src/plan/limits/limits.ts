@@ -41,6 +41,11 @@ export function widens(was: Limits, now: Limits): boolean {
   );
 }
 
+/** `!(a|b)` is a wildcard, not an exception. */
+export function isException(glob: string): boolean {
+  return /^![^(]/.test(glob);
+}
+
 /** A line for each limit that is set. */
 export function describeLimits(limits: Limits): string[] {
   return LABELS.flatMap(([key, label]) => (limits[key]?.length ? [`${label}: ${limits[key].join(", ")}`] : []));
@@ -59,7 +64,7 @@ function areasOf(limits: Limits): { only: Area; never: Area } {
 function readArea(list: string[] | undefined, options: GlobOptions): Area {
   const area: Area = { globs: [], exceptions: [] };
   for (const text of list ?? []) {
-    if (/^![^(]/.test(text)) area.exceptions.push(readGlob(text.slice(1), { broad: !options.broad }));
+    if (isException(text)) area.exceptions.push(readGlob(text.slice(1), { broad: !options.broad }));
     else area.globs.push(readGlob(text, options));
   }
   return area;

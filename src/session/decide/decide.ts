@@ -6,6 +6,7 @@ import type { Command } from "../commands.ts";
 import type { StepRecord } from "../events.ts";
 import type { NewEvent } from "../log.ts";
 import { planUnderWay, type SessionState, workKey } from "../state.ts";
+import { decideLift } from "./limits.ts";
 import { type CommandContext, decideMessage } from "./message.ts";
 import { halt, switchMode } from "./mode.ts";
 import { decideEdit, decideImport, decideRestore, decideStart, planAt, requirePlan, wake } from "./plan.ts";
@@ -52,6 +53,8 @@ export function decide(state: SessionState, command: Command, given: CommandCont
       return decideSkip(state, command.step);
     case "answer":
       return [decideAnswer(state, command), wake(state, {}, given)];
+    case "lift":
+      return decideLift(state, command.limit, given.limits);
     case "undo":
       return decideUndo(state, command.step, given.written ?? []);
     case "redo":

@@ -14,7 +14,8 @@ type MessageCommand = Extract<Command, { type: "message" }>;
 
 /** What comes with a command from the one who sends it. */
 export interface CommandContext {
-  limits?: GivenLimits;
+  /** A set from each of the sender's sources. */
+  limits?: GivenLimits[];
   /** The model that the sender's flags name. */
   model?: string;
   /** Content hashes of the files that a message attaches. */

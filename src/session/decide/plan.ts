@@ -1,5 +1,6 @@
 import { formatChanges } from "../../plan/diff.ts";
 import { applyEdits, editsBetween, validatePlan } from "../../plan/edits.ts";
+import { addLimits } from "../../plan/limits/merge.ts";
 import { type Edit, isFinished, type Plan, type Step } from "../../plan/plan.ts";
 import { findStep } from "../../plan/steps.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
@@ -33,13 +34,14 @@ export function planAt(state: SessionState, revision: number | undefined): Plan 
 export function wake(
   state: SessionState,
   { until, parallel, apply }: RunParameters,
-  { limits }: { limits?: GivenLimits },
+  { limits = [] }: { limits?: GivenLimits[] },
 ): NewEvent {
+  const limitSets = addLimits(state.limits, limits).slice(state.limits.length);
   const course: RunParameters = {
     ...(until !== undefined && { until: until === null ? null : findStep(requirePlan(state), until).id }),
     ...(parallel !== undefined && { parallel }),
     ...(apply !== undefined && { apply }),
-    ...(limits && { limits }),
+    ...(limitSets.length > 0 && { limitSets }),
   };
   return { type: "wake", course };
 }

@@ -1,5 +1,7 @@
 import { diffPlans } from "../../plan/diff.ts";
-import { isFinished, type Plan, type PlanChange, planStatus } from "../../plan/plan.ts";
+import { widens } from "../../plan/limits/limits.ts";
+import { FORBIDDING } from "../../plan/limits/merge.ts";
+import { isFinished, type Limits, type Plan, type PlanChange, planStatus } from "../../plan/plan.ts";
 import { stepsBefore } from "../../plan/steps.ts";
 import type { NewEvent } from "../log.ts";
 import { MAIN, type SessionState, stepOf } from "../state.ts";
@@ -26,7 +28,21 @@ export function revise(state: SessionState, draft: Plan, authorship: Authorship,
     ...withdraw(state, (step) => step !== undefined && removed.includes(step)),
     planEvent({ ...draft, status, revision: state.revision + 1 }, authorship, changes),
     ...resetOvertakenSteps(state, draft, authorship.lane),
+    ...changes.flatMap((change) => (change.type === "limits" ? stillHolding(state, change) : [])),
   ];
+}
+
+/** Says which of the limits that a revision takes out of the plan are the session's too, and so still hold. */
+function stillHolding(state: SessionState, { was, now }: Extract<PlanChange, { type: "limits" }>): NewEvent[] {
+  return FORBIDDING.flatMap((key) => {
+    const loosened = (held: Limits): boolean =>
+      widens({ [key]: held[key] }, { [key]: now[key] }) && widens({ [key]: was[key] }, { [key]: now[key] });
+    return state.limits.filter(loosened).map((held): NewEvent => {
+      const limit = `${key} ${held[key]?.join(", ")}`;
+      const text = `The limit ${limit} still holds: it was given for the whole session, not by the plan. \`waymark limits lift\` lifts it.`;
+      return { type: "notice", level: "warning", text };
+    });
+  });
 }
 
 /** The events that give the session a new plan, ready to start, in place of any other. */

@@ -1,4 +1,4 @@
-import { mergeLimits } from "../../plan/limits/merge.ts";
+import { addLimits, withoutLimit } from "../../plan/limits/merge.ts";
 import { addNews } from "../brief/news.ts";
 import { type LogEvent, type RunParameters, toPublic } from "../log.ts";
 import { laneOf, MAIN, type SessionState } from "../state.ts";
@@ -54,7 +54,13 @@ function route(state: SessionState, event: LogEvent): void {
       break;
     case "inherited":
       state.dialogue = [...event.dialogue];
-      state.parameters.limits = event.limits;
+      state.limits = addLimits([], event.limitSets ?? [event.limits]);
+      break;
+    case "limit_lifted":
+      state.limits = addLimits(
+        [],
+        state.limits.map((limits) => withoutLimit(limits, event.limit)),
+      );
       break;
     case "message":
       foldMessage(state, event);
@@ -87,11 +93,11 @@ function route(state: SessionState, event: LogEvent): void {
   }
 }
 
-function wake(state: SessionState, seq: number, { until, limits, ...rest }: RunParameters = {}): void {
+function wake(state: SessionState, seq: number, { until, limitSets, limits, ...rest }: RunParameters = {}): void {
   state.wokenAt = seq;
   // A run under way takes the work up, unless it has been told to stop.
   state.due = !state.run || state.halt !== undefined;
   state.parameters = { ...state.parameters, ...rest };
-  if (limits) state.parameters.limits = mergeLimits(state.parameters.limits, limits);
+  state.limits = addLimits(state.limits, limitSets ?? [limits]);
   if (until !== undefined) state.parameters.until = until ?? undefined;
 }

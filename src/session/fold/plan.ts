@@ -41,8 +41,7 @@ function foldRevision(state: SessionState, event: EventOf<"plan">): void {
 }
 
 /** Keeps track of which checks and prefixes a person has seen. */
-function noteReview(state: SessionState, change: PlanChange, event: EventOf<"plan">): void {
-  const { by, inner, unattended, restored } = event;
+function noteReview(state: SessionState, change: PlanChange, { inner, unattended, restored }: EventOf<"plan">): void {
   const newCheck = change.type === "added" || (change.type === "changed" && change.fields.includes("check"));
   if (newCheck && unattended) state.unreviewedChecks.add(change.step.id);
   if (newCheck && restored) state.unreviewedChecks.delete(change.step.id);
@@ -53,8 +52,6 @@ function noteReview(state: SessionState, change: PlanChange, event: EventOf<"pla
   }
   if (change.type !== "limits") return;
   approve(state, change.now.outside?.filter((prefix) => !change.was.outside?.includes(prefix)) ?? [], []);
-  // The user has restated the limits, so those that came with an earlier command no longer count.
-  if (by === "user") state.parameters.limits = undefined;
 }
 
 function approve(state: SessionState, outside: string[], steps: Step[]): void {

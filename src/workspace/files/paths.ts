@@ -59,3 +59,12 @@ export function trueCase(folder: string, path: string): string {
   const cut = path.lastIndexOf("/");
   return cut < 0 ? path : trueCase(folder, path.slice(0, cut)) + path.slice(cut);
 }
+
+/** The path with its links followed, or unchanged if they cannot be. */
+export function realPath(path: string): string {
+  try {
+    return followLinks("/", resolve(path));
+  } catch {
+    return path;
+  }
+}

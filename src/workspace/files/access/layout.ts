@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Env } from "../../../system/env.ts";
 import { FileError } from "../errors.ts";
-import { absolutePath, entryAt, followLinks, trueCase, within } from "../paths.ts";
+import { absolutePath, entryAt, followLinks, realPath, trueCase, within } from "../paths.ts";
 import { credentialPlaces, settingsFolders } from "./credentials.ts";
 import { belongsToGit } from "./git-folders.ts";
 import { isSecret } from "./secrets.ts";
@@ -105,13 +105,4 @@ export class Layout {
 
 function liesIn(places: string[], path: string): boolean {
   return places.some((place) => within(join("/", place), join("/", path)) !== undefined);
-}
-
-/** The path with its links followed, or unchanged if they cannot be. */
-function realPath(path: string): string {
-  try {
-    return followLinks("/", resolve(path));
-  } catch {
-    return path;
-  }
 }
