@@ -59,8 +59,9 @@ async function abortable(
     const stepGone = attempt?.step !== undefined && laneIn(run).attempt !== attempt;
     if (run.signal.aborted || state.view.mode !== mode || stepGone) controller.abort();
   });
+  const signal = AbortSignal.any([controller.signal, run.fence.signal]);
   try {
-    return await action({ ...run, signal: controller.signal });
+    return await action({ ...run, signal });
   } finally {
     unsubscribe();
   }

@@ -147,7 +147,18 @@ export interface Conflict {
   detail: string;
 }
 
-/** A project, opened for one run. */
+/** What happened to the files since a mark. */
+export interface Changes {
+  changes: FileChange[];
+  /** Files that changed, but whose change cannot be undone. */
+  skipped: string[];
+  /** Files that were last changed after the run that made the mark had ended, and so are not among the changes. */
+  later?: string[];
+  /** The mark's snapshot is damaged or pruned, so anything may have changed. */
+  unknown?: boolean;
+}
+
+/** A project, opened for one run. Once the run's fence has failed, it writes nothing and starts no command. */
 export interface Workspace {
   /** Where its files are. */
   readonly dir: string;
@@ -162,8 +173,8 @@ export interface Workspace {
   locateLimits(limits: GivenLimits): { limits: GivenLimits; warnings: string[] };
   /** Paths are covered even where they are ignored; the whole tree leaves ignored files out. */
   mark(what: string[] | "tree"): Promise<Mark>;
-  /** `skipped` names changed files that undo cannot cover. A mark of a copy that is gone gives no changes. */
-  changesSince(mark: Mark): Promise<{ changes: FileChange[]; skipped: string[] }>;
+  /** A mark of a copy that is gone gives no changes. */
+  changesSince(mark: Mark): Promise<Changes>;
   /**
    * Works out what making these changes, in order, would do to the tree as it is now, merging with other edits.
    * It writes nothing, and leaves out what is already so.

@@ -14,17 +14,26 @@ export interface Store {
   sessions(prefix?: string): Promise<SessionSummary[]>;
   delete(session: string): Promise<void>;
 
-  /** Takes or renews a lease. It is free when it has expired, or when its holder's process has died on this host. */
-  lease(name: string, holder: string, milliseconds: number): Promise<boolean>;
+  /** Takes a lease. It is free when it has expired, or when its holder's process has died on this host. */
+  lease(name: string, holder: string, milliseconds: number, terms?: LeaseTerms): Promise<boolean>;
+  /** Extends a lease, even an expired one, unless another holder has taken it since. */
+  renew(name: string, holder: string, milliseconds: number): Promise<void>;
   release(name: string, holder: string): Promise<void>;
   /** Who holds a lease that is not free. */
   holder(name: string): Promise<string | undefined>;
+  /** The id of a process that has stopped renewing this lease, and holds it only by being alive. */
+  stalledHolder(name: string): Promise<number | undefined>;
 
   readonly rules: RuleStore;
   /** Small values: trusted settings, granted prefixes, known plan files. */
   get(name: string): Promise<string | undefined>;
   set(name: string, value: string): Promise<void>;
   close(): Promise<void>;
+}
+
+export interface LeaseTerms {
+  /** It does not expire while its holder's process is known to be alive. */
+  whileAlive?: boolean;
 }
 
 /** Subjects are compared without regard to case, or to how a folder is spelt. Lists are oldest first. */

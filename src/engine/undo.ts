@@ -5,7 +5,7 @@ import type { ChangedFile } from "../session/events.ts";
 import type { Effects, NewEvent } from "../session/log.ts";
 import { type SessionState, scopeOf } from "../session/state.ts";
 import { WaymarkError } from "../text/errors.ts";
-import { effectsIn } from "./calls/effects.ts";
+import { effectsIn, warningsAbout } from "./calls/effects.ts";
 import { INTERRUPTED } from "./calls/execute.ts";
 import { limitsInForce } from "./consent/limits-in-force.ts";
 import type { Mark, Workspace } from "./ports.ts";
@@ -32,11 +32,14 @@ export async function undoOrRedo(
 
 /** Ends the calls and checks that a crash cut short, so that what they had changed is undone with the rest. */
 async function endInterrupted(state: SessionState, workspace: Workspace | undefined): Promise<NewEvent[]> {
-  const effectsOf = async (mark: Mark | undefined): Promise<Effects | undefined> =>
-    mark && workspace
-      ? effectsIn(limitsInForce(state, workspace), (await workspace.changesSince(mark)).changes)
-      : undefined;
   const events: NewEvent[] = [];
+  const effectsOf = async (mark: Mark | undefined): Promise<Effects | undefined> => {
+    if (!mark || !workspace) return undefined;
+    const found = await workspace.changesSince(mark);
+    const limits = limitsInForce(state, workspace);
+    for (const text of warningsAbout(limits, found)) events.push({ type: "notice", level: "warning", text });
+    return effectsIn(limits, found.changes);
+  };
   for (const lane of state.lanes.values()) {
     const [pending] = lane.calls;
     if (pending?.started) {

@@ -1,8 +1,8 @@
 import type { Store } from "../engine/store-port.ts";
 import type { LogEvent } from "../session/log.ts";
-import { hasDied, thisProcess } from "../system/processes.ts";
 import { WaymarkError } from "../text/errors.ts";
 import { Database } from "./database.ts";
+import { leaseStore } from "./leases.ts";
 import { ruleStore } from "./rules.ts";
 
 export { IN_MEMORY } from "./database.ts";
@@ -10,14 +10,6 @@ export { IN_MEMORY } from "./database.ts";
 /** Opens the SQLite store, in a file or in memory. It sees only the sessions, rules and values kept under `key`. */
 export function openStore(path: string, key: string, now: () => number): Store {
   const db = new Database(path);
-
-  function holderOf(name: string): string | undefined {
-    const [lease] = db.rows<{ holder: string; process: string; expires: number }>(
-      "SELECT * FROM leases WHERE name = ?",
-      name,
-    );
-    return lease && lease.expires > now() && !hasDied(JSON.parse(lease.process)) ? lease.holder : undefined;
-  }
 
   function append(session: string, expected: number, events: LogEvent[]): boolean {
     const [found] = db.rows<{ last: number | null }>(
@@ -57,23 +49,7 @@ export function openStore(path: string, key: string, now: () => number): Store {
       db.run("DELETE FROM sessions WHERE id = ? AND key = ?", session, key);
     },
 
-    lease: async (name, holder, milliseconds) =>
-      db.transaction(() => {
-        if ((holderOf(name) ?? holder) !== holder) return false;
-        db.run(
-          "REPLACE INTO leases VALUES (?, ?, ?, ?)",
-          name,
-          holder,
-          JSON.stringify(thisProcess()),
-          now() + milliseconds,
-        );
-        return true;
-      }),
-    async release(name, holder): Promise<void> {
-      db.run("DELETE FROM leases WHERE name = ? AND holder = ?", name, holder);
-    },
-    holder: async (name) => holderOf(name),
-
+    ...leaseStore(db, now),
     rules: ruleStore(db, key),
     get: async (name) =>
       db.rows<{ value: string }>("SELECT value FROM facts WHERE key = ? AND name = ?", key, name)[0]?.value,

@@ -20,9 +20,15 @@ export function thisProcess(): ProcessId {
 /** True only where that is certain. */
 export function hasDied({ host, pid, start }: ProcessId): boolean {
   if (host !== thisProcess().host) return false;
+  if (pid === process.pid && start === thisProcess().start) return false;
   if (!isRunning(pid)) return true;
   const status = statusOf(pid);
   return status !== undefined && status.start !== start;
+}
+
+/** True only where that is certain, which takes a system that tells when a process started. */
+export function isAlive({ host, pid, start }: ProcessId): boolean {
+  return host === thisProcess().host && start !== undefined && isRunning(pid) && statusOf(pid)?.start === start;
 }
 
 /** Whether some process has this pid here, and has not exited. */

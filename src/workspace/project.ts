@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Commands, Conflict, Mark, Tool, Workspace } from "../engine/ports.ts";
+import type { Changes, Commands, Conflict, Mark, Tool, Workspace } from "../engine/ports.ts";
 import type { Limits } from "../plan/plan.ts";
 import type { FileChange } from "../session/changes.ts";
 import { locateLimits } from "./files/access/limit-paths.ts";
@@ -14,6 +14,8 @@ export interface ProjectOptions {
   state: string;
   env: NodeJS.ProcessEnv;
   buffers?: EditorBuffers;
+  /** Called before each change and each command. It throws where no more may be made. */
+  guard?(): Promise<void>;
   toolsFor(project: ProjectWorkspace): Tool[];
 }
 
@@ -37,11 +39,12 @@ export class ProjectWorkspace implements Workspace {
     private readonly options: ProjectOptions,
     copy?: Copy,
   ) {
-    const { root, state, env } = options;
+    const { root, state, env, guard } = options;
     this.root = root;
     this.dir = copy?.dir ?? root;
-    this.files = new ProjectFiles({ ...options, dir: this.dir, ignored: copy?.ignored });
-    this.shell = openShell({ root, state, env, copy });
+    const beforeWrite = (path: string, bytes: Uint8Array): Promise<void> => this.snapshots.announce(path, bytes);
+    this.files = new ProjectFiles({ ...options, dir: this.dir, ignored: copy?.ignored, beforeWrite });
+    this.shell = openShell({ root, state, env, copy, guard });
     this.snapshots = copy?.snapshots ?? openSnapshots(options);
     this.tools = options.toolsFor(this);
   }
@@ -72,7 +75,7 @@ export class ProjectWorkspace implements Workspace {
     return this.snapshots.mark(what);
   }
 
-  changesSince(mark: Mark): Promise<{ changes: FileChange[]; skipped: string[] }> {
+  changesSince(mark: Mark): Promise<Changes> {
     return this.snapshots.changesSince(mark);
   }
 

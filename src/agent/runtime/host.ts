@@ -3,6 +3,7 @@ import type { PreparedRun, RunHost } from "../../engine/run/host.ts";
 import type { NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
 import { projectTools } from "../../tools/index.ts";
+import { watchFolder } from "../../workspace/folder.ts";
 import { openProject, type ProjectWorkspace } from "../../workspace/project.ts";
 import type { AgentOptions, McpServer } from "../api.ts";
 import { settingsForRun } from "../settings/trust.ts";
@@ -31,18 +32,23 @@ export function hostOf(services: AgentServices): RunHost {
     attended: services.options.attended ?? false,
     newId,
     project: services.root,
+    watchProject: () => (services.root === undefined ? () => undefined : watchFolder(services.root)),
     prepareRun: (session) => prepareRun(services, session),
   };
 }
 
 /** The project, opened for a run or for one command. The caller closes it. */
-export function workspaceOf({ root, state, env, options }: AgentConfig, session: string): ProjectWorkspace | undefined {
+export function workspaceOf(
+  { root, state, env, options }: AgentConfig,
+  session: string,
+  guard?: () => Promise<void>,
+): ProjectWorkspace | undefined {
   const { buffers: editor } = options;
   const buffers = editor && {
     read: (path: string) => editor.read(session, path),
     write: async (path: string, text: string) => editor.write?.(session, path, text),
   };
-  return root === undefined ? undefined : openProject({ root, state, env, buffers, toolsFor: projectTools });
+  return root === undefined ? undefined : openProject({ root, state, env, buffers, guard, toolsFor: projectTools });
 }
 
 async function prepareRun(services: AgentServices, session: string): Promise<PreparedRun> {
@@ -53,15 +59,14 @@ async function prepareRun(services: AgentServices, session: string): Promise<Pre
       key: `trust ${untrusted.hash}`,
       request: { kind: "trust", file: untrusted.file, settings: untrusted.settings },
     },
-    open: async ({ state, trusted, signal }) =>
-      openRun(services, await resolve(trusted), { id: session, state, signal }),
+    open: async ({ trusted, ...run }) => openRun(services, await resolve(trusted), { id: session, ...run }),
   };
 }
 
 async function openRun(
   services: AgentServices,
   settings: AgentOptions,
-  { id, state, signal }: { id: string; state: SessionState; signal: AbortSignal },
+  { id, state, signal, guard }: { id: string; state: SessionState; signal: AbortSignal; guard(): Promise<void> },
 ): ReturnType<PreparedRun["open"]> {
   const { model, events } = await services.models.forRun(state, settings);
   const { mode } = state.view;
@@ -69,7 +74,7 @@ async function openRun(
   const mcp = await services.servers.connect(servers, signal);
   const warnings = mcp.warnings.map((text): NewEvent => ({ type: "notice", level: "warning", text }));
 
-  const workspace = workspaceOf(services, id);
+  const workspace = workspaceOf(services, id, guard);
   const writer = workspace && mcp.tools.find(({ effect }) => effect === "change");
   const resources: RunResources = {
     model,

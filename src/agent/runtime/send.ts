@@ -1,5 +1,5 @@
 import { problemsWith } from "../../engine/calls/define-tool.ts";
-import { lockProject } from "../../engine/run/run-session.ts";
+import { withProject } from "../../engine/run/project-lock.ts";
 import type { SessionLog } from "../../engine/run/session-log.ts";
 import { undoOrRedo } from "../../engine/undo.ts";
 import { type Command, commandSchema } from "../../session/commands.ts";
@@ -54,12 +54,8 @@ async function withContext(services: AgentServices, command: Command): Promise<[
 
 async function reverse(services: AgentServices, log: SessionLog, command: UndoCommand, id?: string): Promise<void> {
   if (log.state.view.running) refuse("Nothing can be undone while the session runs. Pause it first.");
-  const lease = await lockProject(log, hostOf(services));
-  const workspace = workspaceOf(services, log.id);
-  try {
-    await undoOrRedo(log, workspace, command, id);
-  } finally {
-    await workspace?.close();
-    await lease?.release();
-  }
+  await withProject(log, hostOf(services), async (guard) => {
+    const workspace = workspaceOf(services, log.id, guard);
+    await undoOrRedo(log, workspace, command, id).finally(() => workspace?.close());
+  });
 }

@@ -30,7 +30,7 @@ export async function settleLimits(run: RunContext, work: Work): Promise<Stop | 
   const clashing = new Set(conflicts.map(({ path }) => path));
   const reverted = changes.filter(({ path }) => !clashing.has(path));
   await run.workspace.write(reverted);
-  if (clashing.size > 0) await tellOnce(run, "warning", `Edited since, so not reverted: ${[...clashing].join(", ")}`);
+  for (const { path, detail } of conflicts) await tellOnce(run, "warning", `${path} was not reverted. ${detail}`);
   const note = `The user reverted your changes beyond the limits, to: ${files.join(", ")}. Leave those files alone.`;
   await run.commit([
     { type: "limits_settled", work: work.key, reverted },

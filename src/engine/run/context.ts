@@ -2,6 +2,7 @@ import type { Mode, Outcome, Usage } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { type Lane, laneOf, type SessionState } from "../../session/state.ts";
 import type { CheckRun, Model, Tool, Workspace } from "../ports.ts";
+import type { Fence } from "./fence.ts";
 import type { SessionLog } from "./session-log.ts";
 
 /** Why a run ends. */
@@ -47,9 +48,10 @@ export interface RunControl {
   lane: string;
   /** Aborts when the action under way must stop at once. */
   signal: AbortSignal;
+  fence: Fence;
   /** A person is there to answer, so the run waits for them. */
   attended: boolean;
-  /** Appends, provided that the session is still this run's. */
+  /** Appends, provided that the fence holds. */
   commit(build: NewEvent[] | ((state: SessionState) => NewEvent[])): Promise<void>;
   newId(): string;
 }
@@ -68,8 +70,9 @@ export function laneIn({ log, lane }: RunControl): Lane {
   return laneOf(log.state, lane);
 }
 
-/** The stop that the user or the caller has asked for, if any. */
-export function halted({ log }: RunControl): Stop | undefined {
+/** The stop that the user or the caller has asked for, or that the fence forces, if any. */
+export function halted({ log, fence }: RunControl): Stop | undefined {
+  if (fence.reason !== undefined) return { outcome: "failed", reason: fence.reason };
   const { halt } = log.state;
   return halt && { outcome: halt };
 }

@@ -6,11 +6,14 @@ import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import { withdrawRequests, withWithdrawals } from "../consent/withdraw.ts";
 import { advance } from "../step-loop.ts";
 import type { RunControl, RunResources, Stop } from "./context.ts";
+import { Fence } from "./fence.ts";
 import type { PreparedRun, RunHost } from "./host.ts";
 import { type Lease, takeLease } from "./lease.ts";
+import { lockProject } from "./project-lock.ts";
 import type { SessionLog } from "./session-log.ts";
 
 const RETRY_MS = 25;
+const TAKEN_OVER = "Another process has taken this session over.";
 
 function sessionLease(log: SessionLog): string {
   return `session ${log.id}`;
@@ -22,7 +25,7 @@ export async function runSession(log: SessionLog, host: RunHost, quit: AbortSign
   while (state.due && !state.run) {
     if (quit.aborted) return log.commit((now) => (now.run ? [] : halt(now, "interrupted")));
     const id = host.newId();
-    const lease = await takeLease(log.store, sessionLease(log), id);
+    const lease = await takeLease(log, sessionLease(log), id);
     // Whoever holds the lease without a run is about to start one or to release it, so the wait is short.
     if (lease) await runOnce(log, host, id, quit).finally(lease.release);
     else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -41,32 +44,23 @@ export async function recover(log: SessionLog): Promise<void> {
   );
 }
 
-/** Takes the project, for a run or an undo. */
-export async function lockProject(log: SessionLog, { project, newId }: RunHost): Promise<Lease | undefined> {
-  if (project === undefined) return undefined;
-  const name = `project ${project}`;
-  const lease = await takeLease(log.store, name, `${log.id} ${newId()}`);
-  if (lease) return lease;
-  const [session] = (await log.store.holder(name))?.split(" ") ?? [];
-  throw new WaymarkError(
-    "refused",
-    `Another run (session ${session}) is changing this project. Try again when it has ended.`,
-  );
-}
-
 async function runOnce(log: SessionLog, host: RunHost, id: string, quit: AbortSignal): Promise<void> {
   await log.commit((now): NewEvent[] =>
     now.due && !now.run ? [{ type: "run_started", mode: now.view.mode, inner: { run: id } }] : [],
   );
   if (log.state.run !== id) return;
-  const { signal, unwatch } = watchForInterrupt(log, id, quit);
-  const commit: RunControl["commit"] = (build) =>
-    log.commit((now) => {
-      if (now.run !== id) throw new WaymarkError("refused", "Another process has taken this session over.");
+  const fence = new Fence();
+  fence.require(() => (log.state.run === id ? undefined : TAKEN_OVER));
+  const { signal, unwatch } = watchForInterrupt(log, id, quit, fence);
+  const commit: RunControl["commit"] = async (build) => {
+    await fence.confirm();
+    return log.commit((now) => {
+      if (now.run !== id) throw new WaymarkError("refused", TAKEN_OVER);
       return withWithdrawals(now, Array.isArray(build) ? build : build(now));
     });
+  };
   try {
-    const run = { log, lane: MAIN, signal, attended: host.attended, commit, newId: host.newId };
+    const run = { log, lane: MAIN, signal, fence, attended: host.attended, commit, newId: host.newId };
     const { stop, decidedAt } = await work(run, host);
     await log.commit((now): NewEvent[] => {
       // A command that arrived after the run chose to stop needs a new run.
@@ -78,12 +72,18 @@ async function runOnce(log: SessionLog, host: RunHost, id: string, quit: AbortSi
   }
 }
 
-/** A signal that aborts when the run is interrupted, or is no longer the session's. */
-function watchForInterrupt(log: SessionLog, id: string, quit: AbortSignal): { signal: AbortSignal; unwatch(): void } {
+/** A signal that aborts when the run is interrupted, or may change nothing more. */
+function watchForInterrupt(
+  log: SessionLog,
+  id: string,
+  quit: AbortSignal,
+  fence: Fence,
+): { signal: AbortSignal; unwatch(): void } {
   const controller = new AbortController();
   const look = (): void => {
-    if (log.state.halt === "interrupted" || log.state.run !== id) controller.abort();
+    if (log.state.halt === "interrupted") controller.abort();
   };
+  fence.signal.addEventListener("abort", () => controller.abort());
   // The error is not lost: a store that fails here also fails the run's next append.
   const interrupt = (): void =>
     void log.commit((now) => (now.run === id ? halt(now, "interrupted") : [])).catch(() => {});
@@ -102,31 +102,45 @@ function watchForInterrupt(log: SessionLog, id: string, quit: AbortSignal): { si
 
 /** Whatever goes wrong, the run ends with a stated outcome, and only after its processes have. */
 async function work(run: RunControl, host: RunHost): Promise<{ stop: Stop; decidedAt: number }> {
-  const { log } = run;
+  const { log, fence } = run;
   const held: { resources?: RunResources; project?: Lease } = {};
   const decided = (stop: Stop): { stop: Stop; decidedAt: number } => ({ stop, decidedAt: log.state.seq });
+  const guard = (): Promise<void> => log.refresh().then(() => fence.confirm());
   const takeProject = async (): Promise<Stop | undefined> => {
-    const taken = await lockProject(log, host).catch(asPause);
+    if (held.project) return undefined;
+    const taken = await lockProject(log, host, fence).catch(asPause);
     if (taken && "outcome" in taken) return taken;
     held.project = taken;
     return undefined;
   };
   try {
+    fence.require(host.watchProject());
+    await fence.confirm();
     const prepared = await host.prepareRun(log.id);
     const trusted = await askForTrust(run, prepared);
     if (typeof trusted !== "boolean") return decided(trusted);
-    const { resources, events } = await prepared.open({ state: log.state, trusted, signal: run.signal });
+    const { resources, events } = await prepared.open({ state: log.state, trusted, signal: run.signal, guard });
     held.resources = resources;
     await run.commit((state) => [...events, ...withdrawRequests(state, "trust")]);
     const spent = { since: log.now(), moves: 0, usageBefore: log.state.view.usage };
-    return decided(await advance({ ...run, ...resources, spent, once: new Set(), lockProject: takeProject }));
+    const stop = await advance({ ...run, ...resources, spent, once: new Set(), lockProject: takeProject });
+    return decided(stop.outcome === "failed" ? ((await fencedOff(fence)) ?? stop) : stop);
   } catch (error) {
+    const fenced = await fencedOff(fence);
+    if (fenced) return decided(fenced);
     const settings = error instanceof WaymarkError && error.code === "invalid";
     return decided({ outcome: "failed", reason: messageOf(error), ...(settings && { cause: "settings" }) });
   } finally {
+    fence.close();
     await held.resources?.close().catch(() => {});
     await held.project?.release();
   }
+}
+
+/** A lost lease or folder can first show as any other failure, and is the cause to name. */
+async function fencedOff(fence: Fence): Promise<Stop | undefined> {
+  await fence.confirm().catch(() => {});
+  return fence.reason === undefined ? undefined : { outcome: "failed", reason: fence.reason };
 }
 
 /** Whether the user trusts the settings that need it, or why the run stops without an answer. */

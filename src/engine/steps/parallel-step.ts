@@ -23,9 +23,7 @@ export async function workInParallel(run: RunContext, lanes: ActiveLanes): Promi
     const work = workOf(run.log.state, attempt);
     if (!work) break;
     const parallel = { run, project, attempt, work, lanes, alive };
-    const stop =
-      halted(run) ??
-      (work.inCopy ? await workInCopy(parallel) : await lanes.withProjectTree(() => checkMerged(parallel)));
+    const stop = halted(run) ?? (await (work.inCopy ? workInCopy(parallel) : merge(parallel, finishMerge)));
     if (stop) return stop;
   }
   return undefined;
@@ -63,11 +61,38 @@ async function workInCopy(parallel: ParallelStep): Promise<Stop | undefined> {
   }
   const stop = await awaitEarlierSteps(parallel);
   if (stop || !alive() || !work.inCopy) return stop;
-  const merged = await lanes.withProjectTree(async () => {
-    const conflicts = await moveChanges(parallel, project, "project");
+  return merge(parallel, () => moveChanges(parallel, project, "project"));
+}
+
+/** Puts the step's changes in the project with `write`, and checks them there. On a conflict the step runs again. */
+async function merge(
+  parallel: ParallelStep,
+  write: (parallel: ParallelStep) => Promise<Conflict[]>,
+): Promise<Stop | undefined> {
+  const merged = await parallel.lanes.withProjectTree(async () => {
+    const conflicts = await write(parallel);
     return conflicts.length > 0 ? conflicts : checkMerged(parallel);
   });
   return Array.isArray(merged) ? rerun(parallel, merged) : merged;
+}
+
+/**
+ * Writes what is left of a merge that a crash may have cut short. If the files have been edited since so that it cannot
+ * be finished, the part that was merged leaves the project again.
+ */
+async function finishMerge({ run, project, attempt, work }: ParallelStep): Promise<Conflict[]> {
+  const checksBegan = !attempt.claim || attempt.checking || attempt.passed.size > 0;
+  if (checksBegan) return [];
+  const { changes, conflicts } = await project.rebase(work.changes);
+  if (conflicts.length === 0) {
+    await project.write(changes);
+    return [];
+  }
+  const back = await project.rebase(invert(work.changes));
+  const clashing = new Set([...conflicts, ...back.conflicts].map(({ path }) => path));
+  await project.write(back.changes.filter(({ path }) => !clashing.has(path)));
+  await run.commit([{ type: "placed", work: work.key, where: "branch", changes: work.changes }]);
+  return conflicts;
 }
 
 /** Rebases the step's changes onto a tree, and writes them. They are stored first, so that a crash while writing them can be mended. */
@@ -90,8 +115,6 @@ async function moveChanges(
  * which no merge carries. The changes of a step that fails for good leave the project, so that they stop no other.
  */
 async function checkMerged({ run, project, attempt, work, alive }: ParallelStep): Promise<Stop | undefined> {
-  // A crash may have cut the merge short.
-  if (attempt.claim && !attempt.checking) await project.write((await project.rebase(work.changes)).changes);
   const canStillPass = (): boolean => attempt.tries < run.tries && attempt.claim?.outcome !== "failed";
   const stop = await moveLoop(run, () => alive() && canStillPass());
   if (stop || !alive()) return stop;

@@ -17,6 +17,8 @@ export interface EditorBuffers {
 export interface ProjectFilesOptions extends LayoutOptions {
   state: string;
   buffers?: EditorBuffers;
+  /** Called just before a file is written. If it throws, the file is left as it is. */
+  beforeWrite?(path: string, bytes: Uint8Array): Promise<void>;
 }
 
 /** The files of a project, or of a copy of it. Opening it clears away what a killed write left behind. */
@@ -24,10 +26,12 @@ export class ProjectFiles {
   readonly layout: Layout;
   private readonly state: string;
   private readonly buffers: EditorBuffers | undefined;
+  private readonly beforeWrite: ProjectFilesOptions["beforeWrite"];
 
   constructor(options: ProjectFilesOptions) {
     this.layout = new Layout(options);
     this.state = options.state;
+    this.beforeWrite = options.beforeWrite;
     // An editor shows the project, never a copy.
     this.buffers = this.layout.isCopy ? undefined : options.buffers;
     removeLeftovers(this.state);
@@ -57,6 +61,7 @@ export class ProjectFiles {
   async save(location: Location, raw: string, old?: TextFile): Promise<TextFile> {
     const saved = textFile(raw, old?.codec ?? UTF8);
     const bytes = saved.codec.encode(raw);
+    await this.beforeWrite?.(location.path, bytes);
     if (this.layout.locate(location.given).target !== location.target) {
       throw new FileError(`A link in ${location.given} has just changed, so nothing was written. Try again.`);
     }

@@ -10,6 +10,8 @@ export interface ShellOptions {
   env: Env;
   /** Makes commands work on this copy, which they see at the project's own path. */
   copy?: Copy;
+  /** Called before each command. If it throws, the command does not start. */
+  guard?(): Promise<void>;
 }
 
 export function shellConfigOf({ root, state, env, copy }: ShellOptions): ShellConfig {

@@ -6,5 +6,5 @@ export type { Shell } from "./shell.ts";
 
 /** The commands of one run. Nothing starts before the first of them, or `warm`. */
 export function openShell(options: ShellOptions): Shell {
-  return new Shell(shellConfigOf(options));
+  return new Shell(shellConfigOf(options), options.guard);
 }

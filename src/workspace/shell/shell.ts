@@ -27,7 +27,10 @@ export class Shell implements Commands {
   readonly #launcher: Launcher;
   #secrets: string[] = [];
 
-  constructor(private readonly config: ShellConfig) {
+  constructor(
+    private readonly config: ShellConfig,
+    private readonly guard?: () => Promise<void>,
+  ) {
     this.#launcher = new Launcher(config);
   }
 
@@ -80,6 +83,7 @@ export class Shell implements Commands {
   }
 
   async run(command: string, options: RunOptions): Promise<CommandRun> {
+    await this.guard?.();
     this.#secrets = options.secrets ?? this.#secrets;
     if (options.where === "outside") return this.#launcher.outside(command, options);
     const keep = options.where === "agent";

@@ -1,6 +1,8 @@
 import { messageOf, WaymarkError } from "../../text/errors.ts";
 import { codeOf } from "../files/errors.ts";
 
+export const NOT_KEPT = "snapshots are pruned after a month or two, or this one was damaged (see `waymark doctor`)";
+
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes(codeOf(error));
 }

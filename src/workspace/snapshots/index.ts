@@ -1,11 +1,10 @@
 import { join } from "node:path";
-import type { Conflict, Mark } from "../../engine/ports.ts";
+import type { Changes, Conflict, Mark } from "../../engine/ports.ts";
 import type { FileChange } from "../../session/changes.ts";
 import { gitPath } from "../git.ts";
 import { explainingFullDisk } from "./errors.ts";
-import type { Changes } from "./scan/compare.ts";
 import { Disk } from "./scan/disk.ts";
-import { alsoIgnoring, readIgnoreRules } from "./scan/ignore-rules.ts";
+import { alsoIgnoring, type IgnoreRules, readIgnoreRules } from "./scan/ignore-rules.ts";
 import { changesSince, mark } from "./scan/marks.ts";
 import type { Snapshot } from "./scan/scan.ts";
 import { Tree } from "./scan/tree.ts";
@@ -20,14 +19,21 @@ export interface Copy {
   snapshots: Snapshots;
 }
 
+export interface SnapshotOptions {
+  root: string;
+  state: string;
+  env: NodeJS.ProcessEnv;
+  /** Throws where the run may change nothing more. */
+  guard?(): Promise<void>;
+}
+
 /** Opens a project's snapshots, and tidies the state folder in the background. `root` has no link in it. */
-export function openSnapshots(options: { root: string; state: string; env: NodeJS.ProcessEnv }): Snapshots {
-  const { root, state, env } = options;
+export function openSnapshots(options: SnapshotOptions): Snapshots {
+  const { root, state, env, guard = async () => {} } = options;
   const closing = new AbortController();
   const store = new ObjectStore(state, root, new Git(gitPath({ root, env }), closing.signal));
-  const tree = new Tree(new Disk(root, store), join(store.dir, "baselines"), () =>
-    readIgnoreRules(store.git, root, state),
-  );
+  const readRules = (): Promise<IgnoreRules> => readIgnoreRules(store.git, root, state);
+  const tree = new Tree(new Disk(root, store), join(store.dir, "baselines"), readRules, guard);
   // Tidying that fails is tried again at the next open.
   const tidied = Promise.allSettled([sweepCopies(state), prune(state)]);
   return new Snapshots(tree, state, async () => {
@@ -55,11 +61,19 @@ export class Snapshots {
   }
 
   mark(what: string[] | "tree"): Promise<Mark> {
-    return explainingFullDisk(() => mark(this.tree, what));
+    return this.guarded(() => mark(this.tree, what));
+  }
+
+  /** Notes what a file tool is about to write, so that after a crash its change can be told from the user's. */
+  announce(path: string, bytes: Uint8Array): Promise<void> {
+    return this.guarded(async () => {
+      const { disk, heartbeat, filesMark, isCopy } = this.tree;
+      if (!isCopy) heartbeat.announce({ mark: filesMark, path, id: disk.store.put(Buffer.from(bytes)) });
+    });
   }
 
   changesSince(since: Mark): Promise<Changes> {
-    return explainingFullDisk(() => changesSince(this.tree, since));
+    return this.guarded(() => changesSince(this.tree, since));
   }
 
   async rebase(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
@@ -69,7 +83,10 @@ export class Snapshots {
 
   async write(changes: FileChange[]): Promise<void> {
     const { writeChanges } = await import("./apply/write.ts");
-    return explainingFullDisk(() => writeChanges(this.tree.disk, changes));
+    return this.guarded(() => {
+      this.tree.begin();
+      return writeChanges(this.tree.disk, changes, this.tree.guard);
+    });
   }
 
   async diff(changes: FileChange[]): Promise<string> {
@@ -79,7 +96,7 @@ export class Snapshots {
 
   /** A copy of the tree as it is now, in the state folder. Closing its snapshots removes it. */
   copy(): Promise<Copy> {
-    const copy = explainingFullDisk(async () => {
+    const copy = this.guarded(async () => {
       const snapshot = await this.tree.snapshot();
       const folder = newCopyFolder(this.state);
       try {
@@ -101,6 +118,11 @@ export class Snapshots {
     await this.copying;
   }
 
+  private async guarded<T>(work: () => Promise<T>): Promise<T> {
+    await this.tree.guard();
+    return explainingFullDisk(work);
+  }
+
   private async copyInto(folder: string, snapshot: Snapshot): Promise<Copy> {
     const { checkOut, ignoredPaths } = await import("./apply/copies.ts");
     const { disk } = this.tree;
@@ -110,7 +132,7 @@ export class Snapshots {
     // These paths are ignored explicitly: the sandbox makes mount points for them in the copy, and the ignore file that
     // hid them may itself be ignored, and so missing from the copy.
     const rules = alsoIgnoring(snapshot.baseline.rules, ignored);
-    const tree = new Tree(copy, join(folder, "baselines"), async () => rules);
+    const tree = new Tree(copy, join(folder, "baselines"), async () => rules, this.tree.guard, true);
     // Waits for any snapshot under way, which would otherwise recreate the folder when it saves its baseline.
     const remove = (): Promise<void> => tree.idle().then(() => removeFolder(folder));
     return { dir, ignored, snapshots: new Snapshots(tree, this.state, remove) };

@@ -1,5 +1,6 @@
 import { compose, type FileChange } from "../../../session/changes.ts";
 import { codecFor } from "../../files/content/codec.ts";
+import { NOT_KEPT } from "../errors.ts";
 import { encodeName } from "../names.ts";
 import { type ReadContent, readingContents } from "../store/contents.ts";
 import type { ObjectStore } from "../store/object-store.ts";
@@ -27,7 +28,7 @@ async function body({ path, before, after }: FileChange, read: ReadContent): Pro
   const content = async (version: Version | null): Promise<Buffer | undefined> =>
     version === null ? Buffer.alloc(0) : read(version);
   const [was, now] = [await content(before), await content(after)];
-  if (!was || !now) return "The content is no longer kept: snapshots are pruned after a month or two.\n";
+  if (!was || !now) return `The content is no longer kept: ${NOT_KEPT}.\n`;
   if (was.equals(now)) return "";
   const from = before === null ? "/dev/null" : quoted(`a/${path}`);
   const to = after === null ? "/dev/null" : quoted(`b/${path}`);

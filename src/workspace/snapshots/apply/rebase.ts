@@ -1,5 +1,6 @@
 import type { Conflict } from "../../../engine/ports.ts";
 import { compose, type FileChange } from "../../../session/changes.ts";
+import { NOT_KEPT } from "../errors.ts";
 import type { Disk } from "../scan/disk.ts";
 import { type ReadContent, readingContents } from "../store/contents.ts";
 import type { ObjectStore } from "../store/object-store.ts";
@@ -9,7 +10,7 @@ import { obstacles } from "./obstacles.ts";
 
 type Outcome = { version: Version | null } | { conflict: string };
 
-const PRUNED = { conflict: "Its earlier content is no longer kept: snapshots are pruned after a month or two." };
+const PRUNED = { conflict: `Its earlier content is no longer kept: ${NOT_KEPT}.` };
 
 /** See `Workspace.rebase`. It returns one change for each file. */
 export async function rebaseChanges(

@@ -11,16 +11,20 @@ import { isLink, partsOf } from "../versions.ts";
 import { obstacles } from "./obstacles.ts";
 
 /** See `Workspace.write`. It skips what is already written, and writes nothing if a file has changed since `rebase`. */
-export async function writeChanges(disk: Disk, fitted: FileChange[]): Promise<void> {
+export async function writeChanges(disk: Disk, fitted: FileChange[], guard: () => Promise<void>): Promise<void> {
   const { dir, store } = disk;
   const changes = await stillToWrite(disk, fitted);
   const deleted = changes.filter(({ after }) => after === null).map(({ path }) => path);
-  for (const path of deleted) fs.rmSync(onDisk(dir, path), { force: true });
+  for (const path of deleted) {
+    await guard();
+    fs.rmSync(onDisk(dir, path), { force: true });
+  }
   await readingContents(store, async (read) => {
     for (const { path, after } of changes) {
       if (after === null) continue;
       const bytes = await read(after);
       if (!bytes) throw new WaymarkError("conflict", `The content of ${path} is no longer kept.`);
+      await guard();
       replace(dir, path, bytes, partsOf(after).mode);
     }
   });

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { isProjectPath, splitNames } from "../names.ts";
 import { type ObjectStore, sha1 } from "../store/object-store.ts";
 import type { Disk, Reading } from "./disk.ts";
@@ -36,7 +36,7 @@ export async function takeBaseline(
   const index = watchlist(found.map(({ path, status }) => (isSettled(status, began) ? { path, status } : { path })));
   const saved: Saved = { rules, repositories, files: found.map(({ path, reading }) => [path, reading]) };
   const id = store.put(Buffer.from(JSON.stringify(saved)));
-  const name = sha1(id, index).slice(0, 16);
+  const name = nameOf(id, index);
   const baseline = baselineAt(join(folder, name), saved);
   store.writeFile(baseline.index, index);
   store.writeFile(baseline.ignoreFile, rules.ignore);
@@ -45,25 +45,31 @@ export async function takeBaseline(
   return baseline;
 }
 
-/** `undefined` where it was pruned, or a part of it is lost. */
+/** `undefined` where it was pruned, or a part of it is lost or damaged. */
 export function loadBaseline(store: ObjectStore, path: string): Baseline | undefined {
   const id = readIfThere(`${path}.id`);
-  const bytes = id ? store.get(id) : undefined;
+  const index = readIfThere(`${path}.index`);
+  const bytes = id && index && nameOf(String(id), index) === basename(path) ? store.get(String(id)) : undefined;
   const baseline = bytes && baselineAt(path, JSON.parse(bytes.toString()) as Saved);
   return baseline && isWhole(baseline) ? baseline : undefined;
 }
 
 export function latestBaseline(store: ObjectStore, folder: string): Baseline | undefined {
-  const name = readIfThere(join(folder, "latest"));
-  return name ? loadBaseline(store, join(folder, name)) : undefined;
+  const name = String(readIfThere(join(folder, "latest")));
+  return /^[\da-f]{16}$/.test(name) ? loadBaseline(store, join(folder, name)) : undefined;
 }
 
 /**
- * Whether the baseline's index and ignore file still exist. git would take a missing index for an empty one, and report
+ * Whether the baseline's index and ignore file are still there. git would take a missing index for an empty one, and report
  * every file as new.
  */
-export function isWhole({ index, ignoreFile }: Baseline): boolean {
-  return [index, ignoreFile].every((file) => fs.statSync(file, { throwIfNoEntry: false })?.size);
+export function isWhole({ index, ignoreFile, rules }: Baseline): boolean {
+  const ignore = readIfThere(ignoreFile);
+  return Boolean(fs.statSync(index, { throwIfNoEntry: false })?.size && ignore?.equals(Buffer.from(rules.ignore)));
+}
+
+function nameOf(id: string, index: Buffer): string {
+  return sha1(id, index).slice(0, 16);
 }
 
 function baselineAt(path: string, { rules, repositories, files }: Saved): Baseline {
@@ -84,6 +90,6 @@ async function listAll(disk: Disk, rules: IgnoreRules): Promise<{ paths: Set<str
   return { paths: all, repositories };
 }
 
-function readIfThere(file: string): string | undefined {
-  return fs.existsSync(file) ? fs.readFileSync(file, "utf8") : undefined;
+function readIfThere(file: string): Buffer | undefined {
+  return fs.existsSync(file) ? fs.readFileSync(file) : undefined;
 }

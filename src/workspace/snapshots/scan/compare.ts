@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { join, posix } from "node:path";
+import type { Changes } from "../../../engine/ports.ts";
 import type { FileChange } from "../../../session/changes.ts";
 import { joinNames, onDisk, splitNames } from "../names.ts";
 import { readingContents } from "../store/contents.ts";
@@ -10,12 +11,6 @@ import { filesIn, readingIn, type Snapshot } from "./scan.ts";
 
 /** How far a file system's clock may lag behind ours. */
 const CLOCK_SLACK_MS = 2000;
-
-export interface Changes {
-  changes: FileChange[];
-  /** Files that changed, but whose change cannot be undone. */
-  skipped: string[];
-}
 
 /** Drops the files that did not change, and lists as `skipped` those whose bytes were not stored. */
 export function classifyChanges(candidates: FileChange[]): Changes {
@@ -32,9 +27,11 @@ export async function compare(disk: Disk, was: Snapshot, now: Snapshot, until: n
   const changedBy = (time: number, path: string): boolean => (lstat(disk.dir, path)?.ctimeMs ?? 0) <= time;
   const paths = [...new Set([...was.drift.keys(), ...now.drift.keys()])].sort();
   const versionIn = (snapshot: Snapshot, path: string): string | null => readingIn(snapshot, path)?.version ?? null;
-  const changed = paths
+  const differing = paths
     .map((path) => ({ path, before: versionIn(was, path), after: versionIn(now, path) }))
-    .filter(({ path, before, after }) => before !== after && changedBy(until, path));
+    .filter(({ before, after }) => before !== after);
+  const later = changedAfter(disk, was, now, differing, until);
+  const changed = differing.filter(({ path }) => !later.has(path));
   const added = changed.filter(({ before }) => before === null).map(({ path }) => path);
   const rulesChanged = added.length > 0 && changed.some(({ path }) => isIgnoreFile(path));
   const unignored = new Set(rulesChanged ? await ignoredIn(disk, was, added) : []);
@@ -42,7 +39,25 @@ export async function compare(disk: Disk, was: Snapshot, now: Snapshot, until: n
   const uncovered = new Set(added.filter((path) => unignored.has(path) || isOlder(disk, path, was.time, vacated)));
   const { changes, skipped } = classifyChanges(changed.filter(({ path }) => !uncovered.has(path)));
   const untouched = (path: string): boolean => unignored.has(path) && changedBy(was.time, path);
-  return { changes, skipped: [...skipped, ...[...uncovered].filter((path) => !untouched(path))] };
+  const notCovered = [...skipped, ...[...uncovered].filter((path) => !untouched(path))];
+  return { changes, skipped: notCovered, ...(later.size > 0 && { later: [...later] }) };
+}
+
+/**
+ * The files that were written or renamed after `until`. A plain deletion leaves no time behind. It does not count as
+ * later, so that the file can be restored.
+ */
+function changedAfter(disk: Disk, was: Snapshot, now: Snapshot, changes: FileChange[], until: number): Set<string> {
+  if (until === Number.POSITIVE_INFINITY) return new Set();
+  const written = changes.filter(({ path }) => (lstat(disk.dir, path)?.ctimeMs ?? 0) > until);
+  // An inode alone is not enough: the system gives a deleted file's number to the next new one.
+  const identity = (snapshot: Snapshot, path: string): string => {
+    const reading = readingIn(snapshot, path);
+    return `${reading?.inode} ${reading?.version}`;
+  };
+  const moved = new Set(written.map(({ path }) => identity(now, path)));
+  const renamed = changes.filter(({ path, after }) => after === null && moved.has(identity(was, path)));
+  return new Set([...written, ...renamed].map(({ path }) => path));
 }
 
 /**

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { refuse } from "../../../text/errors.ts";
 import { hasCode } from "../errors.ts";
 import { isProjectPath, splitNames } from "../names.ts";
 import type { Git } from "../store/git.ts";
@@ -23,11 +24,17 @@ export async function readIgnoreRules(git: Git, root: string, state: string): Pr
   if (!top) return { ignore: patterns.join("\n"), tracked: [], state: stateInside(root, state) };
   const alsoIgnored = patterns.map((pattern) => `--exclude=${pattern}`);
   const [tracked, inherited] = await Promise.all([
-    git.ask(root, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard", ...alsoIgnored]),
+    git.ask(root, ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard", ...alsoIgnored], unreadable),
     inheritedPatterns(top, root),
   ]);
   const ignore = [...patterns, ...inherited].join("\n");
   return { ignore, tracked: splitNames(tracked), state: stateInside(root, state) };
+}
+
+/** Without the list of tracked files, a change to one that a rule ignores would go unseen. A stray `.git` tracks none. */
+function unreadable({ message }: Error): void {
+  if (/not a git repository|invalid gitfile|work tree/.test(message)) return;
+  refuse(`${message}\nThe project's repository cannot be read. Mend it until \`git status\` works, then resume.`);
 }
 
 export function alsoIgnoring(rules: IgnoreRules, paths: string[]): IgnoreRules {

@@ -20,6 +20,7 @@ describe("changes", () => {
   test("a mark is good in another process, even after that one has renewed the baseline", async () => {
     const first = watching(folder({ a: "a", b: "b" }));
     const marks = [await first.snapshots.mark("tree"), await first.snapshots.mark(["a"])];
+    await first.snapshots.announce("a", Buffer.from("x\n"));
     first.sh("echo x > a; echo '*.log' > .gitignore");
     const { snapshots } = watching(first.root, { state: first.state });
     await snapshots.mark("tree");
@@ -28,18 +29,31 @@ describe("changes", () => {
   });
 
   test("after a crash, a file counts as the command's only if the run was still alive when it was written", async () => {
-    const root = folder({ f: "old" });
+    const root = folder({ f: "old", renamed: "r" });
     const [early, late] = [watching(root), watching(root)];
-    vi.useFakeTimers({ toFake: ["Date", "setInterval"], now: Date.now() - 3_600_000 });
+    vi.useFakeTimers({ toFake: ["Date", "setInterval", "clearInterval"], now: Date.now() - 60_000 });
     onTestFinished(() => vi.useRealTimers());
-    const lateMark = await late.snapshots.mark("tree");
-    // The file system's clock is not faked, so this beat comes an hour into the command.
-    vi.advanceTimersToNextTimer();
-    const earlyMark = await early.snapshots.mark("tree");
-    put(root, { f: "new" });
-    const found = async ({ state }, mark) =>
-      namesOf((await watching(root, { state }).snapshots.changesSince(mark)).changes);
-    expect([await found(early, earlyMark), await found(late, lateMark)]).toEqual([[], ["modified f"]]);
+    const [earlyMark, lateMark] = [await early.snapshots.mark("tree"), await late.snapshots.mark("tree")];
+    await vi.advanceTimersByTimeAsync(1000);
+    await early.snapshots.close();
+    // The file system's clock is not faked, so the files change a minute into the command.
+    await vi.advanceTimersByTimeAsync(60_000);
+    await late.snapshots.close();
+    early.sh("echo new > f; mv renamed g");
+    const found = ({ state }, mark) => watching(root, { state }).snapshots.changesSince(mark);
+    expect(await found(early, earlyMark)).toMatchObject({ changes: [], later: ["f", "g", "renamed"] });
+    expect(namesOf((await found(late, lateMark)).changes)).toEqual(["modified f", "added g", "deleted renamed"]);
+  });
+
+  test("what the next run changes straight after a crash is not the crashed run's", async () => {
+    const crashed = watching(folder({ a: "a", b: "b" }));
+    const mark = await crashed.snapshots.mark("tree");
+    crashed.sh("echo x > a; sleep 0.02");
+    await crashed.snapshots.close();
+    const again = () => watching(crashed.root, { state: crashed.state });
+    await again().step("echo x > b");
+    const { changes, later } = await again().snapshots.changesSince(mark);
+    expect([namesOf(changes), later]).toEqual([["modified a"], ["b"]]);
   });
 
   test("edits that keep the size and the time of a file are seen, however soon they follow", async () => {
@@ -81,7 +95,7 @@ describe("changes", () => {
     const marks = await Promise.all(both.map(({ snapshots }) => snapshots.mark("tree")));
     put(root, { "many/1.txt": "x" });
     for (const [n, { snapshots }] of both.entries())
-      expect(namesOf((await snapshots.changesSince(marks[1 - n])).changes)).toEqual(["modified many/1.txt"]);
+      expect(namesOf((await snapshots.changesSince(marks[n])).changes)).toEqual(["modified many/1.txt"]);
   });
 });
 
@@ -136,6 +150,14 @@ describe("ignored files", () => {
 });
 
 describe("the user's repositories", () => {
+  test("one that cannot be read stops the snapshot, and a stray .git does not", async () => {
+    const root = repository({ "kept.log": "1" });
+    put(root, { ".gitignore": "*.log\n", ".git/index": Buffer.alloc(100) });
+    await expect(watching(root).snapshots.mark("tree")).rejects.toThrow(/cannot be read.*git status/);
+    for (const stray of [{ ".git/x": "" }, { ".git": "gitdir: /nowhere\n" }, { ".git": "" }])
+      expect((await watching(folder(stray)).step("touch a")).names).toEqual(["added a"]);
+  });
+
   test("a subfolder obeys the rules above it", async () => {
     const top = repository({
       ".gitignore": "*.log\r\n/top\n/apps/*/dist/\n**/web/gen\n!keep.log\n",

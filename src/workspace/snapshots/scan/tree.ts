@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
+import { noteObjects } from "../store/integrity.ts";
 import { type Baseline, isWhole, latestBaseline, takeBaseline } from "./baseline.ts";
 import type { Disk } from "./disk.ts";
 import { Heartbeat } from "./heartbeat.ts";
@@ -12,6 +13,8 @@ const MAX_AVOIDABLE = 200;
 /** Takes snapshots of one folder, and renews their baseline when it has gone stale. */
 export class Tree {
   readonly heartbeat: Heartbeat;
+  /** The id of the latest mark of files, under which a file tool announces its write. */
+  filesMark = "";
   private latest: Baseline | undefined;
   private rules: IgnoreRules | undefined;
   private readonly inTurn = pLimit(1);
@@ -21,13 +24,20 @@ export class Tree {
     /** Where its baselines are saved. */
     private readonly folder: string,
     private readonly readRules: () => Promise<IgnoreRules>,
+    readonly guard: () => Promise<void>,
+    readonly isCopy = false,
   ) {
-    this.heartbeat = new Heartbeat(disk.store);
+    this.heartbeat = new Heartbeat(disk.store, guard);
   }
 
   /** The baseline in use, which spares loading it again. */
   get baseline(): Baseline | undefined {
     return this.latest;
+  }
+
+  /** Called before a change. A copy needs no heartbeat, since it does not outlive its run. */
+  begin(): void {
+    if (!this.isCopy) this.heartbeat.start();
   }
 
   /** Calls are queued, so that only one of them takes a baseline. */
@@ -42,6 +52,7 @@ export class Tree {
 
   private async take(): Promise<Snapshot> {
     this.rules ??= await this.readRules();
+    await this.disk.store.repair();
     this.latest ??= latestBaseline(this.disk.store, this.folder);
     if (this.latest && isWhole(this.latest) && isDeepStrictEqual(this.latest.rules, this.rules)) {
       const found = await scan(this.disk, this.latest);
@@ -50,6 +61,7 @@ export class Tree {
     }
     const time = Date.now();
     this.latest = await takeBaseline(this.disk, this.folder, this.rules, this.latest?.files);
+    if (!this.isCopy) noteObjects(this.disk.store.dir);
     return { baseline: this.latest, drift: new Map(), time };
   }
 }

@@ -9,6 +9,7 @@ import type { ObjectStore } from "./object-store.ts";
  */
 export function keepInBulk(store: ObjectStore, dir: string, paths: string[]): Promise<Map<string, string>> {
   return store.withScratch(async (scratch) => {
+    await store.repair();
     const call = { cwd: dir, index: join(scratch, "index") };
     const config = (await packsInBulk(store, dir)) ? { "core.bigFileThreshold": "1" } : undefined;
     const ids = new Map<string, string>();

@@ -3,7 +3,7 @@ import { partsOf, type Version } from "../versions.ts";
 import { GitError, whyNotStarted } from "./git.ts";
 import type { ObjectStore } from "./object-store.ts";
 
-/** A version's bytes, or `undefined` where they were pruned. Await each call before the next. */
+/** A version's bytes, or `undefined` where they were pruned or are damaged. Await each call before the next. */
 export type ReadContent = (version: Version) => Promise<Buffer | undefined>;
 
 /** Calls `work` with a reader of versions. git is started at most once, and only for bytes that lie in a pack. */
@@ -15,7 +15,13 @@ export async function readingContents<T>(store: ObjectStore, work: (read: ReadCo
       const loose = store.get(id);
       if (loose) return loose;
       packs ??= new PackReader(store);
-      return packs.read(id);
+      return packs.read(id).catch((error) => {
+        // git gives up at a damaged object, so the next one needs a new reader.
+        if (!(error instanceof GitError)) throw error;
+        packs?.close();
+        packs = undefined;
+        return undefined;
+      });
     });
   } finally {
     packs?.close();

@@ -76,13 +76,14 @@ export class Git {
     });
   }
 
-  /** Runs a read-only git command in one of the user's repositories. Returns empty text if git fails. */
-  async ask(repository: string, args: string[]): Promise<Buffer> {
+  /** Runs a read-only git command in one of the user's repositories. Where git fails, it returns empty text, unless `failed` throws. */
+  async ask(repository: string, args: string[], failed?: (error: GitError) => void): Promise<Buffer> {
     try {
       return await this.run(args, { cwd: repository, config: { "core.fsmonitor": "", "safe.directory": "*" } });
     } catch (error) {
-      if (error instanceof GitError) return Buffer.alloc(0);
-      throw error;
+      if (!(error instanceof GitError)) throw error;
+      failed?.(error);
+      return Buffer.alloc(0);
     }
   }
 

@@ -5,11 +5,9 @@ import { dirname, join } from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
 import { hasCode } from "../errors.ts";
 import type { Git, GitCall } from "./git.ts";
+import { removeDamaged } from "./integrity.ts";
 
-/**
- * The files of a git repository that stores exact bytes. `HEAD` is written last, so its presence shows that the rest
- * exist.
- */
+/** The files of a git repository that stores exact bytes. */
 const SKELETON = {
   config: "[core]\nrepositoryformatversion = 0\nfilemode = true\ncompression = 1\nprotectNTFS = false\n",
   "info/attributes": "* -text -eol -filter -ident -working-tree-encoding\n",
@@ -20,6 +18,11 @@ type StoreCall = GitCall & { index: string };
 
 export function snapshotsFolder(state: string): string {
   return join(state, "snapshots");
+}
+
+/** The folder of one project's snapshots. */
+export function snapshotsHome(state: string, root: string): string {
+  return join(snapshotsFolder(state), sha1(root).slice(0, 16));
 }
 
 export function sha1(...parts: (string | Buffer)[]): string {
@@ -36,13 +39,14 @@ export class ObjectStore {
   readonly month = new Date().toISOString().slice(0, "yyyy-mm".length);
   readonly home: string;
   private created = false;
+  private repaired: Promise<void> | undefined;
 
   constructor(
     state: string,
     root: string,
     readonly git: Git,
   ) {
-    this.home = join(snapshotsFolder(state), sha1(root).slice(0, 16));
+    this.home = snapshotsHome(state, root);
     this.dir = join(this.home, this.month);
   }
 
@@ -50,9 +54,9 @@ export class ObjectStore {
   put(bytes: Buffer): string {
     const header = blobHeader(bytes);
     const id = sha1(header, bytes);
-    const file = loosePath(join(this.dir, "objects"), id);
-    if (!fs.statSync(file, { throwIfNoEntry: false })?.size)
-      this.writeFile(file, deflateSync(Buffer.concat([header, bytes]), { level: 1 }));
+    const objects = join(this.dir, "objects");
+    if (!readLoose(objects, id))
+      this.writeFile(loosePath(objects, id), deflateSync(Buffer.concat([header, bytes]), { level: 1 }));
     return id;
   }
 
@@ -70,9 +74,21 @@ export class ObjectStore {
     return this.get(sha1(blobHeader(bytes), bytes)) !== undefined;
   }
 
-  objectFolders(): string[] {
+  /** Removes this month's damaged objects, once, so that their bytes are stored again. */
+  repair(): Promise<void> {
     this.create();
-    return fs.readdirSync(this.home).map((month) => join(this.home, month, "objects"));
+    this.repaired ??= removeDamaged(this.dir);
+    return this.repaired;
+  }
+
+  /** The folder of each month's repository. */
+  months(): string[] {
+    this.create();
+    return fs.readdirSync(this.home).map((month) => join(this.home, month));
+  }
+
+  objectFolders(): string[] {
+    return this.months().map((month) => join(month, "objects"));
   }
 
   /** Writes a file of the store whole or not at all. */
@@ -108,12 +124,14 @@ export class ObjectStore {
     return { ...call, env: { GIT_DIR: this.dir, GIT_WORK_TREE: call.cwd, GIT_INDEX_FILE: index } };
   }
 
+  /** Each part is looked at: a copy of the state folder may lack the empty folders, and a file may be damaged. */
   private create(): void {
     if (this.created) return;
-    if (!fs.existsSync(join(this.dir, "HEAD"))) {
-      for (const folder of ["objects/pack", "refs", "info", "tmp"])
-        fs.mkdirSync(join(this.dir, folder), { recursive: true, mode: 0o700 });
-      for (const [name, text] of Object.entries(SKELETON)) this.replace(join(this.dir, name), text);
+    for (const folder of ["objects/pack", "refs", "info", "tmp"])
+      fs.mkdirSync(join(this.dir, folder), { recursive: true, mode: 0o700 });
+    for (const [name, text] of Object.entries(SKELETON)) {
+      const file = join(this.dir, name);
+      if (!fs.existsSync(file) || fs.readFileSync(file, "utf8") !== text) this.replace(file, text);
     }
     this.created = true;
   }
@@ -139,12 +157,14 @@ function loosePath(objects: string, id: string): string {
 }
 
 function readLoose(objects: string, id: string): Buffer | undefined {
+  const file = loosePath(objects, id);
+  if (!fs.existsSync(file)) return undefined;
   try {
-    const object = inflateSync(fs.readFileSync(loosePath(objects, id)));
+    const object = inflateSync(fs.readFileSync(file));
     return object.subarray(object.indexOf(0) + 1);
   } catch (error) {
     // An object that a power cut left damaged is as good as missing.
-    if (hasCode(error, "ENOENT", "ENOTDIR", "Z_BUF_ERROR", "Z_DATA_ERROR")) return undefined;
+    if (hasCode(error, "ENOENT", "ENOTDIR", "Z_BUF_ERROR", "Z_DATA_ERROR", "Z_NEED_DICT")) return undefined;
     throw error;
   }
 }
