@@ -56,6 +56,44 @@ test.runIf(process.platform === "linux").each([
   expect(standing(await run("resume", "--json"))).toEqual({ a: "verified" });
 });
 
+test.runIf(process.platform === "linux")(
+  "what a command changes while the state disk is full is recorded on resume, and --out is still written",
+  async () => {
+    const disk = await smallDisk("8m");
+    const replies = [
+      command("touch began; until test -f full; do sleep 0.05; done; sleep 3; echo x > locked"),
+      finish(),
+    ];
+    const user = await planned([{ id: "a", replies }], { files: { ".gitignore": "began\nfull\n" } });
+    const options = { cwd: user.cwd, env: { ...user.env, WAYMARK_HOME: disk.path } };
+    const run = (...args) => disk.run([process.execPath, user.command, ...args], options);
+    const out = join(folder(), "plan.md");
+
+    const running = run("apply", user.plan, "--never", "locked", "--out", out);
+    await expect.poll(() => user.read("began"), { timeout: 30_000 }).toBe("");
+    expect(() => fs.writeFileSync(disk.reach("filler"), Buffer.alloc(9_000_000))).toThrow("ENOSPC");
+    fs.writeFileSync(join(user.cwd, "full"), "");
+    const stopped = await running;
+    expect([stopped.code, stopped.stdout + stopped.stderr]).toEqual([1, expect.stringMatching(/disk is full/)]);
+    expect(fs.readFileSync(out, "utf8")).toContain("# Work");
+    fs.rmSync(disk.reach("filler"));
+    const { result } = await run("resume", "--never", "locked", "--json");
+    expect(result.requests).toMatchObject([{ kind: "limits", files: ["locked"] }]);
+  },
+);
+
+test("--out does not bring back a project's folder that was renamed during the run", async () => {
+  const parent = folder({ "old/f": "" });
+  const rename = () => {
+    fs.renameSync(join(parent, "old"), join(parent, "new"));
+    return write("g");
+  };
+  const { plan, plain } = await planned([{ id: "a", replies: [rename] }], { cwd: join(parent, "old") });
+  const { code, stdout, stderr } = await plain("apply", plan, "--out", "plan.md");
+  expect([code, fs.readdirSync(parent, { recursive: true })]).toEqual([1, ["new", "new/f"]]);
+  expect(stdout + stderr).toMatch(/has been moved, renamed or removed.*old is no longer there/s);
+});
+
 /** A tmpfs in namespaces of its own, which only the programs started with `run` can see. */
 async function smallDisk(size) {
   const path = folder();

@@ -5,6 +5,7 @@ import { createModel, defaultModel, listModels } from "../models/index.ts";
 import { type SessionSummary, summarize } from "../session/summary.ts";
 import { refuse, WaymarkError } from "../text/errors.ts";
 import type { Agent, AgentOptions, McpServer, ModelChoices, Rules, Session } from "./api.ts";
+import { adopt, missingFolders } from "./moved-project.ts";
 import { configure } from "./runtime/config.ts";
 import type { AgentServices } from "./runtime/host.ts";
 import { McpConnections } from "./runtime/mcp-connections.ts";
@@ -56,6 +57,12 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
       await services.store.delete(log.id);
       services.sessionServers.delete(log.id);
     },
+    missingFolders: async () => (services.kept ? missingFolders(services.kept) : []),
+    adopt: async (folder) =>
+      adopt(
+        services.kept ?? refuse("Only an agent with a project, and no key of its own, can adopt a folder."),
+        folder,
+      ),
     rules: rulesOf(services.store.rules),
     models: () => modelChoices(services),
     async findPaths(query, limit): Promise<string[]> {

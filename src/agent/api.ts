@@ -207,6 +207,13 @@ export interface Agent {
   /** Latest first. */
   sessions(): Promise<SessionSummary[]>;
   deleteSession(id: string): Promise<void>;
+  /** The folders that have sessions or rules and no longer exist, most recently used first. */
+  missingFolders(): Promise<string[]>;
+  /**
+   * Takes over the sessions, rules and snapshots of one of those, as the project's old place. A rename within one disk
+   * needs no call: it is noticed when the agent is made.
+   */
+  adopt(folder: string): Promise<void>;
   readonly rules: Rules;
   models(): Promise<ModelChoices>;
   /** The project's files and folders (those end in `/`) that best match, for completing `@`. */

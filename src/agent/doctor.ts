@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rmdir } from "node:fs/promises";
+import { existsSync, realpathSync } from "node:fs";
+import { mkdir, mkdtemp, readdir, rmdir, statfs } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { createModel, defaultModel } from "../models/index.ts";
@@ -9,8 +9,11 @@ import type { Env } from "../system/env.ts";
 import { importModule } from "../system/import-module.ts";
 import { messageOf } from "../text/errors.ts";
 import { count } from "../text/text.ts";
+import { sizeInWords } from "../workspace/files/content/text-file.ts";
 import { isProviderKey } from "../workspace/shell/environment.ts";
 import { sandboxReport } from "../workspace/shell/index.ts";
+import { damagedObjects } from "../workspace/snapshots/store/integrity.ts";
+import { snapshotsHome } from "../workspace/snapshots/store/object-store.ts";
 import type { AgentOptions } from "./api.ts";
 import { configure } from "./runtime/config.ts";
 import { Models, nameOf } from "./runtime/model-choice.ts";
@@ -31,6 +34,8 @@ type Verdict = Omit<Finding, "name">;
 
 const OLDEST_NODE = "20.19";
 const PATIENCE_MS = 10_000;
+const MOST_LISTED = 5;
+const LEAST_FREE_BYTES = 50 * 1024 * 1024;
 
 /** Looks at all that a run depends on. It asks no model anything, and never shows a key. */
 export function examine(options: AgentOptions): Promise<Finding[]> {
@@ -40,7 +45,9 @@ export function examine(options: AgentOptions): Promise<Finding[]> {
     git: () => git(env),
     ripgrep: () => ripgrep(env),
     Sandbox: () => sandbox(env),
-    State: () => state(options, env),
+    State: () => state(env),
+    Store: () => store(options),
+    Snapshots: () => snapshots(options.project, env),
     Settings: () => settings(options.project, env),
     Keys: async () => keys(env),
     Model: () => model(options),
@@ -82,18 +89,45 @@ async function sandbox(env: Env): Promise<Verdict> {
   return { status: ok ? "ok" : "warning", summary, fix };
 }
 
-async function state(options: AgentOptions, env: Env): Promise<Verdict> {
+async function state(env: Env): Promise<Verdict> {
   const folder = stateFolder(env);
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await rmdir(await mkdtemp(join(folder, "doctor-")));
-    const { store } = configure(options);
-    const sessions = await store.sessions().finally(() => store.close());
-    return { status: "ok", summary: `${folder} (${count(sessions.length, "session")} of this project)` };
+    const { bavail, bsize } = await statfs(folder);
+    if (bavail * bsize >= LEAST_FREE_BYTES) return { status: "ok", summary: folder };
+    const fix = ["Free some space there: a run stops when it cannot store its log or a snapshot."];
+    return { status: "warning", summary: `${folder} has only ${sizeInWords(bavail * bsize)} free.`, fix };
   } catch (error) {
     const fix = ["Set WAYMARK_HOME to a folder that you can write in."];
     return { status: "problem", summary: `${folder} cannot be used: ${messageOf(error)}`, fix };
   }
+}
+
+async function store(options: AgentOptions): Promise<Verdict> {
+  const { store } = configure(options);
+  try {
+    await store.checkIntegrity();
+    const sessions = await store.sessions();
+    return { status: "ok", summary: `Whole, with ${count(sessions.length, "session")} of this project` };
+  } finally {
+    await store.close();
+  }
+}
+
+async function snapshots(project: string | undefined, env: Env): Promise<Verdict> {
+  const home = project && snapshotsHome(stateFolder(env), realpathSync(project));
+  if (!home || !existsSync(home)) return { status: "ok", summary: "This project has none yet." };
+  const damaged: string[] = [];
+  for (const month of await readdir(home))
+    for (const name of await damagedObjects(join(home, month))) damaged.push(join(month, "objects", name));
+  if (damaged.length === 0) return { status: "ok", summary: `Whole, in ${home}` };
+  const fix = [
+    "The next run stores the project's files afresh, so new work can be undone. Earlier work may not be.",
+    "To keep that too, first put these files back from a backup. To give up all undo, delete the folder.",
+    ...damaged.slice(0, MOST_LISTED),
+  ];
+  return { status: "warning", summary: `${count(damaged.length, "damaged file")} in ${home}`, fix };
 }
 
 async function settings(project: string | undefined, env: Env): Promise<Verdict> {

@@ -5,6 +5,7 @@ import { parsePlanFile } from "../plan/file/parse.ts";
 import { isFinished, type Plan } from "../plan/plan.ts";
 import { requirePlan } from "../session/decide/plan.ts";
 import { changesOf } from "../session/work.ts";
+import { unlessDiskFull } from "../text/errors.ts";
 import { hashFiles } from "../workspace/files/content/hashes.ts";
 import type { OpenSessions } from "./runtime/open-sessions.ts";
 import { send } from "./runtime/send.ts";
@@ -20,7 +21,8 @@ export async function exportPlan({ services }: OpenSessions, log: SessionLog): P
   const plan = requirePlan(log.state);
   const files = plan.steps.flatMap((step) => (isFinished(step) ? [] : (step.files ?? [])));
   const text = formatPlan(plan, services.root === undefined ? {} : await hashFiles(services.root, files));
-  await note(log, parsePlanFile(text).plan);
+  // Without the note, applying the file starts a new session, in which the finished steps stay finished.
+  await note(log, parsePlanFile(text).plan).catch(unlessDiskFull);
   return text;
 }
 

@@ -31,8 +31,11 @@ export async function reservePlanFile(path: string): Promise<PlanFile> {
     );
   };
   const reserved = await probe(path).catch(explain);
+  const folder = await nearestFolder(path);
 
   async function write(text: string): Promise<boolean> {
+    // Writing makes missing folders, and must not bring back a project's folder that was renamed meanwhile.
+    if ((await nearestFolder(full)).length < folder.length) throw new Error(`${folder} is no longer there`);
     const now = await readFile(full).catch(ifMissing);
     if (now && !reserved?.equals(now)) return false;
     writeAtomic(full, text, undefined, stateFolder(process.env));
@@ -49,11 +52,15 @@ async function probe(path: string): Promise<Buffer | undefined> {
   if (found && !found.isFile()) throw new Error("it is not an ordinary file");
   if (found) await access(path, constants.W_OK);
 
+  // Permissions alone do not tell: root passes them on any file system.
+  await rmdir(await mkdtemp(join(await nearestFolder(path), ".waymark-")));
+  return found && readFile(path);
+}
+
+async function nearestFolder(path: string): Promise<string> {
   let folder = dirname(resolve(path));
   while (!(await stat(folder).catch(ifMissing))) folder = dirname(folder);
-  // Permissions alone do not tell: root passes them on any file system.
-  await rmdir(await mkdtemp(join(folder, ".waymark-")));
-  return found && readFile(path);
+  return folder;
 }
 
 function ifMissing(error: NodeJS.ErrnoException): undefined {

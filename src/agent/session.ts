@@ -4,7 +4,7 @@ import type { Command } from "../session/commands.ts";
 import { planAt } from "../session/decide/plan.ts";
 import { limitsOf, type SessionState } from "../session/state.ts";
 import { changesOf } from "../session/work.ts";
-import { refuse } from "../text/errors.ts";
+import { refuse, unlessDiskFull } from "../text/errors.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
 import { workspaceOf } from "./runtime/host.ts";
 import type { OpenSessions } from "./runtime/open-sessions.ts";
@@ -53,7 +53,7 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
       return workspace ? workspace.diff(changes).finally(() => workspace.close()) : "";
     },
     async exportPlan(): Promise<string> {
-      await sessions.sync(log);
+      await sessions.sync(log).catch(unlessDiskFull);
       return (await import("./known-plans.ts")).exportPlan(sessions, log);
     },
     async fork({ revision }): Promise<Session> {

@@ -3,6 +3,7 @@ import type { Agent, Session } from "../agent/api.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import { WaymarkError } from "../text/errors.ts";
 import { agentOptions, type Flags } from "./flags.ts";
+import { shellCommand } from "./output/shell-command.ts";
 
 /** What a command works with. */
 export interface Context {
@@ -14,6 +15,7 @@ export interface Context {
 
 /** After this long, an interrupted command stops waiting for its run. The log is safe at any moment. */
 const GRACE_MS = 3000;
+const MOST_OLD_FOLDERS = 3;
 
 /** Gives `work` this project's agent, and closes it afterwards. */
 export async function withAgent(flags: Flags, work: (context: Context) => Promise<number>): Promise<number> {
@@ -48,7 +50,18 @@ export async function findSession(
 ): Promise<Session> {
   if (flags.session) return agent.openSession(flags.session);
   for (const summary of await agent.sessions()) if (await fits(summary)) return agent.openSession(summary.id);
-  throw new WaymarkError("not_found", none);
+  throw new WaymarkError("not_found", [none, ...(await movedLines(agent))].join("\n"));
+}
+
+/** For a project with no sessions, which may have left them under an earlier path. */
+export async function movedLines(agent: Agent): Promise<string[]> {
+  const folders = (await agent.sessions()).length > 0 ? [] : await agent.missingFolders();
+  if (folders.length === 0) return [];
+  const commands = folders.slice(0, MOST_OLD_FOLDERS).map((folder) => `  ${shellCommand(["adopt", folder], {})}`);
+  return [
+    "If it was moved here from a folder that is now gone, this brings its sessions, rules and undo:",
+    ...commands,
+  ];
 }
 
 export function sessionWithPlan(context: Context): Promise<Session> {

@@ -28,6 +28,8 @@ export interface Store {
   /** Small values: trusted settings, granted prefixes, known plan files. */
   get(name: string): Promise<string | undefined>;
   set(name: string, value: string): Promise<void>;
+  /** Reads the whole store, and rejects if it is damaged. */
+  checkIntegrity(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import type Libsql from "libsql";
-import { messageOf, WaymarkError } from "../text/errors.ts";
+import { DiskFullError, messageOf, WaymarkError } from "../text/errors.ts";
 import { MIGRATIONS } from "./schema.ts";
 
 export const IN_MEMORY = ":memory:";
@@ -45,6 +45,11 @@ export class Database {
         throw error;
       }
     });
+  }
+
+  checkIntegrity(): void {
+    const finding = this.rows<{ integrity_check: string }>("PRAGMA integrity_check(1)")[0]?.integrity_check ?? "";
+    if (finding !== "ok") throw damaged(this.path, finding.replaceAll("\n", " "));
   }
 
   close(): void {
@@ -129,19 +134,20 @@ function switchToWriteAheadLog(db: Libsql.Database): void {
 function explain(error: unknown, path: string): WaymarkError {
   const cause = messageOf(error);
   if (/disk is full|ENOSPC|EDQUOT|disk I\/O/i.test(cause)) {
-    return new WaymarkError(
-      "refused",
+    return new DiskFullError(
       `${path} cannot be written, most likely because the disk is full (${cause}). Free some space, then resume.`,
     );
   }
-  if (/not a database|malformed/i.test(cause)) {
-    return new WaymarkError(
-      "invalid",
-      `${path} is damaged or is not a Waymark store (${cause}). Move it aside, and a new one is made.`,
-    );
-  }
+  if (/not a database|malformed/i.test(cause)) return damaged(path, cause);
   return new WaymarkError(
     "invalid",
     `The store ${path} cannot be used (${cause}). Mend that, or set WAYMARK_HOME to a folder that you can write.`,
+  );
+}
+
+function damaged(path: string, cause: string): WaymarkError {
+  return new WaymarkError(
+    "invalid",
+    `${path} is damaged or is not a Waymark store (${cause}). Put back a backup. Or move it aside, with any -wal and -shm files, and a new one is made, with no sessions or rules.`,
   );
 }

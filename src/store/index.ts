@@ -2,13 +2,18 @@ import type { Store } from "../engine/store-port.ts";
 import type { LogEvent } from "../session/log.ts";
 import { WaymarkError } from "../text/errors.ts";
 import { Database } from "./database.ts";
+import { type Keys, keysOf } from "./keys.ts";
 import { leaseStore } from "./leases.ts";
 import { ruleStore } from "./rules.ts";
 
 export { IN_MEMORY } from "./database.ts";
 
+export interface SqliteStore extends Store {
+  readonly keys: Keys;
+}
+
 /** Opens the SQLite store, in a file or in memory. It sees only the sessions, rules and values kept under `key`. */
-export function openStore(path: string, key: string, now: () => number): Store {
+export function openStore(path: string, key: string, now: () => number): SqliteStore {
   const db = new Database(path);
 
   function append(session: string, expected: number, events: LogEvent[]): boolean {
@@ -56,6 +61,8 @@ export function openStore(path: string, key: string, now: () => number): Store {
     async set(name, value): Promise<void> {
       db.run("REPLACE INTO facts VALUES (?, ?, ?)", key, name, value);
     },
+    keys: keysOf(db, key),
+    checkIntegrity: async () => db.checkIntegrity(),
     close: async () => db.close(),
   };
 }

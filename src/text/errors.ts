@@ -24,6 +24,18 @@ export class WaymarkError extends Error {
   }
 }
 
+/** The disk that holds the state folder is full. */
+export class DiskFullError extends WaymarkError {
+  constructor(message: string) {
+    super("refused", message);
+  }
+}
+
+/** For a `catch` around a write that can wait until there is room. */
+export function unlessDiskFull(error: unknown): void {
+  if (!(error instanceof DiskFullError)) throw error;
+}
+
 export function refuse(message: string): never {
   throw new WaymarkError("refused", message);
 }

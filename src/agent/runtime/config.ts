@@ -13,6 +13,7 @@ import { WaymarkError } from "../../text/errors.ts";
 import { PROJECT_TOOLS } from "../../tools/index.ts";
 import type { AgentOptions } from "../api.ts";
 import { adaptCheck, adaptTool } from "../custom-tools.ts";
+import { followRename, type KeptProject } from "../moved-project.ts";
 import { stateFolder } from "../settings/folders.ts";
 
 /** What is fixed for an agent's life. */
@@ -24,6 +25,8 @@ export interface AgentConfig {
   /** The state folder. */
   state: string;
   store: Store;
+  /** Set where the store's key is the project's path. */
+  kept?: KeptProject;
   /** The caller's own tools. */
   tools: Tool[];
   /** The names of those and of the built-in tools, which no MCP tool may take. */
@@ -79,7 +82,9 @@ export function configure(options: AgentOptions): AgentConfig {
     options.key ?? root ?? "",
     Date.now,
   );
-  return { options, env, root, state, store, tools, toolNames, checks };
+  const kept = root !== undefined && options.key === undefined ? { root, state, keys: store.keys } : undefined;
+  if (kept) followRename(kept);
+  return { options, env, root, state, store, kept, tools, toolNames, checks };
 }
 
 function projectFolder(path: string): string {

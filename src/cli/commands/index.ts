@@ -158,9 +158,14 @@ function addSetupCommands(program: Command): void {
     )
     .action(lazily(async () => (await import("./rules.ts")).rules));
   program
+    .command("adopt <folder>")
+    .usage("OLD_FOLDER")
+    .description("take over the sessions, rules and undo of this project's old place")
+    .action(lazily(async () => (await import("./adopt.ts")).adopt));
+  program
     .command("doctor")
     .usage(" ")
-    .description("check the tools, the sandbox, the settings and the model")
+    .description("check the tools, the sandbox, the stores, the settings and the model")
     .action(lazily(async () => (await import("./doctor.ts")).doctor));
   // What `npm run demo` runs.
   program.command("demo", { hidden: true }).action(lazily(async () => (await import("./demo.ts")).demo));

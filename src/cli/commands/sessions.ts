@@ -1,6 +1,6 @@
 import type { SessionSummary } from "../../session/summary.ts";
 import { headline } from "../../text/text.ts";
-import { withAgent } from "../context.ts";
+import { movedLines, withAgent } from "../context.ts";
 import { unfinishedLines } from "../output/next-commands.ts";
 import { print, printJson, table, tell } from "../output/print.ts";
 import type { Handler } from "./handler.ts";
@@ -11,7 +11,7 @@ export const sessions: Handler = (_, flags) =>
     if (flags.json) {
       for (const summary of summaries) printJson(summary);
     } else if (summaries.length === 0) {
-      tell("This project has no sessions yet. Start one with waymark plan TASK.");
+      tell("This project has no sessions yet. Start one with waymark plan TASK.", ...(await movedLines(agent)));
     } else {
       print(table([["ID", "UPDATED", "MODE", "STATE", "PLAN", "TITLE"], ...summaries.map(row)]).join("\n"));
       tell(...unfinishedLines(summaries, flags));

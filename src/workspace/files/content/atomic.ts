@@ -51,19 +51,28 @@ function throughLinks(path: string): string {
   return throughLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
 }
 
-/** The note is a link to the temporary file's folder, because a link is made whole or not at all. */
 function withTemporary(file: string, state: string | undefined, use: (temporary: string) => void): void {
   const temporary = join(dirname(file), `.waymark-${process.pid}-${randomUUID()}.tmp`);
-  const note = state && join(state, NOTES_FOLDER, basename(temporary));
-  if (note) {
-    fs.mkdirSync(dirname(note), { recursive: true, mode: 0o700 });
-    fs.symlinkSync(dirname(file), note);
-  }
+  const note = state && leaveNote(state, temporary);
   try {
     use(temporary);
   } finally {
     fs.rmSync(temporary, { force: true });
     if (note) fs.unlinkSync(note);
+  }
+}
+
+/** The note is a link to the temporary file's folder, because a link is made whole or not at all. */
+function leaveNote(state: string, temporary: string): string | undefined {
+  const note = join(state, NOTES_FOLDER, basename(temporary));
+  try {
+    fs.mkdirSync(dirname(note), { recursive: true, mode: 0o700 });
+    fs.symlinkSync(dirname(temporary), note);
+    return note;
+  } catch (error) {
+    // The note only serves to tidy up, so a full state disk must not stop a write to another.
+    if (["ENOSPC", "EDQUOT"].includes(codeOf(error))) return undefined;
+    throw error;
   }
 }
 

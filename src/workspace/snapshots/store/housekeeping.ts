@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { isRunning } from "../../../system/processes.ts";
 import { hasCode } from "../errors.ts";
-import { sha1, snapshotsFolder } from "./object-store.ts";
+import { sha1, snapshotsFolder, snapshotsHome } from "./object-store.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** How long a month's snapshots are kept after its end. */
@@ -45,6 +45,19 @@ export async function prune(state: string): Promise<void> {
     if (months.length > 0 && months.every((month) => month < oldestKept)) await rmdir(join(folder, project));
   }
   await writeFile(stamp, new Date().toISOString());
+}
+
+/** Gives a project the snapshots that were kept under its old path. Files are named by content, so two sets can be joined. */
+export function moveSnapshots(state: string, oldRoot: string, root: string): void {
+  const [from, to] = [snapshotsHome(state, oldRoot), snapshotsHome(state, root)];
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return;
+    if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
+    fs.cpSync(from, to, { recursive: true, force: false, preserveTimestamps: true });
+    fs.rmSync(from, { recursive: true, force: true });
+  }
 }
 
 /** Also where a command has left folders that may not be written, as Go's module cache does. */
