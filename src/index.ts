@@ -4,6 +4,7 @@ export { defineTool } from "./agent/custom-tools.ts";
 export { formatPlan } from "./plan/file/format.ts";
 export { parsePlan } from "./plan/file/parse.ts";
 export { type Edit, type Limits, type Plan, type PlanChange, PlanError, type Step } from "./plan/plan.ts";
+export type { Patch } from "./session/changes.ts";
 export type { Attachment, Command } from "./session/commands.ts";
 export type {
   AgentEvent,

@@ -1,6 +1,7 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type * as z from "zod";
 import type { Plan } from "../plan/plan.ts";
+import type { Patch } from "../session/changes.ts";
 import type { Attachment, Command, GivenLimits } from "../session/commands.ts";
 import type { AgentEvent, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
 import type { SessionSummary } from "../session/summary.ts";
@@ -168,6 +169,8 @@ export interface Session {
   limits(): Promise<GivenLimits[]>;
   /** A unified diff of one step, by id or number, or of all the session's work. */
   diff(step?: string): Promise<string>;
+  /** The same changes for `git apply`: exact to the byte in any encoding, binary files included. */
+  patch(step?: string): Promise<Patch>;
   /** The plan as a file, with its ticks, summaries and file hashes. `importPlan` knows it again. */
   exportPlan(): Promise<string>;
   /**

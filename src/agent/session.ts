@@ -52,6 +52,12 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
       const workspace = workspaceOf(sessions.services, id);
       return workspace ? workspace.diff(changes).finally(() => workspace.close()) : "";
     },
+    async patch(step): ReturnType<Session["patch"]> {
+      await sessions.sync(log);
+      const changes = changesOf(state, step);
+      const workspace = workspaceOf(sessions.services, id);
+      return workspace?.patch(changes).finally(() => workspace.close()) ?? { bytes: new Uint8Array(), missing: [] };
+    },
     async exportPlan(): Promise<string> {
       await sessions.sync(log).catch(unlessDiskFull);
       return (await import("./known-plans.ts")).exportPlan(sessions, log);

@@ -40,3 +40,10 @@ export function changedFiles(changes: FileChange[]): ChangedFile[] {
       change: before === null ? "added" : after === null ? "deleted" : "modified",
     }));
 }
+
+/** Changes as `git apply` takes them. */
+export interface Patch {
+  bytes: Uint8Array;
+  /** Changed files that it leaves out, because their content is not kept. */
+  missing: string[];
+}

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Changes, Commands, Conflict, Mark, Tool, Workspace } from "../engine/ports.ts";
 import type { Limits } from "../plan/plan.ts";
-import type { FileChange } from "../session/changes.ts";
+import type { FileChange, Patch } from "../session/changes.ts";
 import { locateLimits } from "./files/access/limit-paths.ts";
 import { type EditorBuffers, ProjectFiles } from "./files/index.ts";
 import { openShell, type Shell } from "./shell/index.ts";
@@ -89,6 +89,10 @@ export class ProjectWorkspace implements Workspace {
 
   diff(changes: FileChange[]): Promise<string> {
     return this.snapshots.diff(changes);
+  }
+
+  patch(changes: FileChange[]): Promise<Patch> {
+    return this.snapshots.patch(changes);
   }
 
   whyNoCopies(): Promise<string | undefined> {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Changes, Conflict, Mark } from "../../engine/ports.ts";
-import type { FileChange } from "../../session/changes.ts";
+import type { FileChange, Patch } from "../../session/changes.ts";
 import { gitPath } from "../git.ts";
 import { explainingFullDisk } from "./errors.ts";
 import { Disk } from "./scan/disk.ts";
@@ -92,6 +92,11 @@ export class Snapshots {
   async diff(changes: FileChange[]): Promise<string> {
     const { diff } = await import("./apply/diff.ts");
     return diff(this.tree.disk.store, changes);
+  }
+
+  async patch(changes: FileChange[]): Promise<Patch> {
+    const { patch } = await import("./apply/patch.ts");
+    return patch(this.tree.disk.store, changes);
   }
 
   /** A copy of the tree as it is now, in the state folder. Closing its snapshots removes it. */

@@ -7,7 +7,7 @@ import type { ObjectStore } from "../store/object-store.ts";
 import { partsOf, type Version } from "../versions.ts";
 import { hunks } from "./hunks.ts";
 
-/** A unified diff in git's form. For UTF-8 text, `git apply` takes it. */
+/** A unified diff in git's form, for reading: each file is decoded. `patch` gives the bytes. */
 export function diff(store: ObjectStore, changes: FileChange[]): Promise<string> {
   return readingContents(store, async (read) => {
     let text = "";
@@ -46,7 +46,7 @@ function decoded(was: Buffer, now: Buffer): [string, string] | undefined {
 }
 
 /** As git writes a name that has a control character, a quote or a byte that is not UTF-8. */
-function quoted(name: string): string {
+export function quoted(name: string): string {
   const octal = (char: string): string =>
     [...encodeName(char)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
   const escaped = name.replace(/["\\]/g, "\\$&").replace(/[\p{Cc}\p{Cs}]/gu, octal);
