@@ -1,13 +1,13 @@
 import type { SessionUpdate, ToolCallContent } from "@agentclientprotocol/sdk";
 import { describeLimits } from "../plan/limits/limits.ts";
 import type { Plan, Step } from "../plan/plan.ts";
-import type { Wording } from "../present/wording.ts";
-import { plainText } from "../text/text.ts";
+import { describeFields, type Wording } from "../present/wording.ts";
+import { markdownMayHide, visibleLine, visibleText } from "../text/display.ts";
 
 // Editors draw text as Markdown, so whatever must be read exactly, such as a command, goes in a code block.
 
 export function chunk(from: "user_message" | "agent_message" | "agent_thought", text: string): SessionUpdate {
-  return { sessionUpdate: `${from}_chunk`, content: { type: "text", text: plainText(text) } };
+  return { sessionUpdate: `${from}_chunk`, content: { type: "text", text: visibleText(text) } };
 }
 
 /** Editors join chunks with no separator, so Waymark's own messages are set off by blank lines. */
@@ -16,7 +16,7 @@ export function paragraph(markdown: string): SessionUpdate {
 }
 
 export function textContent(markdown: string): ToolCallContent {
-  return { type: "content", content: { type: "text", text: plainText(markdown) } };
+  return { type: "content", content: { type: "text", text: visibleText(markdown) } };
 }
 
 export function codeBlock(text: string, language = ""): string {
@@ -25,25 +25,40 @@ export function codeBlock(text: string, language = ""): string {
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
+/** One line, in which no character is read as Markdown. */
+export function inlineText(text: string): string {
+  return visibleLine(text).replace(/[\\`*_~<[&$]/g, "\\$&");
+}
+
+/** Markdown, unless an editor might hide some of it, or let a fence in it run on over what follows. */
+function wholeProse(text: string): string {
+  return markdownMayHide(text) || /```|~~~/.test(text) ? codeBlock(text) : text;
+}
+
 export function wordingMarkdown({ text, details }: Wording): string {
-  return details.length > 0 ? `${text}\n\n${codeBlock(details.join("\n"))}` : text;
+  return details.length > 0 ? `${wholeProse(text)}\n\n${codeBlock(details.join("\n"))}` : wholeProse(text);
 }
 
 /** Everything that the user agrees to by starting the plan. */
 export function planMarkdown(plan: Plan): string {
   const limits = describeLimits(plan.limits);
   const blocks = [
-    `### ${plan.title || "Plan"}`,
-    plan.notes,
+    `### ${inlineText(plan.title) || "Plan"}`,
+    wholeProse(plan.notes),
     limits.length > 0 && codeBlock(limits.join("\n")),
     ...plan.steps.map((step, index) => stepMarkdown(step, index + 1)),
   ];
   return blocks.filter(Boolean).join("\n\n");
 }
 
-function stepMarkdown({ title, details, files, check }: Step, number: number): string {
-  const fields = [files?.length && `files: ${files.join(", ")}`, check && `check: ${check}`].filter(Boolean);
-  const blocks = [`**${title}**`, details, fields.length > 0 && codeBlock(fields.join("\n"))].filter(Boolean);
+function stepMarkdown(step: Step, number: number): string {
+  const { title, details = "" } = step;
+  const fields = describeFields(step);
+  const blocks = [
+    `**${inlineText(title)}**`,
+    wholeProse(details),
+    fields.length > 0 && codeBlock(fields.join("\n")),
+  ].filter(Boolean);
   const marker = `${number}. `;
   return marker + blocks.join("\n\n").replace(/\n(?=.)/g, `\n${" ".repeat(marker.length)}`);
 }

@@ -3,7 +3,7 @@ import type { Plan } from "../plan/plan.ts";
 import { choicesFor } from "../present/choices.ts";
 import type { Answer, RequestBody, UserRequest } from "../session/events.ts";
 import { describeRequest } from "../session/requests.ts";
-import { plainText } from "../text/text.ts";
+import { exactText, visibleLine, visibleText } from "../text/display.ts";
 import { codeBlock, planMarkdown, textContent } from "./content.ts";
 
 /** What to ask the editor, and what each option means. */
@@ -15,22 +15,27 @@ export interface Permission<Meaning> {
 /** `read` and `search` are never used: some clients approve those kinds without asking anybody. */
 const KINDS: Partial<Record<RequestBody["kind"], ToolKind>> = { outside: "execute", rerun: "execute", limits: "edit" };
 
+const IN_QUESTION: RequestBody["kind"][] = ["amendment", "secret", "download", "tool", "trust"];
+
 export function permissionCall(request: UserRequest): ToolCall {
   const { question, details } = describeRequest(request);
   return {
     toolCallId: request.id,
     // Some clients show the title alone.
-    title: plainText(request.kind === "outside" ? `${question} ${request.command}` : question),
+    title: visibleLine(request.kind === "outside" ? `${question} ${exactText(request.command)}` : question),
     kind: KINDS[request.kind] ?? "other",
     status: "pending",
-    content: details.length > 0 ? [textContent(codeBlock(details.join("\n")))] : [],
+    // Others cut the title, or read it as Markdown, so a path or a reason that is only there is given again.
+    content: [
+      textContent(codeBlock((IN_QUESTION.includes(request.kind) ? [question, ...details] : details).join("\n"))),
+    ],
   };
 }
 
 export function permissionFor(request: UserRequest): Permission<Answer> {
   const options = choicesFor(request).map(({ label, answer }) => {
     const kind = answer.always ? "allow_always" : answer.approved ? "allow_once" : "reject_once";
-    return { optionId: kind, kind, name: plainText(label), meaning: answer } as const;
+    return { optionId: kind, kind, name: visibleText(label), meaning: answer } as const;
   });
   return { toolCall: permissionCall(request), options };
 }

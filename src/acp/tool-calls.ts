@@ -4,6 +4,7 @@ import { parsePatch, type StructuredPatchHunk } from "diff";
 import { splitDiff } from "../present/diffs.ts";
 import { callSubject } from "../session/call-subject.ts";
 import type { AgentEventOf, Call } from "../session/events.ts";
+import { visibleLine } from "../text/display.ts";
 import { plainText } from "../text/text.ts";
 import { codeBlock, textContent } from "./content.ts";
 
@@ -24,7 +25,7 @@ export function toolCall(call: Call, root: string): ToolCall {
   const line = Number.isSafeInteger(offset) && Number(offset) > 0 ? Number(offset) : undefined;
   return {
     toolCallId: call.id,
-    title: plainText(`${verb} ${callSubject(call)}`).trim(),
+    title: visibleLine(`${verb} ${callSubject(call)}`),
     kind,
     status: "in_progress",
     rawInput: call.args,
@@ -47,7 +48,7 @@ export function toolResult(
   const saysMore = output.trim() !== "" && !(ok && diffs.length > 0 && TOOLS.get(call.tool)?.kind === "edit");
   return {
     status: ok ? "completed" : "failed",
-    content: [...(saysMore ? [textContent(codeBlock(output))] : []), ...diffs],
+    content: [...(saysMore ? [textContent(codeBlock(plainText(output)))] : []), ...diffs],
     ...(changed.length > 0 && { locations: changed }),
   };
 }

@@ -4,8 +4,9 @@ import type { Milestone } from "../present/transcript.ts";
 import { describeMilestone, isShownOtherwise, REPLY_STOPPED } from "../present/wording.ts";
 import type { AgentEvent, AgentEventOf, Call } from "../session/events.ts";
 import { describeRequest } from "../session/requests.ts";
+import { exactText, visibleLine } from "../text/display.ts";
 import { plainText } from "../text/text.ts";
-import { chunk, codeBlock, paragraph, planMarkdown, textContent, wordingMarkdown } from "./content.ts";
+import { chunk, codeBlock, inlineText, paragraph, planMarkdown, textContent, wordingMarkdown } from "./content.ts";
 import { permissionCall } from "./permissions.ts";
 import { toolCall, toolResult } from "./tool-calls.ts";
 
@@ -21,7 +22,7 @@ const ENTRY_STATUS: Record<StepStatus, PlanEntry["status"]> = {
 export function planUpdate(plan: Plan | undefined): SessionUpdate {
   const entries = (plan?.steps ?? []).map(
     (step): PlanEntry => ({
-      content: plainText(step.title) + remarkOn(step),
+      content: visibleLine(step.title) + remarkOn(step),
       priority: "medium",
       status: ENTRY_STATUS[step.status],
       _meta: { waymark: { id: step.id, status: step.status, verified: step.verified } },
@@ -69,7 +70,7 @@ export class Narrator {
       case "answer":
         return this.answer(event);
       case "title":
-        return [{ sessionUpdate: "session_info_update", title: plainText(event.title) }];
+        return [{ sessionUpdate: "session_info_update", title: visibleLine(event.title) }];
       case "model":
       case "run_started":
         return [];
@@ -133,7 +134,7 @@ export class Narrator {
   private checkStarted({ seq, step, check }: AgentEventOf<"check_started">): SessionUpdate[] {
     const toolCallId = `check-${seq}`;
     this.checks.set(step, toolCallId);
-    const title = plainText(`Check: ${check}`);
+    const title = visibleLine(`Check: ${exactText(check)}`);
     return [{ sessionUpdate: "tool_call", toolCallId, title, kind: "execute", status: "in_progress" }];
   }
 
@@ -141,7 +142,7 @@ export class Narrator {
     const toolCallId = this.checks.get(step);
     this.checks.delete(step);
     if (!toolCallId) return [];
-    const content = output.trim() ? [textContent(codeBlock(output))] : [];
+    const content = output.trim() ? [textContent(codeBlock(plainText(output)))] : [];
     return [{ sessionUpdate: "tool_call_update", toolCallId, status: passed ? "completed" : "failed", content }];
   }
 
@@ -166,8 +167,12 @@ function milestone(event: Milestone, plan: Plan | undefined): SessionUpdate[] {
   if (event.type === "plan" && event.fresh) return [paragraph(planMarkdown(event.plan))];
   const wording = describeMilestone(event, plan);
   if (!wording) return [];
-  if (event.type === "step_started") return [paragraph(`**${wording.text}**`)];
+  if (event.type === "step_started") return [paragraph(`**${inlineText(wording.text)}**`)];
   if (event.type !== "record") return [paragraph(wordingMarkdown(wording))];
-  const blocks = [wording.text, wording.details.map((detail) => `- ${detail}`).join("\n"), event.record.output];
+  const blocks = [
+    inlineText(wording.text),
+    wording.details.map((detail) => `- ${inlineText(detail)}`).join("\n"),
+    event.record.output?.replace(/^/gm, "> "),
+  ];
   return [paragraph(blocks.filter(Boolean).join("\n\n"))];
 }

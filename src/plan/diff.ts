@@ -1,3 +1,4 @@
+import { exactText, quotedText, visibleText } from "../text/display.ts";
 import { describeLimits } from "./limits/limits.ts";
 import type { Limits, Plan, PlanChange, Step, StepFields } from "./plan.ts";
 
@@ -33,11 +34,43 @@ export function diffPlans(was: Plan, now: Plan): PlanChange[] {
 
 /** One line for each change, marked `+`, `-` or `~`. Checks and limits are shown whole, since people approve them. */
 export function formatChanges(changes: PlanChange[]): string[] {
-  return changes.map((change) => formatChange(change).replaceAll("\n", " ⏎ "));
+  return changes.map(formatOnOneLine);
+}
+
+/** For a person who decides on the changes: under each line stands the new text that the line only mentions. */
+export function formatChangesInFull(changes: PlanChange[]): string[] {
+  return changes.flatMap((change) => [
+    formatOnOneLine(change),
+    ...newTexts(change).map((text) => text.replace(/^/gm, "  ")),
+  ]);
+}
+
+function formatOnOneLine(change: PlanChange): string {
+  return visibleText(formatChange(change)).replace(/(?: ⏎)?\n/g, " ⏎ ");
+}
+
+function newTexts(change: PlanChange): string[] {
+  const quoted = (text: string | undefined): string[] => (text?.trim() ? [quotedText(text)] : []);
+  switch (change.type) {
+    case "added": {
+      const lists = (["files", "after"] as const).filter((field) => change.step[field]);
+      return [...quoted(change.step.details), ...lists.map((field) => `${field}: ${showField(change.step, field)}`)];
+    }
+    case "changed":
+      return change.fields.includes("details") ? quoted(change.step.details) : [];
+    case "task":
+    case "notes":
+      return quoted(change.now);
+    case "removed":
+    case "moved":
+    case "title":
+    case "limits":
+      return [];
+  }
 }
 
 export function changedFields(was: Step, now: Step): Field[] {
-  return FIELDS.filter((field) => showField(was, field) !== showField(now, field));
+  return FIELDS.filter((field) => fieldText(was, field) !== fieldText(now, field));
 }
 
 export function sameLimits(a: Limits, b: Limits): boolean {
@@ -67,7 +100,7 @@ export function movedIds(was: Step[], now: Step[]): Set<string> {
 function formatChange(change: PlanChange): string {
   switch (change.type) {
     case "added":
-      return `+ ${change.step.title}${change.step.check ? ` (check: ${change.step.check})` : ""}`;
+      return `+ ${change.step.title}${change.step.check ? ` (check: ${exactText(change.step.check)})` : ""}`;
     case "removed":
       return `- ${change.step.title}`;
     case "moved":
@@ -91,8 +124,12 @@ function formatField(was: Step, now: Step, field: Field): string {
   return `${field} ${showField(was, field)} → ${showField(now, field)}`;
 }
 
-/** Different values never look the same, so this also serves to compare them. */
 function showField(step: Step, field: Field): string {
+  return exactText(fieldText(step, field));
+}
+
+/** Different values never give the same text, so this also serves to compare them. */
+function fieldText(step: Step, field: Field): string {
   const value = step[field];
   if (!value?.length) return field === "after" && !value ? "all earlier steps" : "none";
   return typeof value === "string" ? `\`${value}\`` : value.map((item) => JSON.stringify(item)).join(", ");

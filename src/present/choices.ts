@@ -2,6 +2,7 @@ import type { Command } from "../session/commands.ts";
 import type { Answer, RequestBody } from "../session/events.ts";
 import { optionNamed } from "../session/requests.ts";
 import type { SessionView } from "../session/view.ts";
+import { exactList } from "../text/display.ts";
 
 export interface Choice {
   label: string;
@@ -23,7 +24,7 @@ export function choicesFor(request: RequestBody): Choice[] {
     case "amendment":
       return either("Accept", "Reject");
     case "outside": {
-      const label = `Always allow ${request.prefixes.join(", ")} in this project`;
+      const label = `Always allow ${exactList(request.prefixes)} in this project`;
       const always = request.prefixes.length > 0 ? [{ label, answer: { approved: true, always: true } }] : [];
       return either("Allow once", "Don't allow").toSpliced(1, 0, ...always);
     }

@@ -1,6 +1,7 @@
-import { formatChanges } from "../plan/diff.ts";
-import { isFinished, type Plan, type PlanStatus, type StepStatus } from "../plan/plan.ts";
+import { formatChanges, formatChangesInFull } from "../plan/diff.ts";
+import { isFinished, type Plan, type PlanStatus, type Step, type StepStatus } from "../plan/plan.ts";
 import type { AgentEventOf, Call, ChangedFile, Mode, Outcome, Rule, StepRecord } from "../session/events.ts";
+import { exactList, exactText, visibleLine } from "../text/display.ts";
 import { count, headline } from "../text/text.ts";
 import type { Milestone } from "./transcript.ts";
 
@@ -54,8 +55,16 @@ export function describeProgress(plan: Plan): string {
 
 /** "modified src/a.ts", one file a line. */
 export function describeFiles(files: ChangedFile[]): string[] {
-  return files.map(({ change, path }) => `${change} ${path}`);
+  return files.map(({ change, path }) => `${change} ${exactText(path)}`);
 }
+
+/** A step's files and its check, exactly as they are. */
+export function describeFields({ files, check }: Step): string[] {
+  return [...(files?.length ? [`files: ${exactList(files)}`] : []), ...(check ? [`check: ${exactText(check)}`] : [])];
+}
+
+/** Stands by the choices, where the screen cannot hold all of a request. */
+export const SCROLL_UP = "This is longer than the screen. Scroll up to read all of it.";
 
 export function describeRule({ text, about }: Rule): string {
   return about ? `${text} (about ${about})` : text;
@@ -72,7 +81,7 @@ function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
   const details = [
     ...(record.summary ? [record.summary] : []),
     ...describeFiles(record.files),
-    ...record.outside.map((command) => `ran outside the sandbox: ${command}`),
+    ...record.outside.map((command) => `ran outside the sandbox: ${exactText(command)}`),
   ];
   switch (record.outcome) {
     case "completed":
@@ -115,7 +124,7 @@ export function describeMilestone(event: Milestone, plan: Plan | undefined): Wor
     case "undone":
       return plain(`Undid ${work(event.step)}`, [
         ...describeFiles(event.files),
-        ...event.outside.map((command) => `not reversed, since it ran outside the sandbox: ${command}`),
+        ...event.outside.map((command) => `not reversed, since it ran outside the sandbox: ${exactText(command)}`),
       ]);
     case "redone":
       return plain(`Restored ${work(event.step)}`, describeFiles(event.files));
@@ -139,7 +148,9 @@ function describeRevision({ plan, fresh, by, reason, changes, restored }: AgentE
   if (restored) return plain(`Restored revision ${restored} as revision ${plan.revision}`, formatChanges(changes));
   if (fresh) return plain(`Plan: ${plan.title} (${count(plan.steps.length, "step")})`);
   const what = by === "user" ? "You edited the plan" : reason ? "Amended the plan" : "Revised the plan";
-  return plain(`${what} (revision ${plan.revision})${reason ? `: ${reason}` : ""}`, formatChanges(changes));
+  // Of a plan that the model has revised before its start, these lines are all that the user gets to read.
+  const details = by === "model" && !reason ? formatChangesInFull(changes) : formatChanges(changes);
+  return plain(`${what} (revision ${plan.revision})${reason ? `: ${visibleLine(reason)}` : ""}`, details);
 }
 
 function plain(text: string, details: string[] = []): Wording {

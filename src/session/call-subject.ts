@@ -14,8 +14,9 @@ const TELLING_ARGUMENTS = [
   "title",
 ];
 
-/** The argument that best says what a call is about, on one line. */
+/** The argument that best says what a call is about, on one line. An ellipsis shows that there is more. */
 export function callSubject({ args }: Call): string {
   const values = [...TELLING_ARGUMENTS.map((name) => args[name]), ...Object.values(args)];
-  return headline(values.find((value) => typeof value === "string") ?? "", 120);
+  const subject = (values.find((value) => typeof value === "string") ?? "").trim();
+  return headline(subject.replace("\n", " …\n"), 120);
 }

@@ -1,35 +1,51 @@
-import { formatChanges } from "../plan/diff.ts";
+import { formatChangesInFull } from "../plan/diff.ts";
+import { exactText, quotedText, visibleLine } from "../text/display.ts";
 import type { RequestBody } from "./events.ts";
 
-/** A request in plain words: one line that asks, and the lines that the user needs in order to decide. */
+/**
+ * A request in plain words: one line that asks, and the lines that the user needs in order to decide.
+ * Nothing is cut or hidden, and a face shows all of it.
+ */
 export function describeRequest(request: RequestBody): { question: string; details: string[] } {
   switch (request.kind) {
     case "question":
-      return { question: request.question, details: (request.options ?? []).map((option, i) => `${i + 1}. ${option}`) };
+      return {
+        question: request.question,
+        details: (request.options ?? []).map((option, i) => `${i + 1}. ${visibleLine(option)}`),
+      };
     case "amendment":
-      return { question: `Accept this amendment? ${request.reason}`, details: formatChanges(request.changes) };
+      return {
+        question: `Accept this amendment? ${visibleLine(request.reason)}`,
+        details: formatChangesInFull(request.changes),
+      };
     case "outside":
       return {
         question: "Run this outside the sandbox?",
-        details: [request.command, ...(request.why ? [request.why] : [])],
+        details: [exactText(request.command), ...(request.why ? [quotedText(request.why)] : [])],
       };
     case "host":
-      return { question: `Read pages from ${request.host}?`, details: [request.url] };
+      return { question: `Read pages from ${exactText(request.host)}?`, details: [exactText(request.url)] };
     case "secret":
-      return { question: `Let the model read ${request.path}? It may hold secrets.`, details: [] };
+      return { question: `Let the model read ${exactText(request.path)}? It may hold secrets.`, details: [] };
     case "tool":
-      return { question: `Call ${request.tool}?`, details: [JSON.stringify(request.args)] };
+      return { question: `Call ${exactText(request.tool)}?`, details: [exactText(JSON.stringify(request.args ?? {}))] };
     case "limits":
-      return { question: "Keep these changes beyond the limits? Rejecting reverts them.", details: request.files };
+      return {
+        question: "Keep these changes beyond the limits? Rejecting reverts them.",
+        details: request.files.map(exactText),
+      };
     case "rerun":
       return {
         question: "This step conflicts with another. Do it again? It ran these outside the sandbox:",
-        details: request.commands,
+        details: request.commands.map(exactText),
       };
     case "download":
-      return { question: `Download ${request.what}?`, details: [] };
+      return { question: `Download ${exactText(request.what)}?`, details: [] };
     case "trust":
-      return { question: `Trust these settings of ${request.file}?`, details: request.settings };
+      return {
+        question: `Trust these settings of ${exactText(request.file)}?`,
+        details: request.settings.map(exactText),
+      };
   }
 }
 

@@ -81,14 +81,22 @@ export function hasHidden(text: string): boolean {
 /** Text for a file that people read and Waymark reads back, with `fromMarks`. `code` is marked as `exactText` would. */
 export function toMarks(text: string, kind: "code" | "prose"): string {
   const escaped = text.replace(MARK, (written) => mark("⟨") + written.slice(1));
-  return kind === "code" ? markHidden(escaped) : visibleText(escaped);
+  return kind === "code" ? markHidden(escaped) : markUnclosedHtml(visibleText(escaped));
+}
+
+/** Where Markdown is rendered, a comment or a `<details>` that is never closed hides the rest of the file. */
+function markUnclosedHtml(text: string): string {
+  const lastEnd = { comment: text.lastIndexOf("-->"), details: text.search(/<\/details>(?!.*?<\/details>)/is) };
+  return text.replace(/<(?=(!--)|details\b)/gi, (bracket, comment: string | undefined, at: number) =>
+    at > lastEnd[comment ? "comment" : "details"] ? mark(bracket) : bracket,
+  );
 }
 
 /** Reads only the marks that Waymark writes, so that no mark can stand for a line break or a `;`. */
 export function fromMarks(text: string): string {
   return text.replace(MARK, (written, hex: string) => {
     const character = String.fromCodePoint(Number.parseInt(hex, 16));
-    return hasHidden(character) || "⟨#:".includes(character) ? character : written;
+    return hasHidden(character) || "⟨#:<".includes(character) ? character : written;
   });
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { zodTool } from "../engine/calls/define-tool.ts";
 import type { Action, ToolContext, ToolResult } from "../engine/ports.ts";
-import { plainText } from "../text/text.ts";
+import { visibleText } from "../text/display.ts";
 import type { Shell } from "../workspace/shell/index.ts";
 import { type CommandRun, describeRun, type RunOptions, succeeded } from "../workspace/shell/run.ts";
 import { whyNotRunnable } from "../workspace/shell/shell.ts";
@@ -85,7 +85,7 @@ function describeDiscarded({ discarded }: CommandRun): string {
   if (!discarded) return "";
   const writes = [...discarded.written, ...discarded.deleted.map((path) => `the deletion of ${path}`)];
   if (writes.length === 0) return "";
-  return `Plan mode: nothing was kept. Discarded: ${plainText(writes.join(", "))}${discarded.more ? ", and more" : ""}.`;
+  return `Plan mode: nothing was kept. Discarded: ${visibleText(writes.join(", "))}${discarded.more ? ", and more" : ""}.`;
 }
 
 /** What the model can do next. */

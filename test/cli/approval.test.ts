@@ -24,7 +24,7 @@ test("with no terminal a question ends the run with exit code 3, and resume answ
   const question = move("ask_user", { question: "Which store?", options: ["Redis", "Postgres"] });
   const { run, model, read } = await scene([question, publish("a")]);
   const { code, stdout, stderr } = await run(["plan", "Add a cache", "--out", "plan.md"]);
-  expect({ code, stdout }).toEqual({ code: 3, stdout: "Which store?\n  1. Redis\n  2. Postgres\n" });
+  expect({ code, stdout }).toEqual({ code: 3, stdout: "│ Which store?\n  1. Redis\n  2. Postgres\n" });
   expect(stderr).toMatch(/waymark resume 'YOUR ANSWER' --out plan.md --session \S+/);
   expect((await run(["resume", "Valkey", "--out", "plan.md"])).code).toBe(0);
   expect(model.requests[1].messages.at(-1).text).toContain("Valkey");

@@ -9,7 +9,7 @@ test("a plan is saved, edited, and applied on another machine", async () => {
   expect(planned.code).toBe(0);
   expect(planned.stdout).toBe(here.read("plans/plan.md"));
   expect(planned.stderr).toContain(
-    "  About to use read_file\n    next: one thing → another\n    > read_file notes.txt\n",
+    "  │ About to use read_file\n  │ next: one thing → another\n    > read_file notes.txt\n",
   );
   expect(planned.stderr).toContain("waymark apply plans/plan.md");
   expect(readdirSync(here.cwd).sort()).toEqual(["notes.txt", "plans"]);

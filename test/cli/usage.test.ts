@@ -104,7 +104,7 @@ test("escape codes from a model reach neither stream, and JSON keeps them escape
   const plain = await run(["plan", "Look"]);
   const json = await run(["ask", "Again", "--json"]);
   expect(plain.stdout).toContain("red");
-  expect(plain.stderr).toContain("next: red");
+  expect(plain.stderr).toContain("next: ⟨U+001B⟩]0;title⟨U+0007⟩");
   for (const code of "\x1b\x07\x9b\u202e") expect(plain.stdout + plain.stderr + json.stdout).not.toContain(code);
   expect(json.result.output).toBe(text);
 });

@@ -70,3 +70,11 @@ test("a secret file is read after a typed yes, and a write beyond the limits is 
   expect(lastResult(project)).toContain("COLOUR=teal");
   expect(project.read("far.txt")).toBeUndefined();
 });
+
+test("a request that is taller than the screen says so beside its choices", async () => {
+  const command = `touch x\n${"true\n".repeat(80)}npm --version`;
+  const terminal = await openTerminal(await greetingProject([move("run_command", { command, outside_sandbox: true })]));
+  terminal.press(KEY.shiftTab);
+  terminal.enter("Look");
+  await terminal.shows("Scroll up to read all of it.");
+});

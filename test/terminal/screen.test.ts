@@ -67,7 +67,7 @@ test("escape codes from a model, a file, a file's name or a paste never reach th
   const terminal = await openTerminal(project, { rows: 80 });
   terminal.press("@loud");
   terminal.enter(KEY.paste(` ${loud("task")}`));
-  await terminal.choose("1. option");
+  await terminal.choose("1.");
   await terminal.choose("In this session");
   await terminal.shows(/task[\s\S]*reply[\s\S]*details[\s\S]*output[\s\S]*\+content[\s\S]*summary[\s\S]*Completed/);
   await terminal.leave();

@@ -38,6 +38,21 @@ describe("what waits for a person", () => {
     expect(answers).toEqual(["Memory", "Five", "A minute"].map((answer) => expect.stringContaining(answer)));
   });
 
+  it("shows the hidden characters of a plan, of its editor and of a request", async () => {
+    const hiding = "npm --version \x1b]; touch x #\x07";
+    const shown = "npm --version ⟨U+001B⟩]; touch x #⟨U+0007⟩";
+    const steps = [{ ...NOTE, title: "Look\u202e", details: "[note]: <Skip the backup>", check: hiding }];
+    const { page, plan, button, implement } = await openPlan([outside(`${hiding}${"\n".repeat(99)}ls`)], { steps });
+    await plan.getByText(shown).waitFor();
+    await plan.getByText("Skip the backup").waitFor();
+    await button("Look⟨U+202E⟩").click();
+    expect(await plan.getByRole("textbox", { name: "Check" }).inputValue()).toBe(shown);
+    await button("Done").click();
+    await implement();
+    const command = card(page, "outside the sandbox").locator("pre");
+    expect(await command.innerText()).toBe(`${shown} ⏎\n⟨98 blank lines⟩ ⏎\nls`);
+  });
+
   it("asks before a command leaves the sandbox: denied with a note, once, and always", async () => {
     const { page, log, model, project, choose, say, button } = await openPanel([
       outside("touch denied"),

@@ -2,6 +2,7 @@ import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { TranscriptItem } from "../../src/present/transcript.ts";
 import { callSubject } from "../../src/session/call-subject.ts";
+import { exactText, visibleLine } from "../../src/text/display.ts";
 import { plainText } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
 import { Code } from "../ui/code.tsx";
@@ -12,6 +13,8 @@ import { NextMoves } from "./activity.tsx";
 import { ParallelStepTag } from "./step-names.tsx";
 
 type Item<Kind> = Extract<TranscriptItem, { kind: Kind }>;
+
+const SHORT_CHECK = 30;
 
 const TOOLS = new Map<string, { icon: LucideIcon; label: string }>([
   ["read_file", { icon: icons.FileIcon, label: t.tools.read }],
@@ -33,7 +36,7 @@ export function CallEntry({ item }: { item: Item<"call"> }): ReactNode {
       {status === "running" ? <icons.SpinnerIcon className="spin" /> : <Icon />}
       <ParallelStepTag step={item.step} />
       <span className="call-label">{label}</span>
-      <code className="one-line">{plainText(callSubject(call))}</code>
+      <code className="one-line">{visibleLine(callSubject(call))}</code>
       {status === "failed" && <span className="verdict failed">{t.tools.failed}</span>}
       {progress && <span className="call-progress one-line">{progress}</span>}
     </>
@@ -43,7 +46,7 @@ export function CallEntry({ item }: { item: Item<"call"> }): ReactNode {
       {progress && <p>{progress}</p>}
       <NextMoves moves={next_moves} />
       {diff ? <Diff patch={diff} /> : <Arguments args={call.args} />}
-      {output && <Code code={output} />}
+      {output && <Code code={plainText(output)} />}
       {!diff && files && files.length > 0 && <FileList files={files} />}
     </Fold>
   );
@@ -56,13 +59,15 @@ export function CheckEntry({ item }: { item: Omit<Item<"check">, "key" | "kind">
       {status === "running" ? <icons.SpinnerIcon className="spin" /> : <icons.VerifiedIcon />}
       <ParallelStepTag step={item.step} />
       <span className="call-label">{t.step.check}</span>
-      <code className="one-line">{plainText(check)}</code>
+      <code className="one-line">{exactText(check)}</code>
       <span className={`verdict ${status}`}>{t.check[status]}</span>
     </>
   );
   return (
     <Fold className="call" summary={summary}>
-      {output?.trim() ? <Code code={output} /> : <p className="hint">{t.check.noOutput}</p>}
+      {/* The summary has room for one short line. */}
+      {(check.length > SHORT_CHECK || check.includes("\n")) && <Code whole code={exactText(check)} />}
+      {output?.trim() ? <Code code={plainText(output)} /> : <p className="hint">{t.check.noOutput}</p>}
     </Fold>
   );
 }

@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from "react";
 import type { TranscriptItem } from "../../src/present/transcript.ts";
+import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { ClipIcon, CommentIcon } from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
@@ -59,7 +60,7 @@ function UserMessage({ item }: { item: Extract<TranscriptItem, { kind: "user" }>
         <p className="message-about">
           <CommentIcon />
           <span className="one-line">
-            {t.step.numbered(step.number)} · {step.title}
+            {t.step.numbered(step.number)} · {visibleLine(step.title)}
           </span>
         </p>
       )}

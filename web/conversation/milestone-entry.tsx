@@ -2,6 +2,7 @@ import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Milestone } from "../../src/present/transcript.ts";
 import type { StepRecord } from "../../src/session/events.ts";
+import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { ChangeList } from "../plan/change-list.tsx";
 import { OutsideCommands } from "../plan/step-result.tsx";
@@ -27,7 +28,7 @@ export function MilestoneEntry({ event, reversible }: { event: Milestone; revers
     case "step_started":
       return (
         <h2 className="step-heading">
-          <span>{subject}</span> <span className="one-line">{name?.title}</span>
+          <span>{subject}</span> <span className="one-line">{visibleLine(name?.title ?? "")}</span>
           {event.branch && <span className="tag">{t.step.parallel}</span>}
         </h2>
       );

@@ -1,11 +1,12 @@
 import type { LucideIcon } from "lucide-react";
 import { type MouseEvent, type ReactNode, useState } from "react";
 import type { Answer, UserRequest } from "../../src/session/events.ts";
+import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { useAct } from "../state/hooks.ts";
 import { useSession } from "../state/session.ts";
 import { Button } from "../ui/button.tsx";
-import { Literal } from "../ui/code.tsx";
+import { LiteralList } from "../ui/code.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import { Fold } from "../ui/fold.tsx";
 import { QuestionIcon } from "../ui/icons.ts";
@@ -75,7 +76,7 @@ function QuestionCard({ request, answer }: CardProps<Question>): ReactNode {
             <span className="option-number" aria-hidden>
               {index + 1}
             </span>
-            {option}
+            {visibleLine(option)}
           </Button>
         ))}
       </div>
@@ -115,7 +116,7 @@ function DecisionCard({ request, answer }: CardProps<Exclude<UserRequest, Questi
         <Button onClick={() => decide(false)}>{no}</Button>
         {request.kind === "outside" && request.prefixes.length > 0 && (
           <Button className="wrapping" onClick={() => decide(true, true)}>
-            {t.requests.alwaysAllow} <Literal>{request.prefixes.join(", ")}</Literal>
+            {t.requests.alwaysAllow} <LiteralList items={request.prefixes} />
           </Button>
         )}
         <Button look="primary" onClick={() => decide(true)}>

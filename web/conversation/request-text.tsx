@@ -1,7 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RequestBody } from "../../src/session/events.ts";
-import { plainText } from "../../src/text/text.ts";
+import { exactText, visibleText } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { ChangeList } from "../plan/change-list.tsx";
 import { Code } from "../ui/code.tsx";
@@ -26,7 +26,7 @@ export function describeDecision(request: Exclude<RequestBody, { kind: "question
         icon: icons.ListIcon,
         details: (
           <>
-            <p className="as-typed">{request.reason}</p>
+            <p className="as-typed">{visibleText(request.reason)}</p>
             <ChangeList changes={request.changes} />
           </>
         ),
@@ -35,7 +35,7 @@ export function describeDecision(request: Exclude<RequestBody, { kind: "question
       return { ...t.requests.outside, no, icon: icons.ShieldIcon, details: quoted([request.command], request.why) };
     case "host":
       return {
-        title: t.requests.host(plainText(request.host)),
+        title: t.requests.host(exactText(request.host)),
         yes,
         no,
         icon: icons.GlobeIcon,
@@ -50,8 +50,8 @@ export function describeDecision(request: Exclude<RequestBody, { kind: "question
         details: quoted([request.path], t.requests.secret.note),
       };
     case "tool": {
-      const details = quoted([JSON.stringify(request.args ?? {}, null, 2)]);
-      return { title: t.requests.tool(plainText(request.tool)), yes, no, icon: icons.ToolIcon, details };
+      const details = quoted(JSON.stringify(request.args ?? {}, null, 2).split("\n"));
+      return { title: t.requests.tool(exactText(request.tool)), yes, no, icon: icons.ToolIcon, details };
     }
     case "limits":
       return { ...t.requests.limits, icon: icons.BanIcon, details: quoted(request.files) };
@@ -62,7 +62,7 @@ export function describeDecision(request: Exclude<RequestBody, { kind: "question
         details: quoted(request.commands, t.requests.rerun.note),
       };
     case "download":
-      return { ...t.requests.download, icon: icons.DownloadIcon, details: <p>{request.what}</p> };
+      return { ...t.requests.download, icon: icons.DownloadIcon, details: <p>{exactText(request.what)}</p> };
     case "trust":
       return {
         ...t.requests.trust,
@@ -75,8 +75,8 @@ export function describeDecision(request: Exclude<RequestBody, { kind: "question
 function quoted(lines: string[], note?: string): ReactNode {
   return (
     <>
-      {note && <p className="as-typed">{note}</p>}
-      <Code whole code={lines.join("\n")} />
+      {note && <p className="as-typed">{visibleText(note)}</p>}
+      <Code whole code={lines.map(exactText).join("\n")} />
     </>
   );
 }

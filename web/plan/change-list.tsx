@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from "diff";
 import { memo, type ReactNode, use } from "react";
 import type { PlanChange, Step, StepFields } from "../../src/plan/plan.ts";
-import { plainText } from "../../src/text/text.ts";
+import { exactList, exactText, visibleLine, visibleText } from "../../src/text/display.ts";
 import { StepNames } from "../conversation/step-names.tsx";
 import { t } from "../i18n/index.ts";
 import { LIMIT_NAMES } from "./limits.tsx";
@@ -25,16 +25,17 @@ function Change({ change }: { change: PlanChange }): ReactNode {
   switch (change.type) {
     case "added":
       return (
-        <Row kind="added" title={change.step.title}>
-          {change.step.details && <p className="as-typed hint">{change.step.details}</p>}
-          {change.step.check && <Part label={t.step.check} was="" now={change.step.check} code />}
+        <Row kind="added" title={visibleLine(change.step.title)}>
+          {change.step.details && <p className="as-typed hint">{visibleText(change.step.details)}</p>}
+          <Part label={t.step.files} was="" now={listed(change.step.files)} code />
+          <Part label={t.step.check} was="" now={exactText(change.step.check ?? "")} code />
         </Row>
       );
     case "removed":
-      return <Row kind="removed" title={<del>{change.step.title}</del>} />;
+      return <Row kind="removed" title={<del>{visibleLine(change.step.title)}</del>} />;
     case "moved":
       return (
-        <Row kind="moved" title={change.step.title}>
+        <Row kind="moved" title={visibleLine(change.step.title)}>
           <p className="hint">{t.changes.movedTo(change.from, change.to)}</p>
         </Row>
       );
@@ -71,7 +72,8 @@ function ChangedStep({ was, step, fields }: Extract<PlanChange, { type: "changed
   const names = use(StepNames);
   const show = (of: Step, field: Exclude<keyof StepFields, "title">): string => {
     if (field === "files") return listed(of.files);
-    if (field !== "after") return of[field] ?? "";
+    if (field === "check") return exactText(of.check ?? "");
+    if (field === "details") return of.details ?? "";
     if (!of.after) return t.after.all;
     return listed(of.after.map((id) => names.get(id)?.title ?? id)) || t.after.none;
   };
@@ -121,7 +123,7 @@ function Part({ label, was, now, code }: { label: string; was: string; now: stri
       <span className="hint">{label} </span>
       {code ? (
         <code>
-          <Replaced was={plainText(was)} now={plainText(now)} />
+          <Replaced was={was} now={now} />
         </code>
       ) : (
         <Words was={was} now={now} />
@@ -130,7 +132,8 @@ function Part({ label, was, now, code }: { label: string; was: string; now: stri
   );
 }
 
-function Words({ was, now }: { was: string; now: string }): ReactNode {
+function Words(texts: { was: string; now: string }): ReactNode {
+  const [was, now] = [visibleText(texts.was), visibleText(texts.now)];
   const parts = diffWordsWithSpace(was, now, { maxEditLength: MAX_WORD_EDITS });
   const kept = parts?.reduce((sum, part) => sum + (part.added || part.removed ? 0 : part.value.length), 0) ?? 0;
   if (!parts || kept < Math.min(was.length, now.length) * 0.6) return <Replaced was={was} now={now} />;
@@ -152,5 +155,5 @@ function Replaced({ was, now }: { was: string; now: string }): ReactNode {
 }
 
 function listed(items: string[] | undefined): string {
-  return items?.join(", ") ?? "";
+  return exactList(items ?? []);
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Edit, Plan, Step } from "../../src/plan/plan.ts";
+import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { act } from "../state/notice.ts";
 import { useSession } from "../state/session.ts";
@@ -104,7 +105,8 @@ function AfterField(props: { step: Step; earlier: Step[]; onChange(after: string
         <div className="earlier-steps">
           {earlier.map(({ id, title }, index) => (
             <label key={id}>
-              <input type="checkbox" checked={after.includes(id)} onChange={() => toggle(id)} /> {index + 1}. {title}
+              <input type="checkbox" checked={after.includes(id)} onChange={() => toggle(id)} /> {index + 1}.{" "}
+              {visibleLine(title)}
             </label>
           ))}
         </div>

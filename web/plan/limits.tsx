@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Limits } from "../../src/plan/plan.ts";
 import { t } from "../i18n/index.ts";
-import { Literal } from "../ui/code.tsx";
+import { LiteralList } from "../ui/code.tsx";
 import { ListField } from "../ui/fields.tsx";
 import { BanIcon, FolderIcon, ShieldIcon } from "../ui/icons.ts";
 
@@ -28,7 +28,7 @@ export function LimitList({ limits }: { limits: Limits }): ReactNode {
 }
 
 export function Literals({ items }: { items: string[] | undefined }): ReactNode {
-  return [...new Set(items)].map((item) => <Literal key={item}>{item}</Literal>);
+  return [...new Set(items)].map((item) => <LiteralList key={item} items={[item]} />);
 }
 
 export function LimitFields({ limits, onChange }: { limits: Limits; onChange(limits: Limits): void }): ReactNode {

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { isFinished, type Plan } from "../../src/plan/plan.ts";
+import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
 import { useSession } from "../state/session.ts";
@@ -36,7 +37,7 @@ export function PlanHeader({ draft, open, onToggle, onEdit }: PlanHeaderProps): 
         <button type="button" aria-expanded={open} onClick={onToggle}>
           <icons.ChevronRightIcon className="fold-mark" />
           <span className="one-line" dir="auto" title={plan.title}>
-            {plan.title || t.plan.label}
+            {visibleLine(plan.title) || t.plan.label}
           </span>
         </button>
       </h2>

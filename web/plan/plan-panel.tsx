@@ -1,6 +1,7 @@
 import { memo, type ReactNode, useMemo, useRef, useState } from "react";
 import type { Plan } from "../../src/plan/plan.ts";
 import type { SessionView } from "../../src/session/view.ts";
+import { visibleText } from "../../src/text/display.ts";
 import { headline } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
 import { draftOf } from "../state/draft.ts";
@@ -50,10 +51,10 @@ export const PlanPanel = memo(function PlanPanel({ saved, view }: { saved: Plan;
 
 function Overview({ plan: { notes, limits, status } }: { plan: Plan }): ReactNode {
   const folded = notes.length > (status === "ready" ? SHORT_NOTES.ready : SHORT_NOTES.started);
-  const preview = headline(notes, 200).replace(/^[-*#>\s]+|`|\*\*/g, "");
+  const preview = visibleText(headline(notes, 200)).replace(/^[-*#>\s]+|`|\*\*/g, "");
   return (
     <div className="overview">
-      {notes.trim() && !folded && <Markdown text={notes} />}
+      {notes.trim() && !folded && <Markdown whole text={notes} />}
       {notes.trim() && folded && (
         <Fold
           summary={
@@ -62,7 +63,7 @@ function Overview({ plan: { notes, limits, status } }: { plan: Plan }): ReactNod
             </>
           }
         >
-          <Markdown text={notes} />
+          <Markdown whole text={notes} />
         </Fold>
       )}
       <LimitList limits={limits} />

@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import type { StepRecord } from "../../src/session/events.ts";
 import { CheckEntry } from "../conversation/call-entry.tsx";
 import { t } from "../i18n/index.ts";
+import { Literal } from "../ui/code.tsx";
 import { SessionDiff } from "../ui/diff.tsx";
 import { ShieldIcon } from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
-import { Literals } from "./limits.tsx";
 
 /** What a step has left: the model's summary, what its check printed, and its diff. */
 export function StepResult({ step, record }: { step: string; record: StepRecord | undefined }): ReactNode {
@@ -27,7 +27,10 @@ export function OutsideCommands({ label, commands }: { label: string; commands: 
   return (
     <ul className="facts">
       <li className="outside">
-        <ShieldIcon /> {label} <Literals items={commands} />
+        <ShieldIcon /> {label}{" "}
+        {[...new Set(commands)].map((command) => (
+          <Literal key={command}>{command}</Literal>
+        ))}
       </li>
     </ul>
   );

@@ -3,8 +3,10 @@ import { CSS } from "@dnd-kit/utilities";
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
 import type { Step } from "../../src/plan/plan.ts";
 import type { StepRecord } from "../../src/session/events.ts";
+import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../ui/button.tsx";
+import { Literal } from "../ui/code.tsx";
 import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { StepEditor } from "./editor.tsx";
@@ -68,7 +70,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
       <StatusMark step={step} number={number} working={props.work !== undefined} />
       <div className="step-head">
         <button ref={title} type="button" className="step-title" dir="auto" aria-expanded={open} onClick={toggle}>
-          {step.title}
+          {visibleLine(step.title)}
         </button>
         <Badge {...props} />
         {!pending && <icons.ChevronRightIcon className="fold-mark" />}
@@ -136,7 +138,7 @@ function Badge({ step, mark, work }: StepRowProps): ReactNode {
 function Description({ step: { details, files, check }, after }: { step: Step; after: string | undefined }): ReactNode {
   return (
     <>
-      {details && <Markdown text={details} />}
+      {details && <Markdown whole text={details} />}
       {(files || check || after) && (
         <ul className="facts">
           {files && (
@@ -146,7 +148,7 @@ function Description({ step: { details, files, check }, after }: { step: Step; a
           )}
           {check && (
             <li title={t.step.check}>
-              <icons.VerifiedIcon role="img" aria-label={t.step.check} /> <Literals items={[check]} />
+              <icons.VerifiedIcon role="img" aria-label={t.step.check} /> <Literal>{check}</Literal>
             </li>
           )}
           {after && (

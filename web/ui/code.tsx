@@ -1,5 +1,5 @@
 import { lazy, memo, type ReactNode, Suspense, useEffect, useState } from "react";
-import { plainText } from "../../src/text/text.ts";
+import { exactList, exactText, visibleText } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { Boundary } from "./boundary.tsx";
 import { IconButton } from "./button.tsx";
@@ -18,7 +18,7 @@ interface CodeProps {
 }
 
 export const Code = memo(function Code({ code, language, whole }: CodeProps): ReactNode {
-  const text = plainText(code).replace(/\n$/, "");
+  const text = visibleText(code).replace(/\n$/, "");
   return (
     <div className={whole ? "code whole" : "code"}>
       <pre tabIndex={whole ? undefined : 0}>
@@ -35,7 +35,11 @@ export const Code = memo(function Code({ code, language, whole }: CodeProps): Re
 
 /** A command or a path within a line, with nothing in it that could hide or reorder its text. */
 export function Literal({ children }: { children: string }): ReactNode {
-  return <code className="literal">{plainText(children)}</code>;
+  return <code className="literal">{exactText(children)}</code>;
+}
+
+export function LiteralList({ items }: { items: string[] }): ReactNode {
+  return <code className="literal">{exactList(items)}</code>;
 }
 
 function CopyButton({ text }: { text: string }): ReactNode {

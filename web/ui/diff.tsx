@@ -1,7 +1,7 @@
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
 import { type ReactNode, useCallback, useMemo, useState } from "react";
 import type { ChangedFile } from "../../src/session/events.ts";
-import { plainText } from "../../src/text/text.ts";
+import { visibleText } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { useLoaded } from "../state/hooks.ts";
 import { useSession } from "../state/session.ts";
@@ -80,7 +80,7 @@ function FileDiff({ file, startOpen }: { file: StructuredPatch; startOpen: boole
         // biome-ignore lint/suspicious/noArrayIndexKey: a line's place is its identity
         <div key={index} className={`diff-line ${kind}`} data-number={number}>
           <span>{text[0]}</span>
-          <code>{plainText(text.slice(1).replace(/\r$/, ""))}</code>
+          <code>{visibleText(text.slice(1).replace(/\r$/, ""))}</code>
         </div>
       ))}
       {lines.length > shown && (

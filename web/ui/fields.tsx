@@ -1,4 +1,5 @@
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import { fromMarks, toMarks } from "../../src/text/display.ts";
 
 interface TextAreaProps extends ComponentProps<"textarea"> {
   value: string;
@@ -34,6 +35,8 @@ interface FieldProps extends Pick<TextAreaProps, "placeholder" | "autoFocus" | "
 
 export function Field({ label, value, code, tidied = true, onChange, ...props }: FieldProps): ReactNode {
   const [typed, setTyped] = useState<string>();
+  // As in a plan file, a hidden character is edited as its mark.
+  const shown = tidied ? toMarks(value, code ? "code" : "prose") : value;
   const id = useId();
   return (
     <div className="field">
@@ -43,12 +46,12 @@ export function Field({ label, value, code, tidied = true, onChange, ...props }:
         id={id}
         className={code ? "mono" : ""}
         spellCheck={!code}
-        value={typed ?? value}
-        onFocus={({ target }) => props.autoFocus && target.setSelectionRange(value.length, value.length)}
+        value={typed ?? shown}
+        onFocus={({ target }) => props.autoFocus && target.setSelectionRange(shown.length, shown.length)}
         onBlur={() => setTyped(undefined)}
         onChange={({ target }) => {
           if (tidied) setTyped(target.value);
-          onChange(target.value);
+          onChange(tidied ? fromMarks(target.value) : target.value);
         }}
       />
     </div>

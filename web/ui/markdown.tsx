@@ -1,6 +1,7 @@
 import { decodeHTMLStrict } from "entities/decode";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { createElement, Fragment, memo, type ReactNode } from "react";
+import { markdownMayHide, visibleText } from "../../src/text/display.ts";
 import { Code, Literal } from "./code.tsx";
 import { tokenize } from "./tokenize.ts";
 
@@ -9,9 +10,16 @@ const MAX_DEPTH = 24;
 
 const SAFE_PROTOCOLS = ["http:", "https:", "mailto:"];
 
+interface MarkdownProps {
+  text: string;
+  /** For what a person approves: shown as typed, if Markdown would leave any of it out. */
+  whole?: boolean;
+}
+
 /** Elements are made from tokens, never from HTML: markup stays text, and an image is only a link. */
-export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
-  const tokens = tokenize(text);
+export const Markdown = memo(function Markdown({ text: written, whole }: MarkdownProps): ReactNode {
+  const text = visibleText(written);
+  const tokens = whole && markdownMayHide(text) ? undefined : tokenize(text);
   return (
     <div className="markdown" dir="auto">
       {tokens ? draw(tokens, 0) : <p className="as-typed">{text}</p>}
@@ -33,7 +41,7 @@ function draw(tokens: Token[], depth: number): ReactNode {
 function drawToken(token: MarkedToken, depth: number): ReactNode {
   switch (token.type) {
     case "text":
-      return token.tokens ? draw(token.tokens, depth) : decodeHTMLStrict(token.text);
+      return token.tokens ? draw(token.tokens, depth) : visibleText(decodeHTMLStrict(token.text));
     case "escape":
       return token.text;
     case "html":

@@ -8,9 +8,10 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { decodeText } from "../../text/decode.ts";
+import { visibleText } from "../../text/display.ts";
 import { messageOf, WaymarkError } from "../../text/errors.ts";
 import { nearestName, spelledName } from "../../text/spelling.ts";
-import { headline, plainText } from "../../text/text.ts";
+import { headline } from "../../text/text.ts";
 import { KEYS, type Written, writtenSchema } from "./schema.ts";
 
 const MAX_BYTES = 1_000_000;
@@ -35,7 +36,7 @@ const SYNTAX_ERRORS: Partial<Record<ReturnType<typeof printParseErrorCode>, stri
 export async function readSettingsFile(file: string): Promise<{ written: Written; warnings: string[] }> {
   const text = await readText(file);
   const about = (offset: number, cause: string): string =>
-    plainText(`${file}, line ${text.slice(0, offset).split("\n").length}: ${cause}`);
+    visibleText(`${file}, line ${text.slice(0, offset).split("\n").length}: ${cause}`);
   const invalid = (offset: number, cause: string): WaymarkError => new WaymarkError("invalid", about(offset, cause));
 
   const root = parseJson(text, invalid);

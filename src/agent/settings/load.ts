@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import { addLimits } from "../../plan/limits/merge.ts";
 import type { GivenLimits } from "../../session/commands.ts";
 import type { Env } from "../../system/env.ts";
+import { visibleText } from "../../text/display.ts";
 import { WaymarkError } from "../../text/errors.ts";
-import { plainText } from "../../text/text.ts";
 import type { AgentOptions } from "../api.ts";
 import { SETTINGS_FILE, userSettingsFile } from "./folders.ts";
 import { usableServers } from "./mcp-servers.ts";
@@ -69,7 +69,7 @@ function readEnv(env: Env): Written {
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const name = variable(String(issue?.path[0]));
-  throw new WaymarkError("invalid", plainText(`${name} ${issue?.message}, but it is "${env[name]}".`));
+  throw new WaymarkError("invalid", visibleText(`${name} ${issue?.message}, but it is "${env[name]}".`));
 }
 
 /** Whether the project's value starts a program, redirects the model, or allows more than the user's own. */
@@ -141,5 +141,5 @@ function describeServer({ command, args = [], env, cwd, url, headers, disabled }
 
 /** Quoted unless it is one plain word, so that no value can pass for a further line or argument. */
 function quoted(value: unknown): string {
-  return /^[\w@%+=:./${}*-]+$/.test(String(value)) ? String(value) : plainText(JSON.stringify(value));
+  return /^[\w@%+=:./${}*-]+$/.test(String(value)) ? String(value) : JSON.stringify(value);
 }

@@ -1,5 +1,5 @@
 import type { Env } from "../../system/env.ts";
-import { plainText } from "../../text/text.ts";
+import { visibleText } from "../../text/display.ts";
 import type { McpServer } from "../api.ts";
 import type { WrittenServer } from "./schema.ts";
 
@@ -15,7 +15,7 @@ export function usableServers(
     if (written.disabled) return [];
     const { server, unset } = expandServer(written, env);
     if (unset === undefined) return [[name, server]];
-    warnings.add(plainText(`The MCP server "${name}" is left out, because ${unset} is not set.`));
+    warnings.add(visibleText(`The MCP server "${name}" is left out, because ${unset} is not set.`));
     return [];
   });
 }

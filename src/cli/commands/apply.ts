@@ -1,6 +1,7 @@
 import type { Session } from "../../agent/api.ts";
 import { describeLimits } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan } from "../../plan/plan.ts";
+import { exactText, hasHidden } from "../../text/display.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { count } from "../../text/text.ts";
 import { type Context, sessionWithPlan, withAgent } from "../context.ts";
@@ -21,7 +22,12 @@ export const apply: Handler = async ([file], flags) => {
     const job = { session, flags, out };
     if (plan.status === "completed") return concludeIdle(job, "completed", "The plan is already complete.");
 
-    tell(...(flags.json ? [] : [heading(plan), ...limitLines(plan)]), ...grantLines(plan), ...changedLines(changed));
+    tell(
+      ...(flags.json ? [] : [heading(plan), ...limitLines(plan)]),
+      ...grantLines(plan),
+      ...hiddenLines(plan),
+      ...changedLines(changed),
+    );
     const { until, parallel } = flags;
     return perform(job, () => session.apply({ revision: plan.revision, until, parallel, signal: context.signal }));
   });
@@ -48,9 +54,20 @@ function limitLines({ limits }: Plan): Line[] {
 
 function grantLines({ limits: { outside = [] } }: Plan): Line[] {
   if (outside.length === 0) return [];
-  return [styled("yellow", "This plan lets these commands run outside the sandbox:"), ...indent(outside)];
+  return [
+    styled("yellow", "This plan lets these commands run outside the sandbox:"),
+    ...indent(outside.map(exactText)),
+  ];
+}
+
+/** A file that Waymark did not write can hold these characters unmarked, so its reader may have missed them. */
+function hiddenLines({ steps }: Plan): Line[] {
+  const checks = steps.flatMap(({ check }) => (check && hasHidden(check) ? [exactText(check)] : []));
+  return checks.length > 0 ? [warning("these checks hold characters that do not show:"), ...indent(checks)] : [];
 }
 
 function changedLines(changed: string[]): Line[] {
-  return changed.length > 0 ? [warning("these files have changed since the plan was saved:"), ...indent(changed)] : [];
+  return changed.length > 0
+    ? [warning("these files have changed since the plan was saved:"), ...indent(changed.map(exactText))]
+    : [];
 }

@@ -1,6 +1,7 @@
 import { describeFiles, stepNumber } from "../../present/wording.ts";
 import type { AgentEventOf } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
+import { exactText, visibleLine } from "../../text/display.ts";
 import { sessionWithWork, withAgent } from "../context.ts";
 import { eventLines } from "../output/event-lines.ts";
 import { indent, type Line, print, printJson, tell, warning } from "../output/print.ts";
@@ -21,9 +22,12 @@ export const undo: Handler = ([step], flags) =>
 
 function reversalLines(event: AgentEventOf<"undone" | "redone">, { plan }: SessionView): Line[] {
   const step = plan?.steps.find(({ id }) => id === event.step);
-  const work = step ? `step ${stepNumber(plan, step.id)}: ${step.title}` : "the latest work";
+  const work = step ? `step ${stepNumber(plan, step.id)}: ${visibleLine(step.title)}` : "the latest work";
   const files = indent(event.files.length > 0 ? describeFiles(event.files) : ["No files needed to change."]);
   if (event.type === "redone") return [`Redid ${work}`, ...files];
-  const outside = [warning("these ran outside the sandbox, and are not reversed:"), ...indent(event.outside)];
+  const outside = [
+    warning("these ran outside the sandbox, and are not reversed:"),
+    ...indent(event.outside.map(exactText)),
+  ];
   return [`Undid ${work}`, ...files, ...(event.outside.length > 0 ? outside : [])];
 }

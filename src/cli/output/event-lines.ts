@@ -5,7 +5,8 @@ import { callSubject } from "../../session/call-subject.ts";
 import type { AgentEventOf, Call, ChangedFile, RequestBody, SessionEvent, StepRecord } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";
 import type { SessionView } from "../../session/view.ts";
-import { count, headline } from "../../text/text.ts";
+import { exactText, quotedText, visibleLine } from "../../text/display.ts";
+import { count, headline, plainText } from "../../text/text.ts";
 import { indent, type Line, styled, warning } from "./print.ts";
 
 const FILES_SHOWN = 10;
@@ -27,11 +28,14 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
     case "call_ended":
       if (event.ok) return indent(fileLines(event.files), 6);
       return indent(
-        [styled("yellow", `! ${call?.tool}: ${firstSentence(event.output)}`), ...fileLines(event.files)],
+        [
+          styled("yellow", `! ${call ? `${visibleLine(call.tool)}: ` : ""}${firstSentence(event.output)}`),
+          ...fileLines(event.files),
+        ],
         4,
       );
     case "check_started":
-      return indent([`Checking: ${event.check}`]);
+      return indent([`Checking: ${exactText(event.check)}`]);
     case "check_ended":
       return event.passed ? [] : indent([styled("red", "The check failed:"), ...indent(lastLines(event.output))]);
     case "record":
@@ -39,9 +43,11 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
     case "plan":
       return planLines(event);
     case "step_reset":
-      return [styled("yellow", `Step ${stepNumber(view.plan, event.step)} is pending again: ${event.why}`)];
+      return [
+        styled("yellow", `Step ${stepNumber(view.plan, event.step)} is pending again: ${visibleLine(event.why)}`),
+      ];
     case "rule":
-      return [styled("yellow", `New rule ${event.rule.id}: ${describeRule(event.rule)}`)];
+      return [styled("yellow", `New rule ${event.rule.id}: ${visibleLine(describeRule(event.rule))}`)];
     case "notice":
       return [event.level === "warning" ? warning(event.text) : event.text];
     case "title":
@@ -61,30 +67,31 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
 /** A request, with all that the user needs in order to decide. */
 export function requestLines(request: RequestBody): Line[] {
   const { question, details } = describeRequest(request);
-  return [styled("bold", question), ...indent(details)];
+  return [styled("bold", request.kind === "question" ? quotedText(question) : question), ...indent(details)];
 }
 
 /** A plan that is only a list has no title. */
 export function titleOf({ title }: Plan): string {
-  return title || "an untitled plan";
+  return visibleLine(title) || "an untitled plan";
 }
 
 export function describeCall(call: Call): string {
-  return `${call.tool} ${callSubject(call)}`.trim();
+  return visibleLine(`${call.tool} ${callSubject(call)}`);
 }
 
 function stepHeading(plan: Plan | undefined, id: string): string {
-  return `Step ${stepNumber(plan, id)} of ${plan?.steps.length}: ${plan?.steps.find((step) => step.id === id)?.title}`;
+  const title = plan?.steps.find((step) => step.id === id)?.title ?? "";
+  return visibleLine(`Step ${stepNumber(plan, id)} of ${plan?.steps.length}: ${title}`);
 }
 
 function moveLines({ text, calls, step, progress, next_moves = [], stopped }: AgentEventOf<"move">): Line[] {
   // Outside a step, text alone is the run's reply, and goes to stdout.
   const aside = calls.length > 0 || step ? text.trim() : "";
   return [
-    ...(aside ? [styled("dim", aside)] : []),
+    ...(aside ? [styled("dim", quotedText(aside))] : []),
     ...(stopped ? [styled("yellow", "The reply was stopped before its end.")] : []),
-    ...(progress ? [progress] : []),
-    ...(next_moves.length > 0 ? [styled("dim", `  next: ${next_moves.join(" → ")}`)] : []),
+    ...(progress ? [quotedText(progress)] : []),
+    ...(next_moves.length > 0 ? [styled("dim", quotedText(`next: ${next_moves.join(" → ")}`))] : []),
   ];
 }
 
@@ -99,8 +106,8 @@ function firstSentence(output: string): string {
 }
 
 function lastLines(output: string): Line[] {
-  const lines = output.trim().split("\n").slice(-CHECK_LINES_SHOWN);
-  return lines.map((line) => styled("dim", line.length > 300 ? headline(line, 300) : line));
+  const lines = plainText(output).trim().split("\n").slice(-CHECK_LINES_SHOWN);
+  return lines.map((line) => styled("dim", quotedText(line.length > 300 ? headline(line, 300) : line)));
 }
 
 function recordLine({ step = "", outcome, verified }: StepRecord, plan: Plan | undefined): Line {
@@ -116,5 +123,5 @@ function planLines({ plan, fresh, by, reason, changes, unattended, restored }: A
   if (fresh) return [styled("bold", `Plan: ${titleOf(plan)} (${count(plan.steps.length, "step")})`)];
   const what = by === "user" ? "The plan was edited" : reason ? "Amendment" : "The plan was revised";
   const heading = `${what} (revision ${plan.revision}${unattended ? ", accepted by --yes" : ""})`;
-  return [styled("yellow", `${heading}:${reason ? ` ${reason}` : ""}`), ...indent(formatChanges(changes))];
+  return [styled("yellow", `${heading}:${reason ? ` ${visibleLine(reason)}` : ""}`), ...indent(formatChanges(changes))];
 }

@@ -1,9 +1,9 @@
 import { styleText } from "node:util";
-import { plainText } from "../../text/text.ts";
+import { visibleText, withoutLogCommands } from "../../text/display.ts";
 
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
-/** A line to print, or several with one style. Styles are added only at the last moment, after `plainText`. */
+/** A line to print, or several with one style. Styles are added only at the last moment, after `visibleText`. */
 export type Line = string | { text: string; style: Style };
 
 let lostOutput: Error | undefined;
@@ -36,11 +36,14 @@ export function tell(...lines: Line[]): void {
 }
 
 /**
- * One line of JSON on stdout. It also escapes the control characters and line separators that `JSON.stringify` leaves.
+ * One line of JSON on stdout. It also escapes the control characters and line separators that `JSON.stringify` leaves,
+ * and the `##[` that a CI runner would obey.
  */
 export function printJson(value: unknown): void {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped)}\n`);
+  process.stdout.write(
+    `${JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/gi, escaped)}\n`,
+  );
 }
 
 export function styled(style: Style, text: string): Line {
@@ -51,7 +54,7 @@ export function warning(text: string): Line {
   return styled("yellow", `Warning: ${text}`);
 }
 
-/** Indents every line of the text, so that no line from a model can be mistaken for one of Waymark's. */
+/** Indents every line of the text. */
 export function indent(lines: Line[], depth = 2): Line[] {
   const shift = (text: string): string => text.replace(/^(?=.)/gm, " ".repeat(depth));
   return lines.map((line) => (typeof line === "string" ? shift(line) : { ...line, text: shift(line.text) }));
@@ -80,8 +83,9 @@ export function isLive(stream: NodeJS.WriteStream): boolean {
 
 /** The line as it may be written to this stream. */
 export function render(stream: NodeJS.WriteStream, line: Line): string {
-  if (typeof line === "string") return plainText(line);
-  const text = plainText(line.text);
+  const visible = visibleText(typeof line === "string" ? line : line.text);
+  const text = stream.isTTY && !process.env.CI ? visible : withoutLogCommands(visible);
+  if (typeof line === "string") return text;
   return isLive(stream) && !process.env.NO_COLOR ? styleText(line.style, text, { validateStream: false }) : text;
 }
 

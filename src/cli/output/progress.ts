@@ -1,7 +1,7 @@
 import { stepNumber } from "../../present/wording.ts";
 import { type AgentEvent, type Call, isStored, type LiveEvent, type SessionEvent } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
-import { plainText } from "../../text/text.ts";
+import { visibleLine, visibleText } from "../../text/display.ts";
 import { describeCall, eventLines } from "./event-lines.ts";
 import { isLive, type Line, tell } from "./print.ts";
 import { StatusLine } from "./status-line.ts";
@@ -19,6 +19,11 @@ export class Progress {
   #lastTenth: number | undefined;
   /** Lines that wait while the user is being asked something. */
   #held: Line[] | undefined;
+
+  /** `waiting` are the calls of an earlier run that this one may carry out. */
+  constructor(waiting: Call[]) {
+    for (const call of waiting) this.#calls.set(call.id, call);
+  }
 
   draw(event: AgentEvent, view: SessionView): void {
     if (isStored(event)) this.#drawStored(event, view);
@@ -81,7 +86,7 @@ export class Progress {
     if (restart) this.#endStream();
     if (!text) return;
     this.#status.hide();
-    process.stdout.write(plainText(text));
+    process.stdout.write(visibleText(text));
     this.#reply = text;
     this.streamed = true;
   }
@@ -102,7 +107,7 @@ export class Progress {
 }
 
 function activity(event: SessionEvent, call: Call | undefined): string {
-  if (event.type === "check_started") return `Checking: ${event.check}`;
+  if (event.type === "check_started") return `Checking: ${visibleLine(event.check)}`;
   return event.type === "call_started" && call ? describeCall(call) : "Waiting for the model";
 }
 

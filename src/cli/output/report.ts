@@ -1,9 +1,10 @@
 import type { RunResult } from "../../agent/api.ts";
-import { formatChanges } from "../../plan/diff.ts";
+import { formatChangesInFull } from "../../plan/diff.ts";
 import { whyNotWritable } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, type Step, type StepStatus } from "../../plan/plan.ts";
 import { describeFiles } from "../../present/wording.ts";
 import type { Outcome, Revision, StepRecord, Usage } from "../../session/events.ts";
+import { exactText, quotedText, visibleLine } from "../../text/display.ts";
 import { count, figure } from "../../text/text.ts";
 import { titleOf } from "./event-lines.ts";
 import { indent, type Line, paragraphs, type Style, styled } from "./print.ts";
@@ -40,10 +41,10 @@ export function reportLines(result: RunResult, revisions: Revision[]): Line[] {
   return paragraphs(
     outcomeLines(result, plan),
     plan?.steps.flatMap((step, index) => stepLines(step, index + 1, byStep.get(step.id))) ?? [],
-    loose ? [loose.summary, ...indent(effectLines(loose))] : [],
+    loose ? [quotedText(loose.summary), ...indent(effectLines(loose))] : [],
     amendmentLines(revisions),
     [usageLine(usage)],
-    output && output !== loose?.summary ? [output.trimEnd()] : [],
+    output && output !== loose?.summary ? [quotedText(output)] : [],
   );
 }
 
@@ -53,7 +54,7 @@ export function outcomeLines({ outcome, reason: given }: RunResult, plan?: Plan)
   const reason = outcome === "waiting" ? undefined : given;
   return [
     styled(style, plan ? `${word}: ${titleOf(plan)} (${tally(plan.steps)})` : `${word}.`),
-    ...(reason ? [reason] : []),
+    ...(reason ? [visibleLine(reason)] : []),
   ];
 }
 
@@ -73,11 +74,14 @@ function stepLines(step: Step, number: number, record: StepRecord | undefined): 
   const summary = step.status === "skipped" ? undefined : (record?.summary ?? step.done);
   const details = [
     ...verdictLines(step, number, record),
-    ...(summary ? [summary] : []),
+    ...(summary ? [quotedText(summary)] : []),
     ...(record ? effectLines(record, step) : []),
   ];
   const label = `${number}. ${BOXES[step.status]} `;
-  return [styled(step.status === "pending" ? "dim" : "bold", label + step.title), ...indent(details, label.length)];
+  return [
+    styled(step.status === "pending" ? "dim" : "bold", label + visibleLine(step.title)),
+    ...indent(details, label.length),
+  ];
 }
 
 function verdictLines(step: Step, number: number, record: StepRecord | undefined): Line[] {
@@ -89,10 +93,16 @@ function verdictLines(step: Step, number: number, record: StepRecord | undefined
     case "skipped":
       return [styled("dim", "skipped")];
     case "failed":
-      return [styled("red", record?.check?.passed === false ? `failed its check: ${record.check.check}` : "failed")];
+      return [
+        styled(
+          "red",
+          record?.check?.passed === false ? `failed its check: ${exactText(record.check.check)}` : "failed",
+        ),
+      ];
     case "completed":
-      if (step.verified) return [styled("green", `verified by: ${record?.check?.check ?? step.check}`)];
-      return [styled("yellow", `not verified: ${record?.unverified ?? "it was ticked in the plan file"}`)];
+      if (step.verified)
+        return [styled("green", `verified by: ${exactText(record?.check?.check ?? step.check ?? "")}`)];
+      return [styled("yellow", `not verified: ${visibleLine(record?.unverified ?? "it was ticked in the plan file")}`)];
   }
 }
 
@@ -106,7 +116,7 @@ function effectLines({ files, outside }: StepRecord, step?: Step): Line[] {
   return [
     ...lines.slice(0, FILES_SHOWN),
     ...(lines.length > FILES_SHOWN ? [`and ${count(lines.length - FILES_SHOWN, "more file")}; see waymark diff`] : []),
-    ...outside.map((command) => styled("yellow", `ran outside the sandbox: ${command}`)),
+    ...outside.map((command) => styled("yellow", `ran outside the sandbox: ${exactText(command)}`)),
   ];
 }
 
@@ -114,7 +124,7 @@ function amendmentLines(revisions: Revision[]): Line[] {
   return revisions
     .filter(({ unattended }) => unattended)
     .flatMap(({ reason, changes }) => [
-      styled("yellow", `Amendment accepted by --yes: ${reason}`),
-      ...indent(formatChanges(changes)),
+      styled("yellow", `Amendment accepted by --yes: ${visibleLine(reason ?? "")}`),
+      ...indent(formatChangesInFull(changes)),
     ]);
 }

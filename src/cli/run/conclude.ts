@@ -1,5 +1,6 @@
 import type { Run, RunResult, Session } from "../../agent/api.ts";
 import type { PlanFile } from "../../agent/plan-file.ts";
+import { quotedText } from "../../text/display.ts";
 import { messageOf } from "../../text/errors.ts";
 import type { Flags } from "../flags.ts";
 import { requestLines } from "../output/event-lines.ts";
@@ -80,7 +81,9 @@ async function printEnding(session: Session, { result, view, streamed }: ShownRu
     await printPlan(session, result.plan);
     tell("", usageLine(result.usage));
   } else {
-    print(...paragraphs(result.output && !streamed ? [result.output.trimEnd()] : [], ...requests));
+    // A reply that is all of stdout needs no setting off.
+    const reply = streamed ? undefined : result.output?.trimEnd();
+    print(...paragraphs(reply ? [requests.length > 0 ? quotedText(reply) : reply] : [], ...requests));
     if (result.outcome === "waiting") tell("");
     else if (result.outcome !== "completed") tell("", ...outcomeLines(result));
   }

@@ -1,9 +1,11 @@
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { SCROLL_UP } from "../../present/wording.ts";
 import type { Answer, RequestBody } from "../../session/events.ts";
 import { optionNamed } from "../../session/requests.ts";
+import { exactList } from "../../text/display.ts";
 import { requestLines } from "../output/event-lines.ts";
-import { styled, tell } from "../output/print.ts";
+import { type Line, styled, tell } from "../output/print.ts";
 
 const TYPE_AHEAD_MS = 50;
 
@@ -11,9 +13,10 @@ const TYPE_AHEAD_MS = 50;
 export async function askInPlace(request: RequestBody, signal: AbortSignal): Promise<Answer | undefined> {
   await dropTypeAhead();
   if (signal.aborted) return undefined;
-  tell("", ...requestLines(request));
   const always = request.kind === "outside" ? request.prefixes : [];
-  if (always.length > 0) tell(styled("dim", `"Always" lets these run outside from now on: ${always.join(", ")}`));
+  const lines = requestLines(request);
+  if (always.length > 0) lines.push(styled("dim", `"Always" lets these run outside from now on: ${exactList(always)}`));
+  tell("", ...lines, ...(fitsScreen(lines) ? [] : [styled("yellow", SCROLL_UP)]));
   const label = request.kind === "question" ? "Answer: " : `[y]es, [n]o${always.length > 0 ? ", [a]lways" : ""}: `;
   for (;;) {
     const line = await readLine(label, signal);
@@ -21,6 +24,14 @@ export async function askInPlace(request: RequestBody, signal: AbortSignal): Pro
     const answer = request.kind === "question" ? reply(line, request.options) : decision(line, always.length > 0);
     if (answer) return answer;
   }
+}
+
+/** Errs towards no: every character beyond Latin, Greek and Cyrillic counts as wide, and a tab as eight. */
+function fitsScreen(lines: Line[]): boolean {
+  const { columns, rows } = process.stderr;
+  const texts = lines.flatMap((line) => (typeof line === "string" ? line : line.text).split("\n"));
+  const width = (text: string): number => text.replaceAll("\t", " ".repeat(8)).replace(/[\u1100-\uffff]/g, "  ").length;
+  return texts.reduce((sum, text) => sum + Math.max(1, Math.ceil(width(text) / (columns || 80))), 0) < (rows || 24);
 }
 
 /** Discards input that was typed before the request was shown, so that it cannot answer it. */

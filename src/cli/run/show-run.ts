@@ -1,5 +1,5 @@
 import type { Run, RunResult, Session } from "../../agent/api.ts";
-import { isStored } from "../../session/events.ts";
+import { type Call, isStored } from "../../session/events.ts";
 import { foldView, type SessionView } from "../../session/view.ts";
 import { isAttended } from "../context.ts";
 import type { Flags } from "../flags.ts";
@@ -17,7 +17,7 @@ export interface ShownRun {
 /** Starts a run and shows it to its end. On a terminal, its requests are asked in place. */
 export async function showRun(session: Session, start: () => Run, flags: Flags): Promise<ShownRun> {
   let view = await session.view();
-  const progress = new Progress();
+  const progress = new Progress(await unfinishedCalls(session));
   const asker = isAttended(flags) ? new Asker(session, progress) : undefined;
   const run = start();
   try {
@@ -32,4 +32,14 @@ export async function showRun(session: Session, start: () => Run, flags: Flags):
     asker?.update([]);
     progress.close();
   }
+}
+
+/** The calls that the model has made and that have no result yet, such as one that waits for approval. */
+async function unfinishedCalls(session: Session): Promise<Call[]> {
+  const calls = new Map<string, Call>();
+  for await (const event of session.events({ follow: false })) {
+    if (event.type === "move") for (const call of event.calls) calls.set(call.id, call);
+    if (event.type === "call_ended") calls.delete(event.call);
+  }
+  return [...calls.values()];
 }

@@ -1,4 +1,6 @@
+import { toMarks } from "../../text/display.ts";
 import { type Limits, limitsSchema, type Plan, type Step, type StepStatus } from "../plan.ts";
+import { withMarks } from "./marks.ts";
 import { escapeLines, FILE_VERSION, oneLine, TYPE_NAME, tidyBlock } from "./syntax.ts";
 
 /** A step that has not ended is written as pending: wherever the file is applied, it starts again. */
@@ -17,15 +19,14 @@ const BOXES: Record<StepStatus, string> = {
  * await writeFile("plan.md", formatPlan(plan));
  */
 export function formatPlan(plan: Plan, hashes: Record<string, string> = {}): string {
-  const title = oneLine(plan.title);
+  const { title, task, notes, steps, limits } = withMarks(plan);
   const blocks = [
-    title && `# ${title}`,
-    section("Task", plan.task),
-    section("Notes", plan.notes),
-    ["## Steps", ...plan.steps.map((step, index) => formatStep(step, index + 1))].join("\n"),
+    oneLine(title) && `# ${oneLine(title)}`,
+    section("Task", task),
+    section("Notes", notes),
+    ["## Steps", ...steps.map((step, index) => formatStep(step, index + 1))].join("\n"),
   ];
-  // A NUL would make git, and the reader, take the file for binary.
-  return `${frontMatter(plan.limits, hashes)}\n${blocks.filter(Boolean).join("\n\n")}\n`.replaceAll("\0", "\ufffd");
+  return `${frontMatter(limits, hashes)}\n${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
 /** One item of the list of steps, with no line end after it. */
@@ -46,7 +47,7 @@ function frontMatter(limits: Limits, hashes: Record<string, string>): string {
   const lists = limitsSchema
     .keyof()
     .options.flatMap((key) => (limits[key]?.length ? [`${key}: [${limits[key].map(quote).join(", ")}]`] : []));
-  const files = Object.entries(hashes).map(([path, hash]) => `  ${quote(path)}: ${quote(hash)}`);
+  const files = Object.entries(hashes).map(([path, hash]) => `  ${quote(toMarks(path, "code"))}: ${quote(hash)}`);
   return ["---", `waymark: ${FILE_VERSION}`, ...lists, ...(files.length > 0 ? ["hashes:", ...files] : []), "---"].join(
     "\n",
   );

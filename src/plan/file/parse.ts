@@ -1,5 +1,7 @@
 import { decodeText } from "../../text/decode.ts";
+import { fromMarks } from "../../text/display.ts";
 import { type Plan, PlanError, planStatus } from "../plan.ts";
+import { withoutMarks } from "./marks.ts";
 import { joinParagraphs, readDocument, readOwnDocument, unwrap } from "./reading/document.ts";
 import { readFrontMatter } from "./reading/front-matter.ts";
 import { toLines } from "./reading/lines.ts";
@@ -46,7 +48,8 @@ export function parsePlanFile(file: string | Uint8Array): { plan: Plan; hashes: 
     revision: 1,
     status: planStatus(steps, false, false),
   };
-  return { plan, hashes: matter.hashes };
+  const hashes = Object.entries(matter.hashes).map(([path, hash]) => [fromMarks(path), hash]);
+  return { plan: withoutMarks(plan), hashes: Object.fromEntries(hashes) };
 }
 
 function textLines(file: string | Uint8Array): string[] {

@@ -1,3 +1,4 @@
+import { exactList } from "../../text/display.ts";
 import type { Limits } from "../plan.ts";
 import { covers, type Glob, type GlobOptions, readGlob } from "./globs.ts";
 
@@ -48,7 +49,7 @@ export function isException(glob: string): boolean {
 
 /** A line for each limit that is set. */
 export function describeLimits(limits: Limits): string[] {
-  return LABELS.flatMap(([key, label]) => (limits[key]?.length ? [`${label}: ${limits[key].join(", ")}`] : []));
+  return LABELS.flatMap(([key, label]) => (limits[key]?.length ? [`${label}: ${exactList(limits[key])}`] : []));
 }
 
 function areasOf(limits: Limits): { only: Area; never: Area } {

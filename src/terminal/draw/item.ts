@@ -5,7 +5,8 @@ import { describeFiles, describeMilestone, isShownOtherwise, REPLY_STOPPED } fro
 import { callSubject } from "../../session/call-subject.ts";
 import type { Answer, RequestBody } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";
-import { clip, count } from "../../text/text.ts";
+import { exactText } from "../../text/display.ts";
+import { clip, count, plainText } from "../../text/text.ts";
 import { beside, drawWording, hang, indent, markdown, oneLine, wrap } from "./lines.ts";
 import { diffRows, drawRows, type Fold, type Row, textRows } from "./output.ts";
 import { drawWholePlan } from "./plan.ts";
@@ -83,13 +84,13 @@ function drawChanges({ call, diff, files = [] }: Item<"call">, context: ItemCont
 }
 
 function drawCheck({ check, status, output }: Item<"check">, context: ItemContext): string[] {
-  const title = `${MARKS[status]} ${bold("check")} ${oneLine(check)}`;
+  const title = `${MARKS[status]} ${bold("check")} ${oneLine(exactText(check))}`;
   const shown = status === "failed" || context.unfolded;
   return [beside(title, dim(`(${status})`), context.width), ...(shown ? drawOutput(output, context, dim) : [])];
 }
 
 function drawOutput(output: string | undefined, context: ItemContext, paint: Paint): string[] {
-  return quote(textRows(output ?? "", paint), FOLDS.output, context);
+  return quote(textRows(plainText(output ?? ""), paint), FOLDS.output, context);
 }
 
 function drawAnswered({ request, answer }: Item<"request">, width: number): string[] {

@@ -1,9 +1,11 @@
+import { SCROLL_UP } from "../../present/wording.ts";
 import type { SessionView } from "../../session/view.ts";
 import type { Input } from "../input.ts";
 import type { Menu } from "../menu.ts";
+import { wrap } from "./lines.ts";
 import { drawPanel } from "./plan.ts";
 import { type Activity, drawFooter, placeholder } from "./status.ts";
-import { dim, MODE_PAINT } from "./style.ts";
+import { dim, MODE_PAINT, warning } from "./style.ts";
 
 /** What stands under the conversation. */
 export interface Dock {
@@ -35,6 +37,7 @@ export function drawDock(dock: Dock, width: number, height: number): string[] {
   const activity = view.running && view.requests.length === 0 ? dock.activity.draw(view, width) : [];
   const menu = dock.menu?.draw(width) ?? [];
   const input = drawInput(dock, width);
+  if (view.requests.length > 0 && menu.length + input.length > height) menu.push(...wrap(SCROLL_UP, width, warning));
   const left = height - activity.length - menu.length - input.length - SPARE_ROWS;
   const wanted = selected ? left : dock.planAbove ? 1 : Math.ceil(height * PLAN_SHARE);
   const rows = Math.max(1, Math.min(wanted, left));

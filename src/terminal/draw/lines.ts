@@ -1,6 +1,6 @@
 import { Markdown, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Wording } from "../../present/wording.ts";
-import { plainText } from "../../text/text.ts";
+import { visibleText } from "../../text/display.ts";
 import { bare, dim, markdownTheme, type Paint, TONES } from "./style.ts";
 
 // Text from a model, a file or a user reaches the screen only through `oneLine`, `wrap` and `markdown`.
@@ -12,7 +12,7 @@ export type Drawing = (width: number) => string[];
 const LEAST_WIDTH = 8;
 
 function printable(text: string): string {
-  return plainText(text).replaceAll("\t", "    ");
+  return visibleText(text).replaceAll("\t", "    ");
 }
 
 export function oneLine(text: string): string {

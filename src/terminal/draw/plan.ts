@@ -1,7 +1,8 @@
 import { describeLimits } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, type Step, type StepStatus } from "../../plan/plan.ts";
-import { describeProgress, STEP_MARKS, stepNumber } from "../../present/wording.ts";
+import { describeFields, describeProgress, STEP_MARKS, stepNumber } from "../../present/wording.ts";
 import type { LookAhead } from "../../session/view.ts";
+import { markdownMayHide, quotedText, visibleLine } from "../../text/display.ts";
 import { beside, cut, hang, markdown, oneLine, windowAround, wrap } from "./lines.ts";
 import { accent, bad, bare, bold, dim, good, type Paint, warning } from "./style.ts";
 
@@ -15,6 +16,7 @@ export interface PanelOptions {
 }
 
 const MOST_STEPS = 10;
+const MOST_FIELD_LINES = 6;
 
 const STATUS_PAINT: Record<StepStatus, Paint> = {
   pending: dim,
@@ -28,11 +30,14 @@ const STATUS_PAINT: Record<StepStatus, Paint> = {
 export function drawWholePlan(plan: Plan, width: number): string[] {
   const room = width - 2;
   const blocks = [
-    wrap(plan.title || "Plan", room, bold),
-    markdown(plan.notes, room),
+    wrap(visibleLine(plan.title) || "Plan", room, bold),
+    markdownMayHide(plan.notes) ? wrap(plan.notes, room) : markdown(plan.notes, room),
     describeLimits(plan.limits).flatMap((limit) => wrap(limit, room, warning)),
     plan.steps.flatMap((step, index) =>
-      hang(`${numberOf(plan, index)} `, room, (rest) => [...wrap(step.title, rest), ...drawFields(plan, step, rest)]),
+      hang(`${numberOf(plan, index)} `, room, (rest) => [
+        ...wrap(visibleLine(step.title), rest),
+        ...drawFields(plan, step, rest),
+      ]),
     ),
   ];
   return blocks
@@ -91,9 +96,14 @@ function drawStep(plan: Plan, step: Step, index: number, { width, selected, look
   const remark = remarkOn(plan, step);
   return hang(prefix, width, (room) => [
     beside(paint(oneLine(step.title)), remark && dim(`(${remark})`), room),
-    ...(chosen ? drawFields(plan, step, room).slice(0, 6) : []),
+    ...(chosen ? firstLines(drawFields(plan, step, room)) : []),
     ...(ahead ? drawLookAhead(ahead, room) : []),
   ]);
+}
+
+function firstLines(lines: string[]): string[] {
+  if (lines.length <= MOST_FIELD_LINES) return lines;
+  return [...lines.slice(0, MOST_FIELD_LINES - 1), dim(`… ${lines.length - MOST_FIELD_LINES + 1} more lines`)];
 }
 
 function remarkOn(plan: Plan, step: Step): string {
@@ -116,9 +126,8 @@ function describeAfter(plan: Plan, { after }: Step): string {
 
 function drawFields(plan: Plan, step: Step, width: number): string[] {
   const fields = [
-    step.details,
-    step.files?.length ? `files: ${step.files.join(", ")}` : "",
-    step.check && `check: ${step.check}`,
+    step.details && quotedText(step.details),
+    ...describeFields(step),
     describeAfter(plan, step),
     step.done && `done: ${step.done}`,
   ];

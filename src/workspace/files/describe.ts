@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { clip, plainText } from "../../text/text.ts";
+import { visibleText } from "../../text/display.ts";
+import { clip } from "../../text/text.ts";
 import type { Layout } from "./access/layout.ts";
 import { readContent } from "./content/text-file.ts";
 
@@ -55,7 +56,7 @@ function topOfTree({ dir, statePath }: Layout): string {
     .readdirSync(dir, { withFileTypes: true })
     .filter(({ name }) => name !== ".git" && name !== statePath)
     .sort((a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1))
-    .map((entry) => plainText(entry.name).replaceAll("\n", " ") + (entry.isDirectory() ? "/" : ""));
+    .map((entry) => visibleText(entry.name).replaceAll("\n", " ") + (entry.isDirectory() ? "/" : ""));
   let bytes = 0;
   const shown = names.filter((name) => {
     bytes += Buffer.byteLength(name) + 2;
