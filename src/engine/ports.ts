@@ -2,6 +2,7 @@ import type { FileChange } from "../session/changes.ts";
 import type { GivenLimits } from "../session/commands.ts";
 import type { LiveEvent, Mode, RequestBody, Usage } from "../session/events.ts";
 import type { Message, ModelCall } from "../session/message.ts";
+import type { Seen } from "../session/seen.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -78,8 +79,8 @@ export interface ToolContext {
   limits: GivenLimits[];
   /** What needs no further consent: command prefixes (`*` is all), hosts and secret files. */
   granted: { prefixes: string[]; hosts: string[]; secrets: string[] };
-  /** The content hash of each file as the model last saw it, by path. */
-  seen: ReadonlyMap<string, string>;
+  /** Each file as the model last saw it, by path. */
+  seen: ReadonlyMap<string, Seen>;
   /** The tokens that the result may take. A longer one loses its middle, so a tool that can page should. */
   room: number;
 }
@@ -88,8 +89,8 @@ export interface ToolResult {
   ok: boolean;
   /** Written for the model, and bounded in size. */
   text: string;
-  /** Files that the model now knows, as path and content hash. Their folders' rules come with the result. */
-  seen?: Record<string, string>;
+  /** Files that the model now knows, by path. Their folders' rules come with the result. */
+  seen?: Record<string, Seen>;
 }
 
 /** What a valid call is about to do. Working it out has no side effect. */

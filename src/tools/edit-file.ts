@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ALL_LINES, linesSeen, seenAs } from "../session/seen.ts";
 import { findSplices, lineAt } from "../workspace/files/content/matches.ts";
 import { notText } from "../workspace/files/content/text-file.ts";
 import { normalised, spliced } from "../workspace/files/content/view.ts";
@@ -32,7 +33,9 @@ export const editFileTool = fileTool({
         const { hash } = await files.save(location, spliced(file, splices), file);
         const line = lineAt(file.view, splices[0]?.start ?? 0);
         const where = splices.length > 1 ? `in ${splices.length} places, from line ${line}` : `at line ${line}`;
-        return { ok: true, text: `Edited ${location.given} ${where}.`, seen: { [location.path]: hash } };
+        const knewAll = linesSeen(context.seen.get(location.path), file.hash) === ALL_LINES;
+        const seen = { [location.path]: seenAs(hash, knewAll ? ALL_LINES : 0) };
+        return { ok: true, text: `Edited ${location.given} ${where}.`, seen };
       },
     };
   },

@@ -3,6 +3,7 @@ import { type ToolDefinition, zodTool } from "../engine/calls/define-tool.ts";
 import type { Action, ToolContext, ToolResult } from "../engine/ports.ts";
 import { whyNotWritable } from "../plan/limits/limits.ts";
 import type { RequestBody } from "../session/events.ts";
+import { hashIn } from "../session/seen.ts";
 import type { Location } from "../workspace/files/access/layout.ts";
 import type { TextFile } from "../workspace/files/content/text-file.ts";
 import { causeOf, FileError } from "../workspace/files/errors.ts";
@@ -40,7 +41,7 @@ export async function consentFor(
   if (!location.secret || granted.secrets.includes(location.path)) return undefined;
   const content = await files.read(location);
   if (content.kind === "missing" || content.kind === "folder") return undefined;
-  if (content.kind === "text" && content.hash === seen.get(location.path)) return undefined;
+  if (content.kind === "text" && content.hash === hashIn(seen.get(location.path) ?? "")) return undefined;
   return { kind: "secret", path: location.path };
 }
 
@@ -57,6 +58,6 @@ export function locateWritable(path: string, { layout }: ProjectFiles, { limits 
 }
 
 export function refuseIfChanged({ given, path }: Location, file: TextFile, { seen }: ToolContext): void {
-  if ((seen.get(path) ?? file.hash) === file.hash) return;
+  if (hashIn(seen.get(path) ?? file.hash) === file.hash) return;
   throw new FileError(`${given} has changed since you last saw it, so nothing was written. Read it again first.`);
 }

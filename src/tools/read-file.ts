@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { withLines } from "../session/seen.ts";
 import { readPageWithin } from "../workspace/files/content/page.ts";
 import { consentFor, fileTool } from "./file-tool.ts";
 
@@ -13,8 +14,14 @@ export const readFileTool = fileTool({
       consent: await consentFor(location, files, context),
       async run() {
         const content = await files.read(location);
-        const { text } = await readPageWithin(context.room, path, content, { offset, limit, signal: context.signal });
-        return { ok: true, text, seen: content.kind === "text" ? { [location.path]: content.hash } : undefined };
+        const { text, shown } = await readPageWithin(context.room, path, content, {
+          offset,
+          limit,
+          signal: context.signal,
+        });
+        if (content.kind !== "text") return { ok: true, text };
+        const seen = withLines(context.seen.get(location.path), content.hash, shown);
+        return { ok: true, text, seen: { [location.path]: seen } };
       },
     };
   },

@@ -1,6 +1,7 @@
 import { estimateTokens } from "../../text/tokens.ts";
 import type { EventOf } from "../log.ts";
 import type { Message } from "../message.ts";
+import { hashIn, seenAs } from "../seen.ts";
 import { type Lane, laneOf, type SessionState } from "../state.ts";
 import { addEffects, workAt } from "./work.ts";
 
@@ -17,6 +18,7 @@ export function foldLane(state: SessionState, event: LaneEvent): void {
       const guidance = new Set(event.guidance);
       lane.conversation = { id, mode, fingerprint, recall, rules, messages: [], tokens, moves: 0, guidance };
       lane.handover = undefined;
+      forgetContents(state, lane);
       deliver(state, lane, { role: "user", text: event.brief, images: event.images });
       break;
     }
@@ -41,6 +43,12 @@ export function foldLane(state: SessionState, event: LaneEvent): void {
       foldResult(state, lane, event);
       break;
   }
+}
+
+/** A new conversation has no file's text but that of the latest message's attachments. */
+function forgetContents({ dialogue }: SessionState, { seen }: Lane): void {
+  const attached = new Set(dialogue.findLast(({ role }) => role === "user")?.paths);
+  for (const [path, was] of seen) if (!attached.has(path)) seen.set(path, seenAs(hashIn(was), 0));
 }
 
 function append(lane: Lane, message: Message): void {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { basename, join } from "node:path";
 import type { Attachment } from "../../session/commands.ts";
+import { withLines } from "../../session/seen.ts";
 import type { Layout } from "../../workspace/files/access/layout.ts";
 import { isSecret } from "../../workspace/files/access/secrets.ts";
 import { readPage } from "../../workspace/files/content/page.ts";
@@ -71,12 +72,13 @@ async function attachText(
   const content = readContent(file);
   if (content.kind === "binary") throw new Error("it is neither text nor a PNG, JPEG, GIF or WebP image.");
   const range = lines && { offset: lines.first, limit: lines.last - lines.first + 1 };
-  const { text, cut } = await readPage(named, content, { ...range, characters: MAX_CHARACTERS });
+  const { text, cut, shown } = await readPage(named, content, { ...range, characters: MAX_CHARACTERS });
   const name = (path ?? file) + (lines ? `:${lines.first}-${lines.last}` : "");
   return {
     attachment: { kind: "text", name, text },
     warning: cut ? `@${named} is long, so only its start is attached. Name the lines as @path:10-40.` : undefined,
-    seen: path !== undefined && content.kind === "text" ? { [path]: content.hash } : undefined,
+    seen:
+      path !== undefined && content.kind === "text" ? { [path]: withLines(undefined, content.hash, shown) } : undefined,
   };
 }
 

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { ALL_LINES } from "../../../session/seen.ts";
 import { iconv } from "../../../text/decode.ts";
 import { count } from "../../../text/text.ts";
 import { estimateTokens } from "../../../text/tokens.ts";
@@ -26,6 +27,8 @@ export interface Page {
   text: string;
   /** Whether the size limit left out lines that were asked for. */
   cut: boolean;
+  /** The lines that it shows. `last` is infinite where it reaches the file's end. */
+  shown: { first: number; last: number };
 }
 
 /** Some lines of a text file of any size, in bounded memory. */
@@ -35,7 +38,7 @@ export async function readPage(path: string, content: Content, request: PageRequ
   const first = Math.max(1, request.offset ?? 1);
   if (content.kind === "text" && first === 1 && content.view.length <= characters) {
     const whole = request.limit === undefined || countLines(content.view) <= limit;
-    if (whole) return { text: content.view || "[The file is empty.]", cut: false };
+    if (whole) return { text: content.view || "[The file is empty.]", cut: false, shown: { first, last: ALL_LINES } };
   }
   const chunks = content.kind === "text" ? [content.view] : streamText(content.file, content.codec.name, signal);
   const rest = await textFromLine(chunks, first, characters);
@@ -44,11 +47,12 @@ export async function readPage(path: string, content: Content, request: PageRequ
   const { text, lines } = wholeLines(rest, limit, characters);
   if (lines === 0) {
     const note = `[Line ${first} is cut after ${count(characters, "character")}; run_command can show the rest of it. The file has ${extent}. The next line is offset ${first + 1}.]`;
-    return { text: `${normalised(rest.slice(0, characters))}\n${note}`, cut: true };
+    return { text: `${normalised(rest.slice(0, characters))}\n${note}`, cut: true, shown: { first, last: first - 1 } };
   }
   const more = text.length < rest.length;
   const note = `[Lines ${first}-${first + lines - 1}; the file has ${extent}.${more ? ` Read on with offset ${first + lines}.` : ""}]`;
-  return { text: `${normalised(text).replace(/\n$/, "")}\n${note}`, cut: more && lines < limit };
+  const shown = { first, last: more ? first + lines - 1 : ALL_LINES };
+  return { text: `${normalised(text).replace(/\n$/, "")}\n${note}`, cut: more && lines < limit, shown };
 }
 
 /** `readPage` within a number of tokens. How many characters that is depends on the script, so it may take a few tries. */
@@ -67,7 +71,7 @@ export async function readPageWithin(
   }
 }
 
-function countLines(text: string): number {
+export function countLines(text: string): number {
   return text === "" ? 0 : lineAt(text, text.length - 1);
 }
 
