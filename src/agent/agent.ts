@@ -32,7 +32,13 @@ export function createAgent(options: AgentOptions = {}): Agent {
 export function assembleAgent(options: AgentOptions, makeModel: typeof createModel): Agent {
   const config = configure(options);
   const models = new Models(config, makeModel);
-  const services: AgentServices = { ...config, models, servers: new McpConnections(config), sessionServers: new Map() };
+  const services: AgentServices = {
+    ...config,
+    models,
+    servers: new McpConnections(config),
+    sessionServers: new Map(),
+    pastHashes: new Map(),
+  };
   const sessions = new OpenSessions(services);
   let finder: Promise<(query: string, limit?: number) => Promise<string[]>> | undefined;
   let closing: Promise<void> | undefined;

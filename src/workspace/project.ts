@@ -4,7 +4,8 @@ import type { Changes, Commands, Conflict, Mark, Tool, Workspace } from "../engi
 import type { Limits } from "../plan/plan.ts";
 import type { FileChange, Patch } from "../session/changes.ts";
 import { locateLimits } from "./files/access/limit-paths.ts";
-import { type EditorBuffers, ProjectFiles } from "./files/index.ts";
+import type { EditorBuffers, PastContents } from "./files/buffers.ts";
+import { ProjectFiles } from "./files/index.ts";
 import { openShell, type Shell } from "./shell/index.ts";
 import { type Copy, openSnapshots, type Snapshots } from "./snapshots/index.ts";
 
@@ -16,6 +17,7 @@ export interface ProjectOptions {
   buffers?: EditorBuffers;
   /** Called before each change and each command. It throws where no more may be made. */
   guard?(): Promise<void>;
+  past?: PastContents;
   toolsFor(project: ProjectWorkspace): Tool[];
 }
 

@@ -2,7 +2,9 @@ import type { RunResources } from "../../engine/run/context.ts";
 import type { PreparedRun, RunHost } from "../../engine/run/host.ts";
 import type { NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
+import { versionsOf } from "../../session/work.ts";
 import { projectTools } from "../../tools/index.ts";
+import type { PastContents } from "../../workspace/files/buffers.ts";
 import { watchFolder } from "../../workspace/folder.ts";
 import { openProject, type ProjectWorkspace } from "../../workspace/project.ts";
 import type { AgentOptions, McpServer } from "../api.ts";
@@ -17,6 +19,8 @@ export interface AgentServices extends AgentConfig {
   servers: McpConnections;
   /** MCP servers that came with a session, by its id. */
   sessionServers: Map<string, Record<string, McpServer>>;
+  /** Kept from run to run, since an editor's buffer can lag for longer than one. */
+  pastHashes: PastContents["hashes"];
 }
 
 const USUAL_TRIES = 3;
@@ -42,13 +46,16 @@ export function workspaceOf(
   { root, state, env, options }: AgentConfig,
   session: string,
   guard?: () => Promise<void>,
+  past?: PastContents,
 ): ProjectWorkspace | undefined {
   const { buffers: editor } = options;
   const buffers = editor && {
     read: (path: string) => editor.read(session, path),
     write: async (path: string, text: string) => editor.write?.(session, path, text),
   };
-  return root === undefined ? undefined : openProject({ root, state, env, buffers, guard, toolsFor: projectTools });
+  return root === undefined
+    ? undefined
+    : openProject({ root, state, env, buffers, guard, past, toolsFor: projectTools });
 }
 
 async function prepareRun(services: AgentServices, session: string): Promise<PreparedRun> {
@@ -74,7 +81,10 @@ async function openRun(
   const mcp = await services.servers.connect(servers, signal);
   const warnings = mcp.warnings.map((text): NewEvent => ({ type: "notice", level: "warning", text }));
 
-  const workspace = workspaceOf(services, id, guard);
+  const workspace = workspaceOf(services, id, guard, {
+    hashes: services.pastHashes,
+    versions: (path) => versionsOf(state, path),
+  });
   const writer = workspace && mcp.tools.find(({ effect }) => effect === "change");
   const resources: RunResources = {
     model,

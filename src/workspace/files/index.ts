@@ -1,24 +1,19 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { Layout, type LayoutOptions, type Location } from "./access/layout.ts";
+import { type EditorBuffers, type PastContents, remember, unsavedIn } from "./buffers.ts";
 import { removeLeftovers, writeAtomic } from "./content/atomic.ts";
 import { UTF8 } from "./content/codec.ts";
 import { type Content, readContent, type TextFile, textFile } from "./content/text-file.ts";
-import { rewritten, viewOf } from "./content/view.ts";
 import { describeProject, type Instructions, nestedInstructions } from "./describe.ts";
 import { FileError } from "./errors.ts";
-
-/** An editor's unsaved text. Paths are absolute. */
-export interface EditorBuffers {
-  read(path: string): Promise<string | undefined>;
-  write?(path: string, text: string): Promise<void>;
-}
 
 export interface ProjectFilesOptions extends LayoutOptions {
   state: string;
   buffers?: EditorBuffers;
   /** Called just before a file is written. If it throws, the file is left as it is. */
   beforeWrite?(path: string, bytes: Uint8Array): Promise<void>;
+  past?: PastContents;
 }
 
 /** The files of a project, or of a copy of it. Opening it clears away what a killed write left behind. */
@@ -27,6 +22,7 @@ export class ProjectFiles {
   private readonly state: string;
   private readonly buffers: EditorBuffers | undefined;
   private readonly beforeWrite: ProjectFilesOptions["beforeWrite"];
+  private readonly past: PastContents;
 
   constructor(options: ProjectFilesOptions) {
     this.layout = new Layout(options);
@@ -34,6 +30,7 @@ export class ProjectFiles {
     this.beforeWrite = options.beforeWrite;
     // An editor shows the project, never a copy.
     this.buffers = this.layout.isCopy ? undefined : options.buffers;
+    this.past = options.past ?? { hashes: new Map() };
     removeLeftovers(this.state);
   }
 
@@ -50,11 +47,7 @@ export class ProjectFiles {
     // Editors answer with an error for a file that they cannot open.
     const buffer = await this.buffers?.read(join(this.layout.root, path)).catch(() => undefined);
     const saved = readContent(source);
-    if (buffer === undefined) return saved;
-    if (saved.kind === "missing" && buffer !== "") return { ...textFile(buffer, UTF8), unsaved: true };
-    // Some editors leave out the final line end of a buffer that has no edits.
-    if (saved.kind !== "text" || [viewOf(buffer), `${viewOf(buffer)}\n`].includes(saved.view)) return saved;
-    return { ...textFile(rewritten(saved, buffer), saved.codec), unsaved: true };
+    return (buffer !== undefined && unsavedIn(buffer, saved, path, this.past)) || saved;
   }
 
   /** Saves raw text in the encoding of the file that it replaces, and returns the file as it now is. */
@@ -71,6 +64,7 @@ export class ProjectFiles {
     // The first write to an ignored file in a copy takes the mode of the project's file.
     const mode = location.source === location.target ? undefined : entry?.mode;
     writeAtomic(location.target, bytes, mode, this.state);
+    if (this.buffers) for (const file of old ? [old, saved] : [saved]) remember(this.past, location.path, file);
     if (old?.unsaved) await this.buffers?.write?.(join(this.layout.root, location.path), saved.view);
     return saved;
   }

@@ -1,3 +1,5 @@
+import { blobId } from "./store/object-store.ts";
+
 /** A version of a file is its mode in octal and the id of its bytes, as in `100600:2e65…`. A link's bytes are its target. */
 export type Version = string;
 
@@ -13,6 +15,11 @@ export function versionOf(mode: number, id: string): Version {
 export function partsOf(version: Version): { mode: number; id: string } {
   const [mode = "", id = ""] = version.split(":");
   return { mode: Number.parseInt(mode, 8), id };
+}
+
+/** Whether one of these versions has these bytes. */
+export function isVersionOf(bytes: Buffer, versions: Version[]): boolean {
+  return versions.map((version) => partsOf(version).id).includes(blobId(bytes));
 }
 
 export function isLink(mode: number): boolean {

@@ -71,7 +71,7 @@ export class ObjectStore {
 
   /** Whether `put` has kept these bytes. */
   has(bytes: Buffer): boolean {
-    return this.get(sha1(blobHeader(bytes), bytes)) !== undefined;
+    return this.get(blobId(bytes)) !== undefined;
   }
 
   /** Removes this month's damaged objects, once, so that their bytes are stored again. */
@@ -146,6 +146,10 @@ export class ObjectStore {
       throw error;
     }
   }
+}
+
+export function blobId(bytes: Buffer): string {
+  return sha1(blobHeader(bytes), bytes);
 }
 
 function blobHeader(bytes: Buffer): Buffer {
