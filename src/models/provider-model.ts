@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
+import type { Image } from "../session/message.ts";
 import type { Backend, ModelOptions, Source } from "./backend.ts";
 import type { EnvSettings } from "./env-settings.ts";
 import { type FailureDetails, failureDetails, isOverflow, windowIn } from "./failure/details.ts";
@@ -8,6 +9,7 @@ import { duration, explainFailure, quote } from "./failure/explain.ts";
 import { waitBeforeRetry } from "./failure/retry.ts";
 import { type Capabilities, fallbackFor, initialCapabilities } from "./wire/capabilities.ts";
 import type { Codec } from "./wire/codec.ts";
+import { mayRefuseImage, nameOf, suspectsIn, without } from "./wire/images.ts";
 import { readReply } from "./wire/read-reply.ts";
 import { schemaCodec } from "./wire/schema.ts";
 import { toolsCodec } from "./wire/tools.ts";
@@ -23,6 +25,8 @@ export class ProviderModel implements Model {
   private backend: Backend | undefined;
   private capabilities: Capabilities;
   private readonly codecs = new WeakMap<Capabilities, Codec>();
+  /** They are left out of the conversation that holds them, and of no other. */
+  private readonly refusedImages = new WeakSet<Image>();
   /** The window that the server named when it refused a prompt. */
   private namedWindow = Number.POSITIVE_INFINITY;
   /** The time at which a rate limit ends. Every request waits for it, not only the one that was refused. */
@@ -48,14 +52,14 @@ export class ProviderModel implements Model {
     });
   }
 
-  reply(request: ModelRequest, hooks: ModelHooks): Promise<ModelReply | ModelFailure> {
+  reply(whole: ModelRequest, hooks: ModelHooks): Promise<ModelReply | ModelFailure> {
     let hasShown = false;
     const show = (text: string): void => {
       if (!text || hooks.signal.aborted) return;
       hasShown = true;
       hooks.live({ type: "text", text });
     };
-    return this.withRetries(hooks, async (backend) => {
+    const send = async (backend: Backend, request: ModelRequest): Promise<ModelReply> => {
       for (;;) {
         await this.waitOutRateLimit(hooks);
         const { capabilities } = this;
@@ -68,13 +72,41 @@ export class ProviderModel implements Model {
             throw error;
         }
       }
-    });
+    };
+    return this.withRetries(hooks, (backend) =>
+      this.lessRefusedImages(whole, hooks, (request) => send(backend, request)),
+    );
   }
 
   async close(): Promise<void> {
     const backend = await this.loading?.catch(() => undefined);
     this.loading = undefined;
     await backend?.close?.();
+  }
+
+  /** Where the server refuses an image, finds out which by sending the request again without it. */
+  private async lessRefusedImages(
+    whole: ModelRequest,
+    hooks: ModelHooks,
+    send: (request: ModelRequest) => Promise<ModelReply>,
+  ): Promise<ModelReply> {
+    const request = without(whole, (image) => this.refusedImages.has(image));
+    let refusal: unknown;
+    for (const suspects of [[], ...suspectsIn(request)]) {
+      try {
+        const reply = await send(without(request, (image) => suspects.includes(image)));
+        for (const image of suspects) {
+          this.refusedImages.add(image);
+          const said = quote(failureDetails(refusal), this.source);
+          hooks.notice(`${this.id} did not accept ${nameOf(image)}${said}, so it answers without it.`);
+        }
+        return reply;
+      } catch (error) {
+        if (error instanceof ModelFailureError || !mayRefuseImage(failureDetails(error))) throw error;
+        refusal ??= error;
+      }
+    }
+    throw refusal;
   }
 
   private async exchange(

@@ -1,4 +1,5 @@
 export interface Image {
+  name?: string;
   mediaType: string;
   /** Base64. */
   data: string;

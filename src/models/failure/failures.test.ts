@@ -203,6 +203,37 @@ describe("fallbacks for what a server does not support", () => {
     );
     await ask({ messages: [{ role: "user", text: "Look", images: [{ mediaType: "image/png", data: "AAAA" }] }] });
     expect(requests[1].text).toContain("which you cannot see");
-    expect(notices).toEqual([expect.stringContaining("images are left out")]);
+    expect(notices).toEqual([expect.stringContaining("did not accept an image (400 image input is not")]);
+  });
+
+  const image = (name, data) => ({ name, mediaType: "image/png", data });
+  const [small, large, broken] = [image("a.png", "AAAA"), image("b.png", "B".repeat(400)), image("c.png", "CCCC")];
+
+  it.each([
+    [400, "image exceeds 5 MB maximum", large],
+    [413, "Request Entity Too Large", large],
+    [400, "Could not process image", broken],
+  ])("after %i %s, leaves out that image alone", async (status, error, refused) => {
+    const { ask, notices, requests } = await served(({ raw }) => (raw.includes(refused.data) ? { status, error } : OK));
+    const first = [{ role: "user", text: "Look", images: [small] }];
+    const messages = [
+      ...continued(first, await ask({ messages: first })),
+      { role: "user", text: "And", images: [large, broken] },
+    ];
+    const later = [...continued(messages, await ask({ messages })), { role: "user", text: "More" }];
+
+    const { body, messages: sent } = requests.at(-1);
+    expect(body.messages[1]).toEqual(requests[0].body.messages[1]);
+    expect(sent[2]).toMatchObject({
+      images: ["image/png"],
+      text: expect.stringContaining(`${refused.name}, which you cannot`),
+    });
+    expect(notices).toEqual([expect.stringContaining(`did not accept the image ${refused.name} (${status} ${error})`)]);
+
+    const before = requests.length;
+    await ask({ messages: later });
+    await ask({ conversation: "another", messages: [{ role: "user", text: "Look", images: [{ ...small }] }] });
+    expect(requests[before].body.messages.slice(0, 4)).toEqual(body.messages);
+    expect(requests.slice(before + 1)).toMatchObject([{ messages: [{ images: ["image/png"] }] }]);
   });
 });

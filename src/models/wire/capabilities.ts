@@ -7,14 +7,13 @@ export interface Capabilities {
   readonly wire: Wire;
   /** On the `schema` wire, the server is given the schema to enforce. Otherwise only the prompt describes it. */
   readonly enforced: boolean;
-  readonly images: boolean;
   readonly reasoning: boolean;
   /** A user message may come straight after a tool result. */
   readonly userAfterTool: boolean;
 }
 
 export function initialCapabilities(wire: Wire): Capabilities {
-  return { wire, enforced: true, images: true, reasoning: true, userAfterTool: true };
+  return { wire, enforced: true, reasoning: true, userAfterTool: true };
 }
 
 interface Fallback {
@@ -52,14 +51,12 @@ const FALLBACKS: Fallback[] = [
     applies: ({ reasoning }) => reasoning,
     change: { reasoning: false },
   },
-  {
-    pattern: /image|\bvision\b|multimodal/i,
-    applies: ({ images }, { messages }) =>
-      images && messages.some((sent) => sent.role === "user" && sent.images?.length),
-    change: { images: false },
-    notice: "did not accept an image, so images are left out.",
-  },
 ];
+
+/** Whether the failure is of a kind with which servers refuse a part of a request. */
+export function mayRefuseAPart({ status = 0, body }: FailureDetails): boolean {
+  return [400, 404, 415, 422, 500, 501, 502].includes(status) && !isHtml(body);
+}
 
 /** The fallback that would avoid this failure, if there is one. Each applies only once. */
 export function fallbackFor(
@@ -67,6 +64,6 @@ export function fallbackFor(
   capabilities: Capabilities,
   request: ModelRequest,
 ): Fallback | undefined {
-  if (![400, 404, 415, 422, 500, 501, 502].includes(details.status ?? 0) || isHtml(details.body)) return undefined;
+  if (!mayRefuseAPart(details)) return undefined;
   return FALLBACKS.find(({ pattern, applies }) => pattern.test(details.body) && applies(capabilities, request));
 }

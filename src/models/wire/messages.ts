@@ -1,6 +1,5 @@
 import type { LanguageModelV3Message } from "@ai-sdk/provider";
 import type { Message } from "../../session/message.ts";
-import type { Capabilities } from "./capabilities.ts";
 
 export type UserMessage = Extract<Message, { role: "user" }>;
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;
@@ -15,14 +14,12 @@ export function assistantText(text: string): LanguageModelV3Message {
   return { role: "assistant", content: [{ type: "text", text: sendable(text, "(no reply)") }] };
 }
 
-export function userMessage({ text, images = [] }: UserMessage, capabilities: Capabilities): LanguageModelV3Message {
-  const shown = capabilities.images ? images : [];
-  const note = shown.length < images.length ? "\n\n(An image was attached, which you cannot see.)" : "";
+export function userMessage({ text, images = [] }: UserMessage): LanguageModelV3Message {
   return {
     role: "user",
     content: [
-      { type: "text", text: sendable(text + note, "(no text)") },
-      ...shown.map(({ mediaType, data }) => ({ type: "file" as const, mediaType, data })),
+      { type: "text", text: sendable(text, "(no text)") },
+      ...images.map(({ mediaType, data }) => ({ type: "file" as const, mediaType, data })),
     ],
   };
 }

@@ -18,7 +18,7 @@ export function schemaCodec(capabilities: Capabilities): Codec {
   const convert = memoized((message: Message): LanguageModelV3Message => {
     switch (message.role) {
       case "user":
-        return userMessage(message, capabilities);
+        return userMessage(message);
       case "assistant":
         return assistantText(writtenForm(message));
       case "tool": {

@@ -18,7 +18,7 @@ export function toolsCodec(capabilities: Capabilities, callsAsText: boolean): Co
   const convert = memoized((message: Message): LanguageModelV3Message => {
     switch (message.role) {
       case "user":
-        return userMessage(message, capabilities);
+        return userMessage(message);
       case "assistant":
         return assistantMessage(message, capabilities, callsAsText);
       case "tool":

@@ -21,7 +21,9 @@ export function withAttachments(text: string, attachments: Attachment[] = []): s
 }
 
 export function imagesOf(attachments: Attachment[] = []): Image[] {
-  return attachments.flatMap((item) => (item.kind === "image" ? [{ mediaType: item.mediaType, data: item.data }] : []));
+  return attachments.flatMap((item) =>
+    item.kind === "image" ? [{ name: item.name, mediaType: item.mediaType, data: item.data }] : [],
+  );
 }
 
 function listFiles(files: ChangedFile[]): string {
