@@ -84,7 +84,11 @@ function* partsIn(data: string, gathered: Gathered): Generator<LanguageModelV3St
   if (reasoning) yield { type: "reasoning-delta", id: "reasoning", delta: reasoning };
   if (text) yield { type: "text-delta", id: "text", delta: text };
   if (delta.refusal) gathered.refused = true;
-  for (const piece of delta.tool_calls ?? []) addToCalls(gathered.calls, piece);
+  for (const piece of delta.tool_calls ?? []) {
+    addToCalls(gathered.calls, piece);
+    const input = piece.function?.arguments;
+    if (typeof input === "string") yield { type: "tool-input-delta", id: piece.id ?? "", delta: input };
+  }
   for (const piece of delta.reasoning_details ?? []) addToDetails(gathered.details, piece);
 }
 

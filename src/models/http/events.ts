@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { bounded } from "../wire/reply-size.ts";
 import { errorOf, type HttpClient, type HttpRequest } from "./client.ts";
 
 const MOST_REDIRECTS = 3;
@@ -40,8 +41,8 @@ function redirection(url: URL, { statusCode, headers: { location } }: IncomingMe
 /** Status 200 can also bring an error as JSON, or a web page. Some servers send events under another content type. */
 async function eventsOf(url: URL, response: IncomingMessage): Promise<AsyncIterable<Uint8Array>> {
   const isOk = response.statusCode === 200;
-  if (isOk && !/json|html/i.test(response.headers["content-type"] ?? "")) return response;
-  const body = await text(response);
+  if (isOk && !/json|html/i.test(response.headers["content-type"] ?? "")) return bounded<Uint8Array>(response);
+  const body = await text(bounded(response));
   if (isOk && /^data:/m.test(body)) return Readable.from([Buffer.from(body)]);
   throw errorOf(url, response, body);
 }

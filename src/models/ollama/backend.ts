@@ -8,6 +8,7 @@ import type { EnvSettings } from "../env-settings.ts";
 import { failureDetails } from "../failure/details.ts";
 import { overflow } from "../failure/error.ts";
 import { HttpClient } from "../http/client.ts";
+import { bounded } from "../wire/reply-size.ts";
 import { chatParts, chatRequest } from "./chat.ts";
 import { roughTokens } from "./rough-tokens.ts";
 
@@ -49,7 +50,7 @@ export class OllamaBackend implements Backend {
     // Releases that do not know `truncate` would drop messages to make it fit.
     if (roughTokens(call) > this.window) throw this.overflow();
     const response = await this.post("api/chat", chatRequest(this.name, call, this.window), call.abortSignal);
-    return chatParts(response.setEncoding("utf8"));
+    return chatParts(bounded<string>(response.setEncoding("utf8")));
   }
 
   /** A prompt that fills the window to the last token has been cut to it. */

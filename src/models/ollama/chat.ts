@@ -62,7 +62,8 @@ function messagesOf(message: LanguageModelV3Message): JsonObject[] {
 export async function* chatParts(text: AsyncIterable<string>): AsyncGenerator<LanguageModelV3StreamPart> {
   let unread = "";
   for await (const piece of text) {
-    const lines = (unread + piece).split("\n");
+    const lines = piece.split("\n");
+    lines[0] = unread + lines[0];
     unread = lines.pop() ?? "";
     for (const line of lines) yield* partsIn(line);
   }

@@ -4,6 +4,7 @@ import type { ModelCall } from "../../session/message.ts";
 import { headline, plainText } from "../../text/text.ts";
 import { StreamError } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
+import { sizeGuard } from "./reply-size.ts";
 import type { FinishPart } from "./stream-parts.ts";
 
 type Options = SharedV3ProviderMetadata;
@@ -36,6 +37,7 @@ export async function readReply(
   const parts: RawPart[] = [];
   const calls: ModelCall[] = [];
   const open = new Map<string, Passage>();
+  const checkSize = sizeGuard();
   let finish: FinishPart | undefined;
 
   function extend(type: Passage["type"], part: { id: string; delta?: string; providerMetadata?: Options }): void {
@@ -52,6 +54,7 @@ export async function readReply(
 
   for await (const part of stream) {
     if (part.type === "error") throw new StreamError(part.error);
+    checkSize(part);
     if (part.type === "finish") finish = part;
     else if (part.type === "tool-call" && !part.providerExecuted) {
       calls.push({ id: part.toolCallId, name: part.toolName, input: part.input.trim() === "" ? "{}" : part.input });
