@@ -23,7 +23,7 @@ export function schemaCodec(capabilities: Capabilities): Codec {
         return assistantText(writtenForm(message));
       case "tool": {
         const text = `${message.ok ? "Result of" : "Error from"} ${message.name}:\n${message.text}`;
-        return userMessage({ role: "user", text }, capabilities);
+        return userMessage({ role: "user", text });
       }
     }
   });
