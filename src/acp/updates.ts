@@ -73,6 +73,7 @@ export class Narrator {
         return [{ sessionUpdate: "session_info_update", title: visibleLine(event.title) }];
       case "model":
       case "run_started":
+      case "extra_check":
         return [];
       case "run_ended":
         this.streamed.clear();

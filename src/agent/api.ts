@@ -2,7 +2,7 @@ import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type * as z from "zod";
 import type { Plan } from "../plan/plan.ts";
 import type { Patch } from "../session/changes.ts";
-import type { Attachment, Command, GivenLimits } from "../session/commands.ts";
+import type { Attachment, Command, GivenLimits, Requirement } from "../session/commands.ts";
 import type { AgentEvent, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import type { SessionView } from "../session/view.ts";
@@ -94,6 +94,14 @@ export interface AgentOptions {
   maxMinutes?: number;
   /** How often a step's check may fail before the step does. The default is 3. */
   tries?: number;
+  /** Makes anything less than this a failed try, and in the end a failed run. The session keeps it. */
+  require?: Requirement;
+  /** A command, or the name of a check, that must pass after every step, and after a task with no plan. The session keeps it. */
+  check?: string;
+  /** `false` turns the extra runs of checks off: no step is proved, and no finished step's check runs again by itself. */
+  proof?: boolean;
+  /** Globs of further files that are tests. */
+  tests?: string[];
 }
 
 export interface RunResult {
@@ -157,6 +165,12 @@ export interface Session {
   apply(options: CourseOptions & { revision: number }): Run;
   /** Goes on after any stop, and retries failed steps. */
   resume(options?: ResumeOptions): Run;
+  /**
+   * Runs the completed steps' checks on the project as it is, with no model, and refreshes their marks. The outcome is
+   * `failed` if one fails or cannot be run. With `outdated`, it runs only those whose marks may no longer be right, and
+   * fails only where `require` is not met.
+   */
+  verify(options?: RunOptions & { outdated?: boolean }): Run;
   /**
    * Stores a command, or rejects with a `WaymarkError`. Where it calls for work and no run is under way, one starts in
    * the background, and `true` says that a `run_ended` event is to come. A repeated `id` does nothing.

@@ -27,6 +27,8 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
     apply: ({ revision, until, parallel, signal }) =>
       startRun(sessions, log, () => [{ type: "start", revision, until, parallel }], signal),
     resume: (options = {}) => startRun(sessions, log, () => resumption(state, options), options.signal),
+    verify: ({ outdated, signal } = {}) =>
+      startRun(sessions, log, () => [{ type: "verify", outdated }], signal, { outcome: "completed" }),
 
     async send(command, options = {}): Promise<boolean> {
       const work = await send(sessions, log, command, options.id);
@@ -65,8 +67,11 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
     async fork({ revision }): Promise<Session> {
       await sessions.sync(log);
       const plan = planAt(state, revision);
+      const { require, check } = state.parameters;
       const fork = await sessions.create();
-      await fork.commit([{ type: "inherited", dialogue: [...state.dialogue], limitSets: state.limits }]);
+      await fork.commit([
+        { type: "inherited", dialogue: [...state.dialogue], limitSets: state.limits, require, check },
+      ]);
       if (state.model) {
         const { name, ...inner } = state.model;
         await fork.commit([{ type: "model", model: name, inner }]);

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { AgentOptions } from "../agent/api.ts";
+import { REQUIREMENTS, type Requirement } from "../session/commands.ts";
 
 /** Every flag, as parsed. Each command is given only those that it accepts. */
 export interface Flags {
@@ -16,6 +17,9 @@ export interface Flags {
   neverRun?: string[];
   allow?: string[];
   yes?: boolean;
+  require?: Requirement;
+  check?: string;
+  proof?: boolean;
   json?: boolean;
   cwd?: string;
   session?: string;
@@ -52,6 +56,11 @@ export function addCommonFlags(program: Command): void {
     .option("--max-moves <n>", "pause after this many model calls", wholeNumber)
     .option("--max-tokens <n>", "pause after this many tokens", wholeNumber)
     .option("--max-minutes <n>", "pause after this long", positiveNumber)
+    .optionsGroup("Proof:")
+    .addOption(new Option("--require <level>", "make a step that is anything less fail").choices(REQUIREMENTS))
+    .option("--check <command>", "must pass after every step, and after a task with no plan", text)
+    .addOption(new Option("--proof").hideHelp())
+    .option("--no-proof", "run each check only when its step ends")
     .optionsGroup("General:")
     .option("--json", "print JSON, one value a line")
     .option("--cwd <dir>", "run as if started in this folder", text);
@@ -68,9 +77,24 @@ export const sharedFlags = {
 /** The options of the agent behind every command. The project is the current folder. */
 export function agentOptions(flags: Flags): AgentOptions {
   const { model, planModel, baseUrl, wire, context, maxMoves, maxTokens, maxMinutes, allow, yes } = flags;
-  const { only, never, neverRun } = flags;
+  const { only, never, neverRun, require, check, proof } = flags;
   const limits = (only ?? never ?? neverRun) && { only, never, never_run: neverRun };
-  const given = { model, planModel, baseUrl, wire, context, maxMoves, maxTokens, maxMinutes, allow, yes, limits };
+  const given = {
+    model,
+    planModel,
+    baseUrl,
+    wire,
+    context,
+    maxMoves,
+    maxTokens,
+    maxMinutes,
+    allow,
+    yes,
+    limits,
+    require,
+    check,
+    proof,
+  };
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
   return { ...Object.fromEntries(defined), project: process.cwd(), settings: true };
 }

@@ -1,11 +1,12 @@
 import type { Attempt, SessionState } from "../session/state.ts";
 import { dispatch } from "./calls/dispatch.ts";
-import { reportInterruptedCheck, runCheck } from "./checks/run-check.ts";
+import { reportInterruptedCheck } from "./checks/run-check.ts";
 import { settleLimits, unsettledWork } from "./consent/beyond-limits.ts";
 import { move } from "./moves/move.ts";
 import { whyNoMove } from "./run/budget.ts";
 import { halted, laneIn, type RunContext, type Stop } from "./run/context.ts";
-import { complete, fail, nextCheck } from "./steps/conclude.ts";
+import { complete, nextCheck, runNextCheck } from "./steps/complete.ts";
+import { fail } from "./steps/conclude.ts";
 
 /** What happens once an attempt's checks have passed. */
 type OnChecksPassed = (run: RunContext, attempt: Attempt) => Promise<Stop | undefined>;
@@ -43,7 +44,7 @@ async function judge(run: RunContext, attempt: Attempt, onChecksPassed: OnChecks
   if (beyondLimits) return settleLimits(run, beyondLimits);
   if (attempt.claim?.outcome !== "completed") return fail(run, attempt);
   const check = await nextCheck(run, attempt);
-  return check ? runCheck(run, attempt, check) : onChecksPassed(run, attempt);
+  return check ? runNextCheck(run, attempt, check) : onChecksPassed(run, attempt);
 }
 
 /** Gives one action a signal that aborts on an interrupt, or when the mode or the step that it serves has gone. */

@@ -142,6 +142,49 @@ export interface Commands {
   check(command: string, options: { outside: boolean; secrets?: string[]; signal: AbortSignal }): Promise<CheckRun>;
 }
 
+export interface ThrowAwayOptions {
+  /** What `rebase` returned. The files are written in the copy only, and are newer than anything built from them. */
+  changes: FileChange[];
+  /** Ignored files to leave out. */
+  without?: string[];
+  /** Run in the run's own sandbox, where its servers and its temporary files are. Otherwise the check gets a new one. */
+  shareSandbox?: boolean;
+  secrets: string[];
+  timeoutMs: number;
+  signal: AbortSignal;
+}
+
+/** What tells tests from code, besides the conventions. */
+export interface TestHints {
+  /** The scripts that these run are tests too. */
+  checks: string[];
+  /** The step's `files`, and its words. A program that it lists or names is what it is there to write. */
+  listed: string[];
+  description: string;
+  globs: string[];
+}
+
+/** Changes in two parts. Inverting a part takes it out: a manifest can be in both, each time with only that part of it. */
+export interface SeparatedChanges {
+  code: FileChange[];
+  tests: FileChange[];
+}
+
+/** What the extra runs of checks need. It is loaded on first use. */
+export interface ProofTools {
+  /**
+   * Runs a check on a throw-away copy of the project, ignored files included. `built` says that it wrote more than
+   * caches there. Call it only where `whyNoCopies` gives no reason.
+   */
+  checkOnCopy(command: string, options: ThrowAwayOptions): Promise<CheckRun & { built: boolean }>;
+  separate(changes: FileChange[], hints: TestHints): Promise<SeparatedChanges>;
+  /** The files in which these changes mark more tests as skipped, or as expected to fail. */
+  withNewSkips(changes: FileChange[]): Promise<string[]>;
+  /** Ignored files, other than caches, that were written since that time: builds and installed packages. */
+  ignoredSince(time: number): Promise<string[]>;
+  exists(path: string): boolean;
+}
+
 export interface Conflict {
   path: string;
   /** The clashing lines, or a sentence where there are none to show. */
@@ -183,6 +226,9 @@ export interface Workspace {
   rebase(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }>;
   /** Writes what `rebase` returned. */
   write(changes: FileChange[]): Promise<void>;
+  /** The present version of each of these files that exists. */
+  versions(paths: string[]): Promise<Map<string, string>>;
+  proofTools(): Promise<ProofTools>;
   /** A unified diff. */
   diff(changes: FileChange[]): Promise<string>;
   /** Why checks in a copy might not test the copy's own code; `undefined` where they will. */

@@ -1,5 +1,6 @@
 import type { NewEvent } from "../session/log.ts";
 import { type Lane, laneOf, MAIN, planUnderWay, type SessionState } from "../session/state.ts";
+import { recheckEditedSteps, settleMarks } from "./checks/verify.ts";
 import { warnOfLimits } from "./consent/limits-in-force.ts";
 import { withdrawRequests } from "./consent/withdraw.ts";
 import { moveLoop } from "./move-loop.ts";
@@ -11,6 +12,11 @@ import { endOfPlan, stepsToStart } from "./steps/schedule.ts";
 
 /** Advances a session for as long as there is something to do, and says why it stopped. */
 export async function advance(run: RunContext): Promise<Stop> {
+  const stop = await workUntilStopped(run);
+  return run.once.has("ready for agent") ? settleMarks(run, stop) : stop;
+}
+
+async function workUntilStopped(run: RunContext): Promise<Stop> {
   const { state } = run.log;
   while (onPlan(state) || state.turnOpen) {
     const work = onPlan(state) ? stepLoop : takeTurn;
@@ -89,7 +95,7 @@ async function getReady(run: RunContext): Promise<Stop | undefined> {
   run.once.add(`ready for ${mode}`);
   await run.commit((state) => withdrawRequests(state, "download"));
   await warnOfLimits(run);
-  return undefined;
+  return onPlan(run.log.state) ? recheckEditedSteps(run) : undefined;
 }
 
 async function widthOf(run: RunContext): Promise<number> {

@@ -7,6 +7,7 @@ import { type SessionState, scopeOf } from "../session/state.ts";
 import { WaymarkError } from "../text/errors.ts";
 import { effectsIn, warningsAbout } from "./calls/effects.ts";
 import { INTERRUPTED } from "./calls/execute.ts";
+import { endOfUnfinished } from "./checks/run-again.ts";
 import { limitsInForce } from "./consent/limits-in-force.ts";
 import type { Mark, Workspace } from "./ports.ts";
 import type { SessionLog } from "./run/session-log.ts";
@@ -61,7 +62,7 @@ async function endInterrupted(state: SessionState, workspace: Workspace | undefi
       events.push({ type: "check_ended", check, passed: false, output: "Interrupted.", ...scopeOf(lane), inner });
     }
   }
-  return events;
+  return [...events, ...endOfUnfinished(state, await effectsOf(state.checks.unfinished?.mark))];
 }
 
 async function apply(workspace: Workspace | undefined, changes: FileChange[], verb: string): Promise<ChangedFile[]> {

@@ -4,7 +4,7 @@ import type { Limits, Plan, PlanChange, Step, StepFields } from "./plan.ts";
 
 type Field = keyof StepFields;
 
-const FIELDS: Field[] = ["title", "details", "files", "check", "after"];
+const FIELDS: Field[] = ["title", "details", "files", "check", "once", "after"];
 
 /** What an edit changed; statuses do not count. A move's `from` and `to` are step numbers, which start at 1. */
 export function diffPlans(was: Plan, now: Plan): PlanChange[] {
@@ -73,6 +73,11 @@ export function changedFields(was: Step, now: Step): Field[] {
   return FIELDS.filter((field) => fieldText(was, field) !== fieldText(now, field));
 }
 
+/** Whether a step now has another check, or one that is no longer run again. */
+export function changesCheck({ fields, step }: Extract<PlanChange, { type: "changed" }>): boolean {
+  return fields.includes("check") || (fields.includes("once") && step.once === true);
+}
+
 export function sameLimits(a: Limits, b: Limits): boolean {
   const lists = (limits: Limits): string =>
     JSON.stringify([limits.only ?? [], limits.never ?? [], limits.never_run ?? [], limits.outside ?? []]);
@@ -100,7 +105,7 @@ export function movedIds(was: Step[], now: Step[]): Set<string> {
 function formatChange(change: PlanChange): string {
   switch (change.type) {
     case "added":
-      return `+ ${change.step.title}${change.step.check ? ` (check: ${exactText(change.step.check)})` : ""}`;
+      return `+ ${change.step.title}${change.step.check ? ` (check${change.step.once ? ", once" : ""}: ${exactText(change.step.check)})` : ""}`;
     case "removed":
       return `- ${change.step.title}`;
     case "moved":
@@ -121,6 +126,10 @@ function formatChange(change: PlanChange): string {
 function formatField(was: Step, now: Step, field: Field): string {
   if (field === "title") return `was "${was.title}"`;
   if (field === "details") return "details changed";
+  if (field === "once")
+    return now.once
+      ? `its check is retired, and never runs again: ${showField(now, "check")}`
+      : "its check must keep passing";
   return `${field} ${showField(was, field)} → ${showField(now, field)}`;
 }
 
@@ -130,6 +139,7 @@ function showField(step: Step, field: Field): string {
 
 /** Different values never give the same text, so this also serves to compare them. */
 function fieldText(step: Step, field: Field): string {
+  if (field === "once") return String(step.once ?? false);
   const value = step[field];
   if (!value?.length) return field === "after" && !value ? "all earlier steps" : "none";
   return typeof value === "string" ? `\`${value}\`` : value.map((item) => JSON.stringify(item)).join(", ");

@@ -67,11 +67,12 @@ export function newStepId(taken: Set<string>): string {
 }
 
 /** Normalises a step: the title is one line, and empty fields are dropped, except `after`. */
-export function tidyStep({ id, title, details, files, check, after, ...state }: Step): Step {
+export function tidyStep({ id, title, details, files, check, once, after, ...state }: Step): Step {
   const step: Step = { id, title: oneLine(title), ...state };
   if (details?.trim()) step.details = tidyBlock(details);
   if (files?.length) step.files = [...new Set(files.map(oneLine))];
   if (check?.trim()) step.check = tidyBlock(check).trim();
+  if (once) step.once = true;
   if (after) step.after = [...new Set(after)];
   return step;
 }
@@ -113,13 +114,14 @@ function place(steps: Step[], step: Step, before: string | undefined): Step[] {
 
 function reword(step: Step, edit: EditOf<"reword">): Step {
   const { title = step.title, details = step.details, files = step.files } = edit;
-  const { check = step.check, after = step.after } = edit;
+  const { check = step.check, once = step.once, after = step.after } = edit;
   return tidyStep({
     ...step,
     title,
     details: details ?? undefined,
     files: files ?? undefined,
     check: check ?? undefined,
+    once: once ?? undefined,
     after: after ?? undefined,
   });
 }
@@ -161,7 +163,7 @@ function placements(base: Step[], draft: Step[]): Edit[] {
   return edits.reverse();
 }
 
-function authoredPart({ status, verified, done, ...fields }: Step): StepFields & { id: string } {
+function authoredPart({ status, verified, proved, done, ...fields }: Step): StepFields & { id: string } {
   return fields;
 }
 

@@ -21,6 +21,8 @@ const stepFieldsSchema = z.object({
   details: z.string().optional(),
   files: list.optional(),
   check: z.string().optional(),
+  /** The check is true only when the step ends, so it is not run again after later steps. */
+  once: z.boolean().optional(),
   /** Ids of earlier steps. Absent means all earlier steps, and empty means none. */
   after: list.optional(),
 });
@@ -30,6 +32,8 @@ const stepSchema = stepFieldsSchema.extend({
   status: z.enum(["pending", "in_progress", "completed", "failed", "skipped"]),
   /** Set on a completed step: true if its check passed and counts as verification. */
   verified: z.boolean().optional(),
+  /** Set on a completed step, where it is known: whether its check fails without its changes to code. */
+  proved: z.boolean().optional(),
   /** The summary of a finished step. */
   done: z.string().optional(),
 });
@@ -59,6 +63,7 @@ export const editSchema = z.discriminatedUnion("type", [
     details: z.string().nullish(),
     files: list.nullish(),
     check: z.string().nullish(),
+    once: z.boolean().nullish(),
     after: list.nullish(),
   }),
   z.object({ type: z.literal("move"), id: z.string(), before: z.string().optional() }),

@@ -10,6 +10,8 @@ export type Milestone = AgentEventOf<
   | "step_started"
   | "step_reset"
   | "record"
+  | "record_changed"
+  | "try_failed"
   | "undone"
   | "redone"
   | "rule"
@@ -91,6 +93,7 @@ function add(items: TranscriptItem[], event: AgentEvent): void {
     case "model":
     case "run_started":
     case "status":
+    case "extra_check":
       break;
     default:
       if (event.type === "run_ended") settle(items);

@@ -121,6 +121,10 @@ export function describeMilestone(event: Milestone, plan: Plan | undefined): Wor
       return plain(`Step ${stepNumber(plan, event.step)} is pending again: ${event.why}`);
     case "record":
       return describeRecord(event.record, plan);
+    case "record_changed":
+      return describeRecord(event.record, plan);
+    case "try_failed":
+      return { tone: "bad", text: event.reason, details: event.output ? [event.output] : [] };
     case "undone":
       return plain(`Undid ${work(event.step)}`, [
         ...describeFiles(event.files),

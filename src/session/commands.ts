@@ -59,6 +59,7 @@ export const commandSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("pause") }),
   /** Stops at once. */
   z.object({ type: z.literal("interrupt") }),
+  /** Does a step again: one that failed, or that is completed and not verified. */
   z.object({ type: z.literal("retry"), step: z.string() }),
   z.object({ type: z.literal("skip"), step: z.string() }),
   z.object({
@@ -70,12 +71,20 @@ export const commandSchema = z.discriminatedUnion("type", [
   }),
   /** Lifts the limit that has this glob or command prefix, from the session and from its plan. */
   z.object({ type: z.literal("lift"), limit: z.string().trim().min(1) }),
+  /** Runs finished steps' checks on the tree as it is. With `outdated`, only where a step's mark may no longer be right. */
+  z.object({ type: z.literal("verify"), outdated: z.boolean().optional() }),
+  /** Accepts a step's changed tests. With no step: all that are not accepted yet. */
+  z.object({ type: z.literal("accept_tests"), step: z.string().optional() }),
   /** With no step: the latest work that is not yet undone. */
   z.object({ type: z.literal("undo"), step: z.string().optional() }),
   /** Reverses an undo. With no step: the latest one. */
   z.object({ type: z.literal("redo"), step: z.string().optional() }),
 ]);
 
+export const REQUIREMENTS = ["none", "verified", "proved"] as const;
+
+/** The least that a step must be. Anything less is a failed try. */
+export type Requirement = (typeof REQUIREMENTS)[number];
 export type Command = z.infer<typeof commandSchema>;
 export type Attachment = z.infer<typeof attachmentSchema>;
 

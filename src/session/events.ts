@@ -41,7 +41,51 @@ export interface StepRecord {
   verified: boolean;
   /** Why a completed step is not verified. */
   unverified?: string;
+  /** Whether the check fails with the step's changes to code taken out. Where that is unknown, see `whyNoProof`. */
+  proved?: boolean;
+  whyNoProof?: string;
+  /** Tests whose changes a person should look at: the check fails with the old ones, or that could not be ruled out. */
+  changedTests?: string[];
+  /** The diff of `changedTests`, cut if it is long. */
+  testsDiff?: string;
+  /** A person has accepted `changedTests`. */
+  testsAccepted?: boolean;
+  /** What is wrong with `changedTests`. Until they are accepted, no passing check verifies the step. */
+  objection?: string;
+  /** The later step whose changes make this step's check fail. */
+  brokenBy?: string;
+  /** When the check was run again it failed, and then passed. */
+  flaky?: boolean;
+  /** Why the check was not run again, though the project has changed since it passed. */
+  notRechecked?: string;
 }
+
+/** What an extra run of a check had as its tree. */
+export type ExtraCheckPurpose =
+  /** The project as it is, for a step that has finished. */
+  | "recheck"
+  /** The step's changes to code taken out. */
+  | "without_code"
+  /** Changed and deleted tests put back. */
+  | "old_tests"
+  /** All of the step's changes taken out. */
+  | "starting_tree"
+  /** Nothing altered: this tells whether a failure on a copy is the copy's fault. */
+  | "control";
+
+/** Why a finished step's record has changed. */
+export type RecordChange =
+  /** Its check fails now. */
+  | "broken"
+  /** Its check fails now, and a step that has yet to finish has the same one. */
+  | "waiting"
+  /** Its check passes again. */
+  | "restored"
+  | "flaky"
+  | "not_rechecked"
+  | "tests_accepted"
+  /** Its check was marked `once`. */
+  | "retired";
 
 export interface Revision {
   revision: number;
@@ -100,7 +144,8 @@ export type EventBody =
   /** The session's model: chosen by the user, or taken by a run. */
   | { type: "model"; model: string }
   | { type: "message"; text: string; attachments: string[]; step?: string }
-  | { type: "run_started"; mode: Mode }
+  /** A run that is `verifying` only runs finished steps' checks again, with no model. */
+  | { type: "run_started"; mode: Mode; verifying?: boolean }
   /** `reason` is a sentence for the user. `cause` marks a failure of the settings, or a pause that `until` asked for. */
   | { type: "run_ended"; outcome: Outcome; reason?: string; cause?: "settings" | "until" }
   /** `stopped` marks the text that had come when a reply was stopped. It has no calls, and its usage is not known. */
@@ -130,7 +175,13 @@ export type EventBody =
   | { type: "step_started"; step: string; attempt: string; branch: boolean }
   | ({ type: "check_started"; check: string } & EventScope)
   | ({ type: "check_ended" } & CheckResult & EventScope)
+  /** A run of a check beyond the one that ends its step. `step` is the step being finished, if there is one. */
+  | ({ type: "extra_check"; purpose: ExtraCheckPurpose } & CheckResult & EventScope)
+  /** The step's checks passed, and it goes back to the model all the same. `reason` is a sentence for the user. */
+  | ({ type: "try_failed"; reason: string; check?: string; output?: string } & EventScope)
   | { type: "record"; record: StepRecord }
+  /** It takes the place of the step's record; with no step, of the latest record that has none. */
+  | { type: "record_changed"; why: RecordChange; record: StepRecord }
   /** The step is pending again, its files kept. */
   | { type: "step_reset"; step: string; why: string }
   /** `outside` names the commands that could not be reversed. */

@@ -1,6 +1,6 @@
 import type { FileChange } from "./changes.ts";
-import type { Attachment, GivenLimits } from "./commands.ts";
-import type { EventBody, Mode, Outcome, SessionEvent, StepRecord } from "./events.ts";
+import type { Attachment, GivenLimits, Requirement } from "./commands.ts";
+import type { EventBody, EventScope, Mode, Outcome, SessionEvent, StepRecord } from "./events.ts";
 import type { Image, ModelCall } from "./message.ts";
 
 /** What the model says when it calls `finish`. */
@@ -19,7 +19,13 @@ export interface RunParameters {
   /** Added to the session's. The first release stored them as one set, in `limits`. */
   limitSets?: GivenLimits[];
   limits?: GivenLimits;
+  require?: Requirement;
+  /** Run after every step, and after a task with no plan. It is `approved` where a person typed it. */
+  check?: { command: string; approved: boolean };
 }
+
+/** What a run that only verifies looks at: every finished step, or those whose mark may be out of date. */
+export type VerifyScope = "all" | "outdated";
 
 export interface DialogueEntry {
   role: "user" | "assistant" | "note";
@@ -58,6 +64,10 @@ interface Inner {
   check_started: { lane: string; mark?: string; outside: boolean };
   /** A check that was `blocked` by the sandbox or `cut` short costs no try. */
   check_ended: { lane: string; effects?: Effects; blocked?: string; cut?: boolean };
+  /** `settled`: no second run follows, so this is the check's result for the tree as it is. */
+  extra_check: { lane: string; effects?: Effects; settled?: boolean };
+  /** `advice` is for the model. `findings` go into the record if the step then fails. */
+  try_failed: { lane: string; advice: string; findings?: Partial<StepRecord> };
   undone: { work: string; record?: StepRecord };
   redone: { work: string };
   request: { key: string; lane: string };
@@ -71,10 +81,13 @@ type WithInner<Body> = Body extends { type: infer Type }
 
 type PrivateBody =
   /** There is work to do. */
-  | { type: "wake"; course?: RunParameters }
+  | { type: "wake"; course?: RunParameters; verify?: VerifyScope }
   | { type: "halt"; how: "paused" | "interrupted" }
   /** From the session that this one was forked from. */
-  | { type: "inherited"; dialogue: DialogueEntry[]; limitSets?: GivenLimits[]; limits?: GivenLimits }
+  | ({ type: "inherited"; dialogue: DialogueEntry[] } & Pick<
+      RunParameters,
+      "limitSets" | "limits" | "require" | "check"
+    >)
   | { type: "limit_lifted"; limit: string }
   | {
       type: "conversation_started";
@@ -97,6 +110,8 @@ type PrivateBody =
   | { type: "told"; lane: string; text: string; images: Image[]; guidance?: string[] }
   /** For the model, with its next request. A `strike` answers a reply that was of no use. */
   | { type: "note"; lane: string; text: string; strike?: boolean; inBrief?: boolean }
+  /** An extra check is about to run in the project itself, where it may change files. */
+  | ({ type: "extra_check_started"; check: string; mark?: string; outside: boolean } & EventScope)
   | { type: "task_started"; attempt: string }
   | { type: "claimed"; lane: string; claim: Claim }
   /** Unless it is `final`, a message that came meanwhile opens the next turn at once. */
@@ -124,6 +139,7 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   conversation_started: true,
   told: true,
   note: true,
+  extra_check_started: true,
   task_started: true,
   claimed: true,
   turn_ended: true,

@@ -3,7 +3,7 @@ import { estimateTokens } from "../text/tokens.ts";
 import type { FileChange } from "./changes.ts";
 import type { GivenLimits } from "./commands.ts";
 import type { Answer, Call, CheckResult, EventScope, Mode, Outcome, RequestBody, StepRecord } from "./events.ts";
-import type { Claim, DialogueEntry, ModelOrigin } from "./log.ts";
+import type { Claim, DialogueEntry, ModelOrigin, RunParameters, VerifyScope } from "./log.ts";
 import type { Image, Message, ModelCall } from "./message.ts";
 import { emptyView, type SessionView } from "./view.ts";
 
@@ -40,14 +40,18 @@ export interface Attempt {
   step?: string;
   moves: number;
   claim?: Claim;
-  /** How often a check has failed. */
+  /** How often a check has failed, or the step was sent back for another reason. */
   tries: number;
   failure?: CheckResult;
+  /** Set where the latest try failed though the step's own checks passed. */
+  rejection?: { reason: string; advice: string; output?: string; findings?: Partial<StepRecord> };
+  /** When work on the step first began, in any attempt. */
+  since: number;
   /** The checks that have passed since the claim, on the tree where the work now is. */
   passed: Map<string, CheckResult>;
   /** Checks that the sandbox made fail, with what it blocked. */
   blocked: Map<string, string>;
-  checking?: { check: string; mark?: string };
+  checking?: { check: string; mark?: string; since: number };
   /** Steps that were merged while this one ran beside them. */
   overtakenBy: string[];
 }
@@ -91,6 +95,22 @@ export interface Work {
   /** Its changes are in a copy, not in the project. */
   inCopy: boolean;
   record?: StepRecord;
+  /** When its first attempt began. */
+  since?: number;
+  /** For a task that the model left in order to publish or amend a plan: the revision that it made. */
+  ledToRevision?: number;
+}
+
+/** What is known about the checks that have run in this session. */
+export interface CheckHistory {
+  /** Results that hold for the project as it is. It is emptied whenever anything may have changed the project. */
+  current: Map<string, CheckResult>;
+  /** Counts those changes. */
+  generation: number;
+  /** How long each check took when it last passed, and whether it ran outside the sandbox. */
+  runs: Map<string, { milliseconds?: number; outside: boolean }>;
+  /** An extra check that has begun in the project itself, and has no result yet. */
+  unfinished?: { check: string; mark?: string; scope: EventScope };
 }
 
 /** Everything that the engine knows: a fold over the log. */
@@ -114,10 +134,20 @@ export interface SessionState {
   /** Requests by the key under which the engine asks. */
   requests: Map<string, { id: string; lane: string; body: RequestBody; answer?: Answer }>;
   /** What a person has seen and approved. */
-  approved: { outside: Set<string>; checks: Set<string>; hosts: Set<string>; secrets: Set<string> };
+  approved: {
+    outside: Set<string>;
+    checks: Set<string>;
+    hosts: Set<string>;
+    secrets: Set<string>;
+    /** Each step's `files`. */
+    files: Map<string, string[]>;
+    /** Changed tests, each with the version that was accepted. */
+    tests: Map<string, string | null>;
+  };
+  checks: CheckHistory;
   /** Steps whose check was changed with nobody looking. */
   unreviewedChecks: Set<string>;
-  parameters: { until?: string; parallel: number; apply: boolean };
+  parameters: { until?: string; parallel: number; apply: boolean } & Pick<RunParameters, "require" | "check">;
   /** A set from each source that is not the plan. They hold until the user lifts them. */
   limits: GivenLimits[];
   model?: ModelOrigin & { name: string };
@@ -133,7 +163,11 @@ export interface SessionState {
   due: boolean;
   /** The `seq` of the latest `wake`. */
   wokenAt: number;
+  /** Set where the run that is due is only to verify. */
+  verifyDue?: VerifyScope;
   run?: string;
+  /** The `seq` of the latest `run_started`. */
+  runStartedAt?: number;
   halt?: "paused" | "interrupted";
 }
 
@@ -155,7 +189,15 @@ export function emptyState(): SessionState {
     work: new Map(),
     undone: [],
     requests: new Map(),
-    approved: { outside: new Set(), checks: new Set(), hosts: new Set(), secrets: new Set() },
+    approved: {
+      outside: new Set(),
+      checks: new Set(),
+      hosts: new Set(),
+      secrets: new Set(),
+      files: new Map(),
+      tests: new Map(),
+    },
+    checks: { current: new Map(), generation: 0, runs: new Map() },
     unreviewedChecks: new Set(),
     parameters: { parallel: 1, apply: false },
     limits: [],
@@ -207,4 +249,13 @@ export function limitsOf(state: SessionState): GivenLimits[] {
 /** The size of the lane's next request: its conversation, and what waits in its inbox. */
 export function contextUsed({ conversation, inbox }: Lane): number {
   return inbox.reduce((sum, note) => sum + estimateTokens(note.text, note.images?.length), conversation?.tokens ?? 0);
+}
+
+export function recordOfStep({ view }: SessionState, step: string | undefined): StepRecord | undefined {
+  return view.records.findLast((record) => record.step === step);
+}
+
+/** Whether a person has seen this check: in a plan that they started, or typed after `--check`. */
+export function isApprovedCheck({ approved, parameters }: SessionState, check: string): boolean {
+  return approved.checks.has(check) || (parameters.check?.command === check && parameters.check.approved);
 }

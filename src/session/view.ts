@@ -1,3 +1,4 @@
+import { isOnce } from "../plan/checks/command.ts";
 import { type Plan, planStatus, type Step } from "../plan/plan.ts";
 import type { Mode, Outcome, Revision, SessionEvent, StepRecord, Usage, UserRequest } from "./events.ts";
 
@@ -23,6 +24,8 @@ export interface SessionView {
   /** The latest look-ahead of each step under way, or of the work that has no step. */
   lookAhead: LookAhead[];
   running: boolean;
+  /** The run under way only runs finished steps' checks again. It leaves `outcome` and `reason` as they were. */
+  verifying?: boolean;
   /** How the last run ended, while no other runs. */
   outcome?: Outcome;
   reason?: string;
@@ -45,7 +48,11 @@ export const emptyView: SessionView = {
 export function foldView(view: SessionView, event: SessionEvent): SessionView {
   const next = { ...view, ...changesFrom(view, event), seq: event.seq };
   if (!next.plan || (next.plan === view.plan && next.running === view.running && next.mode === view.mode)) return next;
-  const status = planStatus(next.plan.steps, next.plan.status !== "ready", next.running && next.mode === "agent");
+  const status = planStatus(
+    next.plan.steps,
+    next.plan.status !== "ready",
+    next.running && !next.verifying && next.mode === "agent",
+  );
   return status === next.plan.status ? next : { ...next, plan: { ...next.plan, status } };
 }
 
@@ -62,8 +69,10 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
     case "model":
       return { model: event.model };
     case "run_started":
+      if (event.verifying) return { running: true, verifying: true };
       return { running: true, outcome: undefined, reason: undefined };
     case "run_ended":
+      if (view.verifying) return { running: false, verifying: undefined };
       return { running: false, outcome: event.outcome, reason: event.reason, lookAhead: [] };
     case "move": {
       const { step, progress, next_moves = [] } = event;
@@ -87,6 +96,8 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
       return withStatus(view, event.step, "pending");
     case "record":
       return withRecord(view, event.record);
+    case "record_changed":
+      return withChangedRecord(view, event.record);
     case "undone": {
       if (event.step) return unverifyAfter({ ...view, ...withStatus(view, event.step, "pending") }, event.step);
       const latest = view.records.findLast((record) => !record.step);
@@ -103,6 +114,8 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
     case "call_ended":
     case "check_started":
     case "check_ended":
+    case "extra_check":
+    case "try_failed":
     case "rule":
     case "notice":
       return {};
@@ -119,35 +132,46 @@ function mapStep(plan: Plan | undefined, id: string, change: (step: Step) => Ste
 
 function withStatus(view: SessionView, id: string, status: "pending" | "in_progress"): Partial<SessionView> {
   return {
-    plan: mapStep(view.plan, id, ({ verified, done, ...step }) => ({ ...step, status })),
+    plan: mapStep(view.plan, id, ({ verified, proved, done, ...step }) => ({ ...step, status })),
     records: otherThan(id, view.records),
     lookAhead: otherThan(id, view.lookAhead),
   };
 }
 
 function withRecord(view: SessionView, record: StepRecord): Partial<SessionView> {
-  const { step: id, outcome: status, verified, summary: done } = record;
-  const lookAhead = otherThan(id, view.lookAhead);
-  if (!id) return { records: [...view.records, record], lookAhead };
-  const plan = mapStep(view.plan, id, (step) => ({
-    ...step,
-    status,
-    ...(status === "completed" && { verified, done }),
-  }));
-  return { plan, records: [...otherThan(id, view.records), record], lookAhead };
+  const lookAhead = otherThan(record.step, view.lookAhead);
+  if (!record.step) return { records: [...view.records, record], lookAhead };
+  return { plan: planWith(view.plan, record), records: [...otherThan(record.step, view.records), record], lookAhead };
 }
 
-/** Later steps' checks passed on a tree that held the undone step's work. */
+/** The record keeps its place. A step that was ticked in a plan file gets its first. */
+function withChangedRecord(view: SessionView, record: StepRecord): Partial<SessionView> {
+  const index = view.records.findLastIndex(({ step }) => step === record.step);
+  return {
+    plan: planWith(view.plan, record),
+    records: index < 0 ? [record, ...view.records] : view.records.with(index, record),
+  };
+}
+
+function planWith(plan: Plan | undefined, record: StepRecord): Plan | undefined {
+  const { step: id, outcome: status, verified, proved, summary: done } = record;
+  const marks = status === "completed" && { verified, ...(proved !== undefined && { proved }), done };
+  return id ? mapStep(plan, id, (step) => ({ ...step, status, ...marks })) : plan;
+}
+
+/** Later steps' checks passed on a tree that held the undone step's work. A `once` check says nothing about the tree as it is now. */
 function unverifyAfter(view: SessionView, id: string): Partial<SessionView> {
   if (!view.plan) return {};
   const later = new Set(
-    view.plan.steps.slice(view.plan.steps.findIndex((step) => step.id === id) + 1).map((s) => s.id),
+    view.plan.steps
+      .slice(view.plan.steps.findIndex((step) => step.id === id) + 1)
+      .flatMap((step) => (isOnce(step) ? [] : step.id)),
   );
   const steps = view.plan.steps.map((step) =>
     later.has(step.id) && step.verified ? { ...step, verified: false } : step,
   );
   const records = view.records.map((record) =>
-    record.step && later.has(record.step) && record.verified
+    record.step && later.has(record.step) && (record.verified || record.objection)
       ? { ...record, verified: false, unverified: "an earlier step was undone" }
       : record,
   );

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Changes, Commands, Conflict, Mark, Tool, Workspace } from "../engine/ports.ts";
+import type { Changes, Commands, Conflict, Mark, ProofTools, Tool, Workspace } from "../engine/ports.ts";
 import type { Limits } from "../plan/plan.ts";
 import type { FileChange, Patch } from "../session/changes.ts";
 import { locateLimits } from "./files/access/limit-paths.ts";
@@ -87,6 +87,14 @@ export class ProjectWorkspace implements Workspace {
 
   write(changes: FileChange[]): Promise<void> {
     return this.snapshots.write(changes);
+  }
+
+  versions(paths: string[]): Promise<Map<string, string>> {
+    return this.snapshots.disk.versions(paths);
+  }
+
+  async proofTools(): Promise<ProofTools> {
+    return (await import("./proof/index.ts")).proofTools(this.shell, this.snapshots);
   }
 
   diff(changes: FileChange[]): Promise<string> {

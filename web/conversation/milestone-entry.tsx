@@ -40,6 +40,10 @@ export function MilestoneEntry({ event, reversible }: { event: Milestone; revers
       );
     case "record":
       return <Recorded record={event.record} subject={subject} reversible={reversible} />;
+    case "record_changed":
+      return <Recorded record={event.record} subject={subject} reversible={false} />;
+    case "try_failed":
+      return <Line icon={icons.WarningIcon} tone="warning" text={event.reason} />;
     case "undone":
       return (
         <Line icon={icons.UndoIcon} text={t.events.undone(subject)}>

@@ -281,6 +281,7 @@ export const en = {
     files: "Files",
     filesHint: "One path a line",
     check: "Check",
+    once: "Check only once",
     after: "Waits for",
     add: "Add a step",
     edit: "Edit step",

@@ -278,6 +278,7 @@ export const pt: Catalogue = {
     files: "Arquivos",
     filesHint: "Um caminho por linha",
     check: "Verificação",
+    once: "Verificar só uma vez",
     after: "Espera por",
     add: "Adicionar uma etapa",
     edit: "Editar etapa",

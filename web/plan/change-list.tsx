@@ -72,6 +72,7 @@ function ChangedStep({ was, step, fields }: Extract<PlanChange, { type: "changed
   const names = use(StepNames);
   const show = (of: Step, field: Exclude<keyof StepFields, "title">): string => {
     if (field === "files") return listed(of.files);
+    if (field === "once") return of.once ? exactText(of.check ?? "") : "";
     if (field === "check") return exactText(of.check ?? "");
     if (field === "details") return of.details ?? "";
     if (!of.after) return t.after.all;

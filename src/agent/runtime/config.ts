@@ -7,6 +7,7 @@ import type { Tool } from "../../engine/ports.ts";
 import type { NamedCheck } from "../../engine/run/context.ts";
 import type { Store } from "../../engine/store-port.ts";
 import { limitsSchema } from "../../plan/plan.ts";
+import { REQUIREMENTS } from "../../session/commands.ts";
 import { IN_MEMORY, openStore } from "../../store/index.ts";
 import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
@@ -61,6 +62,10 @@ const optionsSchema = z.strictObject({
   maxTokens: amount,
   maxMinutes: z.number().positive().optional(),
   tries: amount,
+  require: z.enum(REQUIREMENTS).optional(),
+  check: z.string().trim().min(1).optional(),
+  proof: z.boolean().optional(),
+  tests: z.array(z.string().trim().min(1)).optional(),
   limits: limitsSchema.omit({ outside: true }).strict().optional(),
   allow: z.array(z.string().trim().min(1)).optional(),
   store: z.string().min(1).optional(),

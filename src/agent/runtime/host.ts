@@ -3,6 +3,7 @@ import type { PreparedRun, RunHost } from "../../engine/run/host.ts";
 import type { NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
 import { versionsOf } from "../../session/work.ts";
+import { refuse } from "../../text/errors.ts";
 import { projectTools } from "../../tools/index.ts";
 import type { PastContents } from "../../workspace/files/buffers.ts";
 import { watchFolder } from "../../workspace/folder.ts";
@@ -24,6 +25,7 @@ export interface AgentServices extends AgentConfig {
 }
 
 const USUAL_TRIES = 3;
+const NO_MODEL = { model: () => refuse("A run that only verifies has no model."), events: [] };
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
 /** Fifty random bits, in letters that are easy to type. An id is no secret. */
@@ -75,9 +77,9 @@ async function openRun(
   settings: AgentOptions,
   { id, state, signal, guard }: { id: string; state: SessionState; signal: AbortSignal; guard(): Promise<void> },
 ): ReturnType<PreparedRun["open"]> {
-  const { model, events } = await services.models.forRun(state, settings);
-  const { mode } = state.view;
-  const servers = mode === "chat" ? {} : { ...settings.mcpServers, ...services.sessionServers.get(id) };
+  const { mode, verifying } = state.view;
+  const { model, events } = verifying ? NO_MODEL : await services.models.forRun(state, settings);
+  const servers = mode === "chat" || verifying ? {} : { ...settings.mcpServers, ...services.sessionServers.get(id) };
   const mcp = await services.servers.connect(servers, signal);
   const warnings = mcp.warnings.map((text): NewEvent => ({ type: "notice", level: "warning", text }));
 
@@ -97,6 +99,7 @@ async function openRun(
     allow: settings.allow ?? [],
     yes: settings.yes ?? false,
     tries: settings.tries ?? USUAL_TRIES,
+    proof: { on: settings.proof ?? true, tests: settings.tests ?? [] },
     budget: { moves: settings.maxMoves, tokens: settings.maxTokens, minutes: settings.maxMinutes },
     close: async () => workspace?.close(),
   };

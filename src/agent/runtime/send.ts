@@ -1,21 +1,23 @@
 import { problemsWith } from "../../engine/calls/define-tool.ts";
+import { hasOutdatedMarks } from "../../engine/checks/verify.ts";
 import { withProject } from "../../engine/run/project-lock.ts";
 import type { SessionLog } from "../../engine/run/session-log.ts";
 import { undoOrRedo } from "../../engine/undo.ts";
 import { type Command, commandSchema } from "../../session/commands.ts";
+import type { CommandContext } from "../../session/decide/context.ts";
 import { decide } from "../../session/decide/decide.ts";
-import type { CommandContext } from "../../session/decide/message.ts";
 import { isUndo, type UndoCommand } from "../../session/decide/undo.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
 import { resolveMentions } from "../../tools/mentions.ts";
 import { locateLimits } from "../../workspace/files/access/limit-paths.ts";
+import type { AgentOptions } from "../api.ts";
 import { settingsInForce } from "../settings/trust.ts";
 import { type AgentServices, hostOf, workspaceOf } from "./host.ts";
 import { nameOf } from "./model-choice.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 
 /** The sender's settings count for these: most of them can set work going. */
-const WITH_SETTINGS: Command["type"][] = ["message", "start", "resume", "retry", "answer", "model", "lift"];
+const WITH_SETTINGS: Command["type"][] = ["message", "start", "resume", "retry", "answer", "model", "lift", "verify"];
 
 /** Stores a command's consequences, and says whether they call for work. */
 export async function send(sessions: OpenSessions, log: SessionLog, sent: Command, id?: string): Promise<boolean> {
@@ -26,22 +28,66 @@ export async function send(sessions: OpenSessions, log: SessionLog, sent: Comman
   const { state } = log;
   if (id !== undefined && state.commands.has(id)) return state.due || state.view.running;
   const { wokenAt } = state;
+  const wasComplete = state.view.plan?.status === "completed";
   if (isUndo(command)) await reverse(sessions.services, log, command, id);
   else {
-    const [whole, given] = await withContext(sessions.services, command);
+    const [whole, given] = await withContext(sessions.services, log, command);
     await log.commit((latest) => decide(latest, whole, given), id);
   }
-  return state.wokenAt > wokenAt;
+  const woken = state.wokenAt > wokenAt;
+  const completesPlan =
+    !wasComplete && state.view.plan?.status === "completed" && ["skip", "edit"].includes(command.type);
+  if (isUndo(command) || completesPlan) await refreshMarks(sessions, log);
+  return woken;
 }
 
-async function withContext(services: AgentServices, command: Command): Promise<[Command, CommandContext]> {
+/**
+ * Runs the checks that an undo, a redo or the plan's end calls for. The command waits for them, so that its sender can
+ * go straight on to the next.
+ */
+async function refreshMarks(sessions: OpenSessions, log: SessionLog): Promise<void> {
+  const { state } = log;
+  const idle = (): boolean => state.view.plan !== undefined && !state.run && !state.due;
+  if (!idle() || !(await marksAreOutdated(sessions.services, log))) return;
+  await log.commit(() => (idle() ? decide(state, { type: "verify", outdated: true }, { marksOutdated: true }) : []));
+  if (state.verifyDue) await sessions.run(log);
+}
+
+async function marksAreOutdated(services: AgentServices, log: SessionLog): Promise<boolean> {
+  const workspace = workspaceOf(services, log.id);
+  return hasOutdatedMarks(log.state, workspace).finally(() => workspace?.close());
+}
+
+function proofOf({ require, check }: AgentOptions, approved: boolean): CommandContext["proof"] {
+  return { require, check: check === undefined ? undefined : { command: check, approved } };
+}
+
+async function withContext(
+  services: AgentServices,
+  log: SessionLog,
+  command: Command,
+): Promise<[Command, CommandContext]> {
   if (!WITH_SETTINGS.includes(command.type)) return [command, {}];
   const settings = await settingsInForce(services);
   const { root, env } = services;
   const limits = settings.limitSets.map((set) =>
     root === undefined ? set : locateLimits(set, { root, env }, { justGiven: true }).limits,
   );
-  const given = { limits, model: settings.model && nameOf(settings.model) };
+  if (settings.proof === false && (settings.require ?? log.state.parameters.require) === "proved")
+    throw new WaymarkError(
+      "invalid",
+      "No step can be proved with --no-proof. Leave that out, or use --require verified.",
+    );
+  const given = {
+    limits,
+    model: settings.model && nameOf(settings.model),
+    proof: proofOf(services.options, true),
+    proofDefaults: proofOf(settings, false),
+  };
+  if (command.type === "verify" && command.outdated) {
+    const required = (settings.require ?? log.state.parameters.require ?? "none") !== "none";
+    return [command, { ...given, marksOutdated: required || (await marksAreOutdated(services, log)) }];
+  }
   if (command.type === "model" && command.model !== given.model) services.models.get(command.model, settings);
   // With no project, mentions stay text: the message may come from a server's visitors.
   if (command.type !== "message" || root === undefined) return [command, given];

@@ -18,16 +18,17 @@ export function startRun(
   log: SessionLog,
   commands: () => Command[],
   signal?: AbortSignal,
+  ifNoRun: Stop = { outcome: "interrupted" },
 ): Run {
   let tally: Tally = { usage: emptyView.usage };
   const opened = sessions.sync(log).then(() => new EventBuffer(log, (event) => (tally = withEvent(tally, event))));
   const result = opened.then(async (feed): Promise<RunResult> => {
     try {
       for (const command of commands()) await send(sessions, log, command);
-      const fault = await finished(sessions, log, signal);
+      const failure = await finished(sessions, log, signal);
       const { plan, records, requests } = log.state.view;
-      const { stop = { outcome: "interrupted" }, ...counted } = tally;
-      return { ...(fault ?? stop), session: log.id, plan, records, requests, ...counted };
+      const { stop = ifNoRun, ...counted } = tally;
+      return { ...(failure ?? stop), session: log.id, plan, records, requests, ...counted };
     } finally {
       feed.end();
     }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { addLimits } from "../../plan/limits/merge.ts";
-import type { GivenLimits } from "../../session/commands.ts";
+import { type GivenLimits, REQUIREMENTS } from "../../session/commands.ts";
 import type { Env } from "../../system/env.ts";
 import { visibleText } from "../../text/display.ts";
 import { WaymarkError } from "../../text/errors.ts";
@@ -89,6 +89,13 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
     case "maxMinutes":
     case "tries":
       return (project[key] ?? 0) > (user[key] ?? Infinity);
+    case "require":
+      return REQUIREMENTS.indexOf(project.require ?? "none") < REQUIREMENTS.indexOf(user.require ?? "none");
+    case "check":
+      return user.check !== undefined && project.check !== user.check;
+    case "proof":
+      return project.proof === false && user.proof !== false;
+    case "tests":
     case "only":
     case "never":
     case "never_run":
@@ -101,7 +108,8 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
 
 function merge(below: Written, above: Written): Written {
   const merged = { ...below, ...above };
-  if (merged.allow) merged.allow = [...new Set([...(below.allow ?? []), ...(above.allow ?? [])])];
+  for (const key of ["allow", "tests"] as const)
+    if (merged[key]) merged[key] = [...new Set([...(below[key] ?? []), ...(above[key] ?? [])])];
   if (merged.mcpServers) merged.mcpServers = { ...below.mcpServers, ...above.mcpServers };
   return merged;
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { splitList } from "../../plan/file/reading/values.ts";
+import { REQUIREMENTS } from "../../session/commands.ts";
 
 const text = z.string("must be text in quotes").trim().min(1, "must not be empty");
 
@@ -12,6 +13,7 @@ function amount(schema: z.ZodNumber): z.ZodType<number> {
   }, schema);
 }
 
+const REQUIRE = 'must be "verified", "proved" or "none"';
 const WHOLE = "must be a whole number above 0";
 const whole = amount(z.int(WHOLE).positive(WHOLE));
 
@@ -56,6 +58,10 @@ export const writtenSchema = z
     maxTokens: whole,
     maxMinutes: amount(z.number("must be a number above 0").positive("must be a number above 0")),
     tries: whole,
+    require: z.string(REQUIRE).trim().toLowerCase().pipe(z.enum(REQUIREMENTS, REQUIRE)),
+    check: text,
+    proof: z.union([z.boolean(), z.stringbool()], "must be true or false"),
+    tests: list,
     instructions: z.preprocess(
       (value) => (Array.isArray(value) ? value.join("\n") : value),
       z.string("must be text in quotes"),

@@ -54,6 +54,7 @@ function merge(settings: Settings, { limits, ...options }: AgentOptions): Option
     ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
     limitSets: addLimits(settings.limitSets ?? [], [limits]),
     allow: [...new Set([...(settings.allow ?? []), ...(options.allow ?? [])])],
+    tests: [...(settings.tests ?? []), ...(options.tests ?? [])],
     mcpServers: { ...settings.mcpServers, ...options.mcpServers },
   };
 }

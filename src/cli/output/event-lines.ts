@@ -40,6 +40,10 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
       return event.passed ? [] : indent([styled("red", "The check failed:"), ...indent(lastLines(event.output))]);
     case "record":
       return event.record.step ? indent([recordLine(event.record, view.plan)]) : [];
+    case "record_changed":
+      return event.record.step ? indent([recordLine(event.record, view.plan)]) : [];
+    case "try_failed":
+      return indent([styled("red", event.reason), ...indent(event.output ? lastLines(event.output) : [])]);
     case "plan":
       return planLines(event);
     case "step_reset":
@@ -50,6 +54,7 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
       return [styled("yellow", `New rule ${event.rule.id}: ${visibleLine(describeRule(event.rule))}`)];
     case "notice":
       return [event.level === "warning" ? warning(event.text) : event.text];
+    case "extra_check":
     case "title":
     case "mode":
     case "run_started":

@@ -28,7 +28,7 @@ export function shellCommand(words: string[], flags: Flags): string {
     const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
     return [flags[key] ?? []].flat().flatMap((value) => (value === true ? [flag] : [flag, String(value)]));
   });
-  return ["waymark", ...words, ...given].map(quote).join(" ");
+  return ["waymark", ...words, ...given, ...(flags.proof === false ? ["--no-proof"] : [])].map(quote).join(" ");
 }
 
 export function quote(word: string): string {

@@ -1,5 +1,5 @@
 import type { NewEvent } from "../../session/log.ts";
-import { type Attempt, limitsOf, scopeOf } from "../../session/state.ts";
+import { type Attempt, isApprovedCheck, limitsOf, scopeOf } from "../../session/state.ts";
 import { clip } from "../../text/text.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { markOf, warnIfNoSandbox, withGrace } from "../calls/execute.ts";
@@ -58,7 +58,7 @@ async function checkLocation(
   commands: Commands,
 ): Promise<CheckLocation | Stop | undefined> {
   const noSandbox = await warnIfNoSandbox(run);
-  if (noSandbox && run.log.state.approved.checks.has(check)) return "unconfined";
+  if (noSandbox && isApprovedCheck(run.log.state, check)) return "unconfined";
   const blocked = attempt.blocked.get(check);
   const mustLeave = noSandbox || blocked !== undefined;
   // A named prefix sends its check outside at once. `*` does so only after the sandbox has blocked the check.
@@ -69,7 +69,7 @@ async function checkLocation(
 
   const why = blocked
     ? `The sandbox made this check fail: ${blocked}`
-    : "This check was set by the model, and there is no sandbox.";
+    : "This check is not part of a plan that you started, and there is no sandbox.";
   const reply = await askConsent(run, consentKey(attempt, check), { kind: "outside", command: check, prefixes, why });
   if (!isAnswer(reply)) return stopOf(reply);
   if (reply.approved) return "outside";

@@ -17,10 +17,15 @@ export async function askConsent(run: RunContext, key: string, body: RequestBody
 
 /** What may run outside the sandbox without a question. A plan's own prefixes count only while it is worked on. */
 export async function grantedPrefixes(run: RunContext): Promise<string[]> {
+  if (run.log.state.view.mode !== "agent") return [];
+  return laneIn(run).attempt?.step ? standingPrefixes(run) : [...run.allow, ...(await keptPrefixes(run))];
+}
+
+/** The same for the plan's steps and their checks: by flag or setting, for good, and by the plan that a person started. */
+export async function standingPrefixes(run: RunContext): Promise<string[]> {
   const { view, approved } = run.log.state;
-  if (view.mode !== "agent") return [];
-  const planned = laneIn(run).attempt?.step ? (view.plan?.limits.outside ?? []) : [];
-  return [...run.allow, ...(await keptPrefixes(run)), ...planned.filter((prefix) => approved.outside.has(prefix))];
+  const planned = view.plan?.limits.outside?.filter((prefix) => approved.outside.has(prefix)) ?? [];
+  return [...run.allow, ...(await keptPrefixes(run)), ...planned];
 }
 
 async function keptPrefixes({ log }: RunControl): Promise<string[]> {

@@ -21,7 +21,7 @@ Look before you plan, and use ask_user for what you cannot find out. Each step w
 const LIMITS =
   "Limits are the user's constraints: only and never (globs of what may be written), never_run (command prefixes).";
 
-const PLAN_PROJECT = `- List the files that a step will write. Give it a check: a shell command, run in the project's root when the step ends, that fails now and passes once the step is right.
+const PLAN_PROJECT = `- List the files that a step will write, with any existing tests that it must change. Give it a check: a shell command, run in the project's root when the step ends, that fails now and passes once the step is right. Checks run again after later steps: set once on a step whose check is true only for the moment.
 - ${LIMITS} Set those that the task states, and invent none. Under outside, list command prefixes that will need the network, host services or .git, such as "npm install".
 In this mode commands cannot leave the sandbox, and their writes are thrown away.`;
 
@@ -31,10 +31,10 @@ ${MOVES}
 Changes and finish can share a reply, but not after a look-up or a command: wait for its result first.
 
 With a plan, do the current step only, in line with the whole plan and the earlier records, then call finish. That runs the step's check, so you need not; if it fails, you get its output and can fix the step. The user has read the plan and may have edited it.
-If the plan no longer fits what you find, amend it with update_plan rather than stray from it, or use ask_user where there is a real choice. Finish as failed only if neither helps: that stops the plan. Never claim what you did not do.
+If the plan no longer fits what you find, amend it with update_plan rather than stray from it, or use ask_user where there is a real choice. Finish as failed if neither helps, or if a check contradicts the task: that stops the plan, and is better than passing by other means. Never claim what you did not do.
 With no plan, do a task of a few moves directly and call finish. For a longer one, or one that limits what you may touch, first publish a plan with update_plan; its steps then come to you one by one.`;
 
-const AGENT_PROJECT = `A step's files are a forecast; only limits restrict you. ${LIMITS} A check is a shell command that passes only once its step is right.`;
+const AGENT_PROJECT = `A step's files are a forecast; only limits restrict you. ${LIMITS} A check is a shell command that passes only once its step is right. Earlier steps' checks must keep passing. Skipping or weakening a test is found out, and shown to the user.`;
 
 export const HAND_OVER = `Your context is nearly full, and will restart from the task, the plan and the records. Reply with a hand-over note to yourself, as text and with no tool call: what you found, what you did, and what is left.`;
 

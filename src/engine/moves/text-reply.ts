@@ -44,7 +44,7 @@ export async function afterTextAlone(
 async function proposalIn(text: string): Promise<Proposal | undefined> {
   const { planFromReply } = await import("../../plan/file/reply.ts");
   const plan = planFromReply(text);
-  const steps = plan?.steps.map(({ status, verified, done, ...step }) => step);
+  const steps = plan?.steps.map(({ status, verified, proved, done, ...step }) => step);
   return plan && steps && { title: plan.title, notes: plan.notes || undefined, limits: plan.limits, steps };
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { changedFields } from "../../plan/diff.ts";
+import { changedFields, changesCheck } from "../../plan/diff.ts";
 import { applyEdits, newStepId, tidyStep, validatePlan } from "../../plan/edits.ts";
 import { tidyLimits } from "../../plan/limits/merge.ts";
 import { type Edit, isFinished, type Plan, type PlanChange, PlanError, type Step } from "../../plan/plan.ts";
@@ -13,6 +13,7 @@ const proposedStep = z.object({
   details: z.string().optional(),
   files: list,
   check: z.string().optional(),
+  once: z.boolean().optional(),
   after: list,
   before: z.string().optional(),
 });
@@ -53,7 +54,7 @@ export function redraft(base: Plan, proposal: Proposal, usedIds: ReadonlySet<str
   return draft;
 }
 
-/** Amending: steps and fields left out stay, removal is explicit, and a finished step cannot change. */
+/** Amending: steps and fields left out stay, removal is explicit, and a finished step can only have its check retired. */
 export function amend(base: Plan, proposal: Proposal, usedIds: ReadonlySet<string>): Plan {
   const known = new Map(base.steps.map((step) => [step.id, step]));
   const edits = identify(base, proposal.steps, usedIds).flatMap(({ before: anchor, ...step }): Edit[] => {
@@ -66,18 +67,16 @@ export function amend(base: Plan, proposal: Proposal, usedIds: ReadonlySet<strin
   for (const step of base.steps.filter(isFinished)) {
     const now = draft.steps.find(({ id }) => id === step.id);
     const moved = edits.some((edit) => edit.type === "move" && edit.id === step.id);
-    if (!now || moved || changedFields(step, now).length > 0) {
+    if (!now || moved || changedFields(step, now).some((field) => field !== "once")) {
       throw new PlanError(`Step ${step.id} is finished and cannot change. Add a new step instead.`);
     }
   }
   return draft;
 }
 
-/** Whether the changes lower the bar that was agreed on: they remove a step, or change a check. */
+/** Whether the changes lower the bar that was agreed on: they remove a step, or change or retire a check. */
 export function lowersTheBar(changes: PlanChange[]): boolean {
-  return changes.some(
-    (change) => change.type === "removed" || (change.type === "changed" && change.fields.includes("check")),
-  );
+  return changes.some((change) => change.type === "removed" || (change.type === "changed" && changesCheck(change)));
 }
 
 function described(base: Plan, { title, notes, limits }: Proposal): Plan {

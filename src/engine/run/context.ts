@@ -36,6 +36,8 @@ export interface RunResources {
   allow: string[];
   yes: boolean;
   tries: number;
+  /** Whether checks get their extra runs, and the globs of further tests. */
+  proof: { on: boolean; tests: string[] };
   budget: { moves?: number; tokens?: number; minutes?: number };
   /** Ends the run's processes. */
   close(): Promise<void>;
@@ -56,12 +58,24 @@ export interface RunControl {
   newId(): string;
 }
 
+/** What a run remembers of its checks on throw-away copies. Losing it costs only time. */
+export interface ExtraRuns {
+  /** Results by check and copy, for this `generation` of the project. */
+  results: Map<string, CheckRun>;
+  generation: number;
+  /** Checks that were seen to build something. */
+  building: Set<string>;
+  /** Keeps the number of those that run at once small. */
+  limit<T>(job: () => Promise<T>): Promise<T>;
+}
+
 /** All that the loops work with. */
 export interface RunContext extends RunControl, RunResources {
   /** Takes the project for this run, or says who has it. */
   lockProject(): Promise<Stop | undefined>;
   /** For the budgets. `steps` is the plan's length at the run's start, so the model cannot raise them by adding steps. */
   spent: { since: number; moves: number; usageBefore: Usage; steps?: number };
+  extraRuns: ExtraRuns;
   /** Things that are said or done once in a run. */
   once: Set<string>;
 }

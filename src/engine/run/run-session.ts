@@ -1,7 +1,9 @@
 import { halt } from "../../session/decide/mode.ts";
-import type { NewEvent } from "../../session/log.ts";
+import type { NewEvent, VerifyScope } from "../../session/log.ts";
 import { MAIN } from "../../session/state.ts";
 import { messageOf, WaymarkError } from "../../text/errors.ts";
+import { newExtraRuns } from "../checks/on-copy.ts";
+import { verify } from "../checks/verify.ts";
 import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import { withdrawRequests, withWithdrawals } from "../consent/withdraw.ts";
 import { advance } from "../step-loop.ts";
@@ -45,9 +47,12 @@ export async function recover(log: SessionLog): Promise<void> {
 }
 
 async function runOnce(log: SessionLog, host: RunHost, id: string, quit: AbortSignal): Promise<void> {
-  await log.commit((now): NewEvent[] =>
-    now.due && !now.run ? [{ type: "run_started", mode: now.view.mode, inner: { run: id } }] : [],
-  );
+  let scope: VerifyScope | undefined;
+  await log.commit((now): NewEvent[] => {
+    scope = now.verifyDue;
+    if (!now.due || now.run) return [];
+    return [{ type: "run_started", mode: now.view.mode, ...(scope && { verifying: true }), inner: { run: id } }];
+  });
   if (log.state.run !== id) return;
   const fence = new Fence();
   fence.require(() => (log.state.run === id ? undefined : TAKEN_OVER));
@@ -61,7 +66,7 @@ async function runOnce(log: SessionLog, host: RunHost, id: string, quit: AbortSi
   };
   try {
     const run = { log, lane: MAIN, signal, fence, attended: host.attended, commit, newId: host.newId };
-    const { stop, decidedAt } = await work(run, host);
+    const { stop, decidedAt } = await work(run, host, scope);
     await log.commit((now): NewEvent[] => {
       // A command that arrived after the run chose to stop needs a new run.
       const again = now.wokenAt > decidedAt && !now.halt;
@@ -101,10 +106,16 @@ function watchForInterrupt(
 }
 
 /** Whatever goes wrong, the run ends with a stated outcome, and only after its processes have. */
-async function work(run: RunControl, host: RunHost): Promise<{ stop: Stop; decidedAt: number }> {
+async function work(
+  run: RunControl,
+  host: RunHost,
+  scope: VerifyScope | undefined,
+): Promise<{ stop: Stop; decidedAt: number }> {
   const { log, fence } = run;
   const held: { resources?: RunResources; project?: Lease } = {};
-  const decided = (stop: Stop): { stop: Stop; decidedAt: number } => ({ stop, decidedAt: log.state.seq });
+  // A run that only verifies takes up no command that comes meanwhile.
+  const began = scope && log.state.runStartedAt;
+  const decided = (stop: Stop): { stop: Stop; decidedAt: number } => ({ stop, decidedAt: began ?? log.state.seq });
   const guard = (): Promise<void> => log.refresh().then(() => fence.confirm());
   const takeProject = async (): Promise<Stop | undefined> => {
     if (held.project) return undefined;
@@ -117,13 +128,21 @@ async function work(run: RunControl, host: RunHost): Promise<{ stop: Stop; decid
     fence.require(host.watchProject());
     await fence.confirm();
     const prepared = await host.prepareRun(log.id);
-    const trusted = await askForTrust(run, prepared);
+    const trusted = scope ? false : await askForTrust(run, prepared);
     if (typeof trusted !== "boolean") return decided(trusted);
     const { resources, events } = await prepared.open({ state: log.state, trusted, signal: run.signal, guard });
     held.resources = resources;
-    await run.commit((state) => [...events, ...withdrawRequests(state, "trust")]);
+    if (!scope) await run.commit((state) => [...events, ...withdrawRequests(state, "trust")]);
     const spent = { since: log.now(), moves: 0, usageBefore: log.state.view.usage };
-    const stop = await advance({ ...run, ...resources, spent, once: new Set(), lockProject: takeProject });
+    const context = {
+      ...run,
+      ...resources,
+      spent,
+      once: new Set<string>(),
+      extraRuns: newExtraRuns(),
+      lockProject: takeProject,
+    };
+    const stop = await (scope ? verify(context, scope) : advance(context));
     return decided(stop.outcome === "failed" ? ((await fencedOff(fence)) ?? stop) : stop);
   } catch (error) {
     const fenced = await fencedOff(fence);

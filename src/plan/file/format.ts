@@ -36,6 +36,7 @@ export function formatStep(step: Step, number: number): string {
   body.push(`- id: ${formatId(step.id)}`);
   if (step.files?.length) body.push(`- files: ${step.files.map(codeSpan).join(", ")}`);
   if (step.check?.trim()) body.push(formatCheck(tidyBlock(step.check).trim()));
+  if (step.once) body.push("- once: true");
   if (step.after) body.push(`- after: ${step.after.map(formatId).join(", ") || "none"}`);
   if (step.done?.trim()) body.push(formatDone(step.done.trim()));
   return `${marker}${BOXES[step.status]} ${oneLine(step.title)}\n${indent(body.join("\n"), marker.length)}`;

@@ -5,7 +5,7 @@ export const FILE_VERSION = 1;
 /** In a description of a table or a type, `id: uuid` is not the step's id. */
 export const TYPE_NAME = /^(?:uuid|int|integer|bigint|serial|string|number|text)$/i;
 
-export type FieldName = "id" | "files" | "check" | "after" | "done";
+export type FieldName = "id" | "files" | "check" | "once" | "after" | "done";
 
 /** The labels of each field, in lower case. */
 const LABELS: Record<FieldName, string> = {
@@ -16,6 +16,7 @@ const LABELS: Record<FieldName, string> = {
   check:
     "checks?|verify|verification|validate|validation|tests?|test command|" +
     "проверка|verificação|verificación|vérification|prüfung|验证|检查",
+  once: "once",
   after: "after|depends[ _-]on|dependencies|после",
   done: "done",
 };

@@ -46,6 +46,19 @@ export function addNews(state: SessionState, event: LogEvent, before: Attempt | 
     case "check_ended":
       tellCheckFailure(state, event);
       break;
+    case "try_failed": {
+      const { attempt, inbox } = laneOf(state, event.inner.lane);
+      if (attempt) inbox.push({ text: describeCheckFailure(attempt), inBrief: true });
+      break;
+    }
+    case "record_changed":
+      // The step that broke a check hears of it with its failed try.
+      if (event.why === "broken" && !event.record.brokenBy)
+        main.inbox.push({
+          text: `Step ${event.record.step} is no longer verified: ${event.record.unverified}.`,
+          inBrief: true,
+        });
+      break;
     case "record":
       tellRecord(state, event, before);
       break;

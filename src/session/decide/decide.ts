@@ -5,13 +5,15 @@ import { changedFiles } from "../changes.ts";
 import type { Command } from "../commands.ts";
 import type { StepRecord } from "../events.ts";
 import type { NewEvent } from "../log.ts";
-import { planUnderWay, type SessionState, workKey } from "../state.ts";
+import { planUnderWay, recordOfStep, type SessionState, workKey } from "../state.ts";
+import type { CommandContext } from "./context.ts";
 import { decideLift } from "./limits.ts";
-import { type CommandContext, decideMessage } from "./message.ts";
+import { decideMessage } from "./message.ts";
 import { halt, switchMode } from "./mode.ts";
 import { decideEdit, decideImport, decideRestore, decideStart, planAt, requirePlan, wake } from "./plan.ts";
 import { retry, withdraw } from "./revise.ts";
-import { decideRedo, decideUndo } from "./undo.ts";
+import { decideRedo, decideUndo, resetStepsAfter } from "./undo.ts";
+import { decideAcceptTests, decideVerify } from "./verify.ts";
 
 const ONLY_IN_AGENT_MODE = "The plan goes on only in Agent mode. Choose Resume in the plan, or run `waymark apply`.";
 
@@ -55,6 +57,10 @@ export function decide(state: SessionState, command: Command, given: CommandCont
       return [decideAnswer(state, command), wake(state, {}, given)];
     case "lift":
       return decideLift(state, command.limit, given.limits);
+    case "verify":
+      return decideVerify(state, command.outdated, given);
+    case "accept_tests":
+      return decideAcceptTests(state, command.step);
     case "undo":
       return decideUndo(state, command.step, given.written ?? []);
     case "redo":
@@ -75,9 +81,20 @@ function decideResume(state: SessionState): NewEvent[] {
 
 function decideRetry(state: SessionState, name: string): NewEvent[] {
   const step = findStep(requirePlan(state), name);
+  if (step.status === "completed" && !step.verified) return doAgain(state, step.id);
   if (step.status !== "failed") refuse(`Step ${step.id} has not failed, so there is nothing to retry.`);
   if (!state.started) refuse("The plan was revised since. Start it again, which retries the step.");
   return retry(state, step.id);
+}
+
+function doAgain(state: SessionState, step: string): NewEvent[] {
+  const { status, revision } = requirePlan(state);
+  if (status === "ready") refuse("The plan has not been started. Start it first, or untick the step.");
+  if (state.view.running) refuse("A completed step cannot be done again while the session runs. Pause it first.");
+  const why = `the user wants it done again (${recordOfStep(state, step)?.unverified ?? "it was never verified"})`;
+  // A plan that came with every step ticked is complete without ever having been started.
+  const start: NewEvent[] = state.started ? [] : [{ type: "plan_started", revision, inner: { byPerson: false } }];
+  return [{ type: "step_reset", step, why }, ...start, ...resetStepsAfter(state, step)];
 }
 
 function decideSkip(state: SessionState, name: string): NewEvent[] {

@@ -1,29 +1,17 @@
 import { findStep } from "../../plan/steps.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { headline } from "../../text/text.ts";
-import type { Command, GivenLimits } from "../commands.ts";
-import type { ChangedFile, Mode } from "../events.ts";
+import type { Command } from "../commands.ts";
+import type { Mode } from "../events.ts";
 import type { NewEvent } from "../log.ts";
 import type { SessionState } from "../state.ts";
+import type { CommandContext } from "./context.ts";
 import { HOW_TO_START, isGoAhead } from "./go-ahead.ts";
 import { switchMode } from "./mode.ts";
 import { decideStart, requirePlan, wake } from "./plan.ts";
 import { retry } from "./revise.ts";
 
 type MessageCommand = Extract<Command, { type: "message" }>;
-
-/** What comes with a command from the one who sends it. */
-export interface CommandContext {
-  /** A set from each of the sender's sources. */
-  limits?: GivenLimits[];
-  /** The model that the sender's flags name. */
-  model?: string;
-  /** Content hashes of the files that a message attaches. */
-  seen?: Record<string, string>;
-  warnings?: string[];
-  /** The files that were written for an undo or a redo. */
-  written?: ChangedFile[];
-}
 
 const NOT_AN_APPROVAL = "A message does not approve anything. The run still waits for you to approve or reject.";
 

@@ -4,9 +4,10 @@ import { addLimits } from "../../plan/limits/merge.ts";
 import { type Edit, isFinished, type Plan, type Step } from "../../plan/plan.ts";
 import { findStep } from "../../plan/steps.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
-import type { Command, GivenLimits } from "../commands.ts";
+import type { Command } from "../commands.ts";
 import type { NewEvent, RunParameters } from "../log.ts";
 import { type SessionState, stepOf } from "../state.ts";
+import type { CommandContext } from "./context.ts";
 import { switchMode } from "./mode.ts";
 import { replacePlan, retry, revise } from "./revise.ts";
 
@@ -34,14 +35,18 @@ export function planAt(state: SessionState, revision: number | undefined): Plan 
 export function wake(
   state: SessionState,
   { until, parallel, apply }: RunParameters,
-  { limits = [] }: { limits?: GivenLimits[] },
-): NewEvent {
+  { limits = [], proof, proofDefaults }: CommandContext,
+): Extract<NewEvent, { type: "wake" }> {
+  const require = proof?.require ?? (state.parameters.require ? undefined : proofDefaults?.require);
+  const check = proof?.check ?? (state.parameters.check ? undefined : proofDefaults?.check);
   const limitSets = addLimits(state.limits, limits).slice(state.limits.length);
   const course: RunParameters = {
     ...(until !== undefined && { until: until === null ? null : findStep(requirePlan(state), until).id }),
     ...(parallel !== undefined && { parallel }),
     ...(apply !== undefined && { apply }),
     ...(limitSets.length > 0 && { limitSets }),
+    ...(require && { require }),
+    ...(check && { check }),
   };
   return { type: "wake", course };
 }
@@ -73,7 +78,7 @@ export function decideImport(
 /** A plan from elsewhere. Finished steps stay finished, but only checks that are run from now on verify a step. */
 function readyToRun(plan: Plan): Plan {
   const steps = plan.steps.map(
-    ({ verified, ...step }): Step => (isFinished(step) ? step : { ...step, status: "pending" }),
+    ({ verified, proved, ...step }): Step => (isFinished(step) ? step : { ...step, status: "pending" }),
   );
   return { ...plan, steps };
 }
@@ -109,11 +114,17 @@ export function decideEdit(state: SessionState, { revision, edits }: Extract<Com
 
 function requireEditable(state: SessionState, edit: Edit): void {
   const step = "id" in edit ? stepOf(state, edit.id) : undefined;
-  if (!step) return;
+  if (!step || (isFinished(step) && changesOnlyOnce(edit))) return;
   if (step.status === "in_progress" && state.view.running)
     refuse(`Step ${step.id} is running. Pause before you change it.`);
   const endedHere = isFinished(step) && state.view.records.some((record) => record.step === step.id);
   if (endedHere && state.started) refuse(`Step ${step.id} is ${step.status}. Undo it before you change it.`);
   if (endedHere && step.verified && edit.type === "reword")
     refuse(`Step ${step.id} is verified. Undo it before you reword it.`);
+}
+
+/** A finished step's check can be retired, or taken up again. */
+function changesOnlyOnce(edit: Edit): boolean {
+  const given = Object.entries(edit).filter(([, value]) => value !== undefined);
+  return edit.type === "reword" && given.every(([key]) => ["type", "id", "once"].includes(key));
 }

@@ -4,7 +4,8 @@ import { FORBIDDING } from "../../plan/limits/merge.ts";
 import { isFinished, type Limits, type Plan, type PlanChange, planStatus } from "../../plan/plan.ts";
 import { stepsBefore } from "../../plan/steps.ts";
 import type { NewEvent } from "../log.ts";
-import { MAIN, type SessionState, stepOf } from "../state.ts";
+import { withPassedCheck } from "../marks.ts";
+import { MAIN, recordOfStep, type SessionState, stepOf } from "../state.ts";
 
 export interface Authorship {
   by: "user" | "model";
@@ -19,15 +20,16 @@ export interface Authorship {
 
 /** The events that make `draft` the next revision of the session's plan. None where it changes nothing. */
 export function revise(state: SessionState, draft: Plan, authorship: Authorship, started = state.started): NewEvent[] {
-  const { plan, running, mode } = state.view;
+  const { plan, running, verifying, mode } = state.view;
   const changes = plan ? diffPlans(plan, draft) : [];
   if (changes.length === 0) return [];
-  const status = planStatus(draft.steps, started, running && mode === "agent");
+  const status = planStatus(draft.steps, started, running && !verifying && mode === "agent");
   const removed = changes.flatMap((change) => (change.type === "removed" ? [change.step.id] : []));
   return [
     ...withdraw(state, (step) => step !== undefined && removed.includes(step)),
     planEvent({ ...draft, status, revision: state.revision + 1 }, authorship, changes),
     ...resetOvertakenSteps(state, draft, authorship.lane),
+    ...changes.flatMap((change) => retirement(state, change, authorship)),
     ...changes.flatMap((change) => (change.type === "limits" ? stillHolding(state, change) : [])),
   ];
 }
@@ -43,6 +45,20 @@ function stillHolding(state: SessionState, { was, now }: Extract<PlanChange, { t
       return { type: "notice", level: "warning", text };
     });
   });
+}
+
+/**
+ * A person who retires a finished step's check says that its passing once was enough, so a lost mark comes back. Where
+ * `--yes` accepted that, nobody has said so, and the mark goes.
+ */
+function retirement(state: SessionState, change: PlanChange, { unattended }: Authorship): NewEvent[] {
+  if (change.type !== "changed" || !change.fields.includes("once") || !change.step.once) return [];
+  const was = recordOfStep(state, change.step.id);
+  if (was?.outcome !== "completed" || !was.check) return [];
+  const marked = unattended
+    ? { ...was, verified: false, unverified: "its check was retired with nobody looking" }
+    : withPassedCheck(state, was, was.check);
+  return [{ type: "record_changed", why: "retired", record: { ...marked, notRechecked: "its check was retired" } }];
 }
 
 /** The events that give the session a new plan, ready to start, in place of any other. */

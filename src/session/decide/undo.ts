@@ -68,7 +68,7 @@ function workOfStep(state: SessionState, name: string): Work {
 }
 
 /** An undone step is done again before a later one that was under way. */
-function resetStepsAfter(state: SessionState, id: string | undefined): NewEvent[] {
+export function resetStepsAfter(state: SessionState, id: string | undefined): NewEvent[] {
   const { plan } = state.view;
   if (!plan) return [];
   const steps = plan.steps.map((step): Step => (step.id === id ? { ...step, status: "pending" } : step));

@@ -3,6 +3,7 @@ import { addNews } from "../brief/news.ts";
 import { type LogEvent, type RunParameters, toPublic } from "../log.ts";
 import { laneOf, MAIN, type SessionState } from "../state.ts";
 import { foldView } from "../view.ts";
+import { foldChecks } from "./checks.ts";
 import { foldAnswer, foldMessage, foldMode, foldRequest, foldTurnEnd, openTurn, supersedesTurn } from "./dialogue.ts";
 import { foldLane } from "./lane.ts";
 import { foldPlan } from "./plan.ts";
@@ -16,6 +17,7 @@ export function fold(state: SessionState, event: LogEvent): void {
   if (event.command) state.commands.add(event.command);
   const { attempt } = laneOf(state, MAIN);
   if (supersedesTurn(event)) state.turnUnfinished = false;
+  foldChecks(state, event);
   route(state, event);
   addNews(state, event, attempt);
   for (const lane of state.lanes.values()) {
@@ -27,13 +29,15 @@ function route(state: SessionState, event: LogEvent): void {
   switch (event.type) {
     case "wake":
       wake(state, event.seq, event.course);
+      state.verifyDue = event.verify;
       break;
     case "halt":
       state.due = false;
       if (state.halt !== "interrupted") state.halt = event.how;
       break;
     case "run_started":
-      Object.assign(state, { run: event.inner.run, due: false, halt: undefined });
+      Object.assign(state, { run: event.inner.run, due: false, verifyDue: undefined, halt: undefined });
+      state.runStartedAt = event.seq;
       for (const lane of state.lanes.values()) Object.assign(lane, { strikes: 0, recent: [] });
       break;
     case "run_ended":
@@ -54,6 +58,8 @@ function route(state: SessionState, event: LogEvent): void {
       break;
     case "inherited":
       state.dialogue = [...event.dialogue];
+      state.parameters.require = event.require;
+      state.parameters.check = event.check;
       state.limits = addLimits([], event.limitSets ?? [event.limits]);
       break;
     case "limit_lifted":
@@ -85,6 +91,7 @@ function route(state: SessionState, event: LogEvent): void {
       foldLane(state, event);
       break;
     case "title":
+    case "record_changed":
     case "rule":
     case "notice":
       break;

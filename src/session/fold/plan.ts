@@ -1,3 +1,4 @@
+import { changesCheck } from "../../plan/diff.ts";
 import type { PlanChange, Step } from "../../plan/plan.ts";
 import type { EventOf } from "../log.ts";
 import { MAIN, type SessionState } from "../state.ts";
@@ -11,7 +12,9 @@ export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_star
       Object.assign(state, { started: true, verdict: undefined });
       state.parameters.apply = false;
       const { plan } = state.view;
-      if (plan && event.inner.byPerson) approve(state, plan.limits.outside ?? [], plan.steps);
+      if (!plan || !event.inner.byPerson) break;
+      approve(state, plan.limits.outside ?? [], plan.steps);
+      for (const { id, files = [] } of plan.steps) state.approved.files.set(id, files);
       break;
     }
     case "plan_deleted":
@@ -42,10 +45,12 @@ function foldRevision(state: SessionState, event: EventOf<"plan">): void {
 
 /** Keeps track of which checks and prefixes a person has seen. */
 function noteReview(state: SessionState, change: PlanChange, { inner, unattended, restored }: EventOf<"plan">): void {
-  const newCheck = change.type === "added" || (change.type === "changed" && change.fields.includes("check"));
+  const newCheck = change.type === "added" || (change.type === "changed" && changesCheck(change));
   if (newCheck && unattended) state.unreviewedChecks.add(change.step.id);
   if (newCheck && restored) state.unreviewedChecks.delete(change.step.id);
   if (!inner.seenByPerson) return;
+  if (change.type === "added" || (change.type === "changed" && change.fields.includes("files")))
+    state.approved.files.set(change.step.id, change.step.files ?? []);
   if (newCheck) {
     state.unreviewedChecks.delete(change.step.id);
     approve(state, [], [change.step]);
@@ -64,7 +69,8 @@ function forgetPlan(state: SessionState): void {
   state.started = false;
   state.parameters.until = undefined;
   state.undone = [];
-  for (const set of [state.approved.outside, state.approved.checks, state.unreviewedChecks]) set.clear();
+  for (const set of [state.approved.outside, state.approved.checks, state.approved.files, state.unreviewedChecks])
+    set.clear();
   for (const lane of state.lanes.values()) lane.attempt = undefined;
   const kept = [...state.work.values()].filter((work) => !work.inCopy);
   state.work.clear();

@@ -18,6 +18,9 @@ type WorkEvent = EventOf<
   | "claimed"
   | "check_started"
   | "check_ended"
+  | "extra_check_started"
+  | "extra_check"
+  | "try_failed"
   | "record"
   | "step_reset"
   | "limits_settled"
@@ -33,7 +36,7 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
       startStep(state, event);
       break;
     case "task_started":
-      laneOf(state, MAIN).attempt = newAttempt(event.attempt);
+      laneOf(state, MAIN).attempt = newAttempt(event.attempt, event.at);
       break;
     case "claimed": {
       const { attempt } = laneOf(state, event.lane);
@@ -42,12 +45,21 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
     }
     case "check_started": {
       const { attempt } = laneOf(state, event.inner.lane);
-      if (attempt) attempt.checking = { check: event.check, mark: event.inner.mark };
+      if (attempt) attempt.checking = { check: event.check, mark: event.inner.mark, since: event.at };
       if (event.inner.outside) workAt(state, event).outside.push(event.check);
       break;
     }
     case "check_ended":
       endCheck(state, event);
+      break;
+    case "extra_check_started":
+      if (event.outside) workAt(state, event).outside.push(event.check);
+      break;
+    case "extra_check":
+      if (event.inner.effects) addEffects(state, laneOf(state, event.inner.lane), event, event.inner.effects);
+      break;
+    case "try_failed":
+      failTry(state, event);
       break;
     case "record":
       endWork(state, event);
@@ -95,8 +107,8 @@ function forgetSeen(state: SessionState, files: { path: string }[], lanes = [...
   for (const lane of lanes) for (const { path } of files) lane.seen.delete(path);
 }
 
-function newAttempt(id: string, step?: string): Attempt {
-  return { id, step, moves: 0, tries: 0, passed: new Map(), blocked: new Map(), overtakenBy: [] };
+function newAttempt(id: string, since: number, step?: string): Attempt {
+  return { id, step, since, moves: 0, tries: 0, passed: new Map(), blocked: new Map(), overtakenBy: [] };
 }
 
 function endAttempt(state: SessionState, step: string | undefined): void {
@@ -106,8 +118,11 @@ function endAttempt(state: SessionState, step: string | undefined): void {
 function startStep(state: SessionState, event: EventOf<"step_started">): void {
   if (event.branch) state.lanes.set(event.attempt, newLane(event.attempt));
   const lane = laneOf(state, event.branch ? event.attempt : MAIN);
-  Object.assign(lane, { attempt: newAttempt(event.attempt, event.step), recent: [], strikes: 0, handover: undefined });
-  workAt(state, event).inCopy = event.branch;
+  const work = workAt(state, event);
+  work.inCopy = event.branch;
+  work.since ??= event.at;
+  lane.attempt = newAttempt(event.attempt, work.since, event.step);
+  Object.assign(lane, { recent: [], strikes: 0, handover: undefined });
   state.verdict = undefined;
 }
 
@@ -122,13 +137,25 @@ function endCheck(state: SessionState, event: EventOf<"check_ended">): void {
   else if (inner.blocked) attempt.blocked.set(check, inner.blocked);
   else if (!inner.cut) {
     Object.assign(attempt, { claim: undefined, tries: attempt.tries + 1, failure: { check, passed, output } });
+    attempt.rejection = undefined;
   }
+}
+
+function failTry(state: SessionState, { reason, output, attempt: id, inner }: EventOf<"try_failed">): void {
+  const { attempt } = laneOf(state, inner.lane);
+  if (!attempt || attempt.id !== id) return;
+  attempt.tries++;
+  attempt.claim = undefined;
+  attempt.failure = undefined;
+  attempt.rejection = { reason, output, advice: inner.advice, findings: inner.findings };
 }
 
 function endWork(state: SessionState, { record }: EventOf<"record">): void {
   const main = laneOf(state, MAIN);
   const work = state.work.get(workKey({ step: record.step, attempt: main.attempt?.id }));
   if (work) work.record = record;
+  if (work && !record.step && !main.attempt?.claim && record.outcome === "completed")
+    work.ledToRevision = state.revision + 1;
   endAttempt(state, record.step);
   if (!record.step) return;
   if (state.view.mode === "agent") state.turnOpen = state.unread;

@@ -19,6 +19,8 @@ export interface Wait {
   timeoutMs: number;
   /** Wait only for the first output. */
   background?: boolean;
+  /** Run at a low priority. */
+  yields?: boolean;
 }
 
 export type JobStatus = { kind: "exit"; code: number } | { kind: "running" | "timeout" | "aborted" };

@@ -9,7 +9,7 @@ import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { closeInherited } from "./sandbox/descriptors.ts";
 import { Guard } from "./sandbox/guard.ts";
 import { openSandbox } from "./sandbox/open.ts";
-import { NoSandbox, type Sandbox, type ShellConfig } from "./sandbox/sandbox.ts";
+import { NoSandbox, type OverlayHooks, type Sandbox, type ShellConfig } from "./sandbox/sandbox.ts";
 
 const ABORTED: CommandRun = { status: { kind: "aborted" }, output: "" };
 
@@ -23,8 +23,16 @@ export class Launcher {
   #reaper: Reaper | undefined;
   #closed = false;
 
-  constructor(private readonly config: ShellConfig) {
-    this.#guard = new Guard(config);
+  constructor(
+    private readonly config: ShellConfig,
+    guard = new Guard(config),
+  ) {
+    this.#guard = guard;
+  }
+
+  /** A launcher for the same project and the same secrets, whose sandbox shares nothing with this one's. */
+  separate(): Launcher {
+    return new Launcher(this.config, this.#guard);
   }
 
   sandbox(): Promise<Sandbox | NoSandbox> {
@@ -44,11 +52,18 @@ export class Launcher {
     return this.#sandbox;
   }
 
-  async inside(sandbox: Sandbox, command: string, keep: boolean, granted: string[], wait: Wait): Promise<CommandRun> {
-    const policy = await this.#guard.policy(keep, granted);
+  async inside(
+    sandbox: Sandbox,
+    command: string,
+    keep: boolean,
+    granted: string[],
+    wait: Wait,
+    overlay?: OverlayHooks,
+  ): Promise<CommandRun> {
+    const policy = { ...(await this.#guard.policy(keep, granted)), overlay };
     if (this.#closed) return ABORTED;
     const entry = await sandbox.enter(
-      this.#argv(closeInherited() + command),
+      [...this.#priority(wait), ...this.#argv(closeInherited() + command)],
       guardedEnvironment(this.config.env),
       policy,
     );
@@ -86,6 +101,11 @@ export class Launcher {
 
   async #open(): Promise<Sandbox | NoSandbox> {
     return this.#closed ? new NoSandbox("failed", "the run has ended") : openSandbox(this.config);
+  }
+
+  #priority({ yields }: Wait): string[] {
+    const nice = yields && findProgram("nice", this.config.path);
+    return nice ? [nice] : [];
   }
 
   #argv(command: string): string[] {

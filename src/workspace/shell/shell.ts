@@ -1,12 +1,12 @@
 import { relative, resolve } from "node:path";
-import type { CheckRun, Commands } from "../../engine/ports.ts";
+import type { CheckRun, Commands, ThrowAwayOptions } from "../../engine/ports.ts";
 import { isSecret } from "../files/access/secrets.ts";
 import { Launcher } from "./launcher.ts";
 import { existing, isWithin } from "./paths.ts";
 import { type CommandRun, describeRun, type RunOptions, succeeded } from "./run.ts";
 import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { privatePlaces } from "./sandbox/places.ts";
-import { NoSandbox, type ShellConfig } from "./sandbox/sandbox.ts";
+import { NoSandbox, type OverlayHooks, type ShellConfig } from "./sandbox/sandbox.ts";
 
 const CHECK_LIMIT_MS = 30 * 60_000;
 /** Linux takes no argument of more than 128 KiB. */
@@ -22,10 +22,16 @@ export function whyNotRunnable(command: string): string | undefined {
   return "The command is longer than 120,000 bytes. Put it in a file, and run that.";
 }
 
+function checkRunOf(run: CommandRun, timeoutMs: number): CheckRun {
+  const passed = succeeded(run);
+  return { passed, output: describeRun(run, timeoutMs), ...(!passed && run.blocked && { blocked: run.blocked }) };
+}
+
 /** The commands of one run. */
 export class Shell implements Commands {
   readonly #launcher: Launcher;
   #secrets: string[] = [];
+  #canOverlay: Promise<boolean> | undefined;
 
   constructor(
     private readonly config: ShellConfig,
@@ -50,7 +56,8 @@ export class Shell implements Commands {
     const sandbox = await this.#launcher.sandbox();
     if (sandbox instanceof NoSandbox) return `Copies of the project need the sandbox, and ${sandbox.message}.`;
     if (!(sandbox instanceof Bubblewrap)) return "Only on Linux can a copy be put at the project's own path.";
-    if (await sandbox.canOverlay(this.config.root)) return undefined;
+    this.#canOverlay ??= sandbox.canOverlay(this.config.root);
+    if (await this.#canOverlay) return undefined;
     return "Copies of the project need overlay mounts, which this system does not allow on the project's folder.";
   }
 
@@ -75,11 +82,26 @@ export class Shell implements Commands {
     if (problem) return { passed: false, output: problem };
     const where = options.outside ? "outside" : "agent";
     const run = await this.run(command, { ...options, where, timeoutMs: CHECK_LIMIT_MS });
-    return {
-      passed: succeeded(run),
-      output: describeRun(run, CHECK_LIMIT_MS),
-      ...(!succeeded(run) && run.blocked && { blocked: run.blocked }),
+    return checkRunOf(run, CHECK_LIMIT_MS);
+  }
+
+  /** Runs a check on a throw-away overlay of the project. It yields the processor to the run's own commands. */
+  async checkOnOverlay(command: string, options: ThrowAwayOptions, overlay: OverlayHooks): Promise<CheckRun> {
+    const problem = whyNotRunnable(command);
+    if (problem) return { passed: false, output: problem };
+    const launcher = options.shareSandbox ? this.#launcher : this.#launcher.separate();
+    const wait = {
+      signal: options.signal,
+      timeoutMs: Math.min(options.timeoutMs, CHECK_LIMIT_MS),
+      yields: !options.shareSandbox,
     };
+    try {
+      const sandbox = await launcher.sandboxFor(true);
+      if (sandbox instanceof NoSandbox) throw new Error(`A check could not be run again: ${sandbox.message}.`);
+      return checkRunOf(await launcher.inside(sandbox, command, false, options.secrets, wait, overlay), wait.timeoutMs);
+    } finally {
+      if (launcher !== this.#launcher) await launcher.close();
+    }
   }
 
   async run(command: string, options: RunOptions): Promise<CommandRun> {

@@ -55,6 +55,16 @@ export class Snapshots {
     private readonly release: () => Promise<void>,
   ) {}
 
+  get disk(): Disk {
+    return this.tree.disk;
+  }
+
+  /** The project's ignored files and folders, as project paths. */
+  async ignored(): Promise<string[]> {
+    const { ignoredPaths } = await import("./apply/copies.ts");
+    return ignoredPaths(this.tree.disk, await this.tree.snapshot());
+  }
+
   /** Starts the first snapshot, which is the slow one. If it fails, the first `mark` will say why. */
   warm(): void {
     this.warmUp ??= this.tree.snapshot().catch(() => {});

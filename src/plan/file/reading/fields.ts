@@ -5,7 +5,7 @@ import { readMarker } from "./markers.ts";
 import { looksLikeCommand, looksLikePath, looksLikeProse, readEntries, splitSpans } from "./values.ts";
 
 /** What a step's body says, before ids are assigned and `after` is resolved. */
-export interface Fields extends Pick<Step, "details" | "files" | "check" | "done"> {
+export interface Fields extends Pick<Step, "details" | "files" | "check" | "once" | "done"> {
   id?: { value: string; line: number };
   /** `binding` is false where the line may be prose, and so must not be an error if it names no step. */
   after?: { names: string[]; line: number; binding: boolean };
@@ -49,6 +49,8 @@ function take(field: Field, fields: Fields): Taken {
       return takeFiles(field, fields);
     case "check":
       return takeCheck(field, fields);
+    case "once":
+      return takeOnce(field, fields);
     case "after":
       return takeAfter(field, fields);
     case "done":
@@ -62,6 +64,12 @@ function takeId({ value, line, exact }: Field, fields: Fields): Taken {
   if (!id || fields.id || (line.indent > 1 && !exact)) return "nothing";
   fields.id = { value: id, line: line.number };
   return "all";
+}
+
+function takeOnce({ value }: Field, fields: Fields): Taken {
+  const [, yes, no] = /^(?:(true|yes)|(false|no))\.?$/i.exec(soleSpan(value) ?? value) ?? [];
+  if (yes) fields.once = true;
+  return yes || no ? "all" : "nothing";
 }
 
 function takeFiles({ value, below, exact }: Field, fields: Fields): Taken {

@@ -45,10 +45,10 @@ export function refuseTooMany(lineOfEach: number[]): void {
 export function stepsOf(drafts: Draft[]): Step[] {
   const taken = writtenIds(drafts);
   const pairs = drafts.map((draft, index) => {
-    const { title, status, details, files, check, done } = draft;
+    const { title, status, details, files, check, once, done } = draft;
     const id = draft.id?.value ?? (taken.has(`s${index + 1}`) ? newStepId(taken) : `s${index + 1}`);
     taken.add(id);
-    return { draft, step: tidyStep({ id, title, status, details, files, check, ...(done && { done }) }) };
+    return { draft, step: tidyStep({ id, title, status, details, files, check, once, ...(done && { done }) }) };
   });
   const steps = pairs.map(({ step }) => step);
   const byCount = new Map<string | undefined, string | undefined>();

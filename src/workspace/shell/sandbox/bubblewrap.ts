@@ -53,6 +53,8 @@ export class Bubblewrap implements Sandbox {
     this.#surroundings ??= this.#homeAndToolMounts();
     const surroundings = await this.#surroundings;
     const overlay = policy.keep ? undefined : await this.holder.overlay(copy?.dir ?? root);
+    if (policy.overlay && !overlay) throw new Error("The system refused an overlay mount on the project's folder.");
+    if (overlay) await policy.overlay?.before(this.holder.reach(overlay.merged));
     const shown = [...SYSTEM, ...surroundings, ...(await this.#project(policy, overlay))];
     const mounts = [...shown, ...this.#masks(policy.hidden, shown)];
     const args = [
@@ -65,6 +67,7 @@ export class Bubblewrap implements Sandbox {
       launch: { ...this.#launch(["--net"], args, argv, { ...env, ...caches, TMPDIR: "/tmp" }), input: this.filter },
       leave: (stillRunning) => {
         if (!overlay) return undefined;
+        policy.overlay?.after(this.holder.reach(overlay.upper));
         const discarded = discardedIn(this.holder.reach(overlay.upper));
         if (!stillRunning) this.holder.drop(overlay);
         return discarded;

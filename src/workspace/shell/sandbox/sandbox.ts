@@ -28,6 +28,16 @@ export interface Policy {
   readOnly: string[];
   /** Folders and files whose content is hidden. */
   hidden: string[];
+  /** For a command whose writes are not kept: it must have an overlay, which these hooks are given. */
+  overlay?: OverlayHooks;
+}
+
+/** The folders are paths by which Waymark itself reaches the overlay. */
+export interface OverlayHooks {
+  /** May change the project as the command will see it. */
+  before(merged: string): Promise<void>;
+  /** `upper` holds all that was written. */
+  after(upper: string): void;
 }
 
 /** Writes to the project that were thrown away. `more` is set where there were too many to list. */

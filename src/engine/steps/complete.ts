@@ -1,0 +1,167 @@
+import { isOnce } from "../../plan/checks/command.ts";
+import { isListed } from "../../plan/checks/test-files.ts";
+import { isFinished, type Step } from "../../plan/plan.ts";
+import type { StepRecord } from "../../session/events.ts";
+import type { EventOf } from "../../session/log.ts";
+import { hasLostMark, UNREVIEWED } from "../../session/marks.ts";
+import { type Attempt, MAIN, recordOfStep, type SessionState, scopeOf, stepOf, workOf } from "../../session/state.ts";
+import { pathsOf } from "../checks/changes.ts";
+import { besideOwnCheck, ChecksCutShort } from "../checks/on-copy.ts";
+import { likelyCopies, prove } from "../checks/prove.ts";
+import { completedWithCheck, recheck, whyMomentary } from "../checks/recheck.ts";
+import { shortfall } from "../checks/require.ts";
+import { runCheck, whyNotChecked } from "../checks/run-check.ts";
+import { nameSteps } from "../checks/verify.ts";
+import { unsettledWork } from "../consent/beyond-limits.ts";
+import { laneIn, type RunContext, type Stop } from "../run/context.ts";
+import { conclude } from "./conclude.ts";
+
+// From the model's claim to a completed step: its own checks, the earlier steps' checks, and its proof.
+
+const MEND_OR_RETIRE =
+  "Make both hold, and call finish again. If that check is no longer meant to hold, retire it: update_plan with that step's id and once: true. If it contradicts the task, finish as failed and say so.";
+const MEET_REQUIREMENT =
+  "Do the work in the code, leave existing tests as they were, and see that a test fails without your change. Then call finish again. If that cannot be done honestly, finish as failed and say why.";
+const GET_A_CHECK =
+  "Use update_plan to give the work a check that can run. If there can be none, finish as failed and say why.";
+
+/** The first check that has yet to pass and can be run. */
+export async function nextCheck(run: RunContext, attempt: Attempt): Promise<string | undefined> {
+  for (const check of checksOf(run, attempt)) {
+    if (!attempt.passed.has(check) && !(await whyNotChecked(run, attempt, check))) return check;
+  }
+  return undefined;
+}
+
+/** Runs one of the attempt's checks. The copies that its proof will need run meanwhile. */
+export async function runNextCheck(run: RunContext, attempt: Attempt, check: string): Promise<Stop | undefined> {
+  const { state } = run.log;
+  const own = (): Promise<Stop | undefined> => runCheck(run, attempt, check);
+  if (check !== ownCheck(state, attempt) || workOf(state, attempt)?.inCopy) return own();
+  const copies = await likelyCopies(run, attempt, check, await otherChecks(run, attempt));
+  return copies.length > 0 ? besideOwnCheck(run, check, copies, own) : own();
+}
+
+/** The check that verifies the work: the step's, or for a task with no plan that of `--check`. */
+function ownCheck(state: SessionState, { step }: Attempt): string | undefined {
+  return step ? stepOf(state, step)?.check : state.parameters.check?.command;
+}
+
+/** Once a parallel step is merged, these include the checks that other steps passed without its changes. */
+function checksOf(run: RunContext, attempt: Attempt): string[] {
+  const { state } = run.log;
+  const inCopy = run.workspace && workOf(state, attempt)?.inCopy;
+  const overtaking = run.workspace && run.lane !== MAIN && !inCopy ? attempt.overtakenBy : [];
+  const others = completedWithCheck(state).filter(
+    (step) => overtaking.includes(step.id) && !isOnce(step) && !run.checks.has(step.check ?? ""),
+  );
+  const common = inCopy || expectsToFail(state, attempt) ? undefined : state.parameters.check?.command;
+  return [ownCheck(state, attempt), common, ...others.map(({ check }) => check)].filter((check) => check !== undefined);
+}
+
+/** A step that is to leave the check of `--check` failing, as in a test-first plan, cannot be held to it. */
+function expectsToFail(state: SessionState, attempt: Attempt): boolean {
+  const common = state.parameters.check?.command;
+  const check = ownCheck(state, attempt);
+  return check === `! ${common}` && state.approved.checks.has(check);
+}
+
+/** The other checks that must hold when the step ends, and whose tests it could therefore have bent. */
+async function otherChecks(run: RunContext, attempt: Attempt): Promise<string[]> {
+  const { state } = run.log;
+  const common = state.parameters.check?.command;
+  const checks = new Set(common === undefined || expectsToFail(state, attempt) ? [] : [common]);
+  for (const step of completedWithCheck(state)) {
+    if (!step.check || checks.has(step.check) || recordOfStep(state, step.id)?.check?.passed === false) continue;
+    if (!(await whyMomentary(run, step)) && !(await whyNotChecked(run, attempt, step.check))) checks.add(step.check);
+  }
+  return [...checks];
+}
+
+/** Ends an attempt whose own checks have passed: with its record, or with a failed try. */
+export async function complete(run: RunContext, attempt: Attempt): Promise<undefined> {
+  try {
+    return await judgeAndRecord(run, attempt);
+  } catch (error) {
+    if (error instanceof ChecksCutShort) return undefined;
+    throw error;
+  }
+}
+
+async function judgeAndRecord(run: RunContext, attempt: Attempt): Promise<undefined> {
+  const { state } = run.log;
+  const { failing } = await recheck(run, attempt.step ? affectedSteps(state, attempt) : [], { attempt });
+  const broken = failing.find(({ blamed }) => blamed);
+  if (broken) {
+    const { check, output } = broken.result;
+    const earlier = `${nameSteps(state, broken.steps)} (${broken.steps.map(({ id, title }) => `${title}, id ${id}`).join("; ")})`;
+    const reason = `This step breaks ${earlier}: its check \`${check}\` passed before, and fails now.`;
+    return failTry(run, attempt, { reason, check, output }, { advice: MEND_OR_RETIRE });
+  }
+  // A check that ran again in the project itself may have written beyond the limits.
+  if (unsettledWork(run)) return undefined;
+
+  const { verdict, unagreed } = await verdictOn(run, attempt);
+  // A task with no check is held to `--require` only where it changed something, and no plan's checks cover it.
+  const exempt = !attempt.step && !verdict.check && (state.view.plan !== undefined || !workOf(state, attempt));
+  const short = exempt ? undefined : shortfall(state, { unverified: "it has no check", ...verdict }, unagreed);
+  if (!short) return conclude(run, attempt, verdict);
+  const { verified, unverified, objection, ...findings } = verdict;
+  const reason = `The work must be ${state.parameters.require}, and it is ${short}.`;
+  return failTry(run, attempt, { reason }, { advice: verdict.check ? MEET_REQUIREMENT : GET_A_CHECK, findings });
+}
+
+/** Before the plan completes, all finished steps. Until then, those whose files this step changed, or whose mark it may give back. */
+function affectedSteps(state: SessionState, attempt: Attempt): Step[] {
+  const finished = completedWithCheck(state);
+  if (state.view.plan?.steps.every((step) => step.id === attempt.step || isFinished(step))) return finished;
+  const changed = pathsOf(workOf(state, attempt)?.changes ?? []);
+  const records = new Map(state.view.records.map((record) => [record.step, record]));
+  return finished.filter(({ id, files, check = "" }) => {
+    const record = records.get(id);
+    if (record?.brokenBy === attempt.step || (state.checks.current.has(check) && hasLostMark(state, record)))
+      return true;
+    return changed.some((path) => isListed(path, files) || record?.files.some((file) => file.path === path));
+  });
+}
+
+async function verdictOn(
+  run: RunContext,
+  attempt: Attempt,
+): Promise<{ verdict: Partial<StepRecord>; unagreed: string[] }> {
+  const command = ownCheck(run.log.state, attempt);
+  const check = command === undefined ? undefined : attempt.passed.get(command);
+  const { findings, unagreed } = await prove(run, attempt, check?.check, await otherChecks(run, attempt));
+  if (!attempt.step && command === undefined) return { verdict: findings, unagreed };
+  const unverified = (await whyUnverified(run, attempt, command)) ?? findings.objection;
+  // An objection is what accepting the tests takes away, so it is kept only for a step that its check would verify.
+  const objection = check && findings.objection;
+  return { verdict: { check, verified: !unverified, unverified, ...findings, objection }, unagreed };
+}
+
+async function whyUnverified(
+  run: RunContext,
+  attempt: Attempt,
+  check: string | undefined,
+): Promise<string | undefined> {
+  if (!check) return "it has no check";
+  if (!attempt.passed.has(check)) return (await whyNotChecked(run, attempt, check)) ?? "its check did not run";
+  return run.log.state.unreviewedChecks.has(attempt.step ?? "") ? UNREVIEWED : undefined;
+}
+
+type FailedTry = EventOf<"try_failed">;
+
+/** Sends the step back to the model, which costs it a try. */
+export async function failTry(
+  run: RunContext,
+  attempt: Attempt,
+  shown: Pick<FailedTry, "reason" | "check" | "output">,
+  inner: Omit<FailedTry["inner"], "lane">,
+): Promise<undefined> {
+  await run.commit(() =>
+    laneIn(run).attempt === attempt
+      ? [{ type: "try_failed", ...shown, ...scopeOf(laneIn(run)), inner: { ...inner, lane: run.lane } }]
+      : [],
+  );
+  return undefined;
+}

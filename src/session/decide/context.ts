@@ -1,0 +1,24 @@
+import type { GivenLimits } from "../commands.ts";
+import type { ChangedFile } from "../events.ts";
+import type { RunParameters } from "../log.ts";
+
+type ProofParameters = Pick<RunParameters, "require" | "check">;
+
+/** What comes with a command from the one who sends it. */
+export interface CommandContext {
+  /** A set from each of the sender's sources. */
+  limits?: GivenLimits[];
+  /** The model that the sender's flags name. */
+  model?: string;
+  /** Content hashes of the files that a message attaches. */
+  seen?: Record<string, string>;
+  warnings?: string[];
+  /** From the sender's flags or options. They take the place of the session's. */
+  proof?: ProofParameters;
+  /** From the settings. They count only where the session has none, since a step can edit the settings. */
+  proofDefaults?: ProofParameters;
+  /** Whether a finished step's mark may no longer be right. */
+  marksOutdated?: boolean;
+  /** The files that were written for an undo or a redo. */
+  written?: ChangedFile[];
+}
