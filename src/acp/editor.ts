@@ -9,8 +9,8 @@ import {
 } from "@agentclientprotocol/sdk";
 import { createAgent } from "../agent/agent.ts";
 import type { Agent, AgentOptions, McpServer } from "../agent/api.ts";
+import { visibleLine } from "../text/display.ts";
 import { WaymarkError } from "../text/errors.ts";
-import { plainText } from "../text/text.ts";
 import { editorBuffers } from "./buffers.ts";
 import { Thread } from "./thread.ts";
 
@@ -75,7 +75,7 @@ export class Editor {
       .map(({ id, folder, title, updated }) => ({
         sessionId: id,
         cwd: folder,
-        title: plainText(title),
+        title: visibleLine(title),
         updatedAt: new Date(updated).toISOString(),
       }));
   }

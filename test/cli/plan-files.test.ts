@@ -23,11 +23,11 @@ test("a plan is saved, edited, and applied on another machine", async () => {
 
     1. [x] Write a
            verified by: test -f a.txt
-           Wrote a.
+           │ Wrote a.
            added a.txt
     2. [x] Write c, briefly
            verified by: test -f c.txt
-           Wrote c.
+           │ Wrote c.
            added c.txt
 
     Tokens
