@@ -124,7 +124,7 @@ async function snapshots(project: string | undefined, env: Env): Promise<Verdict
   if (damaged.length === 0) return { status: "ok", summary: `Whole, in ${home}` };
   const fix = [
     "The next run stores the project's files afresh, so new work can be undone. Earlier work may not be.",
-    "To keep that too, first put these files back from a backup. To give up all undo, delete the folder.",
+    "To keep that too, first put these files back from a backup. Deleting these snapshots gives up all undo.",
     ...damaged.slice(0, MOST_LISTED),
   ];
   return { status: "warning", summary: `${count(damaged.length, "damaged file")} in ${home}`, fix };

@@ -41,7 +41,8 @@ export function warningsAbout(limits: GivenLimits[], { skipped, later = [], unkn
     ...warn(
       later,
       "Files changed after the run had stopped",
-      (path) => `${path} was changed after the run had stopped. That change is not the step's, and undo keeps it.`,
+      (path) =>
+        `${path} was changed after the run had stopped. That does not count as the step's change, and undo keeps it.`,
     ),
   ];
 }

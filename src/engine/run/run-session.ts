@@ -40,7 +40,7 @@ export async function recover(log: SessionLog): Promise<void> {
   await log.refresh();
   const { run } = log.state;
   if (!run || (await log.store.holder(sessionLease(log))) === run) return;
-  const reason = "The process that ran this session ended unexpectedly.";
+  const reason = "The process that ran this session ended unexpectedly, or was suspended for more than 30 seconds.";
   await log.commit((state): NewEvent[] =>
     state.run === run ? [{ type: "run_ended", outcome: "interrupted", reason, inner: { again: false } }] : [],
   );

@@ -96,6 +96,11 @@ export class Disk {
     return new Map((await this.read(paths)).map(({ path, reading }) => [path, reading.version]));
   }
 
+  /** Makes every file be read, and stored, again. */
+  forget(): void {
+    this.readings.clear();
+  }
+
   /** Records the ids of files that the caller has just written, without reading them back. */
   trust(files: { path: string; id: string }[]): Promise<void> {
     return this.inBatches(files, ({ path, id }) => {

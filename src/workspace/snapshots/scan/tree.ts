@@ -16,6 +16,7 @@ export class Tree {
   /** The id of the latest mark of files, under which a file tool announces its write. */
   filesMark = "";
   private latest: Baseline | undefined;
+  private losses: number;
   private rules: IgnoreRules | undefined;
   private readonly inTurn = pLimit(1);
 
@@ -27,6 +28,7 @@ export class Tree {
     readonly guard: () => Promise<void>,
     readonly isCopy = false,
   ) {
+    this.losses = disk.store.losses;
     this.heartbeat = new Heartbeat(disk.store, guard);
   }
 
@@ -50,10 +52,19 @@ export class Tree {
     await this.inTurn(() => {});
   }
 
+  private async forgetWhatIsLost(): Promise<void> {
+    const { store } = this.disk;
+    await store.repair();
+    if (store.losses === this.losses) return;
+    this.losses = store.losses;
+    this.latest = undefined;
+    this.disk.forget();
+  }
+
   private async take(): Promise<Snapshot> {
     this.rules ??= await this.readRules();
-    await this.disk.store.repair();
-    this.latest ??= latestBaseline(this.disk.store, this.folder);
+    await this.forgetWhatIsLost();
+    if (!this.isCopy) this.latest ??= latestBaseline(this.disk.store, this.folder);
     if (this.latest && isWhole(this.latest) && isDeepStrictEqual(this.latest.rules, this.rules)) {
       const found = await scan(this.disk, this.latest);
       if (!isStale(found)) return found;

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { cutShort, snapshotFiles, zero } from "../../../../test/support/faults.ts";
 import { folder, tree } from "../../../../test/support/folders.ts";
 import { manyFiles, nextSecond, watching } from "../../../../test/support/snapshots.ts";
@@ -32,6 +32,18 @@ test.each(DAMAGE)("after %s, the next run sees a deletion and can undo it", asyn
   expect(made.names).toEqual(["deleted many/149.txt", "deleted many/99.txt"]);
   await undo(made);
   expect(tree(root)).toEqual(before);
+});
+
+test("damage in the middle of a run is repaired before a later command", async () => {
+  const { step, undo, read, state } = watching(folder(manyFiles()));
+  await nextSecond();
+  await step("true");
+  for (const path of snapshotFiles(state, /\.pack$/)) cutShort(path);
+  const later = performance.now() + 2000;
+  const clock = vi.spyOn(performance, "now").mockReturnValue(later);
+  const made = await step("rm many/99.txt").finally(() => clock.mockRestore());
+  await undo(made);
+  expect(read("many/99.txt")).toBe("file 99\r\n");
 });
 
 test("a mark whose snapshot is damaged says that its changes are unknown", async () => {

@@ -26,10 +26,10 @@ export function damagedObjects(month: string): Promise<string[]> {
 }
 
 /**
- * Removes the damaged objects of a month's repository. If any was damaged or has gone, the next snapshot reads every
- * file again. It reads only the objects that are new, or have changed, since it last looked after this boot.
+ * Removes the damaged objects of a month's repository. If any was damaged or has gone, it says so, and drops the
+ * baseline. It reads only the objects that are new, or have changed, since it last looked after this boot.
  */
-export async function removeDamaged(month: string): Promise<void> {
+export async function removeDamaged(month: string): Promise<boolean> {
   const known = readInventory(month);
   const stamps = stampsIn(month);
   const sameBoot = Math.abs((known?.boot ?? 0) - bootTime()) < BOOT_SLACK_MS;
@@ -42,6 +42,7 @@ export async function removeDamaged(month: string): Promise<void> {
     delete stamps[name];
   }
   if (inDoubt || unread.length > 0) writeInventory(month, { boot: bootTime(), stamps });
+  return inDoubt;
 }
 
 /** Lists the objects that a new baseline has added, so that the loss of one will be noticed. */

@@ -14,6 +14,9 @@ const SKELETON = {
   HEAD: "ref: refs/heads/none\n",
 };
 
+/** Looking at every object's size and time before each of many quick commands would slow them. */
+const REPAIR_EVERY_MS = 1000;
+
 type StoreCall = GitCall & { index: string };
 
 export function snapshotsFolder(state: string): string {
@@ -39,7 +42,10 @@ export class ObjectStore {
   readonly month = new Date().toISOString().slice(0, "yyyy-mm".length);
   readonly home: string;
   private created = false;
-  private repaired: Promise<void> | undefined;
+  /** How often `repair` has found that objects were lost. What was read before then must be read again. */
+  losses = 0;
+  private repairing: Promise<void> | undefined;
+  private repairDue = 0;
 
   constructor(
     state: string,
@@ -74,11 +80,19 @@ export class ObjectStore {
     return this.get(blobId(bytes)) !== undefined;
   }
 
-  /** Removes this month's damaged objects, once, so that their bytes are stored again. */
+  /** Removes this month's damaged objects, so that their bytes are stored again. */
   repair(): Promise<void> {
     this.create();
-    this.repaired ??= removeDamaged(this.dir);
-    return this.repaired;
+    if (performance.now() < this.repairDue) return Promise.resolve();
+    this.repairing ??= removeDamaged(this.dir)
+      .then((lost) => {
+        this.losses += Number(lost);
+        this.repairDue = performance.now() + REPAIR_EVERY_MS;
+      })
+      .finally(() => {
+        this.repairing = undefined;
+      });
+    return this.repairing;
   }
 
   /** The folder of each month's repository. */
