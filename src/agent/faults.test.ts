@@ -21,21 +21,29 @@ async function reopened({ agent, session, env }, project, script = []) {
 }
 
 describe("a run that was suspended past its lease", () => {
-  test("keeps the project while its process is known to be alive, and the next run is told what to do", async () => {
-    const [project, asleep] = [folder(), gate()];
-    const a = await scriptedSession([() => asleep.pass(write("a")), done()], { project });
-    const running = a.session.run("A");
-    await asleep.reached;
-    const b = await scriptedSession([write("b"), done()], { project, env: a.env });
-    const state = a.env.WAYMARK_HOME;
-    // A's own timer would renew the lease.
-    sql(state, "CREATE TRIGGER asleep BEFORE UPDATE ON leases WHEN new.expires > 0 BEGIN SELECT RAISE(IGNORE); END");
-    sql(state, "UPDATE leases SET expires = 0 WHERE name LIKE 'project%'");
-    const refused = await b.session.run("B").result;
-    expect(refused).toMatchObject({ outcome: "paused", reason: expect.stringContaining(`kill -CONT ${process.pid}`) });
-    asleep.open();
-    expect([(await running.result).outcome, fs.readdirSync(project)]).toEqual(["completed", ["a"]]);
-  });
+  test.runIf(process.platform === "linux")(
+    "keeps the project while its process is known to be alive, and the next run is told what to do",
+    async () => {
+      const [project, asleep] = [folder(), gate()];
+      const a = await scriptedSession([() => asleep.pass(write("a")), done()], { project });
+      const running = a.session.run("A");
+      await asleep.reached;
+      const b = await scriptedSession([write("b"), done()], { project, env: a.env });
+      const state = a.env.WAYMARK_HOME;
+      // A's own timer would renew the lease.
+      sql(state, "CREATE TRIGGER asleep BEFORE UPDATE ON leases WHEN new.expires > 0 BEGIN SELECT RAISE(IGNORE); END");
+      sql(state, "UPDATE leases SET expires = 0");
+      const refused = await b.session.run("B").result;
+      expect(refused).toMatchObject({
+        outcome: "paused",
+        reason: expect.stringContaining(`kill -CONT ${process.pid}`),
+      });
+      const same = await b.agent.openSession(a.session.id);
+      await expect(same.resume().result).rejects.toThrow(/has this session.*suspended/);
+      asleep.open();
+      expect([(await running.result).outcome, fs.readdirSync(project)]).toEqual(["completed", ["a"]]);
+    },
+  );
 
   test("writes nothing once another run has had the project, even one that has ended", async () => {
     const [project, asleep] = [folder(), gate()];

@@ -14,8 +14,11 @@ export interface Store {
   sessions(prefix?: string): Promise<SessionSummary[]>;
   delete(session: string): Promise<void>;
 
-  /** Takes a lease. It is free when it has expired, or when its holder's process has died on this host. */
-  lease(name: string, holder: string, milliseconds: number, terms?: LeaseTerms): Promise<boolean>;
+  /**
+   * Takes a lease. It is free when its holder's process has died on this host, or when it has expired and that process
+   * is not known to be alive: a suspended run's commands go on running, so nobody may take its place.
+   */
+  lease(name: string, holder: string, milliseconds: number): Promise<boolean>;
   /** Extends a lease, even an expired one, unless another holder has taken it since. */
   renew(name: string, holder: string, milliseconds: number): Promise<void>;
   release(name: string, holder: string): Promise<void>;
@@ -31,11 +34,6 @@ export interface Store {
   /** Reads the whole store, and rejects if it is damaged. */
   checkIntegrity(): Promise<void>;
   close(): Promise<void>;
-}
-
-export interface LeaseTerms {
-  /** It does not expire while its holder's process is known to be alive. */
-  whileAlive?: boolean;
 }
 
 /** Subjects are compared without regard to case, or to how a folder is spelt. Lists are oldest first. */

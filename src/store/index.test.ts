@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { statSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { sleepPastLease } from "../../test/support/faults.ts";
 import { folder } from "../../test/support/folders.ts";
 import { summarize } from "../session/summary.ts";
 import { emptyView } from "../session/view.ts";
@@ -49,15 +50,22 @@ test("sessions are listed under their key, latest first, and go with their event
   await expect(mine.append("a", 1, [titled(2, "B")])).rejects.toThrow(/deleted/);
 });
 
-test("a lease is held until it expires", async () => {
+test("a lease is held until it expires, and after that only by a process that is known to be alive", async () => {
   let time = 0;
-  const store = open(":memory:", "", () => time);
+  const state = folder();
+  const store = open(`${state}/waymark.db`, "", () => time);
   expect([
     await store.lease("l", "one", 100),
     await store.lease("l", "two", 100),
     await store.lease("l", "one", 100),
   ]).toEqual([true, false, true]);
   time = 100;
+  if (process.platform === "linux")
+    expect([await store.lease("l", "two", 100), await store.stalledHolder("l")]).toEqual([false, process.pid]);
+  sleepPastLease(state, "l");
+  expect([await store.holder("l"), await store.lease("l", "two", 100)]).toEqual([undefined, true]);
+  await store.release("l", "two");
+  await store.renew("l", "one", 100);
   expect([await store.holder("l"), await store.lease("l", "two", 100)]).toEqual([undefined, true]);
   await store.release("l", "one");
   expect(await store.holder("l")).toBe("two");

@@ -1,4 +1,4 @@
-import type { LeaseTerms, Store } from "../engine/store-port.ts";
+import type { Store } from "../engine/store-port.ts";
 import { hasDied, isAlive, type ProcessId, thisProcess } from "../system/processes.ts";
 import type { Database } from "./database.ts";
 
@@ -12,17 +12,17 @@ export function leaseStore(db: Database, now: () => number): LeaseStore {
       name,
     );
     if (!row) return undefined;
-    const owner: ProcessId & LeaseTerms = JSON.parse(row.process);
+    const owner: ProcessId = JSON.parse(row.process);
     const expired = row.expires <= now();
-    const holds = expired ? owner.whileAlive && isAlive(owner) : !hasDied(owner);
+    const holds = expired ? isAlive(owner) : !hasDied(owner);
     return holds ? { holder: row.holder, pid: owner.pid, expired } : undefined;
   }
 
   return {
-    lease: async (name, holder, milliseconds, terms) =>
+    lease: async (name, holder, milliseconds) =>
       db.transaction(() => {
         if ((held(name)?.holder ?? holder) !== holder) return false;
-        const owner = JSON.stringify({ ...thisProcess(), ...terms });
+        const owner = JSON.stringify(thisProcess());
         db.run("REPLACE INTO leases VALUES (?, ?, ?, ?)", name, holder, owner, now() + milliseconds);
         return true;
       }),

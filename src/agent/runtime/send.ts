@@ -1,6 +1,7 @@
 import { problemsWith } from "../../engine/calls/define-tool.ts";
 import { hasOutdatedMarks } from "../../engine/checks/verify.ts";
 import { withProject } from "../../engine/run/project-lock.ts";
+import { requireResponsive } from "../../engine/run/run-session.ts";
 import type { SessionLog } from "../../engine/run/session-log.ts";
 import { undoOrRedo } from "../../engine/undo.ts";
 import { type Command, commandSchema } from "../../session/commands.ts";
@@ -27,6 +28,7 @@ export async function send(sessions: OpenSessions, log: SessionLog, sent: Comman
   await sessions.sync(log);
   const { state } = log;
   if (id !== undefined && state.commands.has(id)) return state.due || state.view.running;
+  await requireResponsive(log);
   const { wokenAt } = state;
   const wasComplete = state.view.plan?.status === "completed";
   if (isUndo(command)) await reverse(sessions.services, log, command, id);

@@ -1,4 +1,4 @@
-import type { LeaseTerms } from "../store-port.ts";
+import { refuse } from "../../text/errors.ts";
 import type { SessionLog } from "./session-log.ts";
 
 const LEASE_MS = 30_000;
@@ -11,13 +11,8 @@ export interface Lease {
 }
 
 /** Takes a lease, if it is free, and keeps renewing it until it is released. */
-export async function takeLease(
-  { store, now }: SessionLog,
-  name: string,
-  holder: string,
-  terms?: LeaseTerms,
-): Promise<Lease | undefined> {
-  if (!(await store.lease(name, holder, LEASE_MS, terms))) return undefined;
+export async function takeLease({ store, now }: SessionLog, name: string, holder: string): Promise<Lease | undefined> {
+  if (!(await store.lease(name, holder, LEASE_MS))) return undefined;
   let renewed = now();
   const renew = async (): Promise<void> => {
     renewed = now();
@@ -42,4 +37,13 @@ export async function takeLease(
     },
     release,
   };
+}
+
+/** Refuses where a lease's holder is alive but has stopped renewing it, since waiting for that run would not end. */
+export async function refuseIfSuspended({ store }: SessionLog, name: string, what: string): Promise<void> {
+  const pid = await store.stalledHolder(name);
+  if (pid === undefined) return;
+  refuse(
+    `${what}, and its process ${pid} seems to be suspended. Let it go on (fg, or kill -CONT ${pid}) or end it (kill -9 ${pid}), then try again.`,
+  );
 }

@@ -10,12 +10,13 @@ import { advance } from "../step-loop.ts";
 import type { RunControl, RunResources, Stop } from "./context.ts";
 import { Fence } from "./fence.ts";
 import type { PreparedRun, RunHost } from "./host.ts";
-import { type Lease, takeLease } from "./lease.ts";
+import { type Lease, refuseIfSuspended, takeLease } from "./lease.ts";
 import { lockProject } from "./project-lock.ts";
 import type { SessionLog } from "./session-log.ts";
 
 const RETRY_MS = 25;
-const TAKEN_OVER = "Another process has taken this session over.";
+const TAKEN_OVER =
+  "This process was suspended or cut off for too long, and lost the session. It has changed nothing since.";
 
 function sessionLease(log: SessionLog): string {
   return `session ${log.id}`;
@@ -29,10 +30,15 @@ export async function runSession(log: SessionLog, host: RunHost, quit: AbortSign
     const id = host.newId();
     const lease = await takeLease(log, sessionLease(log), id);
     // Whoever holds the lease without a run is about to start one or to release it, so the wait is short.
-    if (lease) await runOnce(log, host, id, quit).finally(lease.release);
+    if (lease) await runOnce(log, host, id, lease, quit).finally(lease.release);
     else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     await log.refresh();
   }
+}
+
+/** A command for a run that is suspended would wait without end. */
+export async function requireResponsive(log: SessionLog): Promise<void> {
+  if (log.state.run) await refuseIfSuspended(log, sessionLease(log), "Another run has this session");
 }
 
 /** Ends a run whose process is gone, so that the session can be resumed. */
@@ -40,13 +46,13 @@ export async function recover(log: SessionLog): Promise<void> {
   await log.refresh();
   const { run } = log.state;
   if (!run || (await log.store.holder(sessionLease(log))) === run) return;
-  const reason = "The process that ran this session ended unexpectedly, or was suspended for more than 30 seconds.";
+  const reason = "The process that ran this session ended unexpectedly, or stopped responding.";
   await log.commit((state): NewEvent[] =>
     state.run === run ? [{ type: "run_ended", outcome: "interrupted", reason, inner: { again: false } }] : [],
   );
 }
 
-async function runOnce(log: SessionLog, host: RunHost, id: string, quit: AbortSignal): Promise<void> {
+async function runOnce(log: SessionLog, host: RunHost, id: string, lease: Lease, quit: AbortSignal): Promise<void> {
   let scope: VerifyScope | undefined;
   await log.commit((now): NewEvent[] => {
     scope = now.verifyDue;
@@ -55,7 +61,7 @@ async function runOnce(log: SessionLog, host: RunHost, id: string, quit: AbortSi
   });
   if (log.state.run !== id) return;
   const fence = new Fence();
-  fence.require(() => (log.state.run === id ? undefined : TAKEN_OVER));
+  fence.require(async () => ((await lease.isHeld()) && log.state.run === id ? undefined : TAKEN_OVER));
   const { signal, unwatch } = watchForInterrupt(log, id, quit, fence);
   const commit: RunControl["commit"] = async (build) => {
     await fence.confirm();
