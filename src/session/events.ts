@@ -200,8 +200,8 @@ export type SessionEvent = EventBody & { seq: number; at: number };
 export type LiveEvent =
   /** A piece of the reply under way. `restart` drops the pieces before it. The `move` event has the whole text. */
   | { type: "text"; text: string; step?: string; restart?: boolean }
-  /** Slow work, such as a download or a wait before a retry. */
-  | { type: "status"; text: string; fraction?: number };
+  /** Slow work, such as a download or a wait before a retry. `checks` counts finished steps' checks that run again. */
+  | { type: "status"; text: string; fraction?: number; checks?: { done: number; all: number } };
 
 export type AgentEvent = SessionEvent | LiveEvent;
 

@@ -24,3 +24,11 @@ export function hasLostMark(state: SessionState, record: StepRecord | undefined)
   if (record?.outcome !== "completed" || !record.check) return false;
   return withPassedCheck(state, record, record.check).unverified !== record.unverified;
 }
+
+/** The records whose changed tests a person can accept. Of work with no plan, only the latest counts. */
+export function testsToAccept(records: StepRecord[]): StepRecord[] {
+  const latestTask = records.findLast(({ step }) => !step);
+  return records.filter(
+    (record) => (record.step || record === latestTask) && record.changedTests?.length && !record.testsAccepted,
+  );
+}

@@ -25,7 +25,7 @@ export interface RecheckReport {
   /** Steps whose checks fail now. `blamed` is set where the attempt's changes are the cause. */
   failing: { steps: Step[]; result: CheckResult; blamed: boolean }[];
   /** Steps whose checks should have run, and could not. */
-  notRun: Step[];
+  notRun: { steps: Step[]; why: string }[];
 }
 
 export function completedWithCheck({ view }: SessionState): Step[] {
@@ -52,7 +52,7 @@ export async function recheck(run: RunContext, steps: Step[], options: RecheckOp
     else if (typeof location === "string") due.push({ check, step: sharing[0]?.id, location });
     else if (location) {
       notes.push(...sharing.flatMap((step) => noted(state, step, location.why)));
-      report.notRun.push(...sharing);
+      report.notRun.push({ steps: sharing, why: location.why });
     }
   }
   await run.commit(notes);
@@ -85,6 +85,7 @@ export async function runAll(run: RunContext, due: Recheck[], results: Map<strin
       type: "status",
       text: `Running finished steps' checks again: ${done} of ${due.length}`,
       fraction: done / due.length,
+      checks: { done, all: due.length },
     });
   const first = async (item: Recheck): Promise<void> => {
     results.set(item.check, await runAgain(run, item, false));

@@ -37,7 +37,10 @@ async function verifyAll(run: RunContext): Promise<Stop> {
   const failed = failing.flatMap((failure) => failure.steps);
   const problems = [
     failed.length > 0 && `The check fails for ${nameSteps(state, failed)}.`,
-    notRun.length > 0 && `The check could not be run for ${nameSteps(state, notRun)}.`,
+    ...[...new Set(notRun.map(({ why }) => why))].map((why) => {
+      const sharing = notRun.flatMap((other) => (other.why === why ? other.steps : []));
+      return `The check could not be run for ${nameSteps(state, sharing)}: ${why}.`;
+    }),
     await problemWithCommonCheck(run, steps),
   ].filter(Boolean);
   return problems.length > 0 ? { outcome: "failed", reason: problems.join(" ") } : { outcome: "completed" };

@@ -2,8 +2,8 @@ import { findStep } from "../../plan/steps.ts";
 import { refuse } from "../../text/errors.ts";
 import type { StepRecord } from "../events.ts";
 import type { NewEvent } from "../log.ts";
-import { withPassedCheck } from "../marks.ts";
-import { recordOfStep, type SessionState } from "../state.ts";
+import { testsToAccept, withPassedCheck } from "../marks.ts";
+import type { SessionState } from "../state.ts";
 import type { CommandContext } from "./context.ts";
 import { requirePlan, wake } from "./plan.ts";
 
@@ -22,10 +22,7 @@ export function decideVerify(state: SessionState, outdated: boolean | undefined,
 
 export function decideAcceptTests(state: SessionState, name: string | undefined): NewEvent[] {
   const step = name === undefined ? undefined : findStep(requirePlan(state), name).id;
-  const latestTask = recordOfStep(state, undefined);
-  const records = state.view.records
-    .filter((record) => (step ? record.step === step : record.step || record === latestTask))
-    .filter(({ changedTests, testsAccepted }) => changedTests?.length && !testsAccepted);
+  const records = testsToAccept(state.view.records).filter((record) => !step || record.step === step);
   if (records.length === 0) refuse(`${step ? `Step ${step} has` : "There are"} no changed tests to accept.`);
   return records.map((record) => ({ type: "record_changed", why: "tests_accepted", record: accepted(state, record) }));
 }
