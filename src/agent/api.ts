@@ -181,7 +181,7 @@ export interface Session {
   view(): Promise<SessionView>;
   /** The plan's limits and the session's, a set from each source. Every set must allow a write or a command. */
   limits(): Promise<GivenLimits[]>;
-  /** A unified diff of one step, by id or number, or of all the session's work. */
+  /** A unified diff of one step, by id or number, or of all the session's work. `1:2` is step 2 of its first plan. */
   diff(step?: string): Promise<string>;
   /** The same changes for `git apply`: exact to the byte in any encoding, binary files included. */
   patch(step?: string): Promise<Patch>;

@@ -1,5 +1,6 @@
 import { createAgent } from "../agent/agent.ts";
 import type { Agent, Session } from "../agent/api.ts";
+import { listEarlierPlans } from "../session/earlier-plans.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import { WaymarkError } from "../text/errors.ts";
 import { agentOptions, type Flags } from "./flags.ts";
@@ -71,7 +72,10 @@ export function sessionWithPlan(context: Context): Promise<Session> {
 
 /** The latest session that did any work, even if a later session only asked a question or made a plan. */
 export function sessionWithWork(context: Context): Promise<Session> {
-  const hasWorked = async ({ id, mode }: SessionSummary): Promise<boolean> =>
-    mode === "agent" || (await (await context.agent.openSession(id)).view()).records.length > 0;
+  const hasWorked = async ({ id, mode }: SessionSummary): Promise<boolean> => {
+    if (mode === "agent") return true;
+    const view = await (await context.agent.openSession(id)).view();
+    return view.records.length > 0 || listEarlierPlans(view).length > 0;
+  };
   return findSession(context, "Waymark has changed nothing in this project yet.", hasWorked);
 }

@@ -224,6 +224,8 @@ export interface Workspace {
    * It writes nothing, and leaves out what is already so.
    */
   rebase(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }>;
+  /** The version that these changes to one file would make of `version`, or `undefined` on a conflict. */
+  replay(version: string | null, changes: FileChange[]): Promise<string | null | undefined>;
   /** Writes what `rebase` returned. */
   write(changes: FileChange[]): Promise<void>;
   /** The present version of each of these files that exists. */

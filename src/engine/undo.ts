@@ -1,20 +1,21 @@
-import { changedFiles, type FileChange } from "../session/changes.ts";
+import { changedFiles } from "../session/changes.ts";
 import { decide } from "../session/decide/decide.ts";
-import { changesToWrite, type UndoCommand } from "../session/decide/undo.ts";
+import { type UndoCommand, workToReverse } from "../session/decide/undo.ts";
 import type { ChangedFile } from "../session/events.ts";
 import type { Effects, NewEvent } from "../session/log.ts";
-import { type SessionState, scopeOf } from "../session/state.ts";
+import { type SessionState, scopeOf, type Work } from "../session/state.ts";
 import { WaymarkError } from "../text/errors.ts";
 import { effectsIn, warningsAbout } from "./calls/effects.ts";
 import { INTERRUPTED } from "./calls/execute.ts";
 import { endOfUnfinished } from "./checks/run-again.ts";
 import { limitsInForce } from "./consent/limits-in-force.ts";
 import type { Mark, Workspace } from "./ports.ts";
+import { reversalOf } from "./reversal.ts";
 import type { SessionLog } from "./run/session-log.ts";
 
 /**
- * Carries out an undo or a redo. The files are written before the event is stored. `rebase` leaves out what is already
- * written, so it is safe to repeat an undo that a crash cut short.
+ * Carries out an undo or a redo. What it will write is stored first, and `rebase` leaves out what is already
+ * written. So it is safe to repeat one that a crash cut short, and a redo knows all that its undo wrote.
  */
 export async function undoOrRedo(
   log: SessionLog,
@@ -23,11 +24,8 @@ export async function undoOrRedo(
   id?: string,
 ): Promise<void> {
   await log.commit(await endInterrupted(log.state, workspace));
-  const written = await apply(
-    workspace,
-    changesToWrite(log.state, command),
-    command.type === "undo" ? "undone" : "restored",
-  );
+  const work = workToReverse(log.state, command);
+  const written = workspace && !work.inCopy ? await write(log, workspace, work, command.type === "redo") : [];
   await log.commit(decide(log.state, command, { written }), id);
 }
 
@@ -65,16 +63,20 @@ async function endInterrupted(state: SessionState, workspace: Workspace | undefi
   return [...events, ...endOfUnfinished(state, await effectsOf(state.checks.unfinished?.mark))];
 }
 
-async function apply(workspace: Workspace | undefined, changes: FileChange[], verb: string): Promise<ChangedFile[]> {
-  if (!workspace || changes.length === 0) return [];
-  const rebased = await workspace.rebase(changes);
+async function write(log: SessionLog, workspace: Workspace, work: Work, redo: boolean): Promise<ChangedFile[]> {
+  if (work.changes.length === 0) return [];
+  const rebased = await reversalOf(workspace, log.state, work);
   if (rebased.conflicts.length > 0) {
     const conflicts = rebased.conflicts.map(({ path, detail }) => `Conflict in ${path}:\n${detail}`);
     throw new WaymarkError(
       "conflict",
-      [`Nothing was ${verb}, because later edits would be lost.`, ...conflicts].join("\n"),
+      [`Nothing was ${redo ? "restored" : "undone"}, because later edits would be lost.`, ...conflicts].join("\n"),
     );
   }
+  const paths = new Set(rebased.changes.map(({ path }) => path));
+  const beforeACrash = work.writing?.filter(({ path }) => !paths.has(path)) ?? [];
+  const changes = [...beforeACrash, ...rebased.changes];
+  await log.commit([{ type: "reversal_started", work: work.key, redo, changes }]);
   await workspace.write(rebased.changes);
-  return changedFiles(rebased.changes);
+  return changedFiles(changes);
 }

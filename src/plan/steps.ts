@@ -2,10 +2,16 @@ import { type Glob, mayIntersect, readGlob } from "./limits/globs.ts";
 import { type Plan, PlanError, type Step } from "./plan.ts";
 
 /** By id, else by the number that the user sees. */
-export function findStep(plan: Plan, idOrNumber: string): Step {
+export function stepNamed(plan: Plan, idOrNumber: string): Step | undefined {
   const name = idOrNumber.trim();
   const numbered = /^\d+$/.test(name) ? plan.steps[Number(name) - 1] : undefined;
-  const step = plan.steps.find(({ id }) => id === name) ?? numbered;
+  return plan.steps.find(({ id }) => id === name) ?? numbered;
+}
+
+/** The same, for a step that must be there. */
+export function findStep(plan: Plan, idOrNumber: string): Step {
+  const name = idOrNumber.trim();
+  const step = stepNamed(plan, name);
   if (step) return step;
   throw new PlanError(`The plan has no step "${name}". Give a step's id, or a number from 1 to ${plan.steps.length}.`);
 }

@@ -1,5 +1,5 @@
 import type { Plan } from "../plan/plan.ts";
-import { findStep } from "../plan/steps.ts";
+import { findStep, stepNamed } from "../plan/steps.ts";
 import type { Command } from "../session/commands.ts";
 import { WaymarkError } from "../text/errors.ts";
 
@@ -51,13 +51,13 @@ export const SESSION_SLASHES: SessionSlash[] = [
     name: "undo",
     hint: "[STEP]",
     description: "Reverse a step, or the latest work",
-    command: (step, plan) => ({ type: "undo", step: step && stepId(step, plan) }),
+    command: (step, plan) => ({ type: "undo", step: anyStep(step, plan) }),
   },
   {
     name: "redo",
     hint: "[STEP]",
     description: "Reverse an undo",
-    command: (step, plan) => ({ type: "redo", step: step && stepId(step, plan) }),
+    command: (step, plan) => ({ type: "redo", step: anyStep(step, plan) }),
   },
 ];
 
@@ -82,6 +82,11 @@ function stepId(step: string | undefined, plan: Plan | undefined): string {
   const known = needPlan(plan);
   if (!step) throw new WaymarkError("invalid", "Which step? Give its number after the command.");
   return findStep(known, step).id;
+}
+
+/** A name that the plan lacks is sent as it is: it may be that of an earlier plan's step. */
+function anyStep(step: string | undefined, plan: Plan | undefined): string | undefined {
+  return (step && plan && stepNamed(plan, step)?.id) || step;
 }
 
 function failedStep(plan: Plan | undefined): string | undefined {

@@ -1,6 +1,15 @@
 import { formatChanges, formatChangesInFull } from "../plan/diff.ts";
 import { isFinished, type Plan, type PlanStatus, type Step, type StepStatus } from "../plan/plan.ts";
-import type { AgentEventOf, Call, ChangedFile, Mode, Outcome, Rule, StepRecord } from "../session/events.ts";
+import type {
+  AgentEventOf,
+  Call,
+  ChangedFile,
+  EarlierStep,
+  Mode,
+  Outcome,
+  Rule,
+  StepRecord,
+} from "../session/events.ts";
 import { exactList, exactText, visibleLine } from "../text/display.ts";
 import { count, headline } from "../text/text.ts";
 import type { Milestone } from "./transcript.ts";
@@ -98,9 +107,17 @@ function describeVerification({ step, verified, unverified }: StepRecord): strin
   return step ? `, not verified${unverified ? `: ${unverified}` : ""}` : "";
 }
 
+function nameReversed({ step, earlier }: AgentEventOf<"undone" | "redone">, plan: Plan | undefined): string {
+  if (earlier) return nameEarlierStep(earlier);
+  return step ? `step ${stepNumber(plan, step)}` : "the last change";
+}
+
+export function nameEarlierStep({ plan, number, title }: EarlierStep): string {
+  return `step ${number} of plan ${plan}: ${visibleLine(title)}`;
+}
+
 /** What to say about a milestone, given the plan that numbers its steps; `undefined` where nothing needs saying. */
 export function describeMilestone(event: Milestone, plan: Plan | undefined): Wording | undefined {
-  const work = (step?: string): string => (step ? `step ${stepNumber(plan, step)}` : "the last change");
   switch (event.type) {
     case "mode":
     case "plan_started":
@@ -126,12 +143,12 @@ export function describeMilestone(event: Milestone, plan: Plan | undefined): Wor
     case "try_failed":
       return { tone: "bad", text: event.reason, details: event.output ? [event.output] : [] };
     case "undone":
-      return plain(`Undid ${work(event.step)}`, [
+      return plain(`Undid ${nameReversed(event, plan)}`, [
         ...describeFiles(event.files),
         ...event.outside.map((command) => `not reversed, since it ran outside the sandbox: ${exactText(command)}`),
       ]);
     case "redone":
-      return plain(`Restored ${work(event.step)}`, describeFiles(event.files));
+      return plain(`Restored ${nameReversed(event, plan)}`, describeFiles(event.files));
     case "rule":
       return plain(`New rule: ${describeRule(event.rule)}`);
     case "notice":

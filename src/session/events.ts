@@ -131,6 +131,14 @@ export interface Call {
   args: Record<string, unknown>;
 }
 
+/** A step of a plan that was replaced or deleted. `plan` counts the session's plans from 1. */
+export interface EarlierStep {
+  plan: number;
+  id: string;
+  number: number;
+  title: string;
+}
+
 /** Where in the work an event belongs. */
 export interface EventScope {
   conversation?: string;
@@ -184,9 +192,9 @@ export type EventBody =
   | { type: "record_changed"; why: RecordChange; record: StepRecord }
   /** The step is pending again, its files kept. */
   | { type: "step_reset"; step: string; why: string }
-  /** `outside` names the commands that could not be reversed. */
-  | { type: "undone"; step?: string; files: ChangedFile[]; outside: string[] }
-  | { type: "redone"; step?: string; files: ChangedFile[]; record?: StepRecord }
+  /** `outside` names the commands that could not be reversed. An earlier plan's step has `earlier` and no `step`. */
+  | { type: "undone"; step?: string; earlier?: EarlierStep; files: ChangedFile[]; outside: string[] }
+  | { type: "redone"; step?: string; earlier?: EarlierStep; files: ChangedFile[]; record?: StepRecord }
   | { type: "request"; request: UserRequest }
   /** With no `answer`, the request was withdrawn. */
   | { type: "answer"; request: string; answer?: Answer }

@@ -120,6 +120,8 @@ type PrivateBody =
   | { type: "turn_reopened" }
   /** The user's choice on changes beyond the limits; `reverted` is empty where they were kept. */
   | { type: "limits_settled"; work: string; reverted: FileChange[] }
+  /** What an undo or a redo is about to write. */
+  | { type: "reversal_started"; work: string; redo: boolean; changes: FileChange[] }
   /** A parallel step's changes, rebased onto the project or (`branch`) onto a new copy of it. */
   | { type: "placed"; work: string; where: "project" | "branch"; changes: FileChange[] };
 
@@ -145,6 +147,7 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   turn_ended: true,
   turn_reopened: true,
   limits_settled: true,
+  reversal_started: true,
   placed: true,
 };
 

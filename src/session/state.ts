@@ -2,7 +2,17 @@ import type { Plan, Step } from "../plan/plan.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import type { FileChange } from "./changes.ts";
 import type { GivenLimits } from "./commands.ts";
-import type { Answer, Call, CheckResult, EventScope, Mode, Outcome, RequestBody, StepRecord } from "./events.ts";
+import type {
+  Answer,
+  Call,
+  CheckResult,
+  EarlierStep,
+  EventScope,
+  Mode,
+  Outcome,
+  RequestBody,
+  StepRecord,
+} from "./events.ts";
 import type { Claim, DialogueEntry, ModelOrigin, RunParameters, VerifyScope } from "./log.ts";
 import type { Image, Message, ModelCall } from "./message.ts";
 import { emptyView, type SessionView } from "./view.ts";
@@ -99,6 +109,21 @@ export interface Work {
   since?: number;
   /** For a task that the model left in order to publish or amend a plan: the revision that it made. */
   ledToRevision?: number;
+  /** The `seq` of its latest change. */
+  changedAt: number;
+  /** In place of `step`, once its plan is no longer the session's. */
+  earlier?: EarlierStep;
+  /** What an undo or a redo of it has begun to write. */
+  writing?: FileChange[];
+}
+
+export interface UndoneWork extends Work {
+  /** The `seq` of the undo. */
+  undoneAt: number;
+  /** What the undo wrote. The first release did not store that. */
+  written?: FileChange[];
+  /** The paths of work that was undone before it, and has been redone since. */
+  redoneAround?: string[];
 }
 
 /** What is known about the checks that have run in this session. */
@@ -130,7 +155,7 @@ export interface SessionState {
   lanes: Map<string, Lane>;
   /** Least recently changed first. */
   work: Map<string, Work>;
-  undone: Work[];
+  undone: UndoneWork[];
   /** Requests by the key under which the engine asks. */
   requests: Map<string, { id: string; lane: string; body: RequestBody; answer?: Answer }>;
   /** What a person has seen and approved. */
@@ -210,7 +235,7 @@ export function emptyState(): SessionState {
 }
 
 export function newWork(key: string, step: string | undefined): Work {
-  return { key, step, changes: [], beyond: [], outside: [], inCopy: false };
+  return { key, step, changes: [], beyond: [], outside: [], inCopy: false, changedAt: 0 };
 }
 
 /** The lane of a parallel step that has ended reads as empty. */

@@ -1,5 +1,6 @@
 import { isOnce } from "../plan/checks/command.ts";
 import { type Plan, planStatus, type Step } from "../plan/plan.ts";
+import { type EarlierPlan, withEarlierWork, withPlanRetired } from "./earlier-plans.ts";
 import type { Mode, Outcome, Revision, SessionEvent, StepRecord, Usage, UserRequest } from "./events.ts";
 
 export interface LookAhead {
@@ -17,6 +18,8 @@ export interface SessionView {
   plan?: Plan;
   /** The plan's history, oldest first. */
   revisions: Revision[];
+  /** The plans that were replaced or deleted, oldest first. Their steps can still be diffed and undone. */
+  earlierPlans?: EarlierPlan[];
   /** In the order in which the work ended. */
   records: StepRecord[];
   /** What waits for a person, oldest first. */
@@ -84,12 +87,14 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
     case "plan": {
       const { plan, by, reason, changes, unattended, restored, fresh } = event;
       const revision = { revision: plan.revision, by, reason, changes, unattended, restored };
-      return fresh ? { plan, revisions: [revision], records: [] } : { plan, revisions: [...view.revisions, revision] };
+      return fresh
+        ? { ...withPlanRetired(view), plan, revisions: [revision], records: [] }
+        : { plan, revisions: [...view.revisions, revision] };
     }
     case "plan_started":
       return { plan: view.plan && { ...view.plan, status: "stopped" } };
     case "plan_deleted":
-      return { plan: undefined, revisions: [], records: [] };
+      return { ...withPlanRetired(view), plan: undefined, revisions: [], records: [] };
     case "step_started":
       return withStatus(view, event.step, "in_progress");
     case "step_reset":
@@ -99,11 +104,13 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
     case "record_changed":
       return withChangedRecord(view, event.record);
     case "undone": {
+      if (event.earlier) return withEarlierWork(view, event.earlier, "undone");
       if (event.step) return unverifyAfter({ ...view, ...withStatus(view, event.step, "pending") }, event.step);
       const latest = view.records.findLast((record) => !record.step);
       return { records: view.records.filter((record) => record !== latest) };
     }
     case "redone":
+      if (event.earlier) return withEarlierWork(view, event.earlier, "kept");
       return event.record ? withRecord(view, event.record) : {};
     case "request":
       return { requests: [...view.requests, event.request] };

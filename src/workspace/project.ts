@@ -85,6 +85,10 @@ export class ProjectWorkspace implements Workspace {
     return this.snapshots.rebase(changes);
   }
 
+  replay(version: string | null, changes: FileChange[]): Promise<string | null | undefined> {
+    return this.snapshots.replay(version, changes);
+  }
+
   write(changes: FileChange[]): Promise<void> {
     return this.snapshots.write(changes);
   }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { DO_NOTE, finish, held, move, NOTE, publish } from "../support/greeting.ts";
-import { eventually, openPanel, visit } from "./support.ts";
+import { eventually, openPanel, openPlan, visit } from "./support.ts";
 
 describe("sessions and rules", () => {
   it("lists a session from the command line, follows its run, and renames and deletes it", async () => {
@@ -30,6 +30,23 @@ describe("sessions and rules", () => {
     expect(await (await server.api("/sessions")).json()).toEqual([]);
     await page.goto(address);
     await page.getByText("No such session").waitFor();
+  });
+
+  it("diffs, undoes and redoes a step of a deleted plan", async () => {
+    const { page, dialog, log, button, implement, shows, isAccessible } = await openPlan(DO_NOTE, { steps: [NOTE] });
+    await implement();
+    await shows("1 of 1", "Completed");
+    await button("Delete the plan").click();
+    await button("Delete", dialog).click();
+    await button("Earlier plans").click();
+    await dialog.getByText(NOTE.title).click();
+    await dialog.locator(".diff-line.added").first().waitFor();
+    await isAccessible();
+    await button("Undo", dialog).click();
+    await button("Redo", dialog).click();
+    await dialog.locator(".diff-line.added").first().waitFor();
+    await page.keyboard.press("Escape");
+    await log.getByText("Step 1 of plan 1 restored").waitFor();
   });
 
   it("adds and deletes rules, which reach the model, and shows those that it stores", async () => {

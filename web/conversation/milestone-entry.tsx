@@ -46,7 +46,7 @@ export function MilestoneEntry({ event, reversible }: { event: Milestone; revers
       return <Line icon={icons.WarningIcon} tone="warning" text={event.reason} />;
     case "undone":
       return (
-        <Line icon={icons.UndoIcon} text={t.events.undone(subject)}>
+        <Line icon={icons.UndoIcon} text={t.events.undone(event.earlier ? t.earlier.step(event.earlier) : subject)}>
           <FileList files={event.files} />
           <OutsideCommands label={t.events.notReversed} commands={event.outside} />
           {reversible && <Reverse type="redo" step={event.step} />}
@@ -54,7 +54,7 @@ export function MilestoneEntry({ event, reversible }: { event: Milestone; revers
       );
     case "redone":
       return (
-        <Line icon={icons.RedoIcon} text={t.events.redone(subject)}>
+        <Line icon={icons.RedoIcon} text={t.events.redone(event.earlier ? t.earlier.step(event.earlier) : subject)}>
           <FileList files={event.files} />
           {reversible && <Reverse type="undo" />}
         </Line>

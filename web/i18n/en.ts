@@ -266,6 +266,12 @@ export const en = {
     keep: "Keep as a new step",
     drop: "Drop",
   },
+  earlier: {
+    label: "Earlier plans",
+    numbered: (place: number): string => `Plan ${place}`,
+    step: (step: { plan: number; number: number }): string => `Step ${step.number} of plan ${step.plan}`,
+    undone: "Undone",
+  },
   limits: {
     label: "Limits",
     only: "Write only",

@@ -263,6 +263,12 @@ export const pt: Catalogue = {
     keep: "Manter como nova etapa",
     drop: "Abandonar",
   },
+  earlier: {
+    label: "Planos anteriores",
+    numbered: (place) => `Plano ${place}`,
+    step: (step) => `Etapa ${step.number} do plano ${step.plan}`,
+    undone: "Desfeita",
+  },
   limits: {
     label: "Limites",
     only: "Gravar só em",

@@ -263,6 +263,12 @@ export const ru: Catalogue = {
     keep: "Оставить новым шагом",
     drop: "Отбросить",
   },
+  earlier: {
+    label: "Прежние планы",
+    numbered: (place) => `План ${place}`,
+    step: (step) => `Шаг ${step.number} плана ${step.plan}`,
+    undone: "Отменён",
+  },
   limits: {
     label: "Ограничения",
     only: "Писать только в",

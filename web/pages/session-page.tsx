@@ -5,6 +5,7 @@ import { Composer, type Message } from "../composer/composer.tsx";
 import { StepNames } from "../conversation/step-names.tsx";
 import { Transcript } from "../conversation/transcript.tsx";
 import { formatCompact, t } from "../i18n/index.ts";
+import { EarlierPlans } from "../plan/earlier-plans.tsx";
 import { PlanPanel } from "../plan/plan-panel.tsx";
 import { usePageVisible, useUnsent } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
@@ -48,7 +49,16 @@ export function SessionPage({ id }: { id: string }): ReactNode {
   return (
     <SessionContext value={session}>
       <StepNames value={data.steps}>
-        <Page title={title} needsYou={view.requests.length > 0} aside={<Tokens usage={view.usage} />}>
+        <Page
+          title={title}
+          needsYou={view.requests.length > 0}
+          aside={
+            <>
+              <EarlierPlans view={view} />
+              <Tokens usage={view.usage} />
+            </>
+          }
+        >
           <Transcript data={data} />
           <div className="column dock">
             <NoticeBar />

@@ -119,6 +119,13 @@ function addReviewCommands(program: Command): void {
     .addHelpText("after", examples("waymark undo 2", "waymark undo --redo"))
     .action(lazily(async () => (await import("./undo.ts")).undo));
   program
+    .command("history")
+    .usage(" ")
+    .description("list the steps that can be diffed and undone, those of earlier plans too")
+    .addOption(session("look at this session"))
+    .addHelpText("after", examples("waymark history", "waymark undo 1:2      step 2 of the session's first plan"))
+    .action(lazily(async () => (await import("./history.ts")).history));
+  program
     .command("limits [words...]")
     .usage("[lift LIMIT]")
     .description("list the limits that hold in the latest session, or lift one")

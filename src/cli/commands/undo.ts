@@ -1,4 +1,4 @@
-import { describeFiles, stepNumber } from "../../present/wording.ts";
+import { describeFiles, nameEarlierStep, stepNumber } from "../../present/wording.ts";
 import type { AgentEventOf } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
 import { exactText, visibleLine } from "../../text/display.ts";
@@ -22,7 +22,8 @@ export const undo: Handler = ([step], flags) =>
 
 function reversalLines(event: AgentEventOf<"undone" | "redone">, { plan }: SessionView): Line[] {
   const step = plan?.steps.find(({ id }) => id === event.step);
-  const work = step ? `step ${stepNumber(plan, step.id)}: ${visibleLine(step.title)}` : "the latest work";
+  const other = event.earlier ? nameEarlierStep(event.earlier) : "the latest work";
+  const work = step ? `step ${stepNumber(plan, step.id)}: ${visibleLine(step.title)}` : other;
   const files = indent(event.files.length > 0 ? describeFiles(event.files) : ["No files needed to change."]);
   if (event.type === "redone") return [`Redid ${work}`, ...files];
   const outside = [

@@ -137,7 +137,11 @@ function tellRecord(state: SessionState, { record }: EventOf<"record">, before: 
 }
 
 function tellUndo(state: SessionState, event: EventOf<"undone" | "redone">): void {
-  const what = stepOf(state, event.step) ? `step ${event.step}` : "your last work";
+  const what = stepOf(state, event.step)
+    ? `step ${event.step}`
+    : event.earlier
+      ? `the step "${event.earlier.title}" of an earlier plan`
+      : "your last work";
   const files = event.files.map(({ path }) => path).join(", ") || "none";
   const verb = event.type === "undone" ? `undid ${what}` : `restored ${what}, which they had undone`;
   const text = `The user ${verb}. Files changed by that: ${files}.`;

@@ -1,12 +1,11 @@
 import { isFinished, type Step } from "../../plan/plan.ts";
-import { findStep, stepsBefore } from "../../plan/steps.ts";
+import { stepsBefore } from "../../plan/steps.ts";
 import { refuse } from "../../text/errors.ts";
-import { compose, type FileChange, invert } from "../changes.ts";
 import type { Command } from "../commands.ts";
 import type { ChangedFile, StepRecord } from "../events.ts";
 import type { NewEvent } from "../log.ts";
-import { newWork, type SessionState, stepOf, type Work, workKey } from "../state.ts";
-import { requirePlan } from "./plan.ts";
+import { newWork, type SessionState, stepOf, type UndoneWork, type Work, workKey } from "../state.ts";
+import { isWorkOf, resolveStep } from "../work.ts";
 import { resetOvertakenSteps, withdraw } from "./revise.ts";
 
 export type UndoCommand = Extract<Command, { type: "undo" | "redo" }>;
@@ -15,11 +14,9 @@ export function isUndo(command: Command): command is UndoCommand {
   return command.type === "undo" || command.type === "redo";
 }
 
-/** What an undo or a redo has to write in the project before it is decided. It throws where the command is refused. */
-export function changesToWrite(state: SessionState, { type, step }: UndoCommand): FileChange[] {
-  const work = type === "undo" ? workToUndo(state, step) : workToRedo(state, step);
-  if (work.inCopy) return [];
-  return type === "undo" ? invert(compose(work.changes)) : compose(work.changes);
+/** The work that an undo or a redo is about. It throws where the command is refused. */
+export function workToReverse(state: SessionState, { type, step }: UndoCommand): Work | UndoneWork {
+  return type === "undo" ? workToUndo(state, step) : workToRedo(state, step);
 }
 
 /** Reverses one step's changes, or the latest work's. `files` are those that were written for it. */
@@ -28,7 +25,14 @@ export function decideUndo(state: SessionState, name: string | undefined, files:
   const record = work.step ? state.view.records.find(({ step }) => step === work.step) : work.record;
   return [
     ...withdraw(state, (step) => step === work.step),
-    { type: "undone", step: work.step, files, outside: [...new Set(work.outside)], inner: { work: work.key, record } },
+    {
+      type: "undone",
+      step: work.step,
+      earlier: work.earlier,
+      files,
+      outside: [...new Set(work.outside)],
+      inner: { work: work.key, record },
+    },
     ...resetStepsAfter(state, work.step),
   ];
 }
@@ -36,18 +40,28 @@ export function decideUndo(state: SessionState, name: string | undefined, files:
 /** Reverses an undo. */
 export function decideRedo(state: SessionState, name: string | undefined, files: ChangedFile[]): NewEvent[] {
   const work = workToRedo(state, name);
-  return [{ type: "redone", step: work.step, files, record: restored(state, work), inner: { work: work.key } }];
+  return [
+    {
+      type: "redone",
+      step: work.step,
+      earlier: work.earlier,
+      files,
+      record: restored(state, work),
+      inner: { work: work.key },
+    },
+  ];
 }
 
 function workToUndo(state: SessionState, name: string | undefined): Work {
   return name === undefined ? latestWork(state) : workOfStep(state, name);
 }
 
-function workToRedo(state: SessionState, name: string | undefined): Work {
-  const id = name === undefined ? undefined : findStep(requirePlan(state), name).id;
+function workToRedo(state: SessionState, name: string | undefined): UndoneWork {
+  const step = name === undefined ? undefined : resolveStep(state, name);
   const work =
-    state.undone.findLast(({ step }) => id === undefined || step === id) ?? refuse("There is no undo to reverse.");
-  if (state.work.has(work.key)) refuse(`Step ${work.step} has been worked on since. Undo that first.`);
+    state.undone.findLast((undone) => !step || isWorkOf(step, undone)) ?? refuse("There is no undo to reverse.");
+  if (state.work.has(work.key))
+    refuse(`Step ${work.step ?? work.earlier?.id} has been worked on since. Undo that first.`);
   return work;
 }
 
@@ -57,12 +71,11 @@ function latestWork(state: SessionState): Work {
 }
 
 function workOfStep(state: SessionState, name: string): Work {
-  const step = findStep(requirePlan(state), name);
-  const key = workKey({ step: step.id });
-  const work = state.work.get(key);
+  const step = resolveStep(state, name);
+  const work = [...state.work.values()].find((other) => isWorkOf(step, other));
   if (work) return work;
-  if (step.status === "skipped") return newWork(key, step.id);
-  if (state.undone.some((undone) => undone.key === key))
+  if (!step.plan && stepOf(state, step.id)?.status === "skipped") return newWork(workKey({ step: step.id }), step.id);
+  if (state.undone.some((undone) => isWorkOf(step, undone)))
     refuse(`Step ${step.id} is already undone. \`waymark undo --redo\` restores it.`);
   return refuse(`Step ${step.id} has done nothing in this session, so there is nothing to undo.`);
 }

@@ -1,7 +1,7 @@
 import { changesCheck } from "../../plan/diff.ts";
 import type { PlanChange, Step } from "../../plan/plan.ts";
 import type { EventOf } from "../log.ts";
-import { MAIN, type SessionState } from "../state.ts";
+import { MAIN, type SessionState, type Work } from "../state.ts";
 
 export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_started" | "plan_deleted">): void {
   switch (event.type) {
@@ -64,18 +64,25 @@ function approve(state: SessionState, outside: string[], steps: Step[]): void {
   for (const { check } of steps) if (check) state.approved.checks.add(check);
 }
 
-/** The old steps' work can still be undone, but no longer under their ids. */
+/** The old steps' work can still be diffed, undone and redone, as that of an earlier plan. */
 function forgetPlan(state: SessionState): void {
   state.started = false;
   state.parameters.until = undefined;
-  state.undone = [];
   for (const set of [state.approved.outside, state.approved.checks, state.approved.files, state.unreviewedChecks])
     set.clear();
   for (const lane of state.lanes.values()) lane.attempt = undefined;
-  const kept = [...state.work.values()].filter((work) => !work.inCopy);
-  state.work.clear();
-  for (const work of kept) {
-    const key = work.step ? `${work.key} before ${state.seq}` : work.key;
-    state.work.set(key, { ...work, key, step: undefined, record: undefined });
-  }
+  const retired = <Kind extends Work>(all: Kind[]): Kind[] =>
+    all.filter(({ inCopy }) => !inCopy).map((work) => ({ ...work, ...renamed(state, work), record: undefined }));
+  state.work = new Map(retired([...state.work.values()]).map((work) => [work.key, work]));
+  state.undone = retired(state.undone);
+}
+
+/** The next plan may use the same ids. A step that had been removed from the plan has no name left. */
+function renamed({ seq, view }: SessionState, { key, step: id }: Work): Partial<Work> {
+  if (!id) return {};
+  const { earlierPlans = [] } = view;
+  const steps = earlierPlans.at(-1)?.plan.steps ?? [];
+  const index = steps.findIndex((step) => step.id === id);
+  const earlier = steps[index] && { plan: earlierPlans.length, id, number: index + 1, title: steps[index].title };
+  return { key: `${key} before ${seq}`, step: undefined, earlier };
 }

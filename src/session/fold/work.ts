@@ -25,6 +25,7 @@ type WorkEvent = EventOf<
   | "step_reset"
   | "limits_settled"
   | "placed"
+  | "reversal_started"
   | "undone"
   | "redone"
 >;
@@ -76,6 +77,11 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
     case "placed":
       moveWork(state, event);
       break;
+    case "reversal_started": {
+      const work = event.redo ? state.undone.findLast(({ key }) => key === event.work) : state.work.get(event.work);
+      if (work) work.writing = event.changes;
+      break;
+    }
     case "undone":
       undo(state, event);
       break;
@@ -98,6 +104,8 @@ export function addEffects(state: SessionState, lane: Lane, scope: EventScope, {
   const work = workAt(state, scope);
   const barred = new Set(beyond);
   work.changes = work.changes.concat(changes);
+  work.changedAt = state.seq;
+  work.writing = undefined;
   work.beyond = work.beyond.concat(changes.filter(({ path }) => barred.has(path)));
   // The model made these changes itself, so it may edit the files without reading them again.
   for (const { path } of changes) lane.seen.delete(path);
@@ -166,6 +174,7 @@ function moveWork(state: SessionState, { work: key, where, changes }: EventOf<"p
   const work = state.work.get(key);
   if (!work) return;
   Object.assign(work, { changes, inCopy: where === "branch" });
+  work.changedAt = state.seq;
   const lane = [...state.lanes.values()].find(({ attempt }) => attempt?.step === work.step);
   if (where === "project") {
     lane?.attempt?.passed.clear();
@@ -179,7 +188,8 @@ function undo(state: SessionState, event: EventOf<"undone">): void {
   // A step that was skipped before it began has no work.
   const work = state.work.get(key) ?? newWork(key, event.step);
   state.work.delete(key);
-  state.undone.push({ ...work, record: event.inner.record });
+  const { writing: written, ...rest } = work;
+  state.undone.push({ ...rest, record: event.inner.record, undoneAt: event.seq, written });
   endAttempt(state, work.step);
   state.turnOpen = false;
   // A plan that was complete is stopped from here on, even if it was never started.
@@ -190,7 +200,10 @@ function undo(state: SessionState, event: EventOf<"undone">): void {
 function redo(state: SessionState, event: EventOf<"redone">): void {
   const work = state.undone.findLast(({ key }) => key === event.inner.work);
   if (!work) return;
-  state.work.set(work.key, work);
+  const { undoneAt, written, writing, redoneAround, ...restored } = work;
+  for (const later of state.undone.filter((other) => other.undoneAt > undoneAt))
+    later.redoneAround = (later.redoneAround ?? []).concat(work.changes.map(({ path }) => path));
+  state.work.set(work.key, restored);
   state.undone = state.undone.filter((undone) => undone !== work);
   afterReversal(state, event);
 }

@@ -7,6 +7,7 @@ import { hang, wrap } from "../draw/lines.ts";
 import { drawWholePlan } from "../draw/plan.ts";
 import { accent, bold } from "../draw/style.ts";
 import type { Ui } from "../ui.ts";
+import { offerEarlierSteps } from "./earlier-plans.ts";
 import { editPlan } from "./external-editor.ts";
 import {
   confirmDeletePlan,
@@ -47,6 +48,7 @@ export const SLASHES: TerminalSlash[] = [
   { name: "resume", hint: "[SESSION]", description: "Go on, or open an earlier session", run: resumeOrOpen },
   ...SESSION_SLASHES.map(sending),
   { name: "diff", hint: "[STEP]", description: "Show what changed", run: showDiff },
+  { name: "history", description: "Diff or undo a step of an earlier plan", run: offerEarlierSteps },
   { name: "parallel", hint: "N", description: "Run up to N independent steps at once", run: setParallel },
   {
     name: "model",

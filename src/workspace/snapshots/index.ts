@@ -91,6 +91,11 @@ export class Snapshots {
     return explainingFullDisk(() => rebaseChanges(this.tree.disk, changes));
   }
 
+  async replay(version: string | null, changes: FileChange[]): Promise<string | null | undefined> {
+    const { replayChanges } = await import("./apply/rebase.ts");
+    return explainingFullDisk(() => replayChanges(this.tree.disk.store, version, changes));
+  }
+
   async write(changes: FileChange[]): Promise<void> {
     const { writeChanges } = await import("./apply/write.ts");
     return this.guarded(() => {

@@ -33,6 +33,16 @@ export async function rebaseChanges(
   return { changes, conflicts: [...conflicts, ...obstacles(disk.dir, changes)] };
 }
 
+/** See `Workspace.replay`. */
+export async function replayChanges(
+  store: ObjectStore,
+  version: Version | null,
+  history: FileChange[],
+): Promise<Version | null | undefined> {
+  const outcome = await readingContents(store, (read) => rebaseHistory(store, read, version, history));
+  return "version" in outcome ? outcome.version : undefined;
+}
+
 /**
  * Merging a change into its own result can alter the file again, so a receipt for each result is stored. When the work
  * is repeated after a crash, a file that has a receipt is left alone.
@@ -45,14 +55,26 @@ async function rebaseFile(
 ): Promise<Outcome> {
   const receipt = (result: Version | null): Buffer => Buffer.from(JSON.stringify({ history, result }));
   if (now !== history[0]?.before && store.has(receipt(now))) return { version: now };
+  const outcome = await rebaseHistory(store, read, now, history);
+  if ("conflict" in outcome) return outcome;
+  const { version } = outcome;
+  if (version !== null && version !== now && !(await read(version))) return PRUNED;
+  if (history.length > 1 || version !== history[0]?.after) store.put(receipt(version));
+  return { version };
+}
+
+async function rebaseHistory(
+  store: ObjectStore,
+  read: ReadContent,
+  now: Version | null,
+  history: FileChange[],
+): Promise<Outcome> {
   let version = now;
   for (const change of history) {
     const outcome = await rebaseChange(store, read, version, change);
     if ("conflict" in outcome) return outcome;
     version = outcome.version;
   }
-  if (version !== null && version !== now && !(await read(version))) return PRUNED;
-  if (history.length > 1 || version !== history[0]?.after) store.put(receipt(version));
   return { version };
 }
 
