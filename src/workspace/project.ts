@@ -119,8 +119,9 @@ export class ProjectWorkspace implements Workspace {
     return copy;
   }
 
-  async close(): Promise<void> {
+  /** With a signal, what was stored is packed too, unless that aborts. */
+  async close(packUntil?: AbortSignal): Promise<void> {
     // The processes end first: they may still be writing in a copy.
-    await this.shell.close().finally(() => this.snapshots.close());
+    await this.shell.close().finally(() => this.snapshots.close(packUntil));
   }
 }

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import type { Changes, Conflict, Mark } from "../../engine/ports.ts";
 import type { FileChange, Patch } from "../../session/changes.ts";
@@ -11,6 +12,7 @@ import { Tree } from "./scan/tree.ts";
 import { Git } from "./store/git.ts";
 import { newCopyFolder, prune, removeFolder, sweepCopies } from "./store/housekeeping.ts";
 import { ObjectStore } from "./store/object-store.ts";
+import { Packer } from "./store/packing.ts";
 
 export interface Copy {
   dir: string;
@@ -36,7 +38,7 @@ export function openSnapshots(options: SnapshotOptions): Snapshots {
   const tree = new Tree(new Disk(root, store), join(store.dir, "baselines"), readRules, guard);
   // Tidying that fails is tried again at the next open.
   const tidied = Promise.allSettled([sweepCopies(state), prune(state)]);
-  return new Snapshots(tree, state, async () => {
+  return new Snapshots(tree, state, new Packer(store), async () => {
     closing.abort();
     await tidied;
   });
@@ -52,6 +54,7 @@ export class Snapshots {
   constructor(
     private readonly tree: Tree,
     private readonly state: string,
+    private readonly packer: Packer,
     private readonly release: () => Promise<void>,
   ) {}
 
@@ -82,8 +85,10 @@ export class Snapshots {
     });
   }
 
-  changesSince(since: Mark): Promise<Changes> {
-    return this.guarded(() => changesSince(this.tree, since));
+  async changesSince(since: Mark): Promise<Changes> {
+    const found = await this.guarded(() => changesSince(this.tree, since));
+    this.packer.note(found.changes);
+    return found;
   }
 
   async rebase(changes: FileChange[]): Promise<{ changes: FileChange[]; conflicts: Conflict[] }> {
@@ -131,8 +136,11 @@ export class Snapshots {
   }
 
   /** A snapshot or a copy of the project that is under way is cut short, and the copy is removed. */
-  async close(): Promise<void> {
+  async close(packUntil?: AbortSignal): Promise<void> {
     this.tree.heartbeat.stop();
+    // Packing that fails or is cut short only leaves the versions as they were stored.
+    if (packUntil && !packUntil.aborted)
+      await Promise.race([this.packer.pack(), once(packUntil, "abort")]).catch(() => {});
     await this.release();
     this.tree.disk.store.git.forget(this.tree.disk.dir);
     await this.copying;
@@ -155,6 +163,6 @@ export class Snapshots {
     const tree = new Tree(copy, join(folder, "baselines"), async () => rules, this.tree.guard, true);
     // Waits for any snapshot under way, which would otherwise recreate the folder when it saves its baseline.
     const remove = (): Promise<void> => tree.idle().then(() => removeFolder(folder));
-    return { dir, ignored, snapshots: new Snapshots(tree, this.state, remove) };
+    return { dir, ignored, snapshots: new Snapshots(tree, this.state, this.packer, remove) };
   }
 }

@@ -52,6 +52,14 @@ export function noteObjects(month: string): void {
   writeInventory(month, { boot, stamps: { ...unread, ...stamps } });
 }
 
+/** Takes objects off the list before they are removed on purpose, so that they are not taken for lost. */
+export function forgetObjects(month: string, names: string[]): void {
+  const known = readInventory(month);
+  if (!known) return;
+  for (const name of names) delete known.stamps[name];
+  writeInventory(month, known);
+}
+
 async function damagedAmong(month: string, names: string[]): Promise<string[]> {
   const damaged: string[] = [];
   for (const name of names) {
