@@ -14,6 +14,8 @@ import { OpenSessions } from "./runtime/open-sessions.ts";
 import { sessionOf } from "./session.ts";
 import { settingsInForce } from "./settings/trust.ts";
 
+const DAY_MS = 86_400_000;
+
 /**
  * An agent: a model, tools and a store, with any number of sessions. It prints nothing.
  *
@@ -69,6 +71,7 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
         services.kept ?? refuse("Only an agent with a project, and no key of its own, can adopt a folder."),
         folder,
       ),
+    pruneSessions: (options) => prune(sessions, options),
     rules: rulesOf(services.store.rules),
     models: () => modelChoices(services),
     async findPaths(query, limit): Promise<string[]> {
@@ -92,6 +95,26 @@ async function upToDate(sessions: OpenSessions, summary: SessionSummary): Promis
   return summary.running
     ? summarize(summary.id, (await sessions.open(summary.id)).state.view, summary.updated)
     : summary;
+}
+
+async function prune(
+  sessions: OpenSessions,
+  { olderThanDays, dryRun }: Parameters<Agent["pruneSessions"]>[0],
+): Promise<SessionSummary[]> {
+  if (!(olderThanDays >= 0)) throw new WaymarkError("invalid", "olderThanDays must be a number, 0 or more.");
+  const { store } = sessions.services;
+  const cutoff = Date.now() - olderThanDays * DAY_MS;
+  const pruned: SessionSummary[] = [];
+  for (const { id } of (await store.sessions()).filter(({ updated }) => updated <= cutoff)) {
+    // Read again: it may have been taken up, or deleted, while the others went.
+    const [listed] = await store.sessions(id);
+    const summary = listed && (await upToDate(sessions, listed));
+    if (!summary || summary.running || summary.updated > cutoff) continue;
+    if (!dryRun) await store.delete(id);
+    pruned.push(summary);
+  }
+  if (!dryRun) await store.compact();
+  return pruned;
 }
 
 function rulesOf(store: RuleStore): Rules {

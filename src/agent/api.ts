@@ -224,6 +224,11 @@ export interface Agent {
   /** Latest first. */
   sessions(): Promise<SessionSummary[]>;
   deleteSession(id: string): Promise<void>;
+  /**
+   * Deletes the sessions in which nothing has happened for that many days, unless they are running, and shrinks the
+   * store. It returns them. With `dryRun` it only returns them.
+   */
+  pruneSessions(options: { olderThanDays: number; dryRun?: boolean }): Promise<SessionSummary[]>;
   /** The folders that have sessions or rules and no longer exist, most recently used first. */
   missingFolders(): Promise<string[]>;
   /**

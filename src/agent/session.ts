@@ -6,10 +6,11 @@ import { limitsOf, type SessionState } from "../session/state.ts";
 import { changesOf } from "../session/work.ts";
 import { refuse, unlessDiskFull } from "../text/errors.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
+import { eventsOf } from "./runtime/follow.ts";
 import { workspaceOf } from "./runtime/host.ts";
 import type { OpenSessions } from "./runtime/open-sessions.ts";
 import { send } from "./runtime/send.ts";
-import { eventsOf, startRun } from "./runtime/start-run.ts";
+import { startRun } from "./runtime/start-run.ts";
 
 type Message = Omit<Extract<Command, { type: "message" }>, "type">;
 

@@ -36,6 +36,8 @@ export interface Flags {
   redo?: boolean;
   about?: string;
   port?: number;
+  olderThan?: number;
+  dryRun?: boolean;
 }
 
 /** The flags that every command accepts. */
@@ -108,6 +110,11 @@ export function text(value: string): string {
 export function port(value: string): number {
   if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError("Give a number from 0 to 65535.");
   return Number(value);
+}
+
+export function days(value: string): number {
+  if (!/^\d{1,5}d?$/.test(value)) throw new InvalidArgumentError("Give a whole number of days, such as 30.");
+  return Number.parseInt(value, 10);
 }
 
 function list(value: string, earlier: string[] = []): string[] {

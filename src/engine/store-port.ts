@@ -7,12 +7,15 @@ export interface Store {
   create(summary: SessionSummary): Promise<void>;
   /** Stores the events only if the last one stored is `expected`, and says whether it did. */
   append(session: string, expected: number, events: LogEvent[]): Promise<boolean>;
+  /** One page of the events after `after`. It is empty only at the end of the log. */
   read(session: string, after: number): Promise<LogEvent[]>;
   /** Notes how a session is to be listed, unless a later `seq` has been noted. */
   summarize(summary: SessionSummary, seq: number): Promise<void>;
   /** Latest first; with `prefix`, only sessions whose id starts so. */
   sessions(prefix?: string): Promise<SessionSummary[]>;
   delete(session: string): Promise<void>;
+  /** Gives the room that deleted sessions took back to the disk. */
+  compact(): Promise<void>;
 
   /**
    * Takes a lease. It is free when its holder's process has died on this host, or when it has expired and that process

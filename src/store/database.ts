@@ -52,6 +52,11 @@ export class Database {
     if (finding !== "ok") throw damaged(this.path, finding.replaceAll("\n", " "));
   }
 
+  /** Rewrites the file without its free pages, and empties the write-ahead log, which holds old pages too. */
+  compact(): void {
+    this.#guard(() => this.#db.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"));
+  }
+
   close(): void {
     if (this.#db.open) this.#db.close();
   }

@@ -8,6 +8,9 @@ import { ruleStore } from "./rules.ts";
 
 export { IN_MEMORY } from "./database.ts";
 
+/** An event that is larger is a page by itself. */
+const PAGE = { events: 256, bytes: 128 * 1024 };
+
 export interface SqliteStore extends Store {
   readonly keys: Keys;
 }
@@ -28,15 +31,25 @@ export function openStore(path: string, key: string, now: () => number): SqliteS
     return true;
   }
 
+  function readPage(session: string, after: number): LogEvent[] {
+    const later = "FROM events WHERE session = ? AND seq > ? ORDER BY seq LIMIT ?";
+    const sizes = db.rows<{ size: number }>(`SELECT octet_length(event) AS size ${later}`, session, after, PAGE.events);
+    if (sizes.length === 0) return [];
+    let bytes = 0;
+    const fitting = sizes.filter(({ size }) => {
+      bytes += size;
+      return bytes <= PAGE.bytes;
+    });
+    const rows = db.rows<{ event: string }>(`SELECT event ${later}`, session, after, Math.max(fitting.length, 1));
+    return rows.map(({ event }) => JSON.parse(event));
+  }
+
   return {
     async create(summary): Promise<void> {
       db.run("INSERT INTO sessions VALUES (?, ?, 0, ?, ?)", summary.id, key, summary.updated, JSON.stringify(summary));
     },
     append: async (session, expected, events) => db.transaction(() => append(session, expected, events)),
-    read: async (session, after) =>
-      db
-        .rows<{ event: string }>("SELECT event FROM events WHERE session = ? AND seq > ? ORDER BY seq", session, after)
-        .map(({ event }) => JSON.parse(event)),
+    read: async (session, after) => readPage(session, after),
     async summarize(summary, seq): Promise<void> {
       const sql = "UPDATE sessions SET seq = ?, updated = ?, summary = ? WHERE id = ? AND seq < ?";
       db.run(sql, seq, summary.updated, JSON.stringify(summary), summary.id, seq);
@@ -53,6 +66,8 @@ export function openStore(path: string, key: string, now: () => number): SqliteS
     async delete(session): Promise<void> {
       db.run("DELETE FROM sessions WHERE id = ? AND key = ?", session, key);
     },
+
+    compact: async () => db.compact(),
 
     ...leaseStore(db, now),
     rules: ruleStore(db, key),

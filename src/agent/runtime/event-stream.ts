@@ -1,5 +1,5 @@
 import type { SessionLog } from "../../engine/run/session-log.ts";
-import { type AgentEvent, isStored } from "../../session/events.ts";
+import type { AgentEvent } from "../../session/events.ts";
 import { toPublic } from "../../session/log.ts";
 
 /** A session's public events from now on, kept until they are read. It has one reader. */
@@ -26,12 +26,12 @@ export class EventBuffer {
     this.#wake?.();
   }
 
-  async *read(after = 0): AsyncGenerator<AgentEvent> {
+  async *read(): AsyncGenerator<AgentEvent> {
     while (!this.#ended || this.#waiting.length > 0) {
       if (this.#waiting.length === 0) await new Promise<void>((resolve) => (this.#wake = resolve));
       const events = this.#waiting;
       this.#waiting = [];
-      for (const event of events) if (!isStored(event) || event.seq > after) yield event;
+      yield* events;
     }
   }
 }

@@ -2,10 +2,9 @@ import type { Stop } from "../../engine/run/context.ts";
 import type { SessionLog } from "../../engine/run/session-log.ts";
 import type { Command } from "../../session/commands.ts";
 import type { AgentEvent } from "../../session/events.ts";
-import { toPublic } from "../../session/log.ts";
 import { addUsage, emptyView } from "../../session/view.ts";
 import { messageOf } from "../../text/errors.ts";
-import type { Run, RunResult, Session } from "../api.ts";
+import type { Run, RunResult } from "../api.ts";
 import { EventBuffer } from "./event-stream.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 import { send } from "./send.ts";
@@ -81,35 +80,5 @@ function withEvent(tally: Tally, event: AgentEvent): Tally {
     }
     default:
       return tally;
-  }
-}
-
-/** The stored events, then new ones as they come, with nothing missed or doubled between the two. */
-export async function* eventsOf(
-  sessions: OpenSessions,
-  log: SessionLog,
-  options: Parameters<Session["events"]>[0] = {},
-): AsyncGenerator<AgentEvent> {
-  const { after = 0, follow = true, signal } = options;
-  await sessions.sync(log);
-  const feed = new EventBuffer(log);
-  const unwatch = sessions.watch(log);
-  const ends = [sessions.closed, ...(signal ? [signal] : [])];
-  const end = (): void => {
-    feed.end();
-    unwatch();
-    for (const source of ends) source.removeEventListener("abort", end);
-  };
-  for (const source of ends) source.addEventListener("abort", end);
-  try {
-    if (!follow || ends.some(({ aborted }) => aborted)) end();
-    const stored = await log.store.read(log.id, after);
-    for (const event of stored) {
-      const shown = toPublic(event);
-      if (shown) yield shown;
-    }
-    yield* feed.read(stored.at(-1)?.seq ?? after);
-  } finally {
-    end();
   }
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { port, sharedFlags, text } from "../flags.ts";
+import { days, port, sharedFlags, text } from "../flags.ts";
 import { examples, lazily } from "./handler.ts";
 
 const { session, out, until, parallel } = sharedFlags;
@@ -133,9 +133,12 @@ function addReviewCommands(program: Command): void {
     .addHelpText("after", examples("waymark limits", "waymark limits lift prod.cfg"))
     .action(lazily(async () => (await import("./limits.ts")).limits));
   program
-    .command("sessions")
-    .usage(" ")
-    .description("list this project's sessions")
+    .command("sessions [words...]")
+    .usage("[delete ID... | prune]")
+    .description("list this project's sessions, or delete some")
+    .option("--older-than <days>", "with prune: delete those unused for this long (default: 90)", days)
+    .option("--dry-run", "with prune: only list them")
+    .addHelpText("after", examples("waymark sessions delete 4k7m", "waymark sessions prune --older-than 30 --dry-run"))
     .action(lazily(async () => (await import("./sessions.ts")).sessions));
 }
 

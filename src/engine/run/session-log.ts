@@ -83,7 +83,11 @@ export class SessionLog {
   }
 
   async #catchUp(): Promise<void> {
-    this.#apply(await this.store.read(this.id, this.state.seq));
+    for (;;) {
+      const page = await this.store.read(this.id, this.state.seq);
+      if (page.length === 0) return;
+      this.#apply(page);
+    }
   }
 
   async #stored(events: LogEvent[], at: number): Promise<void> {
