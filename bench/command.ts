@@ -20,6 +20,8 @@ export interface Measured {
   exchanges: Exchange[];
   /** The process's own peak, where the system tells it. */
   peakMiB: number;
+  /** The process's own user and system time, in milliseconds. */
+  cpu: number;
 }
 
 /** A git repository with these files, and a home and a state folder of its own. */
@@ -55,8 +57,15 @@ export async function runCommand(
     return move;
   });
   const flags = ["--model", "openai-compatible/instant", "--base-url", model.url, "--max-moves", "5000"];
+  const [report, reporter] = [join(project, "../cpu.json"), join(project, "../cpu.cjs")];
+  const save = `require("node:fs").writeFileSync(${JSON.stringify(report)}, JSON.stringify(process.cpuUsage()))`;
+  fs.writeFileSync(reporter, `process.on("exit", () => ${save});`);
   const began = performance.now();
-  const child = spawn(process.execPath, [COMMAND, ...args, ...flags], { cwd: project, env, stdio: "ignore" });
+  const child = spawn(process.execPath, ["--require", reporter, COMMAND, ...args, ...flags], {
+    cwd: project,
+    env,
+    stdio: "ignore",
+  });
   const [code] = await once(child, "exit");
   const total = performance.now() - began;
   model.close();
@@ -64,10 +73,11 @@ export async function runCommand(
   if (code !== 0 || !exchanges[0])
     throw new Error(`waymark ${args[0]} ended with ${code} after ${exchanges.length} requests.`);
   const gaps = exchanges.slice(1).map(({ arrived }, index) => arrived - (exchanges[index]?.answered ?? arrived));
-  return { first: exchanges[0].arrived - began, total, gaps, exchanges, peakMiB };
+  const { user, system }: NodeJS.CpuUsage = JSON.parse(fs.readFileSync(report, "utf8"));
+  return { cpu: (user + system) / 1000, first: exchanges[0].arrived - began, total, gaps, exchanges, peakMiB };
 }
 
-function peakOf(pid: number | undefined): number {
+export function peakOf(pid: number | undefined): number {
   const status = `/proc/${pid}/status`;
   return fs.existsSync(status)
     ? Number(/VmHWM:\s+(\d+)/.exec(fs.readFileSync(status, "utf8"))?.[1]) / 1024

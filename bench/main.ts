@@ -4,6 +4,8 @@ import type { Row } from "./measure.ts";
 const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   moves: async () => (await import("./moves.ts")).benchMoves(),
   plans: async () => (await import("./plans.ts")).benchPlans(),
+  scaling: async () => (await import("./plans.ts")).benchScaling(),
+  growth: async () => (await import("./growth.ts")).benchGrowth(),
   sessions: async () => (await import("./sessions.ts")).benchSessions(),
   snapshots: async () => (await import("./snapshots.ts")).benchSnapshots(),
   parallel: async () => (await import("./parallel.ts")).benchParallel(),

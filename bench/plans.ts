@@ -2,7 +2,9 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { benchIn, type Measured, runCommand } from "./command.ts";
 import { FINISH } from "./instant-model.ts";
-import { inScratch, mean, type Row, sum } from "./measure.ts";
+import { inScratch, mean, median, type Row, sum } from "./measure.ts";
+
+const ROUNDS = 3;
 
 /** What long plans cost, in input sent and in time. */
 export async function benchPlans(): Promise<Row[]> {
@@ -27,6 +29,20 @@ export async function benchPlans(): Promise<Row[]> {
       unit: "KB",
     },
     { measure: "500 steps: peak memory", value: long.peakMiB, unit: "MiB" },
+  ];
+}
+
+/** How CPU time grows from 200 steps to the most that a plan may have. */
+export async function benchScaling(): Promise<Row[]> {
+  const [short, long]: [number[], number[]] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    short.push((await apply(200, 200)).cpu);
+    long.push((await apply(2000, 200)).cpu);
+  }
+  return [
+    { measure: "200 steps: CPU time", value: median(short), unit: "ms" },
+    { measure: "2,000 steps: CPU time", value: median(long), unit: "ms" },
+    { measure: "2,000 steps against 200", value: median(long) / median(short), unit: "times" },
   ];
 }
 
