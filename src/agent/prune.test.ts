@@ -15,17 +15,13 @@ test("pruning deletes the idle sessions that are old enough, and their text leav
       store: join(place, "store.db"),
     },
   );
-  const [old, running, recent] = [
-    await agent.createSession(),
-    await agent.createSession(),
-    await agent.createSession(),
-  ];
-  vi.setSystemTime(Date.now() - 10 * DAY_MS);
-  onTestFinished(() => void vi.useRealTimers());
+  const [old, running] = [await agent.createSession(), await agent.createSession()];
   await old.ask("Old").result;
   const run = running.ask("Slow");
   await held.reached;
-  vi.useRealTimers();
+  vi.setSystemTime(Date.now() + 10 * DAY_MS);
+  onTestFinished(() => void vi.useRealTimers());
+  const recent = await agent.createSession();
   await recent.ask("New").result;
 
   const ids = (summaries) => summaries.map(({ id }) => id);

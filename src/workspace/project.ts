@@ -119,9 +119,9 @@ export class ProjectWorkspace implements Workspace {
     return copy;
   }
 
-  /** With a signal, what was stored is packed too, unless that aborts. */
-  async close(packUntil?: AbortSignal): Promise<void> {
+  /** `pack` also packs the versions that were stored, which can take seconds. */
+  async close({ pack = false } = {}): Promise<void> {
     // The processes end first: they may still be writing in a copy.
-    await this.shell.close().finally(() => this.snapshots.close(packUntil));
+    await this.shell.close().finally(() => this.snapshots.close({ pack }));
   }
 }

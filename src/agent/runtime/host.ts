@@ -101,7 +101,7 @@ async function openRun(
     tries: settings.tries ?? USUAL_TRIES,
     proof: { on: settings.proof ?? true, tests: settings.tests ?? [] },
     budget: { moves: settings.maxMoves, tokens: settings.maxTokens, minutes: settings.maxMinutes },
-    close: async () => workspace?.close(signal),
+    close: async () => workspace?.close({ pack: state.halt !== "interrupted" }),
   };
   return { resources, events: [...events, ...warnings] };
 }

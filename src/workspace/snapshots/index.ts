@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { join } from "node:path";
 import type { Changes, Conflict, Mark } from "../../engine/ports.ts";
 import type { FileChange, Patch } from "../../session/changes.ts";
@@ -136,11 +135,10 @@ export class Snapshots {
   }
 
   /** A snapshot or a copy of the project that is under way is cut short, and the copy is removed. */
-  async close(packUntil?: AbortSignal): Promise<void> {
+  async close({ pack = false } = {}): Promise<void> {
     this.tree.heartbeat.stop();
-    // Packing that fails or is cut short only leaves the versions as they were stored.
-    if (packUntil && !packUntil.aborted)
-      await Promise.race([this.packer.pack(), once(packUntil, "abort")]).catch(() => {});
+    // Packing that fails only leaves the versions as they were stored.
+    if (pack) await this.packer.pack().catch(() => {});
     await this.release();
     this.tree.disk.store.git.forget(this.tree.disk.dir);
     await this.copying;

@@ -9,7 +9,6 @@ import { spiedGit, watching } from "../../../../test/support/snapshots.ts";
 const SIZE = 600_000;
 /** Bytes that do not compress. */
 const NOISE = createHash("shake256", { outputLength: SIZE }).update("noise").digest();
-const going = new AbortController().signal;
 
 function stored(state, ending = "") {
   const files = fs.readdirSync(join(state, "snapshots"), { recursive: true, withFileTypes: true });
@@ -50,7 +49,7 @@ test("later runs add to the same pack, while a process that was open all along s
   for (let runs = 0; runs < 3; runs++) {
     const run = await appended(root, { state }, 1);
     steps.push(...run.steps);
-    await run.snapshots.close(going);
+    await run.snapshots.close({ pack: true });
   }
   expect(stored(state, ".pack")).toHaveLength(1);
   expect(bytesIn(state)).toBeLessThan(SIZE * 2.2);
@@ -64,8 +63,8 @@ test("two processes that pack at once lose nothing", async () => {
     await appended(root, { state }, 2),
     await appended(root, { state }, 2),
   ];
-  await runs[0].snapshots.close(going);
-  await Promise.all(runs.slice(1).map((run) => run.snapshots.close(going)));
+  await runs[0].snapshots.close({ pack: true });
+  await Promise.all(runs.slice(1).map((run) => run.snapshots.close({ pack: true })));
   await undoesAll(
     watching(root, { state }),
     runs.flatMap((run) => run.steps),
@@ -76,14 +75,14 @@ test("packing that is killed removes nothing", async () => {
   const [root, state] = [folder({ big: NOISE }), folder()];
   const { env, calls } = spiedGit('case "$*" in *pack-objects*) "$git" "$@"; kill -9 $$;; esac; exec "$git" "$@"');
   const run = await appended(root, { state, env }, 2);
-  await run.snapshots.close(going);
+  await run.snapshots.close({ pack: true });
   expect(calls().join()).toContain("pack-objects");
   await undoesAll(watching(root, { state }), run.steps);
 });
 
 test("packed objects are not taken for lost ones, which would have every file read again", async () => {
   const [root, state] = [folder({ big: NOISE }), folder()];
-  await (await appended(root, { state }, 2)).snapshots.close(going);
+  await (await appended(root, { state }, 2)).snapshots.close({ pack: true });
   const baselines = stored(state, ".index");
   await watching(root, { state }).step("true");
   expect(stored(state, ".index")).toEqual(baselines);
