@@ -9,6 +9,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   sessions: async () => (await import("./sessions.ts")).benchSessions(),
   snapshots: async () => (await import("./snapshots.ts")).benchSnapshots(),
   parallel: async () => (await import("./parallel.ts")).benchParallel(),
+  proof: async () => (await import("./proof.ts")).benchProof(),
   panel: async () => (await import("./panel.ts")).benchPanel(),
   size: async () => (await import("./size.ts")).benchSize(),
 };

@@ -59,7 +59,7 @@ test("a conflict is shown, and nothing is lost", async () => {
   expect([code, tree(cwd)]).toEqual([1, before]);
 });
 
-test("undoing an early step keeps a later one's edits, unverifies it, names what ran outside, and tells the model", async () => {
+test("undoing an early step keeps a later one's edits, unverifies it until its check has run again, names what ran outside, and tells the model", async () => {
   const first = [command("sed -i s/a/A/ f"), command("echo out", { outside_sandbox: true }), finish()];
   const { plan, plain, run, read, sent } = await planned(
     [
@@ -71,7 +71,8 @@ test("undoing an early step keeps a later one's edits, unverifies it, names what
   await run("apply", plan, "--allow", "echo out");
   expect((await plain("undo", "1")).stdout).toMatch(/not reversed:\n\s+echo out/);
   expect(read("f")).toBe("a\nB\n");
-  expect(standing(await run("resume"))).toEqual({ a: "completed", b: "completed" });
+  expect(JSON.parse((await run("show")).stdout).steps[1].verified).toBe(false);
+  expect(standing(await run("resume"))).toEqual({ a: "completed", b: "verified" });
   expect(sent("a")).toContain("The user undid step a");
 });
 

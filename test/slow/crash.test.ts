@@ -36,6 +36,7 @@ test.each([
       const ended = await applyThroughKills(project, moments);
       expect(project.model.errors).toEqual([]);
       expect(standing(ended)).toEqual(Object.fromEntries(IDS.map((id) => [id, "verified"])));
+      expect(ended.result.records.map(({ proved }) => proved)).toEqual(IDS.map(() => true));
       expectRightTree(project, before);
       const session = await project.agent.openSession(ended.result.session);
       await expectNoSilentRepeat(project, session, parallel);

@@ -99,13 +99,16 @@ async function outdatedSteps(state: SessionState, workspace: Workspace | undefin
   return completedWithCheck(state).filter((step) => outdated.has(step));
 }
 
-/** Steps after an undone one wait for it: their checks would fail for want of its work. */
-function lostMarks(state: SessionState): Step[] {
+/** The completed steps, but for those after an undone one: their checks would fail for want of its work. */
+function standingSteps(state: SessionState): Step[] {
   const steps = state.view.plan?.steps ?? [];
   const undone = steps.findIndex((step) => !isFinished(step) && state.undone.some((work) => work.step === step.id));
-  const before = new Set(undone < 0 ? steps : steps.slice(0, undone));
-  return completedWithCheck(state).filter(
-    (step) => before.has(step) && !isOnce(step) && hasLostMark(state, recordOfStep(state, step.id)),
+  return (undone < 0 ? steps : steps.slice(0, undone)).filter(({ status }) => status === "completed");
+}
+
+function lostMarks(state: SessionState): Step[] {
+  return standingSteps(state).filter(
+    (step) => step.check && !isOnce(step) && hasLostMark(state, recordOfStep(state, step.id)),
   );
 }
 
@@ -115,7 +118,7 @@ async function editedSteps(state: SessionState, workspace: Workspace | undefined
 
 /** Completed steps with a file that is no longer as the session left it. */
 async function editedWork(state: SessionState, workspace: Workspace | undefined): Promise<Step[]> {
-  const completed = state.view.plan?.steps.filter(({ status }) => status === "completed") ?? [];
+  const completed = standingSteps(state);
   if (!workspace || completed.length === 0) return [];
   const left = latestVersions(state);
   const now = await workspace.versions([...left.keys()]);
