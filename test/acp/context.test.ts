@@ -40,6 +40,17 @@ test("the model reads and edits an unsaved buffer, in a folder opened through a 
   expect(Object.values(buffers)).toEqual(["hello world\nnot saved yet\n"]);
 });
 
+test("a buffer that lags behind the disk reverts no edit", async () => {
+  const edit = (old_text, new_text) => move("edit_file", { path: "hello.txt", old_text, new_text });
+  const script = [edit("hello", "hi"), move("read_file", { path: "hello.txt" }), edit("you", "all"), { text: "Done." }];
+  const project = await greetingProject(script, { "hello.txt": "hello you\n" });
+  const buffers = { [join(project.cwd, "hello.txt")]: "hello you\n" };
+  const session = await (await openEditor(project, { buffers })).newSession();
+  await session.setMode("agent");
+  await session.prompt("Greet them all");
+  expect(project.read("hello.txt")).toBe("hi all\n");
+});
+
 test("the editor's MCP server serves that session alone, and only reads in Plan mode", async () => {
   const notes = folder({ "note.txt": "kept elsewhere\n" });
   const server = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-filesystem/dist/index.js");

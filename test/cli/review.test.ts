@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folder, put } from "../support/folders.ts";
-import { command, finish, move, planText, scene, statuses, work, write } from "./scenes.ts";
+import { command, finish, move, planText, publish, scene, statuses, work, write } from "./scenes.ts";
 
 test("the report marks a file that the step did not list, and ends with the last output", async () => {
   const script = [write("a.txt"), write("other.txt"), finish("Wrote both.", { output: "The draft." })];
@@ -67,4 +67,12 @@ test("rules are added, sent to the model, shown when it adds one, listed and rem
   expect((await run(["rules", "remove", id, "no-such-rule"])).code).toBe(2);
   expect((await run(["rules", "remove", id])).stdout).toContain("Never use yarn");
   expect((await run(["rules"])).stdout).toMatch(/^\S+ +Use tabs \(about web\)\n$/);
+});
+
+test("restore lists the revisions, and brings one back", async () => {
+  const { run } = await scene([publish("a", "b"), publish("a")]);
+  await run(["plan", "Write them"]);
+  await run(["resume", "Only the first"]);
+  expect((await run(["restore"])).stdout).toMatch(/^1 +2 steps, .*\n2 +1 step, by the agent: - Write b\n$/);
+  expect((await run(["restore", "1"])).stdout).toMatch(/^Restored revision 1 as revision 3.\n +\+ Write b/);
 });

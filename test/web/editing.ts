@@ -4,6 +4,15 @@ import { GREET, held, NOTE, publish, SIGN } from "../support/greeting.ts";
 import { eventually, openPlan } from "./support.ts";
 
 describe("editing the plan", () => {
+  it("restores an earlier revision from the history", async () => {
+    const { send, button, dialog, log, titles } = await openPlan();
+    await send({ type: "edit", revision: 1, edits: [{ type: "delete", id: NOTE.id }] });
+    await button("Revision 2").click();
+    await button("Restore revision 1", dialog).click();
+    await log.getByText("You restored revision 1").waitFor();
+    expect(await titles()).toEqual([GREET.title, NOTE.title, SIGN.title]);
+  });
+
   it("shows the plan above the box, and reorders, deletes and adds steps until Save or Discard", async () => {
     const more = { notes: "It is in **hello.txt**.", limits: { only: ["*.txt"] } };
     const { page, plan, box, log, project, row, button, titles, shows } = await openPlan([], { more });

@@ -60,11 +60,11 @@ function Working({ text, step, children }: { text: string; step?: string; childr
   );
 }
 
-/** Offers to resume a stopped run. Not shown for a stopped plan, which has its own Resume button. */
+/** Offers to resume a stopped run. Not shown for an unfinished plan, which has its own button. */
 function ResumeRun({ view: { outcome, plan, mode } }: { view: SessionView }): ReactNode {
   const session = useSession();
   const stopped = outcome === "paused" || outcome === "interrupted" || outcome === "failed";
-  if (!stopped || (mode === "agent" && plan)) return null;
+  if (!stopped || (mode === "agent" && plan && plan.status !== "completed")) return null;
   return (
     <div className="go-on">
       <Button icon={PlayIcon} action={() => session.send({ type: "resume" })}>

@@ -70,8 +70,8 @@ function readMention(
 }
 
 function looksLikePath(path: string, exists: (path: string) => boolean): boolean {
-  if (FILE_EXTENSION.test(path) || /^(\.\.?|~)\/.*\w$|\w\/$/.test(path)) return true;
-  const folder = /^(.+)\/[\w.-]*\w$/.exec(path)?.[1];
+  if (FILE_EXTENSION.test(path) || /^(\.\.?|~)\/.*[\p{L}\p{N}_]$|[\p{L}\p{N}_]\/$/u.test(path)) return true;
+  const folder = /^(.+)\/[\p{L}\p{N}_.-]*[\p{L}\p{N}_]$/u.exec(path)?.[1];
   return folder !== undefined && folder !== "types" && exists(`${folder}/`);
 }
 
