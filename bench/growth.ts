@@ -35,12 +35,15 @@ async function stalledFollowers(scratch: string): Promise<Row[]> {
     const authorization = `Bearer ${searchParams.get("token")}`;
     const log = await (await fetch(`http://${host}${path}?follow=false`, { headers: { authorization } })).arrayBuffer();
     const before = peakOf(server.pid);
-    const sockets = Array.from({ length: FOLLOWERS }, () => connect(Number(port), hostname).pause());
+    const sockets = Array.from({ length: FOLLOWERS }, () => connect(Number(port), hostname));
     for (const socket of sockets)
       socket.write(`GET ${path} HTTP/1.1\r\nHost: ${host}\r\nAuthorization: ${authorization}\r\n\r\n`);
+    await Promise.all(sockets.map((socket) => once(socket, "readable")));
     await sleep(15_000);
     const after = peakOf(server.pid);
+    const served = sockets.filter((socket) => String(socket.read(12)) === "HTTP/1.1 200").length;
     for (const socket of sockets) socket.destroy();
+    if (served < FOLLOWERS) throw new Error(`Only ${served} followers were served.`);
     return [
       { measure: "The log, as it is sent", value: log.byteLength / 1e6, unit: "MB" },
       { measure: "The server's peak memory after one reader", value: before, unit: "MiB" },

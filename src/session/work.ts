@@ -10,15 +10,18 @@ export interface NamedStep {
   plan?: number;
 }
 
-/** The changes that are in the project: one step's, or all in the order in which they were made. */
+/** The changes that are in the project: one step's, or all. */
 export function changesOf(state: SessionState, name?: string): FileChange[] {
   const all = [...state.work.values()];
   if (name !== undefined) {
     const step = resolveStep(state, name);
     return compose(all.find((work) => isWorkOf(step, work))?.changes ?? []);
   }
-  const inProject = all.filter(({ inCopy }) => !inCopy).sort((a, b) => a.changedAt - b.changedAt);
-  return compose(inProject.flatMap(({ changes }) => changes));
+  const changesIn = (works: Work[]): FileChange[] => works.flatMap(({ inCopy, changes }) => (inCopy ? [] : changes));
+  const places = new Map([...new Set(changesIn(all).map(({ path }) => path))].map((path, place) => [path, place]));
+  // Redone work is the latest, but a file's changes join up only in the order in which they were first made.
+  const joined = compose(changesIn(all.toSorted((a, b) => a.changedAt - b.changedAt)));
+  return joined.sort((a, b) => (places.get(a.path) ?? 0) - (places.get(b.path) ?? 0));
 }
 
 export function isWorkOf({ id, plan }: NamedStep, { step, earlier }: Work): boolean {
