@@ -102,6 +102,8 @@ export interface AgentOptions {
   proof?: boolean;
   /** Globs of further files that are tests. */
   tests?: string[];
+  /** Make a git commit of each step once it has passed, and of a task with no plan. The session keeps it, until `false`. */
+  commit?: boolean;
 }
 
 export interface RunResult {

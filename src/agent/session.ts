@@ -68,10 +68,10 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
     async fork({ revision }): Promise<Session> {
       await sessions.sync(log);
       const plan = planAt(state, revision);
-      const { require, check } = state.parameters;
+      const { require, check, commit } = state.parameters;
       const fork = await sessions.create();
       await fork.commit([
-        { type: "inherited", dialogue: [...state.dialogue], limitSets: state.limits, require, check },
+        { type: "inherited", dialogue: [...state.dialogue], limitSets: state.limits, require, check, commit },
       ]);
       if (state.model) {
         const { name, ...inner } = state.model;

@@ -20,6 +20,7 @@ export interface Flags {
   require?: Requirement;
   check?: string;
   proof?: boolean;
+  commit?: boolean;
   json?: boolean;
   cwd?: string;
   session?: string;
@@ -63,6 +64,9 @@ export function addCommonFlags(program: Command): void {
     .option("--check <command>", "must pass after every step, and after a task with no plan", text)
     .addOption(new Option("--proof").hideHelp())
     .option("--no-proof", "run each check only when its step ends")
+    .optionsGroup("Git:")
+    .option("--commit", "commit each step once it has passed, and nothing else")
+    .option("--no-commit", "stop doing so in this session")
     .optionsGroup("General:")
     .option("--json", "print JSON, one value a line")
     .option("--cwd <dir>", "run as if started in this folder", text);
@@ -79,7 +83,7 @@ export const sharedFlags = {
 /** The options of the agent behind every command. The project is the current folder. */
 export function agentOptions(flags: Flags): AgentOptions {
   const { model, planModel, baseUrl, wire, context, maxMoves, maxTokens, maxMinutes, allow, yes } = flags;
-  const { only, never, neverRun, require, check, proof } = flags;
+  const { only, never, neverRun, require, check, proof, commit } = flags;
   const limits = (only ?? never ?? neverRun) && { only, never, never_run: neverRun };
   const given = {
     model,
@@ -96,6 +100,7 @@ export function agentOptions(flags: Flags): AgentOptions {
     require,
     check,
     proof,
+    commit,
   };
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
   return { ...Object.fromEntries(defined), project: process.cwd(), settings: true };

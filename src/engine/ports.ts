@@ -3,6 +3,7 @@ import type { GivenLimits } from "../session/commands.ts";
 import type { LiveEvent, Mode, RequestBody, Usage } from "../session/events.ts";
 import type { Message, ModelCall } from "../session/message.ts";
 import type { Seen } from "../session/seen.ts";
+import type { Repository } from "./repository-port.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -231,6 +232,7 @@ export interface Workspace {
   /** The present version of each of these files that exists. */
   versions(paths: string[]): Promise<Map<string, string>>;
   proofTools(): Promise<ProofTools>;
+  repository(): Promise<Repository>;
   /** A unified diff. */
   diff(changes: FileChange[]): Promise<string>;
   /** Why checks in a copy might not test the copy's own code; `undefined` where they will. */

@@ -7,6 +7,7 @@ import { moveLoop } from "./move-loop.ts";
 import { prepareModel } from "./moves/model.ts";
 import { halted, laneIn, type RunContext, type Stop, tellOnce } from "./run/context.ts";
 import { ActiveLanes } from "./steps/active-lanes.ts";
+import { prepareCommits } from "./steps/commit.ts";
 import { workInParallel } from "./steps/parallel-step.ts";
 import { endOfPlan, stepsToStart } from "./steps/schedule.ts";
 
@@ -90,7 +91,8 @@ function onPlan(state: SessionState): boolean {
 async function getReady(run: RunContext): Promise<Stop | undefined> {
   const { mode } = run.log.state.view;
   if (run.once.has(`ready for ${mode}`)) return undefined;
-  const stop = (mode === "agent" ? await run.lockProject() : undefined) ?? (await prepareModel(run));
+  const locked = mode === "agent" ? await run.lockProject() : undefined;
+  const stop = locked ?? (await prepareCommits(run)) ?? (await prepareModel(run));
   if (stop) return stop;
   run.once.add(`ready for ${mode}`);
   await run.commit((state) => withdrawRequests(state, "download"));

@@ -1,6 +1,7 @@
 import { changedFiles } from "../session/changes.ts";
 import { decide } from "../session/decide/decide.ts";
 import { type UndoCommand, workToReverse } from "../session/decide/undo.ts";
+import { noticeOfCommit } from "../session/commits.ts";
 import type { ChangedFile } from "../session/events.ts";
 import type { Effects, NewEvent } from "../session/log.ts";
 import { type SessionState, scopeOf, type Work } from "../session/state.ts";
@@ -27,6 +28,7 @@ export async function undoOrRedo(
   const work = workToReverse(log.state, command);
   const written = workspace && !work.inCopy ? await write(log, workspace, work, command.type === "redo") : [];
   await log.commit(decide(log.state, command, { written }), id);
+  if (command.type === "undo") await log.commit(noticeOfCommit(work));
 }
 
 /** Ends the calls and checks that a crash cut short, so that what they had changed is undone with the rest. */

@@ -58,6 +58,10 @@ export interface StepRecord {
   flaky?: boolean;
   /** Why the check was not run again, though the project has changed since it passed. */
   notRechecked?: string;
+  /** The id of the git commit that holds the step's changes. */
+  commit?: string;
+  /** Why the changes were not committed, though the session commits its steps. */
+  notCommitted?: string;
 }
 
 /** What an extra run of a check had as its tree. */

@@ -1,5 +1,6 @@
 import type { FileChange } from "./changes.ts";
 import type { Attachment, GivenLimits, Requirement } from "./commands.ts";
+import type { CommitIntent } from "./commits.ts";
 import type { EventBody, EventScope, Mode, Outcome, SessionEvent, StepRecord } from "./events.ts";
 import type { Image, ModelCall } from "./message.ts";
 
@@ -22,6 +23,8 @@ export interface RunParameters {
   require?: Requirement;
   /** Run after every step, and after a task with no plan. It is `approved` where a person typed it. */
   check?: { command: string; approved: boolean };
+  /** Make a git commit of each step that passes. */
+  commit?: boolean;
 }
 
 /** What a run that only verifies looks at: every finished step, or those whose mark may be out of date. */
@@ -61,9 +64,10 @@ interface Inner {
   call_ended: { lane: string; effects?: Effects; seen?: Record<string, string>; guidance?: string[]; strike?: boolean };
   plan: { seenByPerson: boolean; lane?: string };
   plan_started: { byPerson: boolean };
-  check_started: { lane: string; mark?: string; outside: boolean };
-  /** A check that was `blocked` by the sandbox or `cut` short costs no try. */
-  check_ended: { lane: string; effects?: Effects; blocked?: string; cut?: boolean };
+  /** `hooks` marks a run of git's commit hooks, which is stored as a check. */
+  check_started: { lane: string; mark?: string; outside: boolean; hooks?: boolean };
+  /** A check that was `blocked` by the sandbox or `cut` short costs no try. Nor do hooks: a `try_failed` follows their refusal. */
+  check_ended: { lane: string; effects?: Effects; blocked?: string; cut?: boolean; hooks?: { message: string } };
   /** `settled`: no second run follows, so this is the check's result for the tree as it is. */
   extra_check: { lane: string; effects?: Effects; settled?: boolean };
   /** `advice` is for the model. `findings` go into the record if the step then fails. */
@@ -86,7 +90,7 @@ type PrivateBody =
   /** From the session that this one was forked from. */
   | ({ type: "inherited"; dialogue: DialogueEntry[] } & Pick<
       RunParameters,
-      "limitSets" | "limits" | "require" | "check"
+      "limitSets" | "limits" | "require" | "check" | "commit"
     >)
   | { type: "limit_lifted"; limit: string }
   | {
@@ -112,6 +116,8 @@ type PrivateBody =
   | { type: "note"; lane: string; text: string; strike?: boolean; inBrief?: boolean }
   /** An extra check is about to run in the project itself, where it may change files. */
   | ({ type: "extra_check_started"; check: string; mark?: string; outside: boolean } & EventScope)
+  | { type: "commit_started"; intent: CommitIntent }
+  | { type: "commit_ended"; made: boolean }
   | { type: "task_started"; attempt: string }
   | { type: "claimed"; lane: string; claim: Claim }
   /** Unless it is `final`, a message that came meanwhile opens the next turn at once. */
@@ -142,6 +148,8 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   told: true,
   note: true,
   extra_check_started: true,
+  commit_started: true,
+  commit_ended: true,
   task_started: true,
   claimed: true,
   turn_ended: true,

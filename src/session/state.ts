@@ -2,6 +2,7 @@ import type { Plan, Step } from "../plan/plan.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import type { FileChange } from "./changes.ts";
 import type { GivenLimits } from "./commands.ts";
+import type { CommitIntent } from "./commits.ts";
 import type {
   Answer,
   Call,
@@ -61,7 +62,9 @@ export interface Attempt {
   passed: Map<string, CheckResult>;
   /** Checks that the sandbox made fail, with what it blocked. */
   blocked: Map<string, string>;
-  checking?: { check: string; mark?: string; since: number };
+  checking?: { check: string; mark?: string; since: number; hooks?: boolean };
+  /** The commit's message, as git's hooks left it. */
+  commitMessage?: string;
   /** Steps that were merged while this one ran beside them. */
   overtakenBy: string[];
 }
@@ -109,6 +112,11 @@ export interface Work {
   since?: number;
   /** For a task that the model left in order to publish or amend a plan: the revision that it made. */
   ledToRevision?: number;
+  /** Its latest git commit, and how many of `changes` are committed. */
+  commit?: string;
+  committed?: number;
+  /** Set for a task that the model has completed. Unlike `record`, this outlasts a change of plan. */
+  completed?: boolean;
   /** The `seq` of its latest change. */
   changedAt: number;
   /** In place of `step`, once its plan is no longer the session's. */
@@ -172,7 +180,14 @@ export interface SessionState {
   checks: CheckHistory;
   /** Steps whose check was changed with nobody looking. */
   unreviewedChecks: Set<string>;
-  parameters: { until?: string; parallel: number; apply: boolean } & Pick<RunParameters, "require" | "check">;
+  parameters: { until?: string; parallel: number; apply: boolean } & Pick<
+    RunParameters,
+    "require" | "check" | "commit"
+  >;
+  /** A commit that may or may not have reached the branch. */
+  committing?: CommitIntent;
+  /** When the first step or task began. */
+  workBegan?: number;
   /** A set from each source that is not the plan. They hold until the user lifts them. */
   limits: GivenLimits[];
   model?: ModelOrigin & { name: string };

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Changes, Commands, Conflict, Mark, ProofTools, Tool, Workspace } from "../engine/ports.ts";
+import type { Repository } from "../engine/repository-port.ts";
 import type { Limits } from "../plan/plan.ts";
 import type { FileChange, Patch } from "../session/changes.ts";
 import { locateLimits } from "./files/access/limit-paths.ts";
@@ -99,6 +100,11 @@ export class ProjectWorkspace implements Workspace {
 
   async proofTools(): Promise<ProofTools> {
     return (await import("./proof/index.ts")).proofTools(this.shell, this.snapshots);
+  }
+
+  async repository(): Promise<Repository> {
+    const { GitRepository } = await import("./commits/index.ts");
+    return new GitRepository({ root: this.root, env: this.options.env, shell: this.shell, snapshots: this.snapshots });
   }
 
   diff(changes: FileChange[]): Promise<string> {

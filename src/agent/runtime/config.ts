@@ -64,6 +64,7 @@ const optionsSchema = z.strictObject({
   tries: amount,
   require: z.enum(REQUIREMENTS).optional(),
   check: z.string().trim().min(1).optional(),
+  commit: z.boolean().optional(),
   proof: z.boolean().optional(),
   tests: z.array(z.string().trim().min(1)).optional(),
   limits: limitsSchema.omit({ outside: true }).strict().optional(),

@@ -84,6 +84,7 @@ async function withContext(
     limits,
     model: settings.model && nameOf(settings.model),
     proof: proofOf(services.options, true),
+    commit: services.options.commit,
     proofDefaults: proofOf(settings, false),
   };
   if (command.type === "verify" && command.outdated) {

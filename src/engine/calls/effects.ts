@@ -16,6 +16,8 @@ export async function effectsSince(run: RunContext, mark: Mark | undefined): Pro
   const found = await run.workspace.changesSince(mark);
   const limits = limitsInForce(run.log.state, run.workspace);
   for (const warning of warningsAbout(limits, found)) await tellOnce(run, "warning", warning);
+  if (run.log.state.parameters.commit && found.skipped.length > 0)
+    await tellOnce(run, "warning", "Files that undo does not cover are left out of the step's commit too.");
   if (found.unknown) await run.commit([{ type: "halt", how: "paused" }]);
   return effectsIn(limits, found.changes);
 }

@@ -2,9 +2,8 @@ import { isOnce } from "../../plan/checks/command.ts";
 import { isListed } from "../../plan/checks/test-files.ts";
 import { isFinished, type Step } from "../../plan/plan.ts";
 import type { StepRecord } from "../../session/events.ts";
-import type { EventOf } from "../../session/log.ts";
 import { hasLostMark, UNREVIEWED } from "../../session/marks.ts";
-import { type Attempt, MAIN, recordOfStep, type SessionState, scopeOf, stepOf, workOf } from "../../session/state.ts";
+import { type Attempt, MAIN, recordOfStep, type SessionState, stepOf, workOf } from "../../session/state.ts";
 import { pathsOf } from "../checks/changes.ts";
 import { besideOwnCheck, ChecksCutShort } from "../checks/on-copy.ts";
 import { likelyCopies, prove } from "../checks/prove.ts";
@@ -13,8 +12,9 @@ import { shortfall } from "../checks/require.ts";
 import { runCheck, whyNotChecked } from "../checks/run-check.ts";
 import { nameSteps } from "../checks/verify.ts";
 import { unsettledWork } from "../consent/beyond-limits.ts";
-import { laneIn, type RunContext, type Stop } from "../run/context.ts";
-import { conclude } from "./conclude.ts";
+import type { RunContext, Stop } from "../run/context.ts";
+import { commitAndConclude } from "./commit.ts";
+import { conclude, failTry } from "./conclude.ts";
 
 // From the model's claim to a completed step: its own checks, the earlier steps' checks, and its proof.
 
@@ -79,7 +79,7 @@ async function otherChecks(run: RunContext, attempt: Attempt): Promise<string[]>
 }
 
 /** Ends an attempt whose own checks have passed: with its record, or with a failed try. */
-export async function complete(run: RunContext, attempt: Attempt): Promise<undefined> {
+export async function complete(run: RunContext, attempt: Attempt): Promise<Stop | undefined> {
   try {
     return await judgeAndRecord(run, attempt);
   } catch (error) {
@@ -88,7 +88,7 @@ export async function complete(run: RunContext, attempt: Attempt): Promise<undef
   }
 }
 
-async function judgeAndRecord(run: RunContext, attempt: Attempt): Promise<undefined> {
+async function judgeAndRecord(run: RunContext, attempt: Attempt): Promise<Stop | undefined> {
   const { state } = run.log;
   const { failing } = await recheck(run, attempt.step ? affectedSteps(state, attempt) : [], { attempt });
   const broken = failing.find(({ blamed }) => blamed);
@@ -105,7 +105,7 @@ async function judgeAndRecord(run: RunContext, attempt: Attempt): Promise<undefi
   // A task with no check is held to `--require` only where it changed something, and no plan's checks cover it.
   const exempt = !attempt.step && !verdict.check && (state.view.plan !== undefined || !workOf(state, attempt));
   const short = exempt ? undefined : shortfall(state, { unverified: "it has no check", ...verdict }, unagreed);
-  if (!short) return conclude(run, attempt, verdict);
+  if (!short) return (state.parameters.commit ? commitAndConclude : conclude)(run, attempt, verdict);
   const { verified, unverified, objection, ...findings } = verdict;
   const reason = `The work must be ${state.parameters.require}, and it is ${short}.`;
   return failTry(run, attempt, { reason }, { advice: verdict.check ? MEET_REQUIREMENT : GET_A_CHECK, findings });
@@ -147,21 +147,4 @@ async function whyUnverified(
   if (!check) return "it has no check";
   if (!attempt.passed.has(check)) return (await whyNotChecked(run, attempt, check)) ?? "its check did not run";
   return run.log.state.unreviewedChecks.has(attempt.step ?? "") ? UNREVIEWED : undefined;
-}
-
-type FailedTry = EventOf<"try_failed">;
-
-/** Sends the step back to the model, which costs it a try. */
-export async function failTry(
-  run: RunContext,
-  attempt: Attempt,
-  shown: Pick<FailedTry, "reason" | "check" | "output">,
-  inner: Omit<FailedTry["inner"], "lane">,
-): Promise<undefined> {
-  await run.commit(() =>
-    laneIn(run).attempt === attempt
-      ? [{ type: "try_failed", ...shown, ...scopeOf(laneIn(run)), inner: { ...inner, lane: run.lane } }]
-      : [],
-  );
-  return undefined;
 }

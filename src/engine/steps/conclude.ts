@@ -1,6 +1,6 @@
 import type { StepRecord } from "../../session/events.ts";
-import type { NewEvent } from "../../session/log.ts";
-import { type Attempt, workOf } from "../../session/state.ts";
+import type { EventOf, NewEvent } from "../../session/log.ts";
+import { type Attempt, scopeOf, workOf } from "../../session/state.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
 import { recordOf } from "./records.ts";
 
@@ -34,5 +34,22 @@ export async function conclude(run: RunContext, attempt: Attempt, verdict: Parti
       { type: "turn_ended", ...ended },
     ];
   });
+  return undefined;
+}
+
+type FailedTry = EventOf<"try_failed">;
+
+/** Sends the step back to the model, which costs it a try. */
+export async function failTry(
+  run: RunContext,
+  attempt: Attempt,
+  shown: Pick<FailedTry, "reason" | "check" | "output">,
+  inner: Omit<FailedTry["inner"], "lane">,
+): Promise<undefined> {
+  await run.commit(() =>
+    laneIn(run).attempt === attempt
+      ? [{ type: "try_failed", ...shown, ...scopeOf(laneIn(run)), inner: { ...inner, lane: run.lane } }]
+      : [],
+  );
   return undefined;
 }

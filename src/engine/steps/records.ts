@@ -7,7 +7,15 @@ import { type Attempt, laneOf, MAIN, type SessionState, workOf } from "../../ses
 export function recordOf(state: SessionState, attempt: Attempt, claim: Claim): StepRecord {
   const work = workOf(state, attempt);
   const files = changedFiles(work?.changes ?? []);
-  return { step: attempt.step, ...claim, files, outside: [...new Set(work?.outside)], verified: false };
+  const outside = [...new Set(work?.outside)];
+  return {
+    step: attempt.step,
+    ...claim,
+    files,
+    outside,
+    verified: false,
+    ...(work?.commit && { commit: work.commit }),
+  };
 }
 
 /** A record for work without a plan that ends with no `finish`, provided that it left a trace. */

@@ -49,6 +49,8 @@ const HARD_CUTS: Cut[] = [
   ...[200_000, 60_000, 20_000, 6000, 2000, 500].map((length) => ({ whole: 1, listed: 5, length })),
 ];
 
+const COMMITS = "Each step is committed to git for you once its checks pass. Do not commit, or plan a step to.";
+
 const ROLES: Record<DialogueEntry["role"], string> = { user: "User: ", assistant: "You: ", note: "" };
 
 /** The least shortened brief that fits; else the shortest, whose `tokens` are then above `most`. */
@@ -172,6 +174,7 @@ function nowSection(state: SessionState, lane: Lane): string {
     ...lane.inbox.filter((note) => !note.inBrief).map((note) => note.text),
     sameMode && actions.length > 0 && `Your latest calls, whose results you no longer have:\n${actions.join("\n")}`,
     sameMode && lane.handover && `Your hand-over note:\n${lane.handover}`,
+    state.parameters.commit && state.view.mode !== "chat" && COMMITS,
     instruction(state, lane),
   ]
     .filter(Boolean)

@@ -122,7 +122,7 @@ function tellStart(state: SessionState, event: EventOf<"step_started">): void {
 
 function tellCheckFailure(state: SessionState, event: EventOf<"check_ended">): void {
   const { attempt, inbox } = laneOf(state, event.inner.lane);
-  const costsATry = !event.passed && !event.inner.blocked && !event.inner.cut;
+  const costsATry = !event.passed && !event.inner.blocked && !event.inner.cut && !event.inner.hooks;
   if (costsATry && attempt && attempt.id === event.attempt)
     inbox.push({ text: describeCheckFailure(attempt), inBrief: true });
 }

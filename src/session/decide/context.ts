@@ -15,6 +15,8 @@ export interface CommandContext {
   warnings?: string[];
   /** From the sender's flags or options. They take the place of the session's. */
   proof?: ProofParameters;
+  /** From the sender's flags or options: whether the session commits its steps from now on. */
+  commit?: boolean;
   /** From the settings. They count only where the session has none, since a step can edit the settings. */
   proofDefaults?: ProofParameters;
   /** Whether a finished step's mark may no longer be right. */

@@ -35,7 +35,7 @@ export function planAt(state: SessionState, revision: number | undefined): Plan 
 export function wake(
   state: SessionState,
   { until, parallel, apply }: RunParameters,
-  { limits = [], proof, proofDefaults }: CommandContext,
+  { limits = [], proof, proofDefaults, commit }: CommandContext,
 ): Extract<NewEvent, { type: "wake" }> {
   const require = proof?.require ?? (state.parameters.require ? undefined : proofDefaults?.require);
   const check = proof?.check ?? (state.parameters.check ? undefined : proofDefaults?.check);
@@ -47,6 +47,7 @@ export function wake(
     ...(limitSets.length > 0 && { limitSets }),
     ...(require && { require }),
     ...(check && { check }),
+    ...(commit !== undefined && { commit }),
   };
   return { type: "wake", course };
 }

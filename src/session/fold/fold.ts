@@ -1,5 +1,6 @@
 import { addLimits, withoutLimit } from "../../plan/limits/merge.ts";
 import { addNews } from "../brief/news.ts";
+import { foldCommit } from "../commits.ts";
 import { type LogEvent, type RunParameters, toPublic } from "../log.ts";
 import { laneOf, MAIN, type SessionState } from "../state.ts";
 import { foldView } from "../view.ts";
@@ -60,6 +61,7 @@ function route(state: SessionState, event: LogEvent): void {
       state.dialogue = [...event.dialogue];
       state.parameters.require = event.require;
       state.parameters.check = event.check;
+      state.parameters.commit = event.commit;
       state.limits = addLimits([], event.limitSets ?? [event.limits]);
       break;
     case "limit_lifted":
@@ -89,6 +91,10 @@ function route(state: SessionState, event: LogEvent): void {
     case "call_started":
     case "call_ended":
       foldLane(state, event);
+      break;
+    case "commit_started":
+    case "commit_ended":
+      foldCommit(state, event);
       break;
     case "title":
     case "record_changed":

@@ -34,9 +34,11 @@ type WorkEvent = EventOf<
 export function foldWork(state: SessionState, event: WorkEvent): void {
   switch (event.type) {
     case "step_started":
+      state.workBegan ??= event.at;
       startStep(state, event);
       break;
     case "task_started":
+      state.workBegan ??= event.at;
       laneOf(state, MAIN).attempt = newAttempt(event.attempt, event.at);
       break;
     case "claimed": {
@@ -46,7 +48,8 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
     }
     case "check_started": {
       const { attempt } = laneOf(state, event.inner.lane);
-      if (attempt) attempt.checking = { check: event.check, mark: event.inner.mark, since: event.at };
+      const { mark, hooks } = event.inner;
+      if (attempt) attempt.checking = { check: event.check, mark, since: event.at, hooks };
       if (event.inner.outside) workAt(state, event).outside.push(event.check);
       break;
     }
@@ -140,10 +143,13 @@ function endCheck(state: SessionState, event: EventOf<"check_ended">): void {
   if (inner.effects) addEffects(state, lane, event, inner.effects);
   const { attempt } = lane;
   if (!attempt || attempt.id !== event.attempt) return;
+  // The checks passed on the files as they were before a hook changed them.
+  if (attempt.checking?.hooks && inner.effects) attempt.passed.clear();
+  if (inner.hooks) attempt.commitMessage = inner.hooks.message;
   attempt.checking = undefined;
   if (passed) attempt.passed.set(check, { check, passed, output });
   else if (inner.blocked) attempt.blocked.set(check, inner.blocked);
-  else if (!inner.cut) {
+  else if (!inner.cut && !inner.hooks) {
     Object.assign(attempt, { claim: undefined, tries: attempt.tries + 1, failure: { check, passed, output } });
     attempt.rejection = undefined;
   }
@@ -162,6 +168,7 @@ function endWork(state: SessionState, { record }: EventOf<"record">): void {
   const main = laneOf(state, MAIN);
   const work = state.work.get(workKey({ step: record.step, attempt: main.attempt?.id }));
   if (work) work.record = record;
+  if (work && !record.step && main.attempt?.claim && record.outcome === "completed") work.completed = true;
   if (work && !record.step && !main.attempt?.claim && record.outcome === "completed")
     work.ledToRevision = state.revision + 1;
   endAttempt(state, record.step);
@@ -175,6 +182,7 @@ function moveWork(state: SessionState, { work: key, where, changes }: EventOf<"p
   if (!work) return;
   Object.assign(work, { changes, inCopy: where === "branch" });
   work.changedAt = state.seq;
+  work.committed = undefined;
   const lane = [...state.lanes.values()].find(({ attempt }) => attempt?.step === work.step);
   if (where === "project") {
     lane?.attempt?.passed.clear();

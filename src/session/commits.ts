@@ -1,0 +1,64 @@
+import { type FileChange, invert } from "./changes.ts";
+import type { EventOf, NewEvent } from "./log.ts";
+import type { SessionState, Work } from "./state.ts";
+
+/** A commit that exists, and that no branch has yet. */
+export interface PreparedCommit {
+  id: string;
+  /** Absent on a branch that has no commit. */
+  parent?: string;
+  /** The changes that bring the user's index in line with it. Here a version is git's mode and id. */
+  index: FileChange[];
+}
+
+/** A commit that is about to be put on the branch. `covers` counts, by work, the changes that it holds. */
+export interface CommitIntent extends PreparedCommit {
+  covers: Record<string, number>;
+}
+
+/** What the commit of this work is to hold. */
+export function changesToCommit(
+  state: SessionState,
+  work: Work,
+): Pick<CommitIntent, "covers"> & { changes: FileChange[] } {
+  // An undo leaves the commit, so the step's next one must also take back what the first one did.
+  const takenBack = state.undone
+    .filter(({ key }) => key === work.key)
+    .flatMap(({ changes, committed = 0 }) => invert(changes.slice(0, committed)));
+  const works = [...[...state.work.values()].filter((other) => other !== work && isPreliminary(other)), work];
+  const open = works.filter(({ changes, committed = 0 }) => changes.length > committed);
+  return {
+    changes: [...takenBack, ...open.flatMap(({ changes, committed }) => changes.slice(committed))],
+    covers: Object.fromEntries([...open, work].map(({ key, changes }) => [key, changes.length])),
+  };
+}
+
+/** Work with no step that was left unfinished, or for a plan. What follows it is checked with it, and commits it. */
+function isPreliminary({ step, earlier, completed }: Work): boolean {
+  return step === undefined && !earlier && !completed;
+}
+
+/** Undo never rewrites history, which may have been pushed. */
+export function noticeOfCommit(undone: Work | undefined): NewEvent[] {
+  if (!undone?.commit || !undone.committed) return [];
+  const text = `Commit ${shortCommit(undone.commit)} stays. Git shows its reversal as uncommitted changes.`;
+  return [{ type: "notice", level: "warning", text }];
+}
+
+export function shortCommit(id: string): string {
+  return id.slice(0, 7);
+}
+
+export function foldCommit(state: SessionState, event: EventOf<"commit_started" | "commit_ended">): void {
+  const { committing } = state;
+  state.committing = event.type === "commit_started" ? event.intent : undefined;
+  if (event.type === "commit_started" || !event.made || !committing) return;
+  for (const [key, committed] of Object.entries(committing.covers)) {
+    const undone = state.undone.filter((work) => work.key === key);
+    for (const work of undone) work.committed = 0;
+    const work = state.work.get(key) ?? undone.at(-1);
+    if (!work) continue;
+    work.committed = committed;
+    work.commit = committing.id;
+  }
+}
