@@ -1,7 +1,7 @@
 import { changedFiles } from "../session/changes.ts";
+import { noticeOfCommit } from "../session/commits.ts";
 import { decide } from "../session/decide/decide.ts";
 import { type UndoCommand, workToReverse } from "../session/decide/undo.ts";
-import { noticeOfCommit } from "../session/commits.ts";
 import type { ChangedFile } from "../session/events.ts";
 import type { Effects, NewEvent } from "../session/log.ts";
 import { type SessionState, scopeOf, type Work } from "../session/state.ts";

@@ -1,5 +1,6 @@
 import { formatChanges, formatChangesInFull } from "../plan/diff.ts";
 import { isFinished, type Plan, type PlanStatus, type Step, type StepStatus } from "../plan/plan.ts";
+import { describeCommit } from "../session/commits.ts";
 import type {
   AgentEventOf,
   Call,
@@ -90,6 +91,7 @@ function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
   const details = [
     ...(record.summary ? [record.summary] : []),
     ...describeFiles(record.files),
+    ...describeCommit(record),
     ...record.outside.map((command) => `ran outside the sandbox: ${exactText(command)}`),
   ];
   switch (record.outcome) {

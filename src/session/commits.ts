@@ -1,4 +1,5 @@
 import { type FileChange, invert } from "./changes.ts";
+import type { StepRecord } from "./events.ts";
 import type { EventOf, NewEvent } from "./log.ts";
 import type { SessionState, Work } from "./state.ts";
 
@@ -47,6 +48,12 @@ export function noticeOfCommit(undone: Work | undefined): NewEvent[] {
 
 export function shortCommit(id: string): string {
   return id.slice(0, 7);
+}
+
+/** What a face says of a record's commit: one line, or none. */
+export function describeCommit({ commit, notCommitted }: StepRecord): string[] {
+  if (notCommitted) return [`not committed: ${notCommitted}`];
+  return commit ? [`committed as ${shortCommit(commit)}`] : [];
 }
 
 export function foldCommit(state: SessionState, event: EventOf<"commit_started" | "commit_ended">): void {

@@ -7,7 +7,7 @@ import { planned } from "../support/steps.ts";
 import { IDENTITY, looking } from "./support.ts";
 
 test.each([
-  ["in a hook that has changed a file", "pre-commit", "echo stamp >> a;"],
+  ["in a hook that has changed a file", "pre-commit", "echo stamp >> $(git diff --cached --name-only);"],
   ["just before the branch moves", "reference-transaction", '[ "$1" = prepared ] || exit 0;'],
   ["between the branch and the index", "reference-transaction", '[ "$1" = committed ] || exit 0;'],
   ["between the commit and the record", "post-commit", ""],

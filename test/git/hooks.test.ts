@@ -36,7 +36,7 @@ test("a hook that never gives way fails the step, with no commit", async () => {
 test("what a hook changes is checked again and committed, and what it stages of the user's is not", async () => {
   const p = await committing(bugs("a"), [fix("a")]);
   put(p.root, { mine: "x\n" });
-  p.hook("pre-commit", "echo stamp >> src/a; git add -A");
+  p.hook("pre-commit", "echo stamp >> $(git diff --cached --name-only); git add -A");
   await p.apply();
   const checks = (await p.events("check_ended")).map(({ check }) => check);
   expect(checks).toEqual(["sh test/a.sh", "git's commit hooks", "sh test/a.sh"]);
@@ -46,7 +46,7 @@ test("what a hook changes is checked again and committed, and what it stages of 
 
 test("a hook that breaks the work leaves no commit", async () => {
   const p = await committing(bugs("a"), [fix("a")], { tries: 1 });
-  p.hook("pre-commit", "echo broken > src/a; git add -A");
+  p.hook("pre-commit", "echo broken > $(git diff --cached --name-only); git add -A");
   expect((await p.apply()).outcome).toBe("failed");
   expect(p.subjects()).toEqual(["Start"]);
 });

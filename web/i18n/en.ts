@@ -310,6 +310,8 @@ export const en = {
     whyUnverified: (why: string): string => `Not verified: ${why}`,
     ranOutside: "Ran outside the sandbox",
     parallel: "In parallel",
+    committed: "Committed as",
+    notCommitted: (why: string): string => `Not committed: ${why}`,
     marks: { unsaved: "Unsaved", added: "New", changed: "Revised" },
   },
   after: {

@@ -307,6 +307,8 @@ export const pt: Catalogue = {
     whyUnverified: (why) => `Não verificada: ${why}`,
     ranOutside: "Executado fora da sandbox",
     parallel: "Em paralelo",
+    committed: "Commit",
+    notCommitted: (why) => `Sem commit: ${why}`,
     marks: { unsaved: "Não salva", added: "Nova", changed: "Revisada" },
   },
   after: {

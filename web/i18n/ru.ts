@@ -307,6 +307,8 @@ export const ru: Catalogue = {
     whyUnverified: (why) => `Не проверен: ${why}`,
     ranOutside: "Выполнено вне песочницы",
     parallel: "Параллельно",
+    committed: "Коммит",
+    notCommitted: (why) => `Без коммита: ${why}`,
     marks: { unsaved: "Не сохранён", added: "Новый", changed: "Изменён" },
   },
   after: {

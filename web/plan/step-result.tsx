@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { shortCommit } from "../../src/session/commits.ts";
 import type { StepRecord } from "../../src/session/events.ts";
 import { CheckEntry } from "../conversation/call-entry.tsx";
 import { t } from "../i18n/index.ts";
@@ -15,6 +16,12 @@ export function StepResult({ step, record }: { step: string; record: StepRecord 
       {record && <Markdown text={record.summary} />}
       {record?.unverified && <p className="hint">{t.step.whyUnverified(record.unverified)}</p>}
       <OutsideCommands label={t.step.ranOutside} commands={record?.outside ?? []} />
+      {record?.commit && (
+        <p className="hint">
+          {t.step.committed} <Literal>{shortCommit(record.commit)}</Literal>
+        </p>
+      )}
+      {record?.notCommitted && <p className="hint">{t.step.notCommitted(record.notCommitted)}</p>}
       {check && <CheckEntry item={{ ...check, status: check.passed ? "passed" : "failed" }} />}
       {/* A new record means new changes. */}
       <SessionDiff key={record?.outcome} step={step} />

@@ -3,6 +3,7 @@ import { formatChangesInFull } from "../../plan/diff.ts";
 import { whyNotWritable } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, type Step, type StepStatus } from "../../plan/plan.ts";
 import { describeFiles } from "../../present/wording.ts";
+import { describeCommit } from "../../session/commits.ts";
 import type { Outcome, Revision, StepRecord, Usage } from "../../session/events.ts";
 import { exactText, quotedText, visibleLine } from "../../text/display.ts";
 import { count, figure } from "../../text/text.ts";
@@ -106,7 +107,8 @@ function verdictLines(step: Step, number: number, record: StepRecord | undefined
   }
 }
 
-function effectLines({ files, outside }: StepRecord, step?: Step): Line[] {
+function effectLines(record: StepRecord, step?: Step): Line[] {
+  const { files, outside } = record;
   // A step's `files` may be folders or globs, as limits are.
   const listed = [{ only: step?.files }];
   const lines = files.flatMap((file): Line[] => {
@@ -116,6 +118,7 @@ function effectLines({ files, outside }: StepRecord, step?: Step): Line[] {
   return [
     ...lines.slice(0, FILES_SHOWN),
     ...(lines.length > FILES_SHOWN ? [`and ${count(lines.length - FILES_SHOWN, "more file")}; see waymark diff`] : []),
+    ...describeCommit(record),
     ...outside.map((command) => styled("yellow", `ran outside the sandbox: ${exactText(command)}`)),
   ];
 }

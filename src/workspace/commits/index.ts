@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { join, posix, relative } from "node:path";
+import { dirname, join, posix, relative } from "node:path";
 import type { CheckRun } from "../../engine/ports.ts";
 import type { Draft, Repository } from "../../engine/repository-port.ts";
 import type { FileChange } from "../../session/changes.ts";
@@ -50,6 +50,11 @@ export class GitRepository implements Repository {
     // No snapshot holds ignored files, so their times must tell.
     for (const path of used.any ? await filesSince(root, await snapshots.ignored(), since) : [])
       if (used.hasIgnored(join(root, path))) found.set(path, `${statOf(join(root, path))?.ctimeMs}`);
+    // An ignored hook that was removed shows only in the time of its folder, or of the one above where that has gone too.
+    const folder = existsSync(hooks) ? hooks : dirname(hooks);
+    const { ctimeMs = 0 } = statOf(folder) ?? {};
+    if (folder !== root && isWithin(root, folder) && !isWithin(gitDir, folder) && ctimeMs >= since)
+      found.set(`${relative(root, folder)}/`, `${ctimeMs}`);
     // A command can make a repository of its own in the project, with any settings.
     if (isWithin(root, gitDir) && (statOf(gitDir)?.birthtimeMs ?? 0) >= since) found.set(relative(root, gitDir), null);
     const files = [...found.keys()].sort();
