@@ -187,6 +187,8 @@ export interface Session {
   diff(step?: string): Promise<string>;
   /** The same changes for `git apply`: exact to the byte in any encoding, binary files included. */
   patch(step?: string): Promise<Patch>;
+  /** The work and its proof as Markdown for a pull request. It runs no check: `verify` refreshes the marks. */
+  report(): Promise<string>;
   /** The plan as a file, with its ticks, summaries and file hashes. `importPlan` knows it again. */
   exportPlan(): Promise<string>;
   /**

@@ -61,6 +61,10 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
       const workspace = workspaceOf(sessions.services, id);
       return workspace?.patch(changes).finally(() => workspace.close()) ?? { bytes: new Uint8Array(), missing: [] };
     },
+    async report(): Promise<string> {
+      await sessions.sync(log);
+      return (await import("../present/pull-request.ts")).pullRequestReport(state);
+    },
     async exportPlan(): Promise<string> {
       await sessions.sync(log).catch(unlessDiskFull);
       return (await import("./known-plans.ts")).exportPlan(sessions, log);

@@ -21,6 +21,8 @@ export interface Flags {
   check?: string;
   proof?: boolean;
   commit?: boolean;
+  /** `true` until the worktree has a name. */
+  worktree?: string | true;
   json?: boolean;
   cwd?: string;
   session?: string;
@@ -67,9 +69,23 @@ export function addCommonFlags(program: Command): void {
     .optionsGroup("Git:")
     .option("--commit", "commit each step once it has passed, and nothing else")
     .option("--no-commit", "stop doing so in this session")
+    .addOption(worktreeOption())
     .optionsGroup("General:")
     .option("--json", "print JSON, one value a line")
     .option("--cwd <dir>", "run as if started in this folder", text);
+}
+
+/** What a bare `--worktree` is rewritten to, so that the next word is not taken as its name. No argument can hold a NUL. */
+export const UNNAMED_WORKTREE = "--worktree=\0";
+
+function worktreeOption(): Option {
+  const option = new Option("--worktree [name]", "work on a branch of its own, in a separate git worktree");
+  option.flags = "--worktree[=NAME]";
+  return option.argParser((name) => {
+    if (`--worktree=${name}` === UNNAMED_WORKTREE) return true;
+    if (/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,79}$/u.test(name) && !/\.(\.|lock$|$)/.test(name)) return name;
+    throw new InvalidArgumentError("Give up to 80 letters, digits, dots, dashes and underscores, as for a branch.");
+  });
 }
 
 /** The flags that several commands share. */

@@ -1,7 +1,8 @@
 import { Command, Help } from "commander";
 import { WaymarkError } from "../text/errors.ts";
+import { lazily } from "./commands/handler.ts";
 import { addCommands } from "./commands/index.ts";
-import { addCommonFlags, type Flags } from "./flags.ts";
+import { addCommonFlags, type Flags, UNNAMED_WORKTREE } from "./flags.ts";
 
 declare const WAYMARK_VERSION: string;
 
@@ -32,7 +33,7 @@ export async function runProgram(args: string[]): Promise<number> {
 
   const { command, rest } = splitCommand(program, args);
   if (command === undefined)
-    program.helpCommand(true).action(async () => (await import("./commands/terminal.ts")).terminal(program));
+    program.helpCommand(true).action(lazily(async () => (await import("./commands/terminal.ts")).terminal(program)));
   await program.parseAsync(command === undefined ? rest : [command, ...rest], { from: "user" });
   return Number(process.exitCode ?? 0);
 }
@@ -56,7 +57,9 @@ function splitCommand(program: Command, args: string[]): { command?: string; res
   const isFree = (at: number): boolean => at < end && !takesValue.has(args[at - 1] ?? "");
   // No flag has a space in its name, so "--force is ignored" is text. A leading space stops the parser reading it as a
   // flag.
-  const words = args.map((word, at) => (isFree(at) && /^-[^=]*\s/.test(word) ? ` ${word}` : word));
+  const words = args
+    .map((word, at) => (isFree(at) && /^-[^=]*\s/.test(word) ? ` ${word}` : word))
+    .map((word, at) => (isFree(at) && word === "--worktree" ? UNNAMED_WORKTREE : word));
   const found = words.findIndex((word, at) => at > end || (isFree(at) && !word.startsWith("-")));
   return { command: words[found], rest: words.filter((_, at) => at !== found) };
 }

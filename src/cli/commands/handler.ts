@@ -8,7 +8,10 @@ export type Handler = (words: string[], flags: Flags) => Promise<number>;
 export function lazily(load: () => Promise<Handler>): (this: Command) => Promise<void> {
   return async function (this: Command) {
     const handler = await load();
-    process.exitCode = await handler(this.args, this.optsWithGlobals<Flags>());
+    const flags = this.optsWithGlobals<Flags>();
+    process.exitCode = flags.worktree
+      ? await (await import("../worktree.ts")).inWorktree(this.name(), handler, this.args, flags)
+      : await handler(this.args, flags);
   };
 }
 

@@ -111,6 +111,13 @@ function addReviewCommands(program: Command): void {
     .addHelpText("after", examples("waymark diff", "waymark diff 2"))
     .action(lazily(async () => (await import("./diff.ts")).diff));
   program
+    .command("report")
+    .usage(" ")
+    .description("print the latest session's work and its proof, as Markdown for a pull request")
+    .addOption(session("report on this session"))
+    .addHelpText("after", examples("waymark report | gh pr create --title TITLE --body-file -"))
+    .action(lazily(async () => (await import("./report.ts")).report));
+  program
     .command("undo [step]")
     .usage("[STEP]")
     .description("reverse a step's changes, or the latest work, and keep your later edits")

@@ -6,7 +6,7 @@ import type { SessionSummary } from "../../session/summary.ts";
 import { findSession, withAgent } from "../context.ts";
 import { eventLines } from "../output/event-lines.ts";
 import { print, printJson, table, tell } from "../output/print.ts";
-import { shellCommand } from "../output/shell-command.ts";
+import { placeOf, shellCommand } from "../output/shell-command.ts";
 import type { Handler } from "./handler.ts";
 
 export const restore: Handler = ([to], flags) =>
@@ -17,7 +17,7 @@ export const restore: Handler = ([to], flags) =>
     const before = await session.view();
     if (to !== undefined) await session.send(restoreCommand(to, before.plan));
     const revisions = await revisionsOf(session, to === undefined ? 0 : before.seq);
-    const next = (...words: string[]): string => shellCommand(words, { cwd: flags.cwd, session: session.id });
+    const next = (...words: string[]): string => shellCommand(words, { ...placeOf(flags), session: session.id });
 
     if (flags.json) revisions.forEach(printJson);
     else if (revisions.length === 0) tell(`Session ${session.id} has had no plan.`);

@@ -3,7 +3,7 @@ import type { SessionSummary } from "../../session/summary.ts";
 import { count, headline } from "../../text/text.ts";
 import type { Flags } from "../flags.ts";
 import type { Line } from "./print.ts";
-import { shellCommand } from "./shell-command.ts";
+import { placeOf, shellCommand } from "./shell-command.ts";
 
 type Choice = [purpose: string, command: string];
 
@@ -15,13 +15,13 @@ export function nextLines(result: RunResult, flags: Flags, saved?: string): Line
 }
 
 /** Points out the latest plan that was started and has not ended, if there is one. */
-export function unfinishedLines(sessions: SessionSummary[], { cwd }: Flags): Line[] {
+export function unfinishedLines(sessions: SessionSummary[], flags: Flags): Line[] {
   const found = sessions.find(({ plan, running }) => plan?.status === "stopped" && !running);
   if (!found?.plan) return [];
   const { finished, steps } = found.plan;
   return [
     `A plan is unfinished: ${headline(found.title, 60)} (${finished} of ${count(steps, "step")}).`,
-    `To go on with it: ${shellCommand([found.mode === "agent" ? "resume" : "apply"], { cwd, session: found.id })}`,
+    `To go on with it: ${shellCommand([found.mode === "agent" ? "resume" : "apply"], { ...placeOf(flags), session: found.id })}`,
   ];
 }
 

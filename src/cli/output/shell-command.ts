@@ -28,9 +28,17 @@ export function shellCommand(words: string[], flags: Flags): string {
     const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
     return [flags[key] ?? []].flat().flatMap((value) => (value === true ? [flag] : [flag, String(value)]));
   });
-  return ["waymark", ...words, ...given, ...(flags.proof === false ? ["--no-proof"] : [])].map(quote).join(" ");
+  const worktree = typeof flags.worktree === "string" ? [`--worktree=${flags.worktree}`] : [];
+  return ["waymark", ...words, ...worktree, ...given, ...(flags.proof === false ? ["--no-proof"] : [])]
+    .map(quote)
+    .join(" ");
+}
+
+/** The flags that say which project is meant, for a suggested command that needs no others. */
+export function placeOf({ cwd, worktree }: Flags): Flags {
+  return { cwd, worktree };
 }
 
 export function quote(word: string): string {
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^(--\w+=)?[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

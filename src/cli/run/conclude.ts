@@ -8,7 +8,7 @@ import { nextLines } from "../output/next-commands.ts";
 import { type Line, paragraphs, print, printJson, styled, tell, warning } from "../output/print.ts";
 import { printPlan } from "../output/print-plan.ts";
 import { outcomeLines, reportLines, usageLine } from "../output/report.ts";
-import { shellCommand } from "../output/shell-command.ts";
+import { placeOf, shellCommand } from "../output/shell-command.ts";
 import { type ShownRun, showRun } from "./show-run.ts";
 
 export interface Job {
@@ -98,7 +98,7 @@ interface Saving {
 async function save({ session, flags, out }: Job, { plan }: RunResult): Promise<Saving> {
   if (!out) return { lines: [] };
   if (!plan) return { lines: [`There is no plan to save, so ${out.path} was not written.`] };
-  const rescue = `To print the plan as it stands: ${shellCommand(["show"], { cwd: flags.cwd, session: session.id })}`;
+  const rescue = `To print the plan as it stands: ${shellCommand(["show"], { ...placeOf(flags), session: session.id })}`;
   try {
     if (await out.write(await session.exportPlan()))
       return { lines: [`Saved the plan to ${out.path}.`], saved: out.path };
