@@ -133,8 +133,16 @@ function otherThan<T extends { step?: string }>(step: string | undefined, items:
   return items.filter((item) => item.step !== step);
 }
 
+/**
+ * V8 gives each object that is made by spreading a hidden class of its own, which makes a pass over a long plan many
+ * times slower. Copies made this way share theirs.
+ */
+function uniform<T extends object>(value: T): T {
+  return Object.assign({}, value);
+}
+
 function mapStep(plan: Plan | undefined, id: string, change: (step: Step) => Step): Plan | undefined {
-  return plan && { ...plan, steps: plan.steps.map((step) => (step.id === id ? change(step) : step)) };
+  return plan && { ...plan, steps: plan.steps.map((step) => (step.id === id ? uniform(change(step)) : step)) };
 }
 
 function withStatus(view: SessionView, id: string, status: "pending" | "in_progress"): Partial<SessionView> {
@@ -148,7 +156,11 @@ function withStatus(view: SessionView, id: string, status: "pending" | "in_progr
 function withRecord(view: SessionView, record: StepRecord): Partial<SessionView> {
   const lookAhead = otherThan(record.step, view.lookAhead);
   if (!record.step) return { records: [...view.records, record], lookAhead };
-  return { plan: planWith(view.plan, record), records: [...otherThan(record.step, view.records), record], lookAhead };
+  return {
+    plan: planWith(view.plan, record),
+    records: [...otherThan(record.step, view.records), uniform(record)],
+    lookAhead,
+  };
 }
 
 /** The record keeps its place. A step that was ticked in a plan file gets its first. */
@@ -156,7 +168,7 @@ function withChangedRecord(view: SessionView, record: StepRecord): Partial<Sessi
   const index = view.records.findLastIndex(({ step }) => step === record.step);
   return {
     plan: planWith(view.plan, record),
-    records: index < 0 ? [record, ...view.records] : view.records.with(index, record),
+    records: index < 0 ? [record, ...view.records] : view.records.with(index, uniform(record)),
   };
 }
 
