@@ -3,6 +3,7 @@ import { addLimits } from "../plan/limits/merge.ts";
 import type { Command } from "../session/commands.ts";
 import { planAt } from "../session/decide/plan.ts";
 import { limitsOf, type SessionState } from "../session/state.ts";
+import { latestVersions } from "../session/versions.ts";
 import { changesOf } from "../session/work.ts";
 import { refuse, unlessDiskFull } from "../text/errors.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
@@ -63,7 +64,12 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
     },
     async report(): Promise<string> {
       await sessions.sync(log);
-      return (await import("../present/pull-request.ts")).pullRequestReport(state);
+      const left = latestVersions(state);
+      const paths = state.view.records.flatMap(({ step, files }) => (step ? [] : files.map(({ path }) => path)));
+      const workspace = workspaceOf(sessions.services, id);
+      const now = await workspace?.versions(paths).finally(() => workspace.close());
+      const edited = [...new Set(paths)].filter((path) => (now?.get(path) ?? null) !== (left.get(path) ?? null));
+      return (await import("../present/pull-request.ts")).pullRequestReport(state, edited);
     },
     async exportPlan(): Promise<string> {
       await sessions.sync(log).catch(unlessDiskFull);

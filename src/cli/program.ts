@@ -1,6 +1,5 @@
 import { Command, Help } from "commander";
 import { WaymarkError } from "../text/errors.ts";
-import { lazily } from "./commands/handler.ts";
 import { addCommands } from "./commands/index.ts";
 import { addCommonFlags, type Flags, UNNAMED_WORKTREE } from "./flags.ts";
 
@@ -33,7 +32,7 @@ export async function runProgram(args: string[]): Promise<number> {
 
   const { command, rest } = splitCommand(program, args);
   if (command === undefined)
-    program.helpCommand(true).action(lazily(async () => (await import("./commands/terminal.ts")).terminal(program)));
+    program.helpCommand(true).action(async () => (await import("./commands/terminal.ts")).terminal(program));
   await program.parseAsync(command === undefined ? rest : [command, ...rest], { from: "user" });
   return Number(process.exitCode ?? 0);
 }

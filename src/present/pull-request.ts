@@ -23,18 +23,25 @@ interface Item {
   record?: StepRecord;
 }
 
-/** The session as Markdown for a pull request. What a reviewer must not miss comes before the steps. */
-export function pullRequestReport(state: SessionState): string {
+/**
+ * The session as Markdown for a pull request. What a reviewer must not miss comes before the steps.
+ * `edited` are the files of work with no plan that have changed since, for which no mark is ever refreshed.
+ */
+export function pullRequestReport(state: SessionState, edited: string[]): string {
   const { view } = state;
   const items = itemsOf(view);
-  const task = view.plan?.task || state.task;
+  const asked = state.dialogue.flatMap(({ role, text }) => (role === "user" ? [text] : []));
+  const task = view.plan ? view.plan.task || state.task : asked.join("\n\n");
+  const stale = edited
+    .slice(0, MOST_FILES)
+    .map((path) => `${codeSpan(exactText(path))} has changed since the task ended`);
   return fitted([
     ...(view.plan?.title ? [`# ${codeSpan(visibleLine(view.plan.title))}`] : []),
     tally(view, items),
     ...section("Task", task ? [codeBlock(clip(task, LONGEST_TEXT))] : []),
     ...section("Stopped", whyStopped(view)),
     ...section("Not verified", list(items.flatMap(whyNotVerified))),
-    ...section("Not checked again", list(notCheckedAgain(view))),
+    ...section("Not checked again", list([...notCheckedAgain(view), ...stale])),
     ...section("Changed tests", items.flatMap(changedTests)),
     ...section("Commands that left the sandbox", outsideCommands(state)),
     ...section("Amendments", amendments(view)),

@@ -50,6 +50,8 @@ export class Worktree {
     if ((await git.ask(["rev-parse", "--verify", "--quiet", "HEAD"])) === undefined)
       throw new WaymarkError("invalid", "--worktree starts from the latest commit, and this branch has none yet.");
     const isNew = (await git.ask(["show-ref", "--verify", `refs/heads/${branch}`])) === undefined;
+    // Git still lists a worktree whose folder was deleted by hand, and would refuse to make it again.
+    if (!existsSync(folder)) await git.ask(["worktree", "remove", folder]);
     await git.bytes(["worktree", "add", "--quiet", ...(isNew ? ["-b", branch, folder, "HEAD"] : [folder, branch])]);
     // Without --force, git refuses both where any work would be lost.
     return async () => {

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bugs, fix, running, writing } from "../proof/support.ts";
-import { call, done, scriptedSession } from "../support/agents.ts";
+import { call, done, scriptedAgent, scriptedSession } from "../support/agents.ts";
 import { folder, git, put, repository } from "../support/folders.ts";
 import { committing, IDENTITY, looking } from "./support.ts";
 
@@ -157,4 +157,13 @@ test("a locked index stops the commit, and resume makes it", async () => {
   rmSync(join(p.root, ".git/index.lock"));
   expect((await p.session.resume().result).outcome).toBe("completed");
   expect(p.subjects()).toEqual(["Start", "Do a"]);
+});
+
+test("a session that cannot commit goes on once it is told not to", async () => {
+  const p = await committing({ file: "old\n" }, [step("a", "echo step > file")]);
+  put(p.root, { file: "mine\n" });
+  expect((await p.apply()).outcome).toBe("paused");
+  const { agent } = scriptedAgent([], { project: p.root, env: p.env, commit: false });
+  expect((await (await agent.openSession(p.session.id)).resume().result).outcome).toBe("completed");
+  expect(p.subjects()).toEqual(["Start"]);
 });

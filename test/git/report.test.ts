@@ -1,8 +1,8 @@
 import { marked } from "marked";
 import { expect, test } from "vitest";
 import { bugs, fix, proving, writing } from "../proof/support.ts";
-import { call, done, together } from "../support/agents.ts";
-import { put } from "../support/folders.ts";
+import { call, done, scriptedSession, together } from "../support/agents.ts";
+import { put, repository } from "../support/folders.ts";
 import { planned } from "../support/steps.ts";
 import { committing } from "./support.ts";
 
@@ -49,6 +49,16 @@ test("a report of any length fits a pull request, and says what it leaves out", 
   expect(report.length).toBeLessThan(65_536);
   expect(report).toContain("- Step 20: not verified");
   expect(report).toContain("the report is too long");
+});
+
+test("a task with no plan is reported with what was asked, and with the files that have changed since", async () => {
+  const project = repository();
+  const { session } = await scriptedSession([writing({ a: "x", b: "x" })], { project, check: "test -f a" });
+  await session.run("Write two files").result;
+  put(project, { b: "mine" });
+  const report = await session.report();
+  expect(report).toContain("## Task\n\n```text\nWrite two files\n```");
+  expect(report).toContain("## Not checked again\n\n- `b` has changed since the task ended\n\n");
 });
 
 test("the command does not call a step verified whose work is gone", async () => {

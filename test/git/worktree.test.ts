@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { formatPlan } from "waymark";
@@ -61,6 +61,10 @@ test("two tasks run at once, each on its own branch", async () => {
   expect(runs.map(({ result }) => result.outcome)).toEqual(["completed", "completed"]);
   expect(runs[0].events[0]).toMatchObject({ type: "worktree", branch: "waymark/a", folder: `${top}.worktrees/a/app` });
   expect(git(top, "diff", "--name-only", "main", "waymark/b")).toBe("app/src/b");
+
+  rmSync(`${top}.worktrees/b`, { recursive: true });
+  expect((await user.run("apply", join(plans, "b"), "--worktree=b")).events[0]).toMatchObject({ created: true });
+  expect(readFileSync(`${top}.worktrees/b/app/src/b`, "utf8")).toBe("fixed\n");
 });
 
 test("wrong usage leaves no worktree and no branch", async () => {
@@ -68,6 +72,7 @@ test("wrong usage leaves no worktree and no branch", async () => {
   const { run } = await machine({ cwd });
   const cases = [
     [["apply", "missing.md", "--worktree=x"], "no such file"],
+    [["--worktree=x"], "needs a terminal"],
     [["diff", "--worktree=x"], "There is no worktree"],
     [["run", "Do it", "--worktree=../x"], "as for a branch"],
     [["run", "Do it", "--worktree", "--cwd", folder()], "needs a git repository"],

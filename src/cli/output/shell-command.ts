@@ -13,6 +13,7 @@ const LASTING = [
   "neverRun",
   "allow",
   "yes",
+  "commit",
   "maxMoves",
   "maxTokens",
   "maxMinutes",
@@ -26,7 +27,7 @@ const LASTING = [
 export function shellCommand(words: string[], flags: Flags): string {
   const given = LASTING.flatMap((key) => {
     const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-    return [flags[key] ?? []].flat().flatMap((value) => (value === true ? [flag] : [flag, String(value)]));
+    return [flags[key] || []].flat().flatMap((value) => (value === true ? [flag] : [flag, String(value)]));
   });
   const worktree = typeof flags.worktree === "string" ? [`--worktree=${flags.worktree}`] : [];
   return ["waymark", ...words, ...worktree, ...given, ...(flags.proof === false ? ["--no-proof"] : [])]

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, posix, relative } from "node:path";
 import type { CheckRun } from "../../engine/ports.ts";
 import type { Draft, Repository } from "../../engine/repository-port.ts";
@@ -125,7 +125,10 @@ export class GitRepository implements Repository {
     use: (index: string) => Promise<T>,
   ): Promise<T> {
     const { git, gitDir } = await this.#location();
-    const folder = await mkdtemp(join(gitDir, "waymark-"));
+    // One run at a time has the project, so a fixed name is safe, and what a crash left there is cleared.
+    const folder = join(gitDir, `waymark-${createHash("sha256").update(this.project.root).digest("hex").slice(0, 12)}`);
+    await rm(folder, { recursive: true, force: true });
+    await mkdir(folder);
     const index = join(folder, "index");
     try {
       await git.bytes(["read-tree", parent ?? "--empty"], { index });
