@@ -183,6 +183,8 @@ export interface ProofTools {
   withNewSkips(changes: FileChange[]): Promise<string[]>;
   /** Ignored files, other than caches, that were written since that time: builds and installed packages. */
   ignoredSince(time: number): Promise<string[]>;
+  /** Those of the paths that the project ignores. */
+  ignoredAmong(paths: string[]): Promise<string[]>;
   exists(path: string): boolean;
 }
 

@@ -8,7 +8,7 @@ import { standingPrefixes } from "../consent/grants.ts";
 import type { CheckRun } from "../ports.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
 import { ChecksCutShort, resultOnCopy, UNALTERED } from "./on-copy.ts";
-import { PROOF_IS_OFF } from "./prove.ts";
+import { PROOF_IS_OFF } from "./subject.ts";
 
 // Running a finished step's check again: where that may happen without a new question, and the run itself.
 

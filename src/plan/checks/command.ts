@@ -1,9 +1,12 @@
 import type { Step } from "../plan.ts";
+import { holdsCases, isTestFile } from "./test-files.ts";
 
 // What can be told about a check from its text. None of it grants anything, so the words are split simply, not parsed.
 
 /** Programs that look at files and never run them. */
 const LOOKERS = /^(e?grep|fgrep|rg|test|\[\[?|ls|cat|wc|head|tail|find|stat|jq|sort|uniq|cut|cd|true|echo|exit)$/;
+const RUNNERS =
+  /(^|[\s/"'])(--test|node:test|vitest|jest|mocha|ava|tape?|uvu|jasmine|playwright|cypress|pytest|unittest|tox|nox|rspec|phpunit|ctest|bats)($|[\s"'])/;
 
 /** The simple commands of a command line, each as its words without quotes. */
 export function partsOf(command: string): string[][] {
@@ -54,4 +57,29 @@ export function namesFile(text: string, path: string): boolean {
   return pathWords(text).some(
     (word) => word === path || word === module || (word.includes(".") && path.endsWith(`/${word}`)),
   );
+}
+
+/** Whether a command or a script starts a known test runner, or names tests by their path. */
+export function runsTests(text: string): boolean {
+  return (
+    RUNNERS.test(text) ||
+    /\b(cargo|go|npm|pnpm|yarn|bun|deno|dotnet|mix|make|mvn|gradlew?) +(run +)?test\b/.test(text) ||
+    pathWords(text).some((word) => /\/|test/.test(word) && isTestFile(word))
+  );
+}
+
+/** False only where the check names each file of cases that it runs, and this is another one. */
+export function mayRun(check: string, path: string): boolean {
+  if (!holdsCases(path) || /\$|`|\b(ignore|exclude|deselect)/i.test(check)) return true;
+  const name = path.replace(/^.*\/|\.\w+$/g, "");
+  return partsOf(check)
+    .filter((words) => !isLooker(words))
+    .map((words) => pathWords(words.join(" ")))
+    .some(
+      (words) =>
+        !words.some(holdsCases) ||
+        words.some(
+          (word) => word.includes(name) || /[*?[{]/.test(word) || (!holdsCases(word) && isTestFile(`${word}/`)),
+        ),
+    );
 }

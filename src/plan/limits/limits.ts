@@ -28,6 +28,12 @@ export function whyNotWritable(path: string, limits: Limits[]): string | undefin
   return undefined;
 }
 
+/** The same for one set of limits, without the cost of saying why. */
+export function allows(limits: Limits, path: string): boolean {
+  const { only, never } = areasOf(limits);
+  return !includes(never, path) && includes(only, path);
+}
+
 /** Whether `now` may allow anything that `was` did not. When in doubt, it does. */
 export function widens(was: Limits, now: Limits): boolean {
   const before = areasOf(was);

@@ -1,6 +1,7 @@
 import type { ProofTools } from "../../engine/ports.ts";
 import type { Shell } from "../shell/index.ts";
 import type { Snapshots } from "../snapshots/index.ts";
+import { foldersAbove } from "../snapshots/names.ts";
 import { lstat } from "../snapshots/scan/disk.ts";
 import { filesSince } from "./build-output.ts";
 import { checkOnCopy } from "./copy.ts";
@@ -15,6 +16,10 @@ export function proofTools(shell: Shell, snapshots: Snapshots): ProofTools {
     separate: (changes, hints) => separate(disk, changes, hints),
     withNewSkips: (changes) => withNewSkips(disk.store, changes),
     ignoredSince: async (time) => filesSince(disk.dir, await snapshots.ignored(), time),
+    async ignoredAmong(paths) {
+      const ignored = new Set(await snapshots.ignored());
+      return paths.filter((path) => [...foldersAbove(path), path].some((part) => ignored.has(part)));
+    },
     exists: (path) => lstat(disk.dir, path) !== undefined,
   };
 }

@@ -8,6 +8,9 @@ import { halvesOf, isManifest } from "./manifests.ts";
 import { CheckScripts } from "./scripts.ts";
 import { textOf } from "./texts.ts";
 
+/** Running a check writes these, so where a project does not ignore them they are still nobody's work. */
+const BYTECODE = /(^|\/)__pycache__\//;
+
 export async function separate(
   { dir, store }: Disk,
   changes: FileChange[],
@@ -17,13 +20,17 @@ export async function separate(
   const separated: SeparatedChanges = { code: [], tests: [] };
   for (const change of compose(changes)) {
     const { path, before, after } = change;
+    if (BYTECODE.test(path)) continue;
     if (isTestFile(path, hints.globs)) separated.tests.push(change);
     else if (isManifest(path) && after !== null && !isLink(partsOf(after).mode)) {
       const isCheckScript = (name: string): boolean => scripts.npmScripts.has(name) && scripts.isBesideTheWork(path);
       const { code, tests } = await separateManifest(store, { path, before, after }, isCheckScript);
       separated.code.push(...code);
       separated.tests.push(...tests);
-    } else separated[scripts.standsOn(path, before === null) ? "tests" : "code"].push(change);
+    } else {
+      const oldText = before === null ? undefined : () => textOf(store, before);
+      separated[(await scripts.standsOn(path, oldText)) ? "tests" : "code"].push(change);
+    }
   }
   return separated;
 }

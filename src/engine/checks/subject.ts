@@ -1,0 +1,25 @@
+import { expectsFailure } from "../../plan/checks/command.ts";
+import type { Attempt } from "../../session/state.ts";
+import type { Workspace } from "../ports.ts";
+import type { RunContext } from "../run/context.ts";
+import type { StepChanges } from "./changes.ts";
+
+export const PROOF_IS_OFF = "the extra runs are turned off (--no-proof)";
+
+/** The step that is being proved. `check` is empty where it has none that passed. */
+export interface Subject {
+  run: RunContext;
+  workspace: Workspace;
+  attempt: Attempt;
+  check: string;
+  changes: StepChanges;
+  /** The ignored files that the step built or installed. Finding them takes a while, so it is done once, if at all. */
+  built(): Promise<string[]>;
+}
+
+export async function whyNoCopiesFor(run: RunContext, check: string): Promise<string | undefined> {
+  if (!run.proof.on) return PROOF_IS_OFF;
+  if (!run.workspace || run.checks.has(check)) return "its check is a function, which cannot run on a copy";
+  if (expectsFailure(check)) return "its check expects a failure";
+  return (await run.workspace.whyNoCopies()) && "this system cannot make a copy of the project to try it on";
+}
