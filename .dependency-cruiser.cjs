@@ -13,7 +13,7 @@ const layers = {
   store: adapters,
   workspace: adapters,
   tools: ["workspace", ...adapters],
-  agent: ["tools", "models", "store", "workspace", ...adapters],
+  agent: ["tools", "models", "store", "workspace", "present", ...adapters],
   tour: ["agent", "models", ...pure],
   server: ["tour", ...faces],
   terminal: faces,

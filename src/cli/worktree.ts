@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { Worktree } from "../agent/worktree.ts";
 import { exactList, exactText } from "../text/display.ts";
 import { WaymarkError } from "../text/errors.ts";
-import { Worktree } from "../workspace/worktrees.ts";
-import type { Handler } from "./commands/handler.ts";
 import type { Flags } from "./flags.ts";
 import { type Line, printJson, styled, table, tell } from "./output/print.ts";
 import { quote, shellCommand } from "./output/shell-command.ts";
@@ -15,7 +14,12 @@ const TAKE_A_FILE = ["apply", "show", "verify"];
 const MOST_NAMED = 8;
 
 /** Runs a command in the worktree that `--worktree` asks for. */
-export async function inWorktree(command: string, handler: Handler, words: string[], given: Flags): Promise<number> {
+export async function inWorktree(
+  command: string,
+  handler: (words: string[], flags: Flags) => Promise<number>,
+  words: string[],
+  given: Flags,
+): Promise<number> {
   const name = typeof given.worktree === "string" ? given.worktree : `task-${randomBytes(3).toString("hex")}`;
   const worktree = await Worktree.named(name, process.cwd(), process.env);
   const isNew = !worktree.exists;

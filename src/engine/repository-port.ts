@@ -1,6 +1,9 @@
-import type { FileChange } from "../session/changes.ts";
-import type { PreparedCommit } from "../session/commits.ts";
-import type { CheckRun } from "./ports.ts";
+import type { FileChange, PreparedCommit } from "../session/changes.ts";
+
+export interface HookRun {
+  passed: boolean;
+  output: string;
+}
 
 /** The user's git repository, for `--commit`. Paths are the project's. */
 export interface Repository {
@@ -21,7 +24,7 @@ export interface Repository {
   /** Whether the commit was published. If so, the index is brought in line with it. It is safe to repeat. */
   settle(commit: PreparedCommit): Promise<boolean>;
   /** Runs the `post-commit` hook, if there is one. */
-  afterCommit(signal: AbortSignal): Promise<CheckRun | undefined>;
+  afterCommit(signal: AbortSignal): Promise<HookRun | undefined>;
 }
 
 export interface Draft {
@@ -34,7 +37,7 @@ export interface Draft {
   /** Whether the repository has a hook that runs before a commit. */
   hasHooks: boolean;
   /** Runs those hooks with the draft as their index, and gives the message as they left it. */
-  runHooks(message: string, signal: AbortSignal): Promise<CheckRun & { message: string }>;
+  runHooks(message: string, signal: AbortSignal): Promise<HookRun & { message: string }>;
   /** Writes the commit. What a hook has staged is not in it. */
   prepare(message: string): Promise<PreparedCommit>;
 }

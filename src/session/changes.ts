@@ -47,3 +47,17 @@ export interface Patch {
   /** Changed files that it leaves out, because their content is not kept. */
   missing: string[];
 }
+
+/** A commit that exists, and that no branch has yet. */
+export interface PreparedCommit {
+  id: string;
+  /** Absent on a branch that has no commit. */
+  parent?: string;
+  /** The changes that bring the user's index in line with it. Here a version is git's mode and id. */
+  index: FileChange[];
+}
+
+/** A commit that is about to be put on the branch. `covers` counts, by work, the changes that it holds. */
+export interface CommitIntent extends PreparedCommit {
+  covers: Record<string, number>;
+}

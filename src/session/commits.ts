@@ -1,21 +1,7 @@
-import { type FileChange, invert } from "./changes.ts";
+import { type CommitIntent, type FileChange, invert } from "./changes.ts";
 import type { StepRecord } from "./events.ts";
 import type { EventOf, NewEvent } from "./log.ts";
 import type { SessionState, Work } from "./state.ts";
-
-/** A commit that exists, and that no branch has yet. */
-export interface PreparedCommit {
-  id: string;
-  /** Absent on a branch that has no commit. */
-  parent?: string;
-  /** The changes that bring the user's index in line with it. Here a version is git's mode and id. */
-  index: FileChange[];
-}
-
-/** A commit that is about to be put on the branch. `covers` counts, by work, the changes that it holds. */
-export interface CommitIntent extends PreparedCommit {
-  covers: Record<string, number>;
-}
 
 /** What the commit of this work is to hold. */
 export function changesToCommit(

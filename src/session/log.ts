@@ -1,6 +1,5 @@
-import type { FileChange } from "./changes.ts";
+import type { CommitIntent, FileChange } from "./changes.ts";
 import type { Attachment, GivenLimits, Requirement } from "./commands.ts";
-import type { CommitIntent } from "./commits.ts";
 import type { EventBody, EventScope, Mode, Outcome, SessionEvent, StepRecord } from "./events.ts";
 import type { Image, ModelCall } from "./message.ts";
 

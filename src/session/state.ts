@@ -1,8 +1,7 @@
 import type { Plan, Step } from "../plan/plan.ts";
 import { estimateTokens } from "../text/tokens.ts";
-import type { FileChange } from "./changes.ts";
+import type { CommitIntent, FileChange } from "./changes.ts";
 import type { GivenLimits } from "./commands.ts";
-import type { CommitIntent } from "./commits.ts";
 import type {
   Answer,
   Call,

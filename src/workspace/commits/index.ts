@@ -2,10 +2,8 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, posix, relative } from "node:path";
-import type { CheckRun } from "../../engine/ports.ts";
-import type { Draft, Repository } from "../../engine/repository-port.ts";
-import type { FileChange } from "../../session/changes.ts";
-import type { PreparedCommit } from "../../session/commits.ts";
+import type { Draft, HookRun, Repository } from "../../engine/repository-port.ts";
+import type { FileChange, PreparedCommit } from "../../session/changes.ts";
 import type { Env } from "../../system/env.ts";
 import { refuse } from "../../text/errors.ts";
 import { filesSince } from "../proof/build-output.ts";
@@ -108,7 +106,7 @@ export class GitRepository implements Repository {
     return true;
   }
 
-  async afterCommit(signal: AbortSignal): Promise<CheckRun | undefined> {
+  async afterCommit(signal: AbortSignal): Promise<HookRun | undefined> {
     const { hooks } = await this.#location();
     return hasHook(hooks, "post-commit") ? this.#hooks([["post-commit"]], {}, signal) : undefined;
   }
@@ -153,7 +151,7 @@ export class GitRepository implements Repository {
   }
 
   /** Runs them in turn until one fails, as a command that was let out: with the user's own `PATH`, and ended with the run. */
-  #hooks(calls: string[][], variables: Record<string, string>, signal: AbortSignal): Promise<CheckRun> {
+  #hooks(calls: string[][], variables: Record<string, string>, signal: AbortSignal): Promise<HookRun> {
     const { root, env, shell } = this.project;
     const git = findProgram("git", trustedPath(env, root)) ?? "git";
     const exported = Object.entries({ ...variables, GIT_EDITOR: ":" }).map(

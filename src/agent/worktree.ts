@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Env } from "../system/env.ts";
 import { WaymarkError } from "../text/errors.ts";
-import { locate } from "./commits/location.ts";
-import { inRepository } from "./files/access/git-folders.ts";
-import { askGit, comparisonWith } from "./git.ts";
-import { fieldsOf, type UserGit } from "./user-git.ts";
+import { locate } from "../workspace/commits/location.ts";
+import { inRepository } from "../workspace/files/access/git-folders.ts";
+import { askGit, comparisonWith } from "../workspace/git.ts";
+import { fieldsOf, type UserGit } from "../workspace/user-git.ts";
 
 /** A git worktree for one task: `REPOSITORY.worktrees/NAME`, on the branch `waymark/NAME`. */
 export class Worktree {
