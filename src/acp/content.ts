@@ -1,7 +1,12 @@
 import type { SessionUpdate, ToolCallContent } from "@agentclientprotocol/sdk";
 import { describeLimits } from "../plan/limits/limits.ts";
 import type { Plan, Step } from "../plan/plan.ts";
+import { findStep } from "../plan/steps.ts";
+import { testsFirst } from "../present/diffs.ts";
+import { changedTestsHeading } from "../present/proof.ts";
 import { describeFields, type Wording } from "../present/wording.ts";
+import type { StepRecord } from "../session/events.ts";
+import type { SessionView } from "../session/view.ts";
 import { markdownMayHide, visibleLine, visibleText } from "../text/display.ts";
 
 // Editors draw text as Markdown, so whatever must be read exactly, such as a command, goes in a code block.
@@ -37,6 +42,17 @@ function wholeProse(text: string): string {
 
 export function wordingMarkdown({ text, details }: Wording): string {
   return details.length > 0 ? `${wholeProse(text)}\n\n${codeBlock(details.join("\n"))}` : wholeProse(text);
+}
+
+export function changedTestsMarkdown(record: StepRecord, plan: Plan | undefined): string {
+  return `**${inlineText(changedTestsHeading(record, plan))}**\n\n${codeBlock(record.testsDiff ?? "", "diff")}`;
+}
+
+/** The diff of a step, by id or number, or of all the work. Changed tests come first. */
+export function diffMarkdown(diff: string, { plan, records }: SessionView, step: string | undefined): string {
+  const { tests, rest } = testsFirst(diff, records, step && plan && findStep(plan, step).id);
+  const blocks = [...tests.map((record) => changedTestsMarkdown(record, plan)), rest && codeBlock(rest, "diff")];
+  return blocks.filter(Boolean).join("\n\n") || "No files have changed.";
 }
 
 /** Everything that the user agrees to by starting the plan. */

@@ -9,13 +9,15 @@ import type { ModelChoices, Session } from "../agent/api.ts";
 import type { Plan } from "../plan/plan.ts";
 import { typedCommand } from "../present/choices.ts";
 import { LiveView } from "../present/live-view.ts";
+import { describeNotRechecked, slashHints } from "../present/proof.ts";
 import { parseSlash } from "../present/slash-commands.ts";
+import { describeProgress } from "../present/wording.ts";
 import type { Command } from "../session/commands.ts";
 import type { AgentEvent, AgentEventOf, UserRequest } from "../session/events.ts";
 import { emptyView, type SessionView } from "../session/view.ts";
 import { messageOf, WaymarkError } from "../text/errors.ts";
 import { type Config, configOf } from "./config.ts";
-import { codeBlock, paragraph } from "./content.ts";
+import { diffMarkdown, inlineText, paragraph } from "./content.ts";
 import { type Permission, permissionFor, permissionToImplement } from "./permissions.ts";
 import type { Prompt } from "./prompt.ts";
 import { commandsUpdate, SHOW_DIFF, slashCommand } from "./slash-commands.ts";
@@ -110,17 +112,41 @@ export class Thread {
     const slash = parseSlash(text);
     if (slash?.name === SHOW_DIFF.name) {
       const diff = await this.session.diff(slash.argument);
-      return this.update(paragraph(diff ? codeBlock(diff, "diff") : "No files have changed."));
+      return this.update(paragraph(diffMarkdown(diff, this.view, slash.argument)));
     }
-    const { seq } = this.view;
+    const { seq, records } = this.view;
     const runEnded = (): RunEnded | undefined => (this.runEnded && this.runEnded.seq > seq ? this.runEnded : undefined);
-    await this.send(slash ? slashCommand(slash, this.told) : this.message({ text, attachments }));
+    const command = slash ? slashCommand(slash, this.told) : this.message({ text, attachments });
+    await this.sendUnlessCancelled(command, cancelled);
     await this.attend(cancelled);
     const { plan } = this.view;
     if (runEnded()?.outcome === "planned" && plan && !cancelled.aborted) await this.offerStart(plan, cancelled);
     if (cancelled.aborted) return this.interrupt();
     const { cause, reason } = runEnded() ?? {};
     if (cause === "settings" && reason) throw new WaymarkError("refused", reason);
+    if (this.view.records !== records || command.type === "verify") this.tellStanding();
+  }
+
+  /** An undo runs checks before it returns, and cancelling the turn stops them. */
+  private async sendUnlessCancelled(command: Command, cancelled: AbortSignal): Promise<void> {
+    const sent = new AbortController();
+    const stopChecks = (): void => {
+      this.live
+        .until(({ verifying }) => verifying === true, sent.signal)
+        .then(() => !sent.signal.aborted && this.session.send({ type: "interrupt" }))
+        .catch(() => {});
+    };
+    cancelled.addEventListener("abort", stopChecks, { signal: sent.signal });
+    await this.send(command).finally(() => sent.abort());
+  }
+
+  /** Ends a turn that changed finished work: the tally, what was not checked again, and what is left to do about it. */
+  private tellStanding(): void {
+    const { view } = this;
+    const { plan } = view;
+    const tally = plan?.steps.some(({ status }) => status === "completed") ? [describeProgress(plan)] : [];
+    const lines = [...tally, ...describeNotRechecked(view), ...slashHints(view)];
+    if (lines.length > 0 && !view.running) this.update(paragraph(lines.map(inlineText).join("\n\n")));
   }
 
   /** A prompt can answer a question. Other requests are decided only through their permission requests. */
@@ -194,7 +220,7 @@ export class Thread {
 
   private take(event: AgentEvent, past: boolean): void {
     const { view, told } = this;
-    for (const update of this.narrator.tell(event, view.plan)) {
+    for (const update of this.narrator.tell(event, view)) {
       // The editor shows its own prompt already.
       if (!(this.turn && update.sessionUpdate === "user_message_chunk")) this.update(update);
     }

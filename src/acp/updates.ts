@@ -1,12 +1,24 @@
 import type { PlanEntry, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { Plan, Step, StepStatus } from "../plan/plan.ts";
+import { HeldChanges } from "../present/held-changes.ts";
+import { describeChanges, standingOf } from "../present/proof.ts";
 import type { Milestone } from "../present/transcript.ts";
 import { describeMilestone, isShownOtherwise, REPLY_STOPPED } from "../present/wording.ts";
 import type { AgentEvent, AgentEventOf, Call } from "../session/events.ts";
 import { describeRequest } from "../session/requests.ts";
+import type { SessionView } from "../session/view.ts";
 import { exactText, visibleLine } from "../text/display.ts";
 import { plainText } from "../text/text.ts";
-import { chunk, codeBlock, inlineText, paragraph, planMarkdown, textContent, wordingMarkdown } from "./content.ts";
+import {
+  changedTestsMarkdown,
+  chunk,
+  codeBlock,
+  inlineText,
+  paragraph,
+  planMarkdown,
+  textContent,
+  wordingMarkdown,
+} from "./content.ts";
 import { permissionCall } from "./permissions.ts";
 import { toolCall, toolResult } from "./tool-calls.ts";
 
@@ -25,14 +37,15 @@ export function planUpdate(plan: Plan | undefined): SessionUpdate {
       content: visibleLine(step.title) + remarkOn(step),
       priority: "medium",
       status: ENTRY_STATUS[step.status],
-      _meta: { waymark: { id: step.id, status: step.status, verified: step.verified } },
+      _meta: { waymark: { id: step.id, status: step.status, verified: step.verified, proved: step.proved } },
     }),
   );
   return { sessionUpdate: "plan", entries, _meta: { waymark: { revision: plan?.revision } } };
 }
 
-function remarkOn({ status, verified }: Step): string {
-  if (status === "completed") return verified ? " (verified)" : " (not verified)";
+function remarkOn(step: Step): string {
+  const { status } = step;
+  if (status === "completed") return ` (${standingOf(step)})`;
   return status === "failed" || status === "skipped" ? ` (${status})` : "";
 }
 
@@ -43,18 +56,25 @@ export class Narrator {
   private readonly checks = new Map<string | undefined, string>();
   private readonly permissions = new Set<string>();
   private readonly streamed = new Map<string | undefined, string>();
+  private readonly changes = new HeldChanges();
   private status = "";
 
   constructor(private readonly root: string) {}
 
-  tell(event: AgentEvent, plan: Plan | undefined): SessionUpdate[] {
+  /** `view` already holds the event. */
+  tell(event: AgentEvent, view: SessionView): SessionUpdate[] {
+    const changes = describeChanges(this.changes.take(event, view.running), view.plan);
+    return [...changes.map(({ text }) => paragraph(inlineText(text))), ...this.updatesFor(event, view)];
+  }
+
+  private updatesFor(event: AgentEvent, { plan, verifying }: SessionView): SessionUpdate[] {
     switch (event.type) {
       case "message":
         return [chunk("user_message", [event.text, ...event.attachments.map((name) => `[${name}]`)].join("\n"))];
       case "text":
         return this.text(event);
       case "status":
-        return this.slowWork(event);
+        return event.checks && !verifying ? [] : this.slowWork(event);
       case "move":
         return this.move(event);
       case "call_started":
@@ -71,9 +91,10 @@ export class Narrator {
         return this.answer(event);
       case "title":
         return [{ sessionUpdate: "session_info_update", title: visibleLine(event.title) }];
-      case "model":
-      case "run_started":
       case "extra_check":
+        return verifying ? [...this.checkStarted(event), ...this.endCheck(event.step, event.passed, event.output)] : [];
+      case "model":
+      case "record_changed":
         return [];
       case "run_ended":
         this.streamed.clear();
@@ -132,7 +153,7 @@ export class Narrator {
       : [{ sessionUpdate: "tool_call", ...toolCall(call, this.root), ...result }];
   }
 
-  private checkStarted({ seq, step, check }: AgentEventOf<"check_started">): SessionUpdate[] {
+  private checkStarted({ seq, step, check }: AgentEventOf<"check_started" | "extra_check">): SessionUpdate[] {
     const toolCallId = `check-${seq}`;
     this.checks.set(step, toolCallId);
     const title = visibleLine(`Check: ${exactText(check)}`);
@@ -169,9 +190,18 @@ function milestone(event: Milestone, plan: Plan | undefined): SessionUpdate[] {
   const wording = describeMilestone(event, plan);
   if (!wording) return [];
   if (event.type === "step_started") return [paragraph(`**${inlineText(wording.text)}**`)];
+  if (event.type === "try_failed")
+    return [
+      paragraph(
+        [inlineText(wording.text), event.output?.trim() && codeBlock(plainText(event.output))]
+          .filter(Boolean)
+          .join("\n\n"),
+      ),
+    ];
   if (event.type !== "record") return [paragraph(wordingMarkdown(wording))];
   const blocks = [
     inlineText(wording.text),
+    event.record.testsDiff && changedTestsMarkdown(event.record, plan),
     wording.details.map((detail) => `- ${inlineText(detail)}`).join("\n"),
     event.record.output?.replace(/^/gm, "> "),
   ];

@@ -1,5 +1,5 @@
 import { createAgent } from "../agent/agent.ts";
-import type { Agent, Session } from "../agent/api.ts";
+import type { Agent, AgentOptions, Session } from "../agent/api.ts";
 import { listEarlierPlans } from "../session/earlier-plans.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import { WaymarkError } from "../text/errors.ts";
@@ -19,9 +19,13 @@ const GRACE_MS = 3000;
 const MOST_OLD_FOLDERS = 3;
 
 /** Gives `work` this project's agent, and closes it afterwards. */
-export async function withAgent(flags: Flags, work: (context: Context) => Promise<number>): Promise<number> {
+export async function withAgent(
+  flags: Flags,
+  work: (context: Context) => Promise<number>,
+  options: AgentOptions = {},
+): Promise<number> {
   const signal = interruption();
-  const agent = createAgent({ ...agentOptions(flags), attended: isAttended(flags) });
+  const agent = createAgent({ ...agentOptions(flags), attended: isAttended(flags), ...options });
   try {
     return await work({ agent, flags, signal });
   } finally {

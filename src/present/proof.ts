@@ -61,12 +61,16 @@ export function describeChangedTests({ changedTests = [], testsAccepted }: StepR
 }
 
 /** What stands above the diff of changed tests. */
-export function changedTestsHeading({ step }: StepRecord, plan: Plan | undefined): string {
-  return `${subjectOf(step ? [step] : [], plan)} relies on changed tests. See that the changes are right:`;
+export function changedTestsHeading({ step, testsAccepted }: StepRecord, plan: Plan | undefined): string {
+  const subject = nameSteps(plan, step ? [step] : []);
+  return `Changed tests (${subject}), ${testsAccepted ? "accepted" : "for you to review"}:`;
 }
 
 /** The completed work that has this kind of reason, gathered by it. */
-export function sharedReasons(records: StepRecord[], field: "notRechecked" | "whyNoProof"): SharedReason[] {
+export function sharedReasons(
+  records: StepRecord[],
+  field: "notRechecked" | "whyNoProof" | "unverified",
+): SharedReason[] {
   const stands = (record: StepRecord): boolean =>
     field === "whyNoProof" ? record.verified : record.outcome === "completed";
   const latestTask = records.findLast(({ step }) => !step);
@@ -80,6 +84,12 @@ export function sharedReasons(records: StepRecord[], field: "notRechecked" | "wh
 /** One line for each reason why checks were not run again. */
 export function describeNotRechecked({ plan, records }: Work): string[] {
   return sharedReasons(records, "notRechecked").map((shared) => withReason("Not checked again", shared, plan));
+}
+
+/** One line for each reason why steps whose checks once passed are not verified. */
+export function describeLostMarks({ plan, records }: Work): string[] {
+  const checked = records.filter(({ step, check }) => step && check);
+  return sharedReasons(checked, "unverified").map((shared) => withReason("Not verified", shared, plan));
 }
 
 /** One line for each reason why verified work could not be tried without its changes. */

@@ -1,4 +1,4 @@
-import type { Plan } from "../plan/plan.ts";
+import type { Plan, Step } from "../plan/plan.ts";
 import { findStep, stepNamed } from "../plan/steps.ts";
 import type { Command } from "../session/commands.ts";
 import { WaymarkError } from "../text/errors.ts";
@@ -32,7 +32,7 @@ export const SESSION_SLASHES: SessionSlash[] = [
   {
     name: "retry",
     hint: "[STEP]",
-    description: "Try a failed step again",
+    description: "Do a failed or unverified step again",
     command: (step, plan) => ({ type: "retry", step: stepId(step ?? failedStep(plan), plan) }),
   },
   {
@@ -40,6 +40,23 @@ export const SESSION_SLASHES: SessionSlash[] = [
     hint: "STEP",
     description: "Skip a step",
     command: (step, plan) => ({ type: "skip", step: stepId(step, plan) }),
+  },
+  {
+    name: "verify",
+    description: "Run the finished steps' checks again",
+    command: () => ({ type: "verify" }),
+  },
+  {
+    name: "accept",
+    hint: "[STEP]",
+    description: "Accept the tests that were changed",
+    command: (step, plan) => ({ type: "accept_tests", step: step && stepId(step, plan) }),
+  },
+  {
+    name: "once",
+    hint: "STEP",
+    description: "Stop running a step's check again, or go back to that",
+    command: (step, plan) => onceCommand(needPlan(plan), findStep(needPlan(plan), stepId(step, plan))),
   },
   {
     name: "lift",
@@ -76,6 +93,12 @@ export function needPlan(plan: Plan | undefined): Plan {
 export function restoreCommand(to: string | undefined, plan: Plan | undefined): Command {
   if (!/^\d{1,9}$/.test(to ?? "")) throw new WaymarkError("invalid", "Which revision? Give its number, such as 1.");
   return { type: "restore", to: Number(to), revision: plan?.revision };
+}
+
+/** The edit that switches a step's `once`. A finished step can take it too. */
+export function onceCommand({ revision }: Plan, { id, check, once }: Step): Command {
+  if (!check && !once) throw new WaymarkError("refused", `Step ${id} has no check.`);
+  return { type: "edit", revision, edits: [{ type: "reword", id, once: !once }] };
 }
 
 function stepId(step: string | undefined, plan: Plan | undefined): string {

@@ -1,8 +1,10 @@
 import type { AgentEvent, AgentEventOf, Answer, Call, ChangedFile, UserRequest } from "../session/events.ts";
+import type { RecordChanged } from "./proof.ts";
 
-/** Events that a face draws as they are. */
+/** Events that a face draws as they are. A `run_started` is one only where the run is `verifying`. */
 export type Milestone = AgentEventOf<
   | "mode"
+  | "run_started"
   | "run_ended"
   | "plan"
   | "plan_started"
@@ -35,7 +37,8 @@ export type TranscriptItem = { key: string; step?: string } & (
   | { kind: "check"; check: string; status: "running" | "passed" | "failed" | "interrupted"; output?: string }
   /** A request that is closed and has no `answer` was withdrawn. */
   | { kind: "request"; request: UserRequest; open: boolean; answer?: Answer }
-  | { kind: "milestone"; event: Milestone }
+  /** Changes of records that come in a row are one item, and `changes` has them all. */
+  | { kind: "milestone"; event: Milestone; changes?: RecordChanged[] }
 );
 
 type Item<Kind> = Extract<TranscriptItem, { kind: Kind }>;
@@ -89,11 +92,18 @@ function add(items: TranscriptItem[], event: AgentEvent): void {
     case "answer":
       update<"request">(items, `request ${event.request}`, { open: false, answer: event.answer });
       break;
+    case "run_started":
+      if (event.verifying) items.push({ key: `${event.seq}`, kind: "milestone", event });
+      break;
+    case "extra_check":
+      addVerification(items, event);
+      break;
+    case "record_changed":
+      addChange(items, event);
+      break;
     case "title":
     case "model":
-    case "run_started":
     case "status":
-    case "extra_check":
       break;
     default:
       if (event.type === "run_ended") settle(items);
@@ -105,6 +115,31 @@ function update<Kind>(items: TranscriptItem[], key: string, change: Partial<Item
   const index = items.findLastIndex((item) => item.key === key);
   const item = items[index];
   if (item) items[index] = { ...item, ...change };
+}
+
+/** Extra runs show only where they are all that a run does. A check's second run takes the place of its first. */
+function addVerification(items: TranscriptItem[], { check, passed, output }: AgentEventOf<"extra_check">): void {
+  const start = items.findLast(
+    (item) => item.kind === "milestone" && ["run_started", "run_ended", "step_started"].includes(item.event.type),
+  );
+  if (start?.kind !== "milestone" || start.event.type !== "run_started") return;
+  const item: Item<"check"> = {
+    key: `${start.key} ${check}`,
+    kind: "check",
+    check,
+    status: passed ? "passed" : "failed",
+    output,
+  };
+  const index = items.findLastIndex(({ key }) => key === item.key || key === start.key);
+  if (items[index] === start) items.push(item);
+  else items[index] = item;
+}
+
+function addChange(items: TranscriptItem[], event: RecordChanged): void {
+  const last = items.at(-1);
+  if (last?.kind === "milestone" && last.changes)
+    items[items.length - 1] = { ...last, changes: [...last.changes, event] };
+  else items.push({ key: `${event.seq}`, kind: "milestone", event, changes: [event] });
 }
 
 /** Text streams only near the end, so the search for it is short. */

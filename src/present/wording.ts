@@ -13,6 +13,7 @@ import type {
 } from "../session/events.ts";
 import { exactList, exactText, visibleLine } from "../text/display.ts";
 import { count, headline } from "../text/text.ts";
+import { describeChangedTests, describeChanges, describeMarks, describeStanding, FLAKY, VERIFYING } from "./proof.ts";
 import type { Milestone } from "./transcript.ts";
 
 /** Something that happened, in plain words. A face chooses a colour or a mark by the tone. */
@@ -58,9 +59,11 @@ export function isShownOtherwise({ tool }: Call): boolean {
   return ["update_plan", "finish", "ask_user", "remember"].includes(tool);
 }
 
-/** "Stopped · 2 of 5". */
+/** "Stopped · 2 of 5 · 2 verified, 1 proved". */
 export function describeProgress(plan: Plan): string {
-  return `${PLAN_STATUSES[plan.status]} · ${plan.steps.filter(isFinished).length} of ${plan.steps.length}`;
+  const { status, steps } = plan;
+  const marks = steps.some((step) => step.status === "completed") ? ` · ${describeMarks(steps)}` : "";
+  return `${PLAN_STATUSES[status]} · ${steps.filter(isFinished).length} of ${steps.length}${marks}`;
 }
 
 /** "modified src/a.ts", one file a line. */
@@ -69,8 +72,12 @@ export function describeFiles(files: ChangedFile[]): string[] {
 }
 
 /** A step's files and its check, exactly as they are. */
-export function describeFields({ files, check }: Step): string[] {
-  return [...(files?.length ? [`files: ${exactList(files)}`] : []), ...(check ? [`check: ${exactText(check)}`] : [])];
+export function describeFields({ files, check, once }: Step): string[] {
+  return [
+    ...(files?.length ? [`files: ${exactList(files)}`] : []),
+    ...(check ? [`check: ${exactText(check)}`] : []),
+    ...(once ? ["once: its check is not run again after later steps"] : []),
+  ];
 }
 
 /** Stands by the choices, where the screen cannot hold all of a request. */
@@ -90,23 +97,24 @@ function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
   const subject = record.step ? `Step ${stepNumber(plan, record.step)}` : "Task";
   const details = [
     ...(record.summary ? [record.summary] : []),
+    ...[describeChangedTests(record) ?? []].flat(),
+    ...(record.flaky ? [`flaky: ${FLAKY}`] : []),
     ...describeFiles(record.files),
     ...describeCommit(record),
     ...record.outside.map((command) => `ran outside the sandbox: ${exactText(command)}`),
   ];
   switch (record.outcome) {
     case "completed":
-      return { tone: "good", text: `${subject} completed${describeVerification(record)}`, details };
+      return {
+        tone: record.check && !record.verified ? "warning" : "good",
+        text: `${subject} completed${record.step || record.check || record.unverified ? `, ${describeStanding(record)}` : ""}`,
+        details,
+      };
     case "failed":
       return { tone: "bad", text: `${subject} failed`, details };
     case "skipped":
       return { tone: "plain", text: `${subject} skipped`, details };
   }
-}
-
-function describeVerification({ step, verified, unverified }: StepRecord): string {
-  if (verified) return ", verified";
-  return step ? `, not verified${unverified ? `: ${unverified}` : ""}` : "";
 }
 
 function nameReversed({ step, earlier }: AgentEventOf<"undone" | "redone">, plan: Plan | undefined): string {
@@ -124,6 +132,8 @@ export function describeMilestone(event: Milestone, plan: Plan | undefined): Wor
     case "mode":
     case "plan_started":
       return undefined;
+    case "run_started":
+      return event.verifying ? plain(VERIFYING) : undefined;
     case "run_ended": {
       const outcome = OUTCOMES[event.outcome];
       return outcome && { tone: outcome.tone, text: event.reason ?? outcome.text, details: [] };
@@ -141,9 +151,9 @@ export function describeMilestone(event: Milestone, plan: Plan | undefined): Wor
     case "record":
       return describeRecord(event.record, plan);
     case "record_changed":
-      return describeRecord(event.record, plan);
+      return describeChanges([event], plan)[0];
     case "try_failed":
-      return { tone: "bad", text: event.reason, details: event.output ? [event.output] : [] };
+      return { tone: "bad", text: `${SENT_BACK} ${visibleLine(event.reason)}`, details: [] };
     case "undone":
       return plain(`Undid ${nameReversed(event, plan)}`, [
         ...describeFiles(event.files),
@@ -158,6 +168,7 @@ export function describeMilestone(event: Milestone, plan: Plan | undefined): Wor
   }
 }
 
+export const SENT_BACK = "Sent back to the agent.";
 export const REPLY_STOPPED = "(stopped before the end)";
 
 /** A revision in one line, for a list to choose from. */

@@ -41,9 +41,28 @@ function work(messages: ScriptedMessage[]): ScriptedReply {
   const known = TOUR_STEPS.find(({ step }) => step.id === id);
   if (!known)
     return reply(finish("failed", id ? "A script cannot do a step that you wrote. Skip it." : WITHOUT_PLAN), []);
-  const moves = [...known.moves, finish("completed", known.summary)];
+  const done = finish("completed", known.summary);
+  const { slip } = known;
+  const slips = slip && wouldBeCaught(slip.breaks, messages.slice(0, start + 1));
+  const sentBack = messages.slice(start).some(({ text }) => text.includes("This step breaks"));
+  const moves = slips ? [...slip.moves, done, ...(sentBack ? [...slip.mend, done] : [])] : [...known.moves, done];
   const giveUp = finish("failed", "That did not hold, and a script has nothing else to try.");
   return next(moves, messages.slice(start)) ?? reply(giveUp, []);
+}
+
+/**
+ * The script makes its mistake only where the engine is sure to catch it: in the last step of a plan that runs in order,
+ * right after the step that it breaks was verified by its own check, which is not marked `once`.
+ */
+function wouldBeCaught(broken: string, told: ScriptedMessage[]): boolean {
+  const check = TOUR_STEPS.find(({ step }) => step.id === broken)?.step.check;
+  const latest = told.at(-1)?.text ?? "";
+  return (
+    /^Current step, (\d+) of \1:$/m.test(latest) &&
+    latest.includes(`Record of step ${broken} (completed, verified)`) &&
+    latest.includes(`Check \`${check}\` passed.`) &&
+    !told.some(({ role, text }) => role === "user" && /\bonce\b|\bafter:/.test(text))
+  );
 }
 
 /** The first of these moves that the messages do not hold yet. */

@@ -14,6 +14,8 @@ export interface TourStep {
   step: Pick<Step, "id" | "title" | "details" | "files" | "check">;
   moves: TourMove[];
   summary: string;
+  /** A first attempt that passes the step's own check and breaks that of the step `breaks`, and the moves that mend it. */
+  slip?: { breaks: string; moves: TourMove[]; mend: TourMove[] };
 }
 
 export const TOUR_TASK =
@@ -37,6 +39,20 @@ export const TOUR_STUDY: TourMove[] = [
     args: { command: "node src/cli.js 100.00 Ana Ben Cho" },
   },
 ];
+
+const READ_AMOUNTS = read("src/money.js", "Looking at the pattern for amounts.");
+const AMOUNTS = "  const match = /^(\\d+)(?:\\.(\\d{1,2}))?$/.exec(text);";
+const WITHOUT_COMMAS = `  const plain = /^\\d{1,3}(,\\d{3})+(\\.|$)/.test(text) ? text.replace(/,(?=\\d{3})/g, "") : text;`;
+const PLAIN_AMOUNTS = AMOUNTS.replace("(text)", "(plain)");
+const ONLY_WITH_CENTS = "  const match = /^(\\d+)\\.(\\d{1,2})$/.exec(plain);";
+const DROPPING_COMMAS = "Dropping the commas only where they group thousands.";
+const TEST_THOUSANDS = test(
+  "test/thousands.test.js",
+  'import { parseAmount } from "../src/money.js";',
+  "commas may group thousands, and nothing else",
+  `assert.equal(parseAmount("1,250.00"), 125000);
+  assert.throws(() => parseAmount("12,50"), /Not an amount/);`,
+);
 
 export const TOUR_STEPS: TourStep[] = [
   {
@@ -108,22 +124,26 @@ export const TOUR_STEPS: TourStep[] = [
       check: "node --test test/thousands.test.js",
     },
     moves: [
-      read("src/money.js", "Looking at the pattern for amounts."),
-      edit(
-        "src/money.js",
-        "Dropping the commas only where they group thousands.",
-        "  const match = /^(\\d+)(?:\\.(\\d{1,2}))?$/.exec(text);",
-        `  const plain = /^\\d{1,3}(,\\d{3})+(\\.|$)/.test(text) ? text.replace(/,(?=\\d{3})/g, "") : text;
-  const match = /^(\\d+)(?:\\.(\\d{1,2}))?$/.exec(plain);`,
-      ),
-      test(
-        "test/thousands.test.js",
-        'import { parseAmount } from "../src/money.js";',
-        "commas may group thousands, and nothing else",
-        `assert.equal(parseAmount("1,250.00"), 125000);
-  assert.throws(() => parseAmount("12,50"), /Not an amount/);`,
-      ),
+      READ_AMOUNTS,
+      edit("src/money.js", DROPPING_COMMAS, AMOUNTS, `${WITHOUT_COMMAS}\n${PLAIN_AMOUNTS}`),
+      TEST_THOUSANDS,
     ],
+    slip: {
+      breaks: "tip",
+      moves: [
+        READ_AMOUNTS,
+        edit("src/money.js", DROPPING_COMMAS, AMOUNTS, `${WITHOUT_COMMAS}\n${ONLY_WITH_CENTS}`),
+        TEST_THOUSANDS,
+      ],
+      mend: [
+        edit(
+          "src/money.js",
+          "My pattern refuses a plain 80, which the tip's test uses. Making the cents optional again.",
+          ONLY_WITH_CENTS,
+          PLAIN_AMOUNTS,
+        ),
+      ],
+    },
     summary: "parseAmount accepts commas between thousands, and refuses them elsewhere.",
   },
 ];

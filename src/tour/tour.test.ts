@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -28,6 +29,31 @@ test("the tour follows a plan whose steps were moved, reworded, deleted and adde
     { outcome: "failed", summary: expect.stringContaining("A script cannot") },
   ]);
   expect(readdirSync(join(project, "test"))).not.toContain("tip.test.js");
+});
+
+async function sentBack(session) {
+  const reasons = [];
+  for await (const event of session.events({ follow: false }))
+    if (event.type === "try_failed") reasons.push(event.reason);
+  return reasons;
+}
+
+test("the tour's last step breaks the one before, is sent back, and mends it", async () => {
+  const { session } = await plannedTour();
+  const { plan } = await session.apply({ revision: 1 }).result;
+  expect(await sentBack(session)).toEqual([expect.stringContaining("This step breaks step 2")]);
+  expect(plan.steps.map(({ verified }) => verified)).toEqual([true, true, true]);
+});
+
+test.each([
+  [{ type: "delete", id: "tip" }],
+  [{ type: "reword", id: "tip", once: true }],
+  [{ type: "move", id: "cents" }],
+])("the tour makes no mistake where nothing would catch it: %j", async (edit) => {
+  const { session, project } = await plannedTour();
+  await session.send({ type: "edit", revision: 1, edits: [edit] });
+  expect((await session.apply({ revision: 2 }).result).outcome).toBe("completed");
+  expect(String(execFileSync("node", ["src/cli.js", "1,000", "A"], { cwd: project }))).toBe("A pays 1000.00\n");
 });
 
 test("the tour's checks are real: a step fails where its edit no longer fits", async () => {

@@ -10,8 +10,13 @@ import { ParallelStepTag } from "./step-names.tsx";
 /** The end of the conversation: where the work stands and what comes next, or a way to go on after a stop. */
 export function Activity({ data }: { data: SessionData }): ReactNode {
   const { view, status, items } = data;
-  if (view.requests.length > 0 && !status) return null;
+  if (view.requests.length > 0 && !status && !view.verifying) return null;
   if (!view.running) return <ResumeRun view={view} />;
+  if (view.verifying || status?.checks) {
+    const { checks } = status ?? {};
+    const text = view.verifying ? t.proof.verifying : t.proof.checkingAgain;
+    return <Working text={checks ? `${text} ${t.plan.progress(checks.done, checks.all)}` : text} />;
+  }
   if (status) {
     return (
       <Working text={status.text}>

@@ -5,7 +5,7 @@ import { t } from "../i18n/index.ts";
 import { ClipIcon, CommentIcon } from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { CallEntry, CheckEntry } from "./call-entry.tsx";
-import { MilestoneEntry } from "./milestone-entry.tsx";
+import { MilestoneEntry, RecordChanges } from "./milestone-entry.tsx";
 import { AnsweredRequest } from "./request-card.tsx";
 import { ParallelStepTag, useStepName } from "./step-names.tsx";
 
@@ -48,6 +48,7 @@ export const Entry = memo(function Entry(props: { item: TranscriptItem; reversib
     case "request":
       return <AnsweredRequest request={item.request} answer={item.answer} />;
     case "milestone":
+      if (item.changes) return <RecordChanges changes={item.changes} />;
       return <MilestoneEntry event={item.event} reversible={reversible} />;
   }
 });

@@ -1,17 +1,20 @@
 import type { LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
+import { groupChanges, type RecordChanged } from "../../src/present/proof.ts";
 import type { Milestone } from "../../src/present/transcript.ts";
 import type { StepRecord } from "../../src/session/events.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { ChangeList } from "../plan/change-list.tsx";
+import { ChangedTests, Standing, stepsInWords } from "../plan/proof.tsx";
 import { OutsideCommands } from "../plan/step-result.tsx";
 import { useSession } from "../state/session.ts";
 import { Button } from "../ui/button.tsx";
 import { FileList } from "../ui/diff.tsx";
 import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
-import { useStepName } from "./step-names.tsx";
+import { CheckEntry } from "./call-entry.tsx";
+import { StepNames, useStepName } from "./step-names.tsx";
 
 type Of<Type> = Extract<Milestone, { type: Type }>;
 
@@ -41,9 +44,16 @@ export function MilestoneEntry({ event, reversible }: { event: Milestone; revers
     case "record":
       return <Recorded record={event.record} subject={subject} reversible={reversible} />;
     case "record_changed":
-      return <Recorded record={event.record} subject={subject} reversible={false} />;
+      return <RecordChanges changes={[event]} />;
     case "try_failed":
-      return <Line icon={icons.WarningIcon} tone="warning" text={event.reason} />;
+      return (
+        <Line icon={icons.WarningIcon} tone="warning" text={[subject, t.proof.sentBack].filter(Boolean).join(" · ")}>
+          <p>{visibleLine(event.reason)}</p>
+          {event.check && <CheckEntry item={{ check: event.check, status: "failed", output: event.output }} />}
+        </Line>
+      );
+    case "run_started":
+      return <Line icon={icons.VerifiedIcon} text={t.proof.checkingAgain} />;
     case "undone":
       return (
         <Line icon={icons.UndoIcon} text={t.events.undone(event.earlier ? t.earlier.step(event.earlier) : subject)}>
@@ -121,13 +131,46 @@ function Recorded(props: { record: StepRecord; subject: string | undefined; reve
   const icon = { completed: icons.CheckIcon, failed: icons.AlertIcon, skipped: icons.SkipIcon }[outcome];
   return (
     <Line icon={icon} tone={outcome} text={t.events[outcome](props.subject)}>
+      <ChangedTests record={props.record} />
       {outcome !== "skipped" && <Markdown text={summary} />}
+      <Standing record={props.record} />
       {output && <Markdown text={output} />}
       {!step && <FileList files={files} />}
       {!step && <OutsideCommands label={t.step.ranOutside} commands={outside} />}
       {props.reversible && <Reverse type="undo" />}
     </Line>
   );
+}
+
+export function RecordChanges({ changes }: { changes: RecordChanged[] }): ReactNode {
+  const names = use(StepNames);
+  return groupChanges(changes).map((change) => {
+    const subject = stepsInWords(change.steps.flatMap((id) => names.get(id)?.number ?? []));
+    const { text, ...look } = lookOf(change);
+    return <Line key={change.seq} {...look} text={`${subject} · ${visibleLine(text)}`} />;
+  });
+}
+
+function lookOf({ why, record }: RecordChanged): Omit<LineProps, "text"> & { text: string } {
+  const unverified = t.step.whyUnverified(record.unverified ?? "");
+  switch (why) {
+    case "broken":
+      return { icon: icons.WarningIcon, tone: "warning", text: unverified };
+    case "waiting":
+      return { icon: icons.InfoIcon, text: unverified };
+    case "restored":
+      return record.verified
+        ? { icon: icons.VerifiedIcon, tone: "completed", text: t.proof.restored }
+        : { icon: icons.InfoIcon, text: unverified };
+    case "flaky":
+      return { icon: icons.WarningIcon, tone: "warning", text: t.proof.flaky };
+    case "not_rechecked":
+      return { icon: icons.InfoIcon, text: t.proof.notRechecked(record.notRechecked ?? "") };
+    case "tests_accepted":
+      return { icon: icons.CheckIcon, text: t.proof.accepted };
+    case "retired":
+      return { icon: icons.InfoIcon, text: t.proof.retired };
+  }
 }
 
 function Stopped({ event: { outcome, reason } }: { event: Of<"run_ended"> }): ReactNode {

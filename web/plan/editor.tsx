@@ -8,6 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { Field, ListField } from "../ui/fields.tsx";
 import { reveal } from "../ui/reveal.ts";
 import { LimitFields } from "./limits.tsx";
+import { OnceBox } from "./proof.tsx";
 
 type Rewording = Omit<Extract<Edit, { type: "reword" }>, "type" | "id">;
 
@@ -41,6 +42,7 @@ export function StepEditor({ step, earlier, onDone }: { step: Step; earlier: Ste
           onChange={(check) => reword({ check })}
         />
       </div>
+      {(step.check || step.once) && <OnceBox once={step.once ?? false} onChange={(once) => reword({ once })} />}
       {earlier.length > 0 && <AfterField step={step} earlier={earlier} onChange={(after) => reword({ after })} />}
     </Editor>
   );

@@ -12,6 +12,7 @@ import * as icons from "../ui/icons.ts";
 import { Menu, MenuChoices, MenuItem, MenuNote, MenuSeparator } from "../ui/menu.tsx";
 import { ChangeList } from "./change-list.tsx";
 import { LimitList } from "./limits.tsx";
+import { Tally } from "./proof.tsx";
 
 const PARALLEL = [1, 2, 4, 8].map((value) => ({ value, label: `${value}` }));
 
@@ -19,10 +20,10 @@ export function PlanFooter({ saved, draft, view }: { saved: Plan; draft: Draft; 
   return (
     <footer className="plan-footer">
       {isDirty(draft) ? <SaveBar /> : <History view={view} />}
+      <Tally view={view} />
       {saved.status === "ready" && <Implement saved={saved} draft={draft} />}
       {saved.status === "in_progress" && <Pause />}
       {saved.status === "stopped" && <Resume plan={draft.plan} />}
-      {saved.status === "completed" && <Verified plan={saved} />}
     </footer>
   );
 }
@@ -161,10 +162,6 @@ function Resume({ plan }: { plan: Plan }): ReactNode {
       </Button>
     </div>
   );
-}
-
-function Verified({ plan: { steps } }: { plan: Plan }): ReactNode {
-  return <span className="hint">{t.plan.verified(steps.filter((step) => step.verified).length, steps.length)}</span>;
 }
 
 function canRunInParallel({ steps }: Plan): boolean {

@@ -3,12 +3,14 @@ import { isFinished, type Plan } from "../../src/plan/plan.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
+import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
 import { IconButton } from "../ui/button.tsx";
 import { ConfirmDelete, Dialog } from "../ui/dialog.tsx";
 import { SessionDiff } from "../ui/diff.tsx";
 import * as icons from "../ui/icons.ts";
 import { Menu, MenuItem, MenuSeparator } from "../ui/menu.tsx";
+import { ChangedTests } from "./proof.tsx";
 import { exportPlan, importPlan } from "./transfer.ts";
 
 /** With more steps than this, the progress bar is one piece rather than a segment for each step. */
@@ -78,10 +80,22 @@ export function PlanHeader({ draft, open, onToggle, onEdit }: PlanHeaderProps): 
       )}
       {showingDiff && (
         <Dialog wide title={t.diff.all} onClose={() => setShowingDiff(false)}>
-          <SessionDiff />
+          <AllChanges />
         </Dialog>
       )}
     </header>
+  );
+}
+
+function AllChanges(): ReactNode {
+  const { records } = useObservable(useSession().data).view;
+  return (
+    <>
+      {records.map((record, index) => (
+        <ChangedTests key={record.step ?? index} record={record} />
+      ))}
+      <SessionDiff without={records} />
+    </>
   );
 }
 

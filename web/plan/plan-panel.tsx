@@ -13,6 +13,7 @@ import { OverviewEditor } from "./editor.tsx";
 import { LimitList } from "./limits.tsx";
 import { PlanFooter } from "./plan-footer.tsx";
 import { PlanHeader } from "./plan-header.tsx";
+import { NotRechecked } from "./proof.tsx";
 import { StepList } from "./step-list.tsx";
 import { StrandedEdits } from "./stranded-edits.tsx";
 
@@ -42,6 +43,7 @@ export const PlanPanel = memo(function PlanPanel({ saved, view }: { saved: Plan;
         <div className="plan-body">
           {editing ? <OverviewEditor plan={draft.plan} onDone={stopEditing} /> : <Overview plan={draft.plan} />}
           <StepList draft={draft} view={view} />
+          <NotRechecked view={view} />
         </div>
       )}
       <PlanFooter saved={saved} draft={draft} view={view} />

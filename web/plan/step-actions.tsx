@@ -78,7 +78,8 @@ export function StepToolbar(props: ToolbarProps): ReactNode {
   );
 }
 
-export function Recovery({ step: { id: step, status } }: { step: Step }): ReactNode {
+export function Recovery(props: { step: Step; canDoAgain: boolean }): ReactNode {
+  const { id: step, status } = props.step;
   const session = useSession();
   return (
     <div className="step-buttons">
@@ -91,6 +92,11 @@ export function Recovery({ step: { id: step, status } }: { step: Step }): ReactN
             {t.step.skip}
           </Button>
         </>
+      )}
+      {props.canDoAgain && (
+        <Button icon={icons.RetryIcon} action={() => session.proceed({ type: "retry", step })}>
+          {t.proof.doAgain}
+        </Button>
       )}
       <Button icon={icons.UndoIcon} action={() => session.send({ type: "undo", step })}>
         {t.step.undo}

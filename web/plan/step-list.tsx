@@ -2,6 +2,7 @@ import { closestCenter, DndContext, type DragEndEvent, PointerSensor, useSensor,
 import { SortableContext, verticalListSortingStrategy } from "@dnd-kit/sortable";
 import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from "react";
 import type { Edit, Step } from "../../src/plan/plan.ts";
+import { stepsToDoAgain } from "../../src/present/proof.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
 import { type Draft, draftStepId, isEditable, isMovable } from "../state/draft.ts";
@@ -33,6 +34,7 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
   const ids = useMemo((): string[] => JSON.parse(order), [order]);
   const working = view.plan?.status === "in_progress" ? steps.filter((step) => step.status === "in_progress") : [];
   const records = new Map(view.records.map((record) => [record.step, record]));
+  const doAgain = new Set(view.running ? [] : stepsToDoAgain(view).map(({ id }) => id));
   const marks = marksOf(draft, view);
 
   const current = working[0]?.id;
@@ -57,6 +59,7 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
                 step={step}
                 number={index + 1}
                 record={records.get(step.id)}
+                canDoAgain={doAgain.has(step.id)}
                 mark={marks.get(step.id)}
                 work={working.includes(step) ? (working.length > 1 ? "beside" : "alone") : undefined}
                 progress={view.lookAhead.find((ahead) => ahead.step === step.id)?.progress}

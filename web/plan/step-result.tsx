@@ -7,14 +7,16 @@ import { Literal } from "../ui/code.tsx";
 import { SessionDiff } from "../ui/diff.tsx";
 import { ShieldIcon } from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
+import { ChangedTests, Standing } from "./proof.tsx";
 
-/** What a step has left: the model's summary, what its check printed, and its diff. */
+/** What a step has left: its changed tests, the model's summary, its standing, what its check printed, and its diff. */
 export function StepResult({ step, record }: { step: string; record: StepRecord | undefined }): ReactNode {
   const check = record?.check;
   return (
     <>
+      {record && <ChangedTests record={record} />}
       {record && <Markdown text={record.summary} />}
-      {record?.unverified && <p className="hint">{t.step.whyUnverified(record.unverified)}</p>}
+      {record && <Standing record={record} />}
       <OutsideCommands label={t.step.ranOutside} commands={record?.outside ?? []} />
       {record?.commit && (
         <p className="hint">
@@ -24,7 +26,7 @@ export function StepResult({ step, record }: { step: string; record: StepRecord 
       {record?.notCommitted && <p className="hint">{t.step.notCommitted(record.notCommitted)}</p>}
       {check && <CheckEntry item={{ ...check, status: check.passed ? "passed" : "failed" }} />}
       {/* A new record means new changes. */}
-      <SessionDiff key={record?.outcome} step={step} />
+      <SessionDiff key={record?.outcome} step={step} without={record ? [record] : []} />
     </>
   );
 }

@@ -11,6 +11,7 @@ import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { StepEditor } from "./editor.tsx";
 import { Literals } from "./limits.tsx";
+import { FinishedOnceBox, StandingBadge } from "./proof.tsx";
 import { CommentBox, type ListActions, Recovery, type StepAbilities, StepToolbar } from "./step-actions.tsx";
 import { StepResult } from "./step-result.tsx";
 
@@ -18,6 +19,8 @@ export interface StepRowProps extends StepAbilities {
   step: Step;
   number: number;
   record?: StepRecord;
+  /** It is completed and has lost its mark, and doing it again would be taken now. */
+  canDoAgain: boolean;
   /** How the step differs from the saved plan, or else from the revision before. */
   mark?: "unsaved" | "added" | "changed";
   /** Whether the model is at work on it now, and whether on other steps too. */
@@ -72,6 +75,9 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
         <button ref={title} type="button" className="step-title" dir="auto" aria-expanded={open} onClick={toggle}>
           {visibleLine(step.title)}
         </button>
+        {record?.changedTests && !record.testsAccepted && (
+          <span className="verdict doubted">{t.proof.changedTests}</span>
+        )}
         <Badge {...props} />
         {!pending && <icons.ChevronRightIcon className="fold-mark" />}
         <StepToolbar {...props} onComment={() => setCommenting(true)} />
@@ -85,7 +91,10 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
         {props.progress && <p className="step-progress">{props.progress}</p>}
         {step.status === "failed" && !open && <p className="step-progress">{record?.summary}</p>}
         {!pending && open && step.status !== "skipped" && <StepResult step={step.id} record={record} />}
-        {!pending && !props.work && (open || step.status === "failed") && <Recovery step={step} />}
+        {!pending && !props.work && (open || step.status === "failed") && (
+          <Recovery step={step} canDoAgain={props.canDoAgain} />
+        )}
+        {open && step.status === "completed" && step.check && !editable && <FinishedOnceBox step={step} />}
         {commenting && <CommentBox step={step.id} onClose={closeForms} />}
       </div>
     </li>
@@ -116,26 +125,27 @@ function StatusMark({
   );
 }
 
-function Badge({ step, mark, work }: StepRowProps): ReactNode {
+function Badge({ step, record, mark, work }: StepRowProps): ReactNode {
   switch (step.status) {
     case "pending":
       return mark && <span className="tag">{t.step.marks[mark]}</span>;
     case "in_progress":
       return work === "beside" && <span className="tag">{t.step.parallel}</span>;
     case "completed":
-      if (!step.verified) return <span className="verdict">{t.step.unverified}</span>;
-      return (
-        <span className="verdict passed">
-          <icons.VerifiedIcon /> {t.step.verified}
-        </span>
-      );
+      return <StandingBadge step={step} record={record} />;
     case "failed":
     case "skipped":
       return <span className={`verdict ${step.status}`}>{t.stepStatus[step.status]}</span>;
   }
 }
 
-function Description({ step: { details, files, check }, after }: { step: Step; after: string | undefined }): ReactNode {
+function Description({
+  step: { details, files, check, once },
+  after,
+}: {
+  step: Step;
+  after: string | undefined;
+}): ReactNode {
   return (
     <>
       {details && <Markdown whole text={details} />}
@@ -149,6 +159,11 @@ function Description({ step: { details, files, check }, after }: { step: Step; a
           {check && (
             <li title={t.step.check}>
               <icons.VerifiedIcon role="img" aria-label={t.step.check} /> <Literal>{check}</Literal>
+            </li>
+          )}
+          {check && once && (
+            <li title={t.proof.onceHint}>
+              <icons.FlagIcon /> {t.step.once}
             </li>
           )}
           {after && (

@@ -1,6 +1,7 @@
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
 import { type ReactNode, useCallback, useMemo, useState } from "react";
-import type { ChangedFile } from "../../src/session/events.ts";
+import { testsFirst } from "../../src/present/diffs.ts";
+import type { ChangedFile, StepRecord } from "../../src/session/events.ts";
 import { visibleText } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { useLoaded } from "../state/hooks.ts";
@@ -19,12 +20,14 @@ interface Line {
   text: string;
 }
 
-/** The diff of one step, or of all the session's work. */
-export function SessionDiff({ step }: { step?: string }): ReactNode {
+/** The diff of one step, or of all the session's work, `without` the changed tests that are shown above it. */
+export function SessionDiff({ step, without }: { step?: string; without: StepRecord[] }): ReactNode {
   const { api, id } = useSession();
   const { value, error } = useLoaded(useCallback(() => api.diff(id, step), [api, id, step]));
   if (value === undefined) return <p className="hint">{error ?? t.loading}</p>;
-  return value.trim() ? <Diff patch={value} /> : <p className="hint">{t.diff.none}</p>;
+  if (!value.trim()) return <p className="hint">{t.diff.none}</p>;
+  const { rest } = testsFirst(value, without);
+  return rest && <Diff patch={rest} />;
 }
 
 export function Diff({ patch }: { patch: string }): ReactNode {

@@ -1,6 +1,7 @@
 // One import for each icon: through the package's index, every build would parse thousands of files.
 export { default as ArrowDownIcon } from "lucide-react/dist/esm/icons/arrow-down.mjs";
 export { default as ArrowUpIcon } from "lucide-react/dist/esm/icons/arrow-up.mjs";
+export { default as ProvedIcon } from "lucide-react/dist/esm/icons/badge-check.mjs";
 export { default as BanIcon } from "lucide-react/dist/esm/icons/ban.mjs";
 export { default as BookIcon } from "lucide-react/dist/esm/icons/book-marked.mjs";
 export { default as BotIcon } from "lucide-react/dist/esm/icons/bot.mjs";

@@ -23,7 +23,7 @@ export function startRun(
   const opened = sessions.sync(log).then(() => new EventBuffer(log, (event) => (tally = withEvent(tally, event))));
   const result = opened.then(async (feed): Promise<RunResult> => {
     try {
-      for (const command of commands()) await send(sessions, log, command);
+      await sendAll(sessions, log, commands(), signal);
       const failure = await finished(sessions, log, signal);
       const { plan, records, requests } = log.state.view;
       const { stop = ifNoRun, ...counted } = tally;
@@ -41,6 +41,24 @@ export function startRun(
       await result;
     },
   };
+}
+
+/** A command may run checks before it returns, as skipping the last step does, and the signal stops those too. */
+async function sendAll(
+  sessions: OpenSessions,
+  log: SessionLog,
+  commands: Command[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const stopChecks = (): void => {
+    if (log.state.verifyDue || log.state.view.verifying) send(sessions, log, { type: "interrupt" }).catch(() => {});
+  };
+  signal?.addEventListener("abort", stopChecks);
+  try {
+    for (const command of commands) await send(sessions, log, command);
+  } finally {
+    signal?.removeEventListener("abort", stopChecks);
+  }
 }
 
 /** Resolves when no run is under way or called for; with a stop, where the store could not take the run's own. */

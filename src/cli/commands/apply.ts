@@ -20,7 +20,8 @@ export const apply: Handler = async ([file], flags) => {
     const { plan } = await session.view();
     if (!plan) throw new WaymarkError("not_found", `Session ${session.id} has no plan.`);
     const job = { session, flags, out };
-    if (plan.status === "completed") return concludeIdle(job, "completed", "The plan is already complete.");
+    if (plan.status === "completed")
+      return concludeIdle(job, "completed", "The plan is already complete.", context.signal);
 
     tell(
       ...(flags.json ? [] : [heading(plan), ...limitLines(plan)]),

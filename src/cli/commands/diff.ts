@@ -1,7 +1,11 @@
+import { findStep } from "../../plan/steps.ts";
+import { testsFirst } from "../../present/diffs.ts";
 import type { Patch } from "../../session/changes.ts";
+import type { SessionView } from "../../session/view.ts";
 import { exactText } from "../../text/display.ts";
 import { sessionWithWork, withAgent } from "../context.ts";
-import { indent, type Line, print, printJson, styled, tell } from "../output/print.ts";
+import { changedTestLines, diffLines } from "../output/diff-lines.ts";
+import { indent, type Line, paragraphs, print, printJson, styled, tell } from "../output/print.ts";
 import type { Handler } from "./handler.ts";
 
 const NO_CHANGES = "No files were changed.";
@@ -13,9 +17,14 @@ export const diff: Handler = ([step], flags) =>
     const patch = await session.diff(step);
     if (flags.json) printJson({ type: "diff", session: session.id, step, diff: patch });
     else if (!patch) tell(NO_CHANGES);
-    else for (const line of patch.replace(/\r?\n$/, "").split(/\r?\n/)) print(coloured(line));
+    else for (const line of testsFirstLines(patch, await session.view(), step)) print(line);
     return 0;
   });
+
+function testsFirstLines(patch: string, { plan, records }: SessionView, step: string | undefined): Line[] {
+  const { tests, rest } = testsFirst(patch, records, step && plan && findStep(plan, step).id);
+  return paragraphs(...tests.map((record) => changedTestLines(record, plan)), diffLines(rest));
+}
 
 function writePatch({ bytes, missing }: Patch): number {
   process.stdout.write(bytes);
@@ -25,11 +34,4 @@ function writePatch({ bytes, missing }: Patch): number {
   }
   if (bytes.length === 0) tell(NO_CHANGES);
   return 0;
-}
-
-function coloured(line: string): Line {
-  if (/^(diff |--- |\+\+\+ )/.test(line)) return styled("bold", line);
-  if (line.startsWith("@@")) return styled("cyan", line);
-  if (line.startsWith("+")) return styled("green", line);
-  return line.startsWith("-") ? styled("red", line) : line;
 }

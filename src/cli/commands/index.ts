@@ -74,7 +74,7 @@ function addPlanCommands(program: Command): void {
     .addOption(decision("--approve", "approve what the session waits for; a message never does"))
     .option("--always", "with --approve: let that command leave the sandbox in this project from now on")
     .addOption(decision("--reject", "refuse what the session waits for"))
-    .addOption(decision("--retry <step>", "try this failed step again").argParser(text))
+    .addOption(decision("--retry <step>", "do this step again: it failed, or is not verified").argParser(text))
     .addOption(decision("--skip <step>", "skip this step").argParser(text))
     .addOption(decision("--pause", "pause a run that another process is making"))
     .addOption(out())
@@ -117,6 +117,20 @@ function addReviewCommands(program: Command): void {
     .addOption(session("report on this session"))
     .addHelpText("after", examples("waymark report | gh pr create --title TITLE --body-file -"))
     .action(lazily(async () => (await import("./report.ts")).report));
+  program
+    .command("verify [file]")
+    .usage("[FILE]")
+    .description("run the finished steps' checks on the project as it is, with no model")
+    .addOption(session("verify this session's plan"))
+    .addHelpText("after", examples("waymark verify", "waymark verify plan.md      needs no session, and stores none"))
+    .action(lazily(async () => (await import("./verify.ts")).verify));
+  program
+    .command("accept [step]")
+    .usage("[STEP]")
+    .description("accept the tests that a step changed, or all that wait for that")
+    .addOption(session("accept in this session"))
+    .addHelpText("after", examples("waymark diff 2        shows the changed tests first", "waymark accept 2"))
+    .action(lazily(async () => (await import("./accept.ts")).accept));
   program
     .command("undo [step]")
     .usage("[STEP]")

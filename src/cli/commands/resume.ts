@@ -25,7 +25,7 @@ export const resume: Handler = async (words, flags) => {
     const approve = flags.reject ? false : flags.approve;
     const asked = { message: message || undefined, approve, retry: flags.retry, skip: flags.skip };
     if (Object.values(asked).every((value) => value === undefined) && hasNothingToResume(view)) {
-      const code = await sayNothingToDo(job, view);
+      const code = await sayNothingToDo(job, view, context.signal);
       if (!flags.session) tell(...unfinishedLines(await context.agent.sessions(), flags));
       return code;
     }
@@ -52,13 +52,14 @@ function hasNothingToResume({ outcome, plan, requests }: SessionView): boolean {
   return outcome === undefined || outcome === "completed" || outcome === "planned";
 }
 
-function sayNothingToDo(job: Job, { plan }: SessionView): Promise<number> {
+function sayNothingToDo(job: Job, { plan }: SessionView, signal: AbortSignal): Promise<number> {
   if (plan?.status === "ready")
-    return concludeIdle(job, "planned", "Nothing to resume: the plan is ready, and not started.");
+    return concludeIdle(job, "planned", "Nothing to resume: the plan is ready, and not started.", signal);
   return concludeIdle(
     job,
     "completed",
     `Nothing to resume: the ${plan ? "plan is complete" : "session's work is done"}.`,
+    signal,
   );
 }
 

@@ -3,21 +3,24 @@ import type { AgentEventOf } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
 import { exactText, visibleLine } from "../../text/display.ts";
 import { sessionWithWork, withAgent } from "../context.ts";
-import { eventLines } from "../output/event-lines.ts";
-import { indent, type Line, print, printJson, tell, warning } from "../output/print.ts";
+import { proofHintLines } from "../output/next-commands.ts";
+import { indent, type Line, print, tell, warning } from "../output/print.ts";
+import { standingLines } from "../output/report.ts";
+import { showCommand } from "../run/show-command.ts";
 import type { Handler } from "./handler.ts";
 
 export const undo: Handler = ([step], flags) =>
   withAgent(flags, async (context) => {
     const session = await sessionWithWork(context);
     const before = await session.view();
-    await session.send({ type: flags.redo ? "redo" : "undo", step });
-    for await (const event of session.events({ after: before.seq, follow: false })) {
-      if (flags.json) printJson(event);
-      else if (event.type === "undone" || event.type === "redone") print(...reversalLines(event, before));
-      else if (event.type === "notice") tell(...eventLines(event, before));
+    const view = await showCommand(session, { type: flags.redo ? "redo" : "undo", step }, context, (event) =>
+      event.type === "undone" || event.type === "redone" ? reversalLines(event, before) : [],
+    );
+    if (!flags.json) {
+      print(...standingLines(view));
+      tell(...proofHintLines(view, { ...flags, session: session.id }));
     }
-    return 0;
+    return context.signal.aborted ? 130 : 0;
   });
 
 function reversalLines(event: AgentEventOf<"undone" | "redone">, { plan }: SessionView): Line[] {

@@ -1,6 +1,7 @@
 import { formatChanges } from "../../plan/diff.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { describeFiles, describeRule, stepNumber } from "../../present/wording.ts";
+import { describeChangedTests, describeStanding, VERIFYING } from "../../present/proof.ts";
+import { describeFiles, describeRule, SENT_BACK, stepNumber, type Wording } from "../../present/wording.ts";
 import { callSubject } from "../../session/call-subject.ts";
 import type { AgentEventOf, Call, ChangedFile, RequestBody, SessionEvent, StepRecord } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";
@@ -11,8 +12,12 @@ import { indent, type Line, styled, warning } from "./print.ts";
 
 const FILES_SHOWN = 10;
 const CHECK_LINES_SHOWN = 12;
+const TONES = { good: "green", warning: "yellow", bad: "red" } as const;
 
-/** An event as lines of progress. `view` already holds the event, and `call` is the call that it is about. */
+/**
+ * An event as lines of progress. `view` already holds the event, and `call` is the call that it is about. Changes of
+ * records have none here: they are told several at a time.
+ */
 export function eventLines(event: SessionEvent, view: SessionView, call?: Call): Line[] {
   switch (event.type) {
     case "model":
@@ -39,11 +44,14 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
     case "check_ended":
       return event.passed ? [] : indent([styled("red", "The check failed:"), ...indent(lastLines(event.output))]);
     case "record":
-      return event.record.step ? indent([recordLine(event.record, view.plan)]) : [];
-    case "record_changed":
-      return event.record.step ? indent([recordLine(event.record, view.plan)]) : [];
+      return event.record.step ? indent(recordLines(event.record, view.plan)) : [];
+    case "run_started":
+      return event.verifying ? [styled("dim", VERIFYING)] : [];
     case "try_failed":
-      return indent([styled("red", event.reason), ...indent(event.output ? lastLines(event.output) : [])]);
+      return indent([
+        styled("red", `${SENT_BACK} ${visibleLine(event.reason)}`),
+        ...indent(event.output ? lastLines(event.output) : []),
+      ]);
     case "plan":
       return planLines(event);
     case "step_reset":
@@ -54,10 +62,10 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
       return [styled("yellow", `New rule ${event.rule.id}: ${visibleLine(describeRule(event.rule))}`)];
     case "notice":
       return [event.level === "warning" ? warning(event.text) : event.text];
+    case "record_changed":
     case "extra_check":
     case "title":
     case "mode":
-    case "run_started":
     case "run_ended":
     case "plan_started":
     case "plan_deleted":
@@ -67,6 +75,10 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
     case "answer":
       return [];
   }
+}
+
+export function wordingLines({ tone, text, details }: Wording): Line[] {
+  return [tone === "plain" ? text : styled(TONES[tone], text), ...indent(details)];
 }
 
 /** A request, with all that the user needs in order to decide. */
@@ -110,16 +122,25 @@ function firstSentence(output: string): string {
   return headline(output, 300).replace(/(?<=\.) \p{Lu}.*/u, "");
 }
 
-function lastLines(output: string): Line[] {
-  const lines = plainText(output).trim().split("\n").slice(-CHECK_LINES_SHOWN);
+export function lastLines(output: string, most = CHECK_LINES_SHOWN): Line[] {
+  const lines = plainText(output).trim().split("\n").slice(-most);
   return lines.map((line) => styled("dim", quotedText(line.length > 300 ? headline(line, 300) : line)));
 }
 
-function recordLine({ step = "", outcome, verified }: StepRecord, plan: Plan | undefined): Line {
+function recordLines(record: StepRecord, plan: Plan | undefined): Line[] {
+  const tests = describeChangedTests(record);
+  return [recordLine(record, plan), ...indent(tests ? [styled(record.testsAccepted ? "dim" : "yellow", tests)] : [])];
+}
+
+function recordLine(record: StepRecord, plan: Plan | undefined): Line {
+  const { step = "", outcome, verified } = record;
   const name = `Step ${stepNumber(plan, step)}`;
   if (outcome === "failed") return styled("red", `✗ ${name} failed`);
   if (outcome === "skipped") return styled("dim", `- ${name} is skipped`);
-  return verified ? styled("green", `✓ ${name} is verified`) : styled("yellow", `✓ ${name} is done, but not verified`);
+  return styled(
+    verified ? "green" : "yellow",
+    `✓ ${name} is ${verified ? "" : "done, but "}${describeStanding(record)}`,
+  );
 }
 
 function planLines({ plan, fresh, by, reason, changes, unattended, restored }: AgentEventOf<"plan">): Line[] {

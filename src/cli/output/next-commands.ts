@@ -1,15 +1,45 @@
 import type { RunResult } from "../../agent/api.ts";
+import { stepsToDoAgain } from "../../present/proof.ts";
+import { stepNumber } from "../../present/wording.ts";
+import { testsToAccept } from "../../session/marks.ts";
 import type { SessionSummary } from "../../session/summary.ts";
 import { count, headline } from "../../text/text.ts";
 import type { Flags } from "../flags.ts";
 import type { Line } from "./print.ts";
 import { placeOf, shellCommand } from "./shell-command.ts";
 
+type Work = Pick<RunResult, "plan" | "records">;
 type Choice = [purpose: string, command: string];
 
 /** The exact commands that go on from where a run ended. `saved` is the file that now holds the plan. */
 export function nextLines(result: RunResult, flags: Flags, saved?: string): Line[] {
-  const choices = nextChoices(result, flags, saved);
+  const proof = result.outcome === "planned" ? [] : proofChoices(result, { ...flags, session: result.session });
+  return aligned([...proof, ...nextChoices(result, flags, saved)]);
+}
+
+/** The commands that accept changed tests, and do again a step that has lost its mark. */
+export function proofHintLines(work: Work, flags: Flags): Line[] {
+  return aligned(proofChoices(work, flags));
+}
+
+function proofChoices(work: Work, flags: Flags): Choice[] {
+  const choices: Choice[] = [];
+  const { cwd, session } = flags;
+  if (testsToAccept(work.records).length > 0)
+    choices.push(["To accept the changed tests", shellCommand(["accept"], { cwd, session })]);
+  const [first] = stepsToDoAgain(work);
+  const number = first && stepNumber(work.plan, first.id);
+  // An id that is a number wins over a step's place.
+  const name = work.plan?.steps.some(({ id }) => id === number) ? first?.id : number;
+  if (name)
+    choices.push([
+      `To do step ${number} again`,
+      shellCommand(["resume", "--retry", name], { ...flags, until: undefined }),
+    ]);
+  return choices;
+}
+
+function aligned(choices: Choice[]): Line[] {
   const width = Math.max(...choices.map(([purpose]) => purpose.length)) + 1;
   return choices.map(([purpose, command]) => `${`${purpose}:`.padEnd(width)} ${command}`);
 }

@@ -1,12 +1,19 @@
+import { HeldChanges } from "../../present/held-changes.ts";
+import { describeChanges, VERIFYING } from "../../present/proof.ts";
 import { stepNumber } from "../../present/wording.ts";
 import { type AgentEvent, type Call, isStored, type LiveEvent, type SessionEvent } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
 import { visibleLine, visibleText } from "../../text/display.ts";
-import { describeCall, eventLines } from "./event-lines.ts";
-import { isLive, type Line, tell } from "./print.ts";
+import { describeCall, eventLines, wordingLines } from "./event-lines.ts";
+import { indent, isLive, type Line, tell } from "./print.ts";
 import { StatusLine } from "./status-line.ts";
 
 const BAR_WIDTH = 20;
+
+export interface ProgressOptions {
+  /** `false` leaves out changes of finished steps' marks, for a command whose result says the same. */
+  marks?: boolean;
+}
 
 /** Draws a run on stderr. On a terminal it also shows what is under way, and streams a Chat answer to stdout. */
 export class Progress {
@@ -14,6 +21,7 @@ export class Progress {
   streamed = false;
   readonly #status = new StatusLine();
   readonly #calls = new Map<string, Call>();
+  readonly #changes = new HeldChanges();
   #reply = "";
   #lastStep: string | undefined;
   #lastTenth: number | undefined;
@@ -21,11 +29,16 @@ export class Progress {
   #held: Line[] | undefined;
 
   /** `waiting` are the calls of an earlier run that this one may carry out. */
-  constructor(waiting: Call[]) {
+  constructor(
+    waiting: Call[],
+    private readonly options: ProgressOptions = {},
+  ) {
     for (const call of waiting) this.#calls.set(call.id, call);
   }
 
   draw(event: AgentEvent, view: SessionView): void {
+    const changes = describeChanges(this.#changes.take(event, view.running), view.plan).flatMap(wordingLines);
+    if (this.options.marks !== false) this.#tell(indent(changes));
     if (isStored(event)) this.#drawStored(event, view);
     else if (event.type === "status") this.#drawStatus(event);
     else if (view.mode === "chat" && isLive(process.stdout)) this.#stream(event);
@@ -57,7 +70,8 @@ export class Progress {
     if (event.type === "call_ended") this.#calls.delete(event.call);
     const lines = eventLines(event, view, call);
     if (lines.length > 0) this.#tell([...this.#changeOfStep(event, view), ...lines]);
-    if (!this.#held) this.#status.begin(activity(event, call));
+    if (!view.running) this.#status.hide();
+    else if (!this.#held && event.type !== "extra_check") this.#status.begin(activity(event, view, call));
   }
 
   /** A heading for the step whose lines follow, where steps run in parallel or one is resumed. */
@@ -68,8 +82,9 @@ export class Progress {
     return event.type === "step_started" ? [] : [{ style: "bold", text: `Step ${stepNumber(view.plan, step)}:` }];
   }
 
-  /** A pipe gets a line for each tenth of a download. */
-  #drawStatus({ text, fraction }: Extract<LiveEvent, { type: "status" }>): void {
+  /** A pipe gets a line for each tenth of a download, and none for checks that run again. */
+  #drawStatus({ text, fraction, checks }: Extract<LiveEvent, { type: "status" }>): void {
+    if (checks && !this.#status.live) return;
     const tenth = fraction === undefined ? undefined : Math.floor(fraction * 10);
     if (this.#status.live) this.#show(fraction === undefined ? text : `${bar(fraction)} ${text}`);
     else if (fraction === undefined) this.#tell([text]);
@@ -106,7 +121,9 @@ export class Progress {
   }
 }
 
-function activity(event: SessionEvent, call: Call | undefined): string {
+function activity(event: SessionEvent, view: SessionView, call: Call | undefined): string {
+  if (view.verifying) return VERIFYING;
+  if (event.type === "check_ended" && event.passed) return "Proving the work, and checking earlier steps";
   if (event.type === "check_started") return `Checking: ${visibleLine(event.check)}`;
   return event.type === "call_started" && call ? describeCall(call) : "Waiting for the model";
 }

@@ -2,15 +2,29 @@ import type { RunResult } from "../../agent/api.ts";
 import { formatChangesInFull } from "../../plan/diff.ts";
 import { whyNotWritable } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, type Step, type StepStatus } from "../../plan/plan.ts";
+import {
+  describeChangedTests,
+  describeLostMarks,
+  describeMarks,
+  describeNoProof,
+  describeNotRechecked,
+  describeProof,
+  describeStanding,
+  FLAKY,
+  TICKED,
+} from "../../present/proof.ts";
 import { describeFiles } from "../../present/wording.ts";
 import { describeCommit } from "../../session/commits.ts";
 import type { Outcome, Revision, StepRecord, Usage } from "../../session/events.ts";
+import { testsToAccept } from "../../session/marks.ts";
 import { exactText, quotedText, visibleLine } from "../../text/display.ts";
 import { count, figure } from "../../text/text.ts";
+import { changedTestLines } from "./diff-lines.ts";
 import { titleOf } from "./event-lines.ts";
 import { indent, type Line, paragraphs, type Style, styled } from "./print.ts";
 
 const FILES_SHOWN = 50;
+const TEST_LINES_SHOWN = 60;
 
 const OUTCOMES: Record<Outcome, [word: string, style: Style]> = {
   completed: ["Completed", "green"],
@@ -30,8 +44,8 @@ const BOXES: Record<StepStatus, string> = {
 };
 
 /**
- * The report of Agent mode: each step, the check that verified it, what it changed, and amendments that `--yes`
- * accepted.
+ * The report of Agent mode: changed tests, each step with its proof and its changes, what was not checked, and
+ * amendments that `--yes` accepted.
  */
 export function reportLines(result: RunResult, revisions: Revision[]): Line[] {
   const { records, output, usage } = result;
@@ -41,8 +55,10 @@ export function reportLines(result: RunResult, revisions: Revision[]): Line[] {
   const loose = last && !last.step ? last : undefined;
   return paragraphs(
     outcomeLines(result, plan),
+    ...testsToAccept(records).map((record) => changedTestLines(record, result.plan, TEST_LINES_SHOWN)),
     plan?.steps.flatMap((step, index) => stepLines(step, index + 1, byStep.get(step.id))) ?? [],
-    loose ? [quotedText(loose.summary), ...indent(effectLines(loose))] : [],
+    loose ? [quotedText(loose.summary), ...indent([...taskVerdictLines(loose), ...effectLines(loose)])] : [],
+    [...describeNoProof(result), ...describeNotRechecked(result)],
     amendmentLines(revisions),
     [usageLine(usage)],
     output && output !== loose?.summary ? [quotedText(output)] : [],
@@ -59,6 +75,17 @@ export function outcomeLines({ outcome, reason: given }: RunResult, plan?: Plan)
   ];
 }
 
+/** Where a plan stands, for a command that prints no report: its tally, the marks that are lost, and what was not checked. */
+export function standingLines({ plan, records }: Pick<RunResult, "plan" | "records">): Line[] {
+  if (!plan?.steps.some(({ status }) => status === "completed")) return [];
+  const work = { plan, records };
+  return [
+    `${tally(plan.steps)}.`,
+    ...describeLostMarks(work).map((line) => styled("yellow", line)),
+    ...describeNotRechecked(work),
+  ];
+}
+
 export function usageLine({ input, output, cached }: Usage): Line {
   return styled(
     "dim",
@@ -67,8 +94,7 @@ export function usageLine({ input, output, cached }: Usage): Line {
 }
 
 function tally(steps: Step[]): string {
-  const verified = steps.filter((step) => step.verified).length;
-  return `${steps.filter(isFinished).length} of ${count(steps.length, "step")} finished, ${verified} verified`;
+  return `${steps.filter(isFinished).length} of ${count(steps.length, "step")} finished, ${describeMarks(steps)}`;
 }
 
 function stepLines(step: Step, number: number, record: StepRecord | undefined): Line[] {
@@ -101,14 +127,31 @@ function verdictLines(step: Step, number: number, record: StepRecord | undefined
         ),
       ];
     case "completed":
-      if (step.verified)
-        return [styled("green", `verified by: ${exactText(record?.check?.check ?? step.check ?? "")}`)];
-      return [styled("yellow", `not verified: ${visibleLine(record?.unverified ?? "it was ticked in the plan file")}`)];
+      return record ? proofLines(record) : [styled("yellow", `not verified: ${TICKED}`)];
   }
 }
 
+/** A task with no plan has a check only through `--check`. */
+function taskVerdictLines(record: StepRecord): Line[] {
+  return record.outcome === "completed" && (record.check || record.unverified) ? proofLines(record) : [];
+}
+
+/** Where there is no proof, the reason is given further down, once for all the steps that share it. */
+function proofLines(record: StepRecord): Line[] {
+  const { verified, check, proved, flaky } = record;
+  const proof = verified && proved !== undefined && describeProof(record);
+  return [
+    verified
+      ? styled("green", `verified by: ${exactText(check?.check ?? "")}`)
+      : styled("yellow", describeStanding(record)),
+    ...(proof ? [proved ? styled("green", proof) : proof] : []),
+    ...(flaky ? [styled("yellow", `flaky: ${FLAKY}`)] : []),
+  ];
+}
+
 function effectLines(record: StepRecord, step?: Step): Line[] {
-  const { files, outside } = record;
+  const { files, outside, testsAccepted } = record;
+  const tests = describeChangedTests(record);
   // A step's `files` may be folders or globs, as limits are.
   const listed = [{ only: step?.files }];
   const lines = files.flatMap((file): Line[] => {
@@ -116,6 +159,7 @@ function effectLines(record: StepRecord, step?: Step): Line[] {
     return whyNotWritable(file.path, listed) ? [styled("yellow", `${described} (not listed in the step)`)] : described;
   });
   return [
+    ...(tests ? [testsAccepted ? tests : styled("yellow", tests)] : []),
     ...lines.slice(0, FILES_SHOWN),
     ...(lines.length > FILES_SHOWN ? [`and ${count(lines.length - FILES_SHOWN, "more file")}; see waymark diff`] : []),
     ...describeCommit(record),

@@ -7,7 +7,7 @@ import { requestLines } from "../output/event-lines.ts";
 import { nextLines } from "../output/next-commands.ts";
 import { type Line, paragraphs, print, printJson, styled, tell, warning } from "../output/print.ts";
 import { printPlan } from "../output/print-plan.ts";
-import { outcomeLines, reportLines, usageLine } from "../output/report.ts";
+import { outcomeLines, reportLines, standingLines, usageLine } from "../output/report.ts";
 import { placeOf, shellCommand } from "../output/shell-command.ts";
 import { type ShownRun, showRun } from "./show-run.ts";
 
@@ -27,16 +27,34 @@ export async function perform(job: Job, start: () => Run): Promise<number> {
   return conclude(job, await showRun(job.session, start, job.flags));
 }
 
-/** Ends a command that found no work to do, as a run with that outcome would have ended. */
-export async function concludeIdle(job: Job, outcome: "completed" | "planned", reason: string): Promise<number> {
+/**
+ * Ends a command that found no work to do, as a run with that outcome would have ended. A completed plan's marks are
+ * brought up to date first, since its work may have been removed.
+ */
+export async function concludeIdle(
+  job: Job,
+  outcome: "completed" | "planned",
+  reason: string,
+  signal: AbortSignal,
+): Promise<number> {
+  const checked = await refreshMarks(job, signal);
+  if (checked && (checked.result.outcome === "failed" || checked.result.outcome === "interrupted"))
+    return conclude(job, { ...checked, view: { ...checked.view, mode: "agent" } });
+  if (checked?.result.reason) tell(warning(`the checks were not run again. ${checked.result.reason}`));
   const { plan, records, requests } = await job.session.view();
   const usage = { input: 0, output: 0, cached: 0 };
   const result = { outcome, session: job.session.id, plan, reason, records, requests, usage };
   const saving = await save(job, result);
   if (job.flags.json) printResult(result);
-  else print(reason);
+  else print(reason, ...(checked ? standingLines(result) : []));
   tell(...closingLines(job, result, saving));
   return saving.failed ? 1 : 0;
+}
+
+async function refreshMarks({ session, flags }: Job, signal: AbortSignal): Promise<ShownRun | undefined> {
+  const { plan, running } = await session.view();
+  if (plan?.status !== "completed" || running) return undefined;
+  return showRun(session, () => session.verify({ outdated: true, signal }), flags, { marks: false });
 }
 
 export async function conclude(job: Job, shown: ShownRun): Promise<number> {
@@ -52,7 +70,7 @@ export async function conclude(job: Job, shown: ShownRun): Promise<number> {
   return exitCode(result) || (saving.failed ? 1 : 0);
 }
 
-function exitCode({ outcome, cause }: RunResult): number {
+export function exitCode({ outcome, cause }: RunResult): number {
   switch (outcome) {
     case "completed":
     case "planned":
@@ -67,8 +85,8 @@ function exitCode({ outcome, cause }: RunResult): number {
   }
 }
 
-function printResult({ outcome, session, plan, ...rest }: RunResult): void {
-  printJson({ type: "result", outcome, session, plan: plan ?? null, ...rest });
+export function printResult({ outcome, session, plan, ...rest }: RunResult, more: object = {}): void {
+  printJson({ type: "result", outcome, session, plan: plan ?? null, ...rest, ...more });
 }
 
 async function printEnding(session: Session, { result, view, streamed }: ShownRun): Promise<void> {

@@ -4,7 +4,7 @@ import { foldView, type SessionView } from "../../session/view.ts";
 import { isAttended } from "../context.ts";
 import type { Flags } from "../flags.ts";
 import { printJson } from "../output/print.ts";
-import { Progress } from "../output/progress.ts";
+import { Progress, type ProgressOptions } from "../output/progress.ts";
 import { Asker } from "./asker.ts";
 
 export interface ShownRun {
@@ -15,9 +15,14 @@ export interface ShownRun {
 }
 
 /** Starts a run and shows it to its end. On a terminal, its requests are asked in place. */
-export async function showRun(session: Session, start: () => Run, flags: Flags): Promise<ShownRun> {
+export async function showRun(
+  session: Session,
+  start: () => Run,
+  flags: Flags,
+  options?: ProgressOptions,
+): Promise<ShownRun> {
   let view = await session.view();
-  const progress = new Progress(await unfinishedCalls(session));
+  const progress = new Progress(await unfinishedCalls(session), options);
   const asker = isAttended(flags) ? new Asker(session, progress) : undefined;
   const run = start();
   try {
@@ -25,7 +30,7 @@ export async function showRun(session: Session, start: () => Run, flags: Flags):
       if (isStored(event) && event.seq > view.seq) view = foldView(view, event);
       if (flags.json) printJson(event);
       else progress.draw(event, view);
-      if (view.running) asker?.update(view.requests);
+      if (view.running && !view.verifying) asker?.update(view.requests);
     }
     return { result: await run.result, view, streamed: progress.streamed };
   } finally {

@@ -1,9 +1,13 @@
 import { matchesKey } from "@earendil-works/pi-tui";
 import { describeLimits } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, type Step } from "../../plan/plan.ts";
-import { needPlan } from "../../present/slash-commands.ts";
+import { findStep } from "../../plan/steps.ts";
+import { testsFirst } from "../../present/diffs.ts";
+import { canVerify, changedTestsHeading, stepsToDoAgain } from "../../present/proof.ts";
+import { needPlan, onceCommand } from "../../present/slash-commands.ts";
 import { stepNumber, summarizeRevision } from "../../present/wording.ts";
 import type { Command } from "../../session/commands.ts";
+import { testsToAccept } from "../../session/marks.ts";
 import { wrap } from "../draw/lines.ts";
 import { diffRows, drawRows } from "../draw/output.ts";
 import { warning } from "../draw/style.ts";
@@ -64,8 +68,18 @@ export function offerRevisions(ui: Ui): void {
 
 export async function showDiff(ui: Ui, step?: string): Promise<void> {
   const diff = ui.thread.id && (await (await ui.thread.session()).diff(step));
-  if (diff) ui.show((width) => drawRows(diffRows(diff), width, LONG_DIFF));
-  else ui.say("No files have changed.");
+  if (!diff) return ui.say("No files have changed.");
+  const { plan, records } = ui.thread.view;
+  const { tests, rest } = testsFirst(diff, records, step && plan && findStep(plan, step).id);
+  const rows = [
+    ...tests.flatMap((record) => [
+      { text: changedTestsHeading(record, plan), paint: warning },
+      ...diffRows(record.testsDiff ?? ""),
+      { text: "", paint: warning },
+    ]),
+    ...diffRows(rest),
+  ];
+  ui.show((width) => drawRows(rows, width, LONG_DIFF));
 }
 
 export function selectSteps(ui: Ui): void {
@@ -132,14 +146,30 @@ function stepItems(ui: Ui, plan: Plan, step: Step): MenuItem[] {
   const diff = leaving("Show its diff", () => showDiff(ui, step.id));
   const skip = sending("Skip it", { type: "skip", step: step.id });
   const undo = sending("Undo it", { type: "undo", step: step.id });
+  const { view } = ui.thread;
+  const offered = (holds: unknown, item: MenuItem): MenuItem[] => (holds ? [item] : []);
+  const accept = offered(
+    testsToAccept(view.records).some((record) => record.step === step.id),
+    sending("Accept its changed tests", { type: "accept_tests", step: step.id }),
+  );
+  const again = offered(
+    !view.running && stepsToDoAgain(view).includes(step),
+    sending("Do it again", { type: "retry", step: step.id }),
+  );
+  const once = offered(step.check, {
+    label: step.once ? "Run its check again after later steps" : "Run its check only once",
+    pick: () => ui.thread.send(onceCommand(plan, step)),
+  });
+  const verify = offered(canVerify(view), sending("Verify all finished steps", { type: "verify" }));
   switch (step.status) {
     case "pending":
-      return [comment, run, skip, { label: "Delete it", pick: () => confirmDeleteStep(ui, plan, step) }];
+      return [comment, run, skip, ...once, { label: "Delete it", pick: () => confirmDeleteStep(ui, plan, step) }];
     case "in_progress":
       return [diff, comment, run, skip];
     case "failed":
-      return [sending("Retry it", { type: "retry", step: step.id }), diff, skip, undo];
+      return [sending("Retry it", { type: "retry", step: step.id }), diff, ...accept, skip, undo];
     case "completed":
+      return [diff, ...accept, ...again, undo, ...once, ...verify];
     case "skipped":
       return [diff, undo];
   }

@@ -1,9 +1,10 @@
 import type { Plan } from "../../plan/plan.ts";
 import { choicesFor } from "../../present/choices.ts";
+import { changedTestsHeading, describeChanges } from "../../present/proof.ts";
 import type { Milestone, TranscriptItem } from "../../present/transcript.ts";
 import { describeFiles, describeMilestone, isShownOtherwise, REPLY_STOPPED } from "../../present/wording.ts";
 import { callSubject } from "../../session/call-subject.ts";
-import type { Answer, RequestBody } from "../../session/events.ts";
+import type { Answer, RequestBody, StepRecord } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";
 import { exactText } from "../../text/display.ts";
 import { clip, count, plainText } from "../../text/text.ts";
@@ -51,7 +52,8 @@ export function drawItem(item: TranscriptItem, context: ItemContext): string[] {
     case "request":
       return item.open ? [] : drawAnswered(item, context.width);
     case "milestone":
-      return drawMilestone(item.event, context);
+      if (!item.changes) return drawMilestone(item.event, context);
+      return describeChanges(item.changes, context.plan).flatMap((wording) => drawWording(wording, context.width));
   }
 }
 
@@ -108,13 +110,27 @@ function describeAnswer(request: RequestBody, { approved, always = false, text }
   return [choice?.label, text].filter(Boolean).join(": ");
 }
 
-function drawMilestone(event: Milestone, { width, plan }: ItemContext): string[] {
+function drawMilestone(event: Milestone, context: ItemContext): string[] {
+  const { width, plan } = context;
   if (event.type === "plan" && event.fresh) return drawWholePlan(event.plan, width);
   const wording = describeMilestone(event, plan);
   if (!wording) return [];
   if (event.type === "step_started") return hang(`${accent("▸")} `, width, (room) => wrap(wording.text, room, bold));
-  const output = event.type === "record" && event.record.output;
-  return [...drawWording(wording, width), ...(output ? ["", ...indent(markdown(output, width - 2))] : [])];
+  if (event.type === "try_failed") return [...drawWording(wording, width), ...drawOutput(event.output, context, dim)];
+  if (event.type !== "record") return drawWording(wording, width);
+  const { output } = event.record;
+  return [
+    ...drawWording({ ...wording, details: [] }, width),
+    ...drawChangedTests(event.record, context),
+    ...indent(wording.details.flatMap((detail) => wrap(detail, width - 2, dim))),
+    ...(output ? ["", ...indent(markdown(output, width - 2))] : []),
+  ];
+}
+
+function drawChangedTests(record: StepRecord, context: ItemContext): string[] {
+  if (!record.testsDiff) return [];
+  const heading = wrap(changedTestsHeading(record, context.plan), context.width - 2, warning);
+  return [...indent(heading), ...quote(diffRows(record.testsDiff), FOLDS.diff, context)];
 }
 
 function quote(rows: Row[], fold: Fold, { width, unfolded }: ItemContext): string[] {

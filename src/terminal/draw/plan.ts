@@ -1,6 +1,8 @@
 import { describeLimits } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, type Step, type StepStatus } from "../../plan/plan.ts";
+import { describeStanding, standingOf } from "../../present/proof.ts";
 import { describeFields, describeProgress, STEP_MARKS, stepNumber } from "../../present/wording.ts";
+import type { StepRecord } from "../../session/events.ts";
 import type { LookAhead } from "../../session/view.ts";
 import { markdownMayHide, quotedText, visibleLine } from "../../text/display.ts";
 import { beside, cut, hang, markdown, oneLine, windowAround, wrap } from "./lines.ts";
@@ -11,6 +13,7 @@ export interface PanelOptions {
   /** The most lines that it may take. */
   rows: number;
   lookAhead?: LookAhead[];
+  records?: StepRecord[];
   /** The id of the step that the keys act on. */
   selected?: string;
 }
@@ -87,18 +90,24 @@ function drawSteps(plan: Plan, [start, end]: [number, number], options: PanelOpt
   ];
 }
 
-function drawStep(plan: Plan, step: Step, index: number, { width, selected, lookAhead }: PanelOptions): string[] {
+function drawStep(plan: Plan, step: Step, index: number, options: PanelOptions): string[] {
+  const { width, selected, lookAhead, records } = options;
   const chosen = step.id === selected;
   const mark = STATUS_PAINT[step.status](STEP_MARKS[step.status]);
   const prefix = `${chosen ? accent("❯") : " "} ${mark} ${numberOf(plan, index)} `;
   const paint = chosen || step.status === "in_progress" ? bold : isFinished(step) ? dim : bare;
   const ahead = lookAhead?.find((candidate) => candidate.step === step.id);
-  const remark = remarkOn(plan, step);
+  const remark = [remarkOn(plan, step), step.once && "check once"].filter(Boolean).join(", ");
   return hang(prefix, width, (room) => [
     beside(paint(oneLine(step.title)), remark && dim(`(${remark})`), room),
-    ...(chosen ? firstLines(drawFields(plan, step, room)) : []),
+    ...(chosen ? firstLines([...drawStanding(step, records, room), ...drawFields(plan, step, room)]) : []),
     ...(ahead ? drawLookAhead(ahead, room) : []),
   ]);
+}
+
+function drawStanding({ id, status }: Step, records: StepRecord[] | undefined, width: number): string[] {
+  const record = status === "completed" && records?.find(({ step }) => step === id);
+  return record ? wrap(describeStanding(record) + (record.flaky ? "; flaky" : ""), width, dim) : [];
 }
 
 function firstLines(lines: string[]): string[] {
@@ -109,7 +118,7 @@ function firstLines(lines: string[]): string[] {
 function remarkOn(plan: Plan, step: Step): string {
   switch (step.status) {
     case "completed":
-      return step.verified ? "verified" : "not verified";
+      return standingOf(step);
     case "failed":
     case "skipped":
       return step.status;

@@ -20,7 +20,9 @@ export class Activity {
   take(event: AgentEvent): void {
     if (event.type === "run_started") this.since = event.at;
     if (event.type !== "status") this.slowWork = undefined;
-    else this.slowWork = event.text + (event.fraction === undefined ? "" : ` ${Math.floor(event.fraction * 100)}%`);
+    else
+      this.slowWork =
+        event.text + (event.fraction === undefined || event.checks ? "" : ` ${Math.floor(event.fraction * 100)}%`);
   }
 
   draw(view: SessionView, width: number): string[] {
@@ -28,7 +30,11 @@ export class Activity {
     const spinner = accent(spinnerAt(elapsed));
     const ahead = view.lookAhead.find(({ step }) => !step);
     return [
-      beside(`${spinner} ${DOING[view.mode]}`, dim(`(${duration(elapsed)} · esc to interrupt)`), width),
+      beside(
+        `${spinner} ${view.verifying ? "Verifying" : DOING[view.mode]}`,
+        dim(`(${duration(elapsed)} · esc to interrupt)`),
+        width,
+      ),
       ...indent(this.slowWork ? wrap(this.slowWork, width - 2) : []),
       ...indent(ahead ? drawLookAhead(ahead, width - 2) : []),
     ];
@@ -49,8 +55,8 @@ export function drawWelcome(project: string, width: number): string[] {
   ];
 }
 
-export function placeholder({ mode, plan, running, requests }: SessionView): string {
-  if (requests.length > 0) return "";
+export function placeholder({ mode, plan, running, verifying, requests }: SessionView): string {
+  if (requests.length > 0 || verifying) return "";
   if (running) return "Send a message to steer the run";
   if (mode === "chat") return "Ask a question";
   if (mode === "plan") return plan?.status === "ready" ? "Say what to change, or /implement" : "Describe a task";
