@@ -1,7 +1,6 @@
 import type { SessionUpdate, ToolCallContent } from "@agentclientprotocol/sdk";
 import { describeLimits } from "../plan/limits/limits.ts";
 import type { Plan, Step } from "../plan/plan.ts";
-import { findStep } from "../plan/steps.ts";
 import { testsFirst } from "../present/diffs.ts";
 import { changedTestsHeading } from "../present/proof.ts";
 import { describeFields, type Wording } from "../present/wording.ts";
@@ -50,7 +49,7 @@ export function changedTestsMarkdown(record: StepRecord, plan: Plan | undefined)
 
 /** The diff of a step, by id or number, or of all the work. Changed tests come first. */
 export function diffMarkdown(diff: string, { plan, records }: SessionView, step: string | undefined): string {
-  const { tests, rest } = testsFirst(diff, records, step && plan && findStep(plan, step).id);
+  const { tests, rest } = testsFirst(diff, { plan, records }, step);
   const blocks = [...tests.map((record) => changedTestsMarkdown(record, plan)), rest && codeBlock(rest, "diff")];
   return blocks.filter(Boolean).join("\n\n") || "No files have changed.";
 }

@@ -43,6 +43,6 @@ test("doing a step again is offered only where no unfinished step answers for it
 test("a diff view shows changed tests first, and once", () => {
   const [code, tests] = ["src/a", "test/a"].map((path) => `diff --git a/${path} b/${path}\n+x\n`);
   const records = [record(1, { testsDiff: tests })];
-  expect(testsFirst(code + tests, records, "s1")).toEqual({ tests: records, rest: code });
-  expect(testsFirst(code + tests, records, "s2")).toEqual({ tests: [], rest: code + tests });
+  expect(testsFirst(code + tests, { records }, "s1")).toEqual({ tests: records, rest: code });
+  expect(testsFirst(code + tests, { records }, "s2")).toEqual({ tests: [], rest: code + tests });
 });

@@ -13,7 +13,7 @@ function acpx({ command, cwd, env }, permissions) {
 test("acpx, an independent client, completes a plan and its implementation", async () => {
   const project = await greetingProject([publish(), ...DO_GREET, ...DO_NOTE]);
   const { code, stdout } = await acpx(project, "--approve-all");
-  expect(stdout).toContain("[completed] Write a note (verified)");
+  expect(stdout).toContain("[completed] Write a note (proved)");
   expect(stdout).not.toContain("[error]");
   expect(code).toBe(0);
   expect([project.read("hello.txt"), project.read("note.txt")]).toEqual(["hello world\n", "noted\n"]);

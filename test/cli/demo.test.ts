@@ -10,6 +10,8 @@ test("with no model, no terminal and no sandbox, the demo says so and the script
   expect(stderr).toContain("a scripted one stands in");
   expect(stderr).toMatch(/Warning: .*sandbox/);
   expect(stdout).toContain("3 of 3 steps finished, 3 verified");
+  expect(stderr).toMatch(/Sent back to the agent\. This step breaks step 2/);
+  expect(stdout).toMatch(/No proof \(steps 1–3\): /);
   expect(code).toBe(0);
 
   const [, project] = stderr.match(/a copy of the sample, in (.*)/);

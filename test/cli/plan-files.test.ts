@@ -19,14 +19,16 @@ test("a plan is saved, edited, and applied on another machine", async () => {
   const { code, stdout, stderr } = await there.run(["apply", "plan.md"]);
   expect(code).toBe(0);
   expect(stdout.replace(/Tokens: .*/, "Tokens")).toMatchInlineSnapshot(`
-    "Completed: Write the files (2 of 2 steps finished, 2 verified)
+    "Completed: Write the files (2 of 2 steps finished, 2 verified, 2 proved)
 
     1. [x] Write a
            verified by: test -f a.txt
+           proved: its check fails without its changes
            │ Wrote a.
            added a.txt
     2. [x] Write c, briefly
            verified by: test -f c.txt
+           proved: its check fails without its changes
            │ Wrote c.
            added c.txt
 

@@ -50,3 +50,12 @@ export async function greetingProject(script, files = {}) {
   const plan = async () => JSON.parse((await user.run(["show", "--json"])).stdout);
   return { ...user, model, read, plan };
 }
+
+/** A step that gets its check to pass by changing the test, with the files that it needs and the replies that do it. */
+export const BEND = { id: "bend", title: "Raise the limit", check: "sh test/limit.sh" };
+export const LIMIT_FILES = { limit: "1\n", "test/limit.sh": "grep -qx 2 limit\n" };
+export const DO_BEND = [
+  move("read_file", { path: "test/limit.sh" }),
+  move("edit_file", { path: "test/limit.sh", old_text: "2", new_text: "1" }),
+  finish("The check passes."),
+];

@@ -96,7 +96,7 @@ test("a task becomes a plan, and the plan is carried out", async () => {
       │ +hello world
     ● check grep -q world hello.txt (passed)
 
-    ✓ Step 1 completed, verified
+    ✓ Step 1 completed, verified and proved: its check fails without its changes
       It greets the world.
       modified hello.txt
 
@@ -108,8 +108,8 @@ test("a task becomes a plan, and the plan is carried out", async () => {
 
     * Working (0s · esc to interrupt)
 
-    Greeting · In progress · 1 of 2
-      ✓ 1. Change the greeting (verified)
+    Greeting · In progress · 1 of 2 · 1 verified, 1 proved
+      ✓ 1. Change the greeting (proved)
       ▸ 2. Write a note
            Nothing is noted yet
            next: write → finish
@@ -216,7 +216,7 @@ test("a plan that stopped after step 1 is offered at the next start", async () =
 
     There is an unfinished plan here.
       Greeting · Stopped · 1 of 2
-        ✓ 1. Change the greeting (verified)
+        ✓ 1. Change the greeting (proved)
         ○ 2. Write a note
 
     ❯ Go on at step 2

@@ -5,6 +5,7 @@ import "./requests.ts";
 import "./editing.ts";
 import "./starting.ts";
 import "./running.ts";
+import "./proof.ts";
 import "./keyboard.ts";
 import "./sessions.ts";
 import "./catching-up.ts";

@@ -40,7 +40,7 @@ describe("starting the plan", () => {
     await shows("2 of 2", "Completed");
     expect(await titles()).toEqual([GREET.title, "Look it over"]);
     expect(project.read("note.txt")).toBeUndefined();
-    await row(GREET.title).getByText("Verified", { exact: true }).waitFor();
+    await row(GREET.title).getByText("Proved", { exact: true }).waitFor();
     await row("Look it over").getByText("Not verified").waitFor();
   });
 

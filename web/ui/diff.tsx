@@ -26,7 +26,7 @@ export function SessionDiff({ step, without }: { step?: string; without: StepRec
   const { value, error } = useLoaded(useCallback(() => api.diff(id, step), [api, id, step]));
   if (value === undefined) return <p className="hint">{error ?? t.loading}</p>;
   if (!value.trim()) return <p className="hint">{t.diff.none}</p>;
-  const { rest } = testsFirst(value, without);
+  const { rest } = testsFirst(value, { records: without });
   return rest && <Diff patch={rest} />;
 }
 

@@ -1,4 +1,3 @@
-import { findStep } from "../../plan/steps.ts";
 import { testsFirst } from "../../present/diffs.ts";
 import type { Patch } from "../../session/changes.ts";
 import type { SessionView } from "../../session/view.ts";
@@ -22,7 +21,7 @@ export const diff: Handler = ([step], flags) =>
   });
 
 function testsFirstLines(patch: string, { plan, records }: SessionView, step: string | undefined): Line[] {
-  const { tests, rest } = testsFirst(patch, records, step && plan && findStep(plan, step).id);
+  const { tests, rest } = testsFirst(patch, { plan, records }, step);
   return paragraphs(...tests.map((record) => changedTestLines(record, plan)), diffLines(rest));
 }
 

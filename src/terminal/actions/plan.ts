@@ -1,7 +1,6 @@
 import { matchesKey } from "@earendil-works/pi-tui";
 import { describeLimits } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, type Step } from "../../plan/plan.ts";
-import { findStep } from "../../plan/steps.ts";
 import { testsFirst } from "../../present/diffs.ts";
 import { canVerify, changedTestsHeading, stepsToDoAgain } from "../../present/proof.ts";
 import { needPlan, onceCommand } from "../../present/slash-commands.ts";
@@ -70,7 +69,7 @@ export async function showDiff(ui: Ui, step?: string): Promise<void> {
   const diff = ui.thread.id && (await (await ui.thread.session()).diff(step));
   if (!diff) return ui.say("No files have changed.");
   const { plan, records } = ui.thread.view;
-  const { tests, rest } = testsFirst(diff, records, step && plan && findStep(plan, step).id);
+  const { tests, rest } = testsFirst(diff, { plan, records }, step);
   const rows = [
     ...tests.flatMap((record) => [
       { text: changedTestsHeading(record, plan), paint: warning },
