@@ -72,6 +72,7 @@ test("verify FILE gives each step's result, calls no model, and stores no sessio
 ✗ 2. Fails
     fails: echo it is broken; test -f mended
     │ it is broken
+    │ Exit code 1.
 
 Not finished: step 5
 No check: step 3
