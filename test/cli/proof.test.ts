@@ -96,3 +96,9 @@ test("a file's `outside` lets no check run without a sandbox, and --allow does",
   expect([refused.code, existsSync(join(cwd, "ran"))]).toEqual([1, false]);
   expect((await run(["verify", "plan.md", "--allow", "touch"], { env })).code).toBe(0);
 });
+
+test("--require runs the checks of a plan that comes with every step ticked", async () => {
+  const { run } = await scene([], { "plan.md": "1. [x] Done\n   - check: `test -f plan.md`\n" });
+  const { code, stdout } = await run(["apply", "plan.md", "--require", "verified"]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining("1 verified")]);
+});

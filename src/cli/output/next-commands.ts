@@ -24,9 +24,9 @@ export function proofHintLines(work: Work, flags: Flags): Line[] {
 
 function proofChoices(work: Work, flags: Flags): Choice[] {
   const choices: Choice[] = [];
-  const { cwd, session } = flags;
+  const place = { ...placeOf(flags), session: flags.session };
   if (testsToAccept(work.records).length > 0)
-    choices.push(["To accept the changed tests", shellCommand(["accept"], { cwd, session })]);
+    choices.push(["To accept the changed tests", shellCommand(["accept"], place)]);
   const [first] = stepsToDoAgain(work);
   const number = first && stepNumber(work.plan, first.id);
   // An id that is a number wins over a step's place.

@@ -92,7 +92,9 @@ export async function hasOutdatedMarks(state: SessionState, workspace: Workspace
 async function outdatedSteps(state: SessionState, workspace: Workspace | undefined): Promise<Step[]> {
   const unchecked = ({ id, check = "" }: Step): boolean => {
     const record = recordOfStep(state, id);
-    return !state.checks.current.has(check) && record?.check !== undefined && !record.notRechecked;
+    // A step that was ticked in a plan file can meet `--require` only by having its check run.
+    if (!record) return (state.parameters.require ?? "none") !== "none";
+    return !state.checks.current.has(check) && record.check !== undefined && !record.notRechecked;
   };
   const afterPlan = state.view.plan?.status === "completed" ? completedWithCheck(state).filter(unchecked) : [];
   const outdated = new Set([...lostMarks(state), ...(await editedSteps(state, workspace)), ...afterPlan]);
