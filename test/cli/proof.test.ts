@@ -24,14 +24,14 @@ test("changed tests come first in the report, and are accepted once", async () =
 test("marks follow an undo and a redo, and work that is gone is named and can be done again", async () => {
   const { run, cwd } = await scene(work("a", "b", "a"), { "plan.md": planText("a", "b") });
   await run(["apply", "plan.md"]);
-  expect((await run(["undo", "1"])).stdout).toMatch(
+  expect((await run(["undo", "1"])).stderr).toMatch(
     /0 verified\.\nNot verified \(step 2\): an earlier step was undone/,
   );
-  expect((await run(["undo", "--redo"])).stdout).toContain("2 verified, 2 proved");
+  expect((await run(["undo", "--redo"])).stderr).toContain("2 verified, 2 proved");
 
   rmSync(join(cwd, "a.txt"));
   const idle = await run(["apply", "plan.md"]);
-  expect(idle.stdout).toMatch(/already complete.*Not verified \(step 1\): its work is gone from a.txt/s);
+  expect(idle.stderr).toMatch(/Not verified \(step 1\): its work is gone from a.txt/s);
   expect([idle.code, idle.stderr]).toEqual([0, expect.stringContaining("resume --retry 1")]);
   const verified = await run(["verify", "--json"]);
   expect([verified.code, verified.result.checks]).toMatchObject([1, [{ result: "failed" }, { result: "passed" }]]);

@@ -215,7 +215,7 @@ test("a plan that stopped after step 1 is offered at the next start", async () =
     start it.
 
     There is an unfinished plan here.
-      Greeting · Stopped · 1 of 2
+      Greeting · Stopped · 1 of 2 · 1 verified, 1 proved
         ✓ 1. Change the greeting (proved)
         ○ 2. Write a note
 

@@ -21,7 +21,7 @@ interface Line {
 }
 
 /** The diff of one step, or of all the session's work, `without` the changed tests that are shown above it. */
-export function SessionDiff({ step, without }: { step?: string; without: StepRecord[] }): ReactNode {
+export function SessionDiff({ step, without = [] }: { step?: string; without?: StepRecord[] }): ReactNode {
   const { api, id } = useSession();
   const { value, error } = useLoaded(useCallback(() => api.diff(id, step), [api, id, step]));
   if (value === undefined) return <p className="hint">{error ?? t.loading}</p>;

@@ -4,7 +4,7 @@ import type { SessionView } from "../../session/view.ts";
 import { exactText, visibleLine } from "../../text/display.ts";
 import { sessionWithWork, withAgent } from "../context.ts";
 import { proofHintLines } from "../output/next-commands.ts";
-import { indent, type Line, print, tell, warning } from "../output/print.ts";
+import { indent, type Line, tell, warning } from "../output/print.ts";
 import { standingLines } from "../output/report.ts";
 import { showCommand } from "../run/show-command.ts";
 import type { Handler } from "./handler.ts";
@@ -16,10 +16,7 @@ export const undo: Handler = ([step], flags) =>
     const view = await showCommand(session, { type: flags.redo ? "redo" : "undo", step }, context, (event) =>
       event.type === "undone" || event.type === "redone" ? reversalLines(event, before) : [],
     );
-    if (!flags.json) {
-      print(...standingLines(view));
-      tell(...proofHintLines(view, { ...flags, session: session.id }));
-    }
+    if (!flags.json) tell(...standingLines(view), ...proofHintLines(view, { ...flags, session: session.id }));
     return context.signal.aborted ? 130 : 0;
   });
 

@@ -46,7 +46,8 @@ export async function concludeIdle(
   const result = { outcome, session: job.session.id, plan, reason, records, requests, usage };
   const saving = await save(job, result);
   if (job.flags.json) printResult(result);
-  else print(reason, ...(checked ? standingLines(result) : []));
+  else print(reason);
+  if (checked && !job.flags.json) tell(...standingLines(result));
   tell(...closingLines(job, result, saving));
   return saving.failed ? 1 : 0;
 }
