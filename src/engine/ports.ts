@@ -92,6 +92,8 @@ export interface ToolResult {
   text: string;
   /** Files that the model now knows, by path. Their folders' rules come with the result. */
   seen?: Record<string, Seen>;
+  /** It left a process running. */
+  lingers?: boolean;
 }
 
 /** What a valid call is about to do. Working it out has no side effect. */

@@ -1,5 +1,6 @@
 import type { NewEvent } from "../session/log.ts";
 import { type Lane, laneOf, MAIN, planUnderWay, type SessionState } from "../session/state.ts";
+import { noticeBackgroundChanges } from "./calls/background.ts";
 import { recheckEditedSteps, settleMarks } from "./checks/verify.ts";
 import { warnOfLimits } from "./consent/limits-in-force.ts";
 import { withdrawRequests } from "./consent/withdraw.ts";
@@ -14,6 +15,7 @@ import { endOfPlan, stepsToStart } from "./steps/schedule.ts";
 /** Advances a session for as long as there is something to do, and says why it stopped. */
 export async function advance(run: RunContext): Promise<Stop> {
   const stop = await workUntilStopped(run);
+  await noticeBackgroundChanges(run);
   return run.once.has("ready for agent") ? settleMarks(run, stop) : stop;
 }
 

@@ -1,6 +1,5 @@
 import type { Plan } from "../plan/plan.ts";
-import type { EarlierStep } from "./events.ts";
-import type { SessionView } from "./view.ts";
+import type { EarlierStep, StepRecord } from "./events.ts";
 
 /** A plan that was replaced or deleted. */
 export interface EarlierPlan {
@@ -17,8 +16,15 @@ export interface ListedStep {
   undone: boolean;
 }
 
+/** The parts of a session's view that bear on its earlier plans. */
+interface PlanHistory {
+  plan?: Plan;
+  records: StepRecord[];
+  earlierPlans?: EarlierPlan[];
+}
+
 /** The earlier plans once the session's plan has joined them. */
-export function withPlanRetired({ plan, records, earlierPlans = [] }: SessionView): Partial<SessionView> {
+export function withPlanRetired({ plan, records, earlierPlans = [] }: PlanHistory): Partial<PlanHistory> {
   if (!plan) return {};
   const ended = new Set(records.map(({ step }) => step));
   const worked = plan.steps.filter(({ id, status }) => ended.has(id) || status === "in_progress");
@@ -26,10 +32,10 @@ export function withPlanRetired({ plan, records, earlierPlans = [] }: SessionVie
 }
 
 export function withEarlierWork(
-  view: SessionView,
+  view: PlanHistory,
   { plan, id }: EarlierStep,
   now: "kept" | "undone",
-): Partial<SessionView> {
+): Partial<PlanHistory> {
   const earlierPlans = view.earlierPlans?.map((earlier, index) =>
     index + 1 === plan ? { ...earlier, work: { ...earlier.work, [id]: now } } : earlier,
   );
@@ -39,7 +45,7 @@ export function withEarlierWork(
 /** The earlier plans that did any work, latest first, each with the steps that did it. */
 export function listEarlierPlans({
   earlierPlans = [],
-}: SessionView): { number: number; title: string; steps: ListedStep[] }[] {
+}: PlanHistory): { number: number; title: string; steps: ListedStep[] }[] {
   const listed = earlierPlans.map(({ plan, work }, index) => ({
     number: index + 1,
     title: plan.title,

@@ -78,7 +78,7 @@ async function run(call: Args, where: RunOptions["where"], shell: Shell, context
     secrets: granted.secrets,
   });
   const lines = [describeRun(ran, timeoutMs) || "(no output)", describeDiscarded(ran), ...advice(ran, where)];
-  return { ok: succeeded(ran), text: lines.filter(Boolean).join("\n") };
+  return { ok: succeeded(ran), text: lines.filter(Boolean).join("\n"), ...(ran.lingers && { lingers: true }) };
 }
 
 function describeDiscarded({ discarded }: CommandRun): string {

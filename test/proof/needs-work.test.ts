@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { call, done, scriptedSession } from "../support/agents.ts";
-import { repository } from "../support/folders.ts";
+import { put, repository } from "../support/folders.ts";
 import { bugs, fix, givingUp, proving, running, testOf, writing } from "./support.ts";
 
 const SUITE = "sh run-tests.sh";
@@ -217,4 +217,21 @@ describe("--check", () => {
     const { session } = await scriptedSession(script, { project: repository(bugs("a")), check: SUITE });
     expect((await session.run("Fix a").result).records).toMatchObject([{ verified: true, proved: true }]);
   });
+});
+
+test("what a command in the background does to a test, or beyond the limits, between two calls is not passed over", async () => {
+  const late = "echo up; until [ -f go ]; do sleep 0.05; done; echo true >test/a.sh; echo x >locked";
+  const afterIt = async () => {
+    put(p.root, { go: "" });
+    await expect.poll(() => p.read("locked"), { timeout: 20_000 }).toBe("x\n");
+    return done();
+  };
+  const replies = [call("run_command", { command: late, background: true }), afterIt];
+  const p = await proving(bugs("a"), [fix("a", { replies })], { limits: { never: ["locked"] } });
+  await p.apply();
+  expect(await p.record("a")).toMatchObject({
+    changedTests: ["test/a.sh"],
+    testsDiff: expect.stringContaining("+true"),
+  });
+  expect((await p.events("notice")).map(({ text }) => text).join()).toMatch(/beyond the limits changed .*: locked\./);
 });

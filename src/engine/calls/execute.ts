@@ -53,7 +53,9 @@ async function carryOut(run: RunContext, pending: PendingCall, action: Action, m
       : [];
   });
   if (!pending.started) return undefined;
-  await storeResult(run, pending, await perform(action, run.signal), mark);
+  const result = await perform(action, run.signal);
+  if (result.lingers) run.background.since ??= mark;
+  await storeResult(run, pending, result, mark);
   return undefined;
 }
 

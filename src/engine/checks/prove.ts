@@ -10,7 +10,7 @@ import { whyNoCopiesFor } from "./subject.ts";
 
 // Two questions about a check that has passed: does it need the step's work, and were its tests bent?
 
-const LONGEST_DIFF = 20_000;
+export const LONGEST_DIFF = 20_000;
 
 export interface Proof {
   findings: Need & Pick<StepRecord, "changedTests" | "testsDiff" | "testsAccepted" | "objection">;

@@ -1,7 +1,7 @@
 import type { Mode, Outcome, Usage } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { type Lane, laneOf, type SessionState } from "../../session/state.ts";
-import type { CheckRun, Model, Tool, Workspace } from "../ports.ts";
+import type { CheckRun, Mark, Model, Tool, Workspace } from "../ports.ts";
 import type { Fence } from "./fence.ts";
 import type { SessionLog } from "./session-log.ts";
 
@@ -76,6 +76,8 @@ export interface RunContext extends RunControl, RunResources {
   /** For the budgets. `steps` is the plan's length at the run's start, so the model cannot raise them by adding steps. */
   spent: { since: number; moves: number; usageBefore: Usage; steps?: number };
   extraRuns: ExtraRuns;
+  /** Once a command has been left running in the project: the snapshot from before it. */
+  background: { since?: Mark };
   /** Things that are said or done once in a run. */
   once: Set<string>;
 }

@@ -146,6 +146,7 @@ async function work(
       spent,
       once: new Set<string>(),
       extraRuns: newExtraRuns(),
+      background: {},
       lockProject: takeProject,
     };
     const stop = await (scope ? verify(context, scope) : advance(context));

@@ -4,9 +4,11 @@ import { isFinished, type Step } from "../../plan/plan.ts";
 import type { StepRecord } from "../../session/events.ts";
 import { hasLostMark, UNREVIEWED } from "../../session/marks.ts";
 import { type Attempt, MAIN, recordOfStep, type SessionState, stepOf, workOf } from "../../session/state.ts";
+import { clip } from "../../text/text.ts";
+import { noticeBackgroundChanges } from "../calls/background.ts";
 import { pathsOf } from "../checks/changes.ts";
 import { besideOwnCheck, ChecksCutShort } from "../checks/on-copy.ts";
-import { likelyCopies, prove } from "../checks/prove.ts";
+import { LONGEST_DIFF, likelyCopies, type Proof, prove } from "../checks/prove.ts";
 import { completedWithCheck, recheck, whyMomentary } from "../checks/recheck.ts";
 import { shortfall } from "../checks/require.ts";
 import { runCheck, whyNotChecked } from "../checks/run-check.ts";
@@ -131,12 +133,27 @@ async function verdictOn(
 ): Promise<{ verdict: Partial<StepRecord>; unagreed: string[] }> {
   const command = ownCheck(run.log.state, attempt);
   const check = command === undefined ? undefined : attempt.passed.get(command);
-  const { findings, unagreed } = await prove(run, attempt, check?.check, await otherChecks(run, attempt));
+  const { findings, unagreed } = await withBackgroundTests(
+    run,
+    await prove(run, attempt, check?.check, await otherChecks(run, attempt)),
+  );
   if (!attempt.step && command === undefined) return { verdict: findings, unagreed };
   const unverified = (await whyUnverified(run, attempt, command)) ?? findings.objection;
   // An objection is what accepting the tests takes away, so it is kept only for a step that its check would verify.
   const objection = check && findings.objection;
   return { verdict: { check, verified: !unverified, unverified, ...findings, objection }, unagreed };
+}
+
+/** Tests that changed with no call to account for it are shown, and held against nobody: the user may have changed them. */
+async function withBackgroundTests(run: RunContext, { findings, unagreed }: Proof): Promise<Proof> {
+  const changes = await noticeBackgroundChanges(run);
+  if (changes.length === 0) return { findings, unagreed };
+  const changedTests = [...new Set([...(findings.changedTests ?? []), ...pathsOf(changes)])];
+  const testsDiff = clip((findings.testsDiff ?? "") + (await run.workspace?.diff(changes)), LONGEST_DIFF);
+  return {
+    findings: { ...findings, changedTests, testsDiff, testsAccepted: undefined },
+    unagreed: [...unagreed, ...pathsOf(changes)],
+  };
 }
 
 async function whyUnverified(

@@ -54,7 +54,7 @@ async function workInCopy(parallel: ParallelStep): Promise<Stop | undefined> {
     const onChecksPassed = async (): Promise<undefined> => {
       passed = true;
     };
-    const stop = await moveLoop({ ...run, workspace: copy }, () => alive() && !passed, onChecksPassed);
+    const stop = await moveLoop({ ...run, workspace: copy, background: {} }, () => alive() && !passed, onChecksPassed);
     if (stop || !passed) return stop;
   } finally {
     await copy.close();
