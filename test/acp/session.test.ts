@@ -64,6 +64,7 @@ test("a plan is made, approved as a mode switch, and carried out in the same tur
   ]);
   expect(editor.of("plan").at(-1).entries[0]._meta.waymark).toEqual({
     id: "greet",
+    proved: true,
     status: "completed",
     verified: true,
   });

@@ -99,6 +99,6 @@ test("a file's `outside` lets no check run without a sandbox, and --allow does",
 
 test("--require runs the checks of a plan that comes with every step ticked", async () => {
   const { run } = await scene([], { "plan.md": "1. [x] Done\n   - check: `test -f plan.md`\n" });
-  const { code, stdout } = await run(["apply", "plan.md", "--require", "verified"]);
-  expect([code, stdout]).toEqual([0, expect.stringContaining("1 verified")]);
+  const { code, stderr } = await run(["apply", "plan.md", "--require", "verified"]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining("1 verified")]);
 });

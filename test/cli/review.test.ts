@@ -37,7 +37,7 @@ test("diff and undo work on a step, a later question does not hide it, and --red
   expect(await run(["undo", "1"])).toMatchObject({ code: 0, stdout: "Undid step 1: Write a\n  deleted a.txt\n" });
   expect([has("a.txt"), has("b.txt")]).toEqual([false, true]);
   expect(statuses((await run(["show", "--json"])).result)).toEqual(["pending", "completed"]);
-  expect((await run(["undo", "--redo", "--json"])).result).toMatchObject({ type: "redone", step: "a" });
+  expect((await run(["undo", "--redo", "--json"])).events[0]).toMatchObject({ type: "redone", step: "a" });
   expect(has("a.txt")).toBe(true);
 });
 

@@ -96,7 +96,8 @@ test("a task becomes a plan, and the plan is carried out", async () => {
       │ +hello world
     ● check grep -q world hello.txt (passed)
 
-    ✓ Step 1 completed, verified and proved: its check fails without its changes
+    ✓ Step 1 completed, verified and proved: its check fails
+      without its changes
       It greets the world.
       modified hello.txt
 

@@ -57,7 +57,7 @@ describe("the conversation", () => {
     await idle();
     await button("Continue").click();
     await log.getByText("The whole thought.").waitFor();
-    expect(await log.getByText("Half of a thought").count()).toBe(0);
+    await log.locator(".reply", { hasText: "Half of a thought" }).getByText("Stopped before the end").waitFor();
   });
 
   it("folds tool calls, shows the look-ahead, takes a message mid-run, and undoes work that had no plan", async () => {
