@@ -4,7 +4,7 @@ import { testsToAccept } from "../session/marks.ts";
 import type { SessionView } from "../session/view.ts";
 import { exactList, visibleLine } from "../text/display.ts";
 import { nameSteps } from "./step-numbers.ts";
-import type { Wording } from "./wording.ts";
+import type { Wording } from "./tone.ts";
 
 // How far finished work can be trusted, in the words that every face uses.
 

@@ -14,14 +14,8 @@ import type {
 import { exactList, exactText, visibleLine } from "../text/display.ts";
 import { count, headline } from "../text/text.ts";
 import { describeChangedTests, describeChanges, describeMarks, describeStanding, FLAKY, VERIFYING } from "./proof.ts";
+import type { Wording } from "./tone.ts";
 import type { Milestone } from "./transcript.ts";
-
-/** Something that happened, in plain words. A face chooses a colour or a mark by the tone. */
-export interface Wording {
-  tone: "plain" | "good" | "warning" | "bad";
-  text: string;
-  details: string[];
-}
 
 export const MODES: Record<Mode, { name: string; description: string }> = {
   chat: { name: "Chat", description: "Answers, with no tools" },

@@ -1,5 +1,5 @@
 import type { Agent, Session } from "../agent/api.ts";
-import type { Wording } from "../present/wording.ts";
+import type { Wording } from "../present/tone.ts";
 import type { Drawing } from "./draw/lines.ts";
 import type { MenuContent } from "./menu.ts";
 import type { Screen } from "./screen.ts";

@@ -1,7 +1,8 @@
 import { formatChanges } from "../../plan/diff.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { describeChangedTests, describeStanding, VERIFYING } from "../../present/proof.ts";
-import { describeFiles, describeRule, SENT_BACK, stepNumber, type Wording } from "../../present/wording.ts";
+import type { Wording } from "../../present/tone.ts";
+import { describeFiles, describeRule, SENT_BACK, stepNumber } from "../../present/wording.ts";
 import { callSubject } from "../../session/call-subject.ts";
 import type { AgentEventOf, Call, ChangedFile, RequestBody, SessionEvent, StepRecord } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";

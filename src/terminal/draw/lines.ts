@@ -1,5 +1,5 @@
 import { Markdown, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import type { Wording } from "../../present/wording.ts";
+import type { Wording } from "../../present/tone.ts";
 import { visibleText } from "../../text/display.ts";
 import { bare, dim, markdownTheme, type Paint, TONES } from "./style.ts";
 

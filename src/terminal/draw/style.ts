@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import type { MarkdownTheme, SelectListTheme } from "@earendil-works/pi-tui";
-import type { Wording } from "../../present/wording.ts";
+import type { Wording } from "../../present/tone.ts";
 import type { Mode } from "../../session/events.ts";
 
 export type Paint = (text: string) => string;
