@@ -1,4 +1,5 @@
-# Plans a task for review in a pull request. Once that is merged, applies the plan and opens a second one.
+# Plans a task for review in a pull request. Once that is merged, applies the plan, opens a second one with
+# a commit for each step, and verifies that.
 # Copy this file to .github/workflows/. Waymark's docs/ci.md says what to set up.
 name: Waymark
 
@@ -10,7 +11,7 @@ on:
         required: true
         type: string
   pull_request:
-    types: [closed]
+    types: [opened, synchronize, reopened, closed]
     paths: ["plans/*.md"]
 
 permissions: {}
@@ -59,8 +60,25 @@ jobs:
           sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
           waymark doctor --json | jq --exit-status 'select(.name == "Sandbox") | ., .status == "ok"'
 
+      # --worktree would make it too, but the dependencies must be installed there first.
+      - name: Make the worktree
+        run: |
+          git config user.name "github-actions[bot]"
+          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
+          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then
+            id="${GITHUB_HEAD_REF#waymark/plan-}"
+            name="result-$id-$GITHUB_RUN_ATTEMPT"
+          else
+            id="$GITHUB_RUN_ID"
+            name="plan-$id"
+          fi
+          work="$(pwd -P).worktrees/$name"
+          git worktree add -b "waymark/$name" "$work"
+          printf '%s\n' "NAME=$name" "WORK=$work" "PLAN=$work/plans/$id.md" >> "$GITHUB_ENV"
+
       # The sandbox has no network. Put your project's own command here.
       - name: Install the project's dependencies
+        working-directory: ${{ env.WORK }}
         run: npm ci
 
       - name: Plan
@@ -70,44 +88,78 @@ jobs:
           # The task is data: it goes from a variable to standard input, and no shell ever parses it.
           TASK: ${{ inputs.task }}
         run: |
-          plan="plans/$GITHUB_RUN_ID.md"
-          printenv TASK | waymark plan - --out "$plan" --max-minutes 45
-          echo "Edit \`$plan\` as you like. Merging this pull request applies it." > "$RUNNER_TEMP/body.md"
-          git add -- "$plan"
-          printf '%s\n' "PLAN=$plan" "BRANCH=waymark/plan-$GITHUB_RUN_ID" "LABEL=Plan" "STATUS=0" >> "$GITHUB_ENV"
+          printenv TASK | waymark plan - --worktree="$NAME" --out "$PLAN" --max-minutes 45
+          echo "Edit the plan as you like. Merging this pull request applies it." > "$RUNNER_TEMP/body.md"
+          git -C "$WORK" add -- "$PLAN"
+          printf '%s\n' "LABEL=Plan" "STATUS=0" >> "$GITHUB_ENV"
 
       - name: Apply
         if: github.event_name == 'pull_request'
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
         run: |
-          id="${GITHUB_HEAD_REF#waymark/plan-}"
-          plan="plans/$id.md"
           status=0
-          waymark apply "$plan" --out "$plan" --allow "npm install" --max-minutes 45 > "$RUNNER_TEMP/report" || status=$?
-          cat "$RUNNER_TEMP/report"
+          waymark apply "$PLAN" --worktree="$NAME" --commit --out "$PLAN" --never "plans/**" \
+            --allow "npm install" --max-minutes 45 || status=$?
           # A plan that failed (1) or stopped (3) still has finished steps that are worth a review.
           case "$status" in 0) label=Done ;; 1 | 3) label=Unfinished ;; *) exit "$status" ;; esac
-          # Indented, the report is shown as it is and not as Markdown.
-          head -c 50000 "$RUNNER_TEMP/report" | sed 's/^/    /' > "$RUNNER_TEMP/body.md"
-          git add --all
-          printf '%s\n' "PLAN=$plan" "BRANCH=waymark/result-$id-$GITHUB_RUN_ATTEMPT" "LABEL=$label" "STATUS=$status" >> "$GITHUB_ENV"
+          waymark report --worktree="$NAME" > "$RUNNER_TEMP/body.md"
+          # Each step that passed has its commit. This leaves the ticked plan, and the work of a step that did not.
+          git -C "$WORK" add --all
+          printf '%s\n' "LABEL=$label" "STATUS=$status" >> "$GITHUB_ENV"
 
       - name: Open a pull request
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          if git diff --cached --quiet; then
+          title="$LABEL: $(waymark show "$PLAN" --json | jq --raw-output '.title[:200]')"
+          git config core.hooksPath /dev/null
+          git -C "$WORK" diff --cached --quiet || git -C "$WORK" commit --message "$title"
+          if git diff --quiet HEAD "waymark/$NAME" --; then
             echo "Nothing has changed."
             exit "$STATUS"
           fi
-          title="$LABEL: $(waymark show "$PLAN" --json | jq --raw-output '.title[:200]')"
-          git config user.name "github-actions[bot]"
-          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          git config core.hooksPath /dev/null
-          git switch --create "$BRANCH"
-          git commit --message "$title"
           gh auth setup-git
-          git push origin "$BRANCH"
-          gh pr create --base "$BASE" --head "$BRANCH" --title "$title" --body-file "$RUNNER_TEMP/body.md"
+          git push origin "waymark/$NAME"
+          gh pr create --base "$BASE" --head "waymark/$NAME" --title "$title" --body-file "$RUNNER_TEMP/body.md"
           exit "$STATUS"
+
+  # Runs the finished steps' checks on the pull request, and again after every push to it. It needs no model and no key.
+  verify:
+    if: >-
+      github.event_name == 'pull_request' && github.event.action != 'closed' &&
+      startsWith(github.head_ref, 'waymark/result-')
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+
+      - name: Install Waymark
+        env:
+          SOURCE: ${{ vars.WAYMARK_SOURCE }}
+        run: |
+          npm install --prefix "$RUNNER_TEMP/tools" "${SOURCE:?Set the variable WAYMARK_SOURCE to a git URL}"
+          echo "$RUNNER_TEMP/tools/node_modules/.bin" >> "$GITHUB_PATH"
+
+      - name: Set up the sandbox
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes bubblewrap
+          sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
+          waymark doctor --json | jq --exit-status 'select(.name == "Sandbox") | ., .status == "ok"'
+
+      - name: Install the project's dependencies
+        run: npm ci
+
+      - name: Verify
+        run: |
+          id="${GITHUB_HEAD_REF#waymark/result-}"
+          waymark verify "plans/${id%-*}.md"
