@@ -1,7 +1,7 @@
 import type { FileChange } from "../session/changes.ts";
 import type { GivenLimits } from "../session/commands.ts";
 import type { LiveEvent, Mode, RequestBody, Usage } from "../session/events.ts";
-import type { Message, ModelCall } from "../session/message.ts";
+import type { Image, Message, ModelCall } from "../session/message.ts";
 import type { Seen } from "../session/seen.ts";
 import type { Repository } from "./repository-port.ts";
 
@@ -90,6 +90,8 @@ export interface ToolResult {
   ok: boolean;
   /** Written for the model, and bounded in size. */
   text: string;
+  /** Shown to a model that sees. One that does not is told that they were left out. */
+  images?: Image[];
   /** Files that the model now knows, by path. Their folders' rules come with the result. */
   seen?: Record<string, Seen>;
   /** It left a process running. */

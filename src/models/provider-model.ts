@@ -9,7 +9,7 @@ import { duration, explainFailure, quote } from "./failure/explain.ts";
 import { waitBeforeRetry } from "./failure/retry.ts";
 import { type Capabilities, fallbackFor, initialCapabilities } from "./wire/capabilities.ts";
 import type { Codec } from "./wire/codec.ts";
-import { mayRefuseImage, nameOf, suspectsIn, without } from "./wire/images.ts";
+import { mayRefuseImage, nameOf, suspectsIn, withImagesAfterResults, without } from "./wire/images.ts";
 import { readReply } from "./wire/read-reply.ts";
 import { schemaCodec } from "./wire/schema.ts";
 import { toolsCodec } from "./wire/tools.ts";
@@ -74,7 +74,7 @@ export class ProviderModel implements Model {
       }
     };
     return this.withRetries(hooks, (backend) =>
-      this.lessRefusedImages(whole, hooks, (request) => send(backend, request)),
+      this.lessRefusedImages(withImagesAfterResults(whole), hooks, (request) => send(backend, request)),
     );
   }
 

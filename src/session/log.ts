@@ -60,7 +60,14 @@ interface Inner {
   run_ended: { again: boolean };
   move: { lane: string; calls: ModelCall[]; raw?: unknown; truncated?: boolean; handover?: string };
   call_started: { lane: string; mark?: string; outside?: string };
-  call_ended: { lane: string; effects?: Effects; seen?: Record<string, string>; guidance?: string[]; strike?: boolean };
+  call_ended: {
+    lane: string;
+    effects?: Effects;
+    seen?: Record<string, string>;
+    guidance?: string[];
+    strike?: boolean;
+    images?: Image[];
+  };
   plan: { seenByPerson: boolean; lane?: string };
   plan_started: { byPerson: boolean };
   /** `hooks` marks a run of git's commit hooks, which is stored as a check. */

@@ -18,4 +18,4 @@ export type Message =
   | { role: "user"; text: string; images?: Image[] }
   /** `raw` is JSON that the adapter needs to replay the reply exactly: thinking blocks, signatures, the order of parts. */
   | { role: "assistant"; text: string; calls: ModelCall[]; raw?: unknown }
-  | { role: "tool"; id: string; name: string; ok: boolean; text: string };
+  | { role: "tool"; id: string; name: string; ok: boolean; text: string; images?: Image[] };

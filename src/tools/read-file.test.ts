@@ -49,9 +49,9 @@ it("cuts one line of many gigabytes", async () => {
 });
 
 it("answers clearly for what is not a text file, and never opens a pipe", async () => {
-  const p = project({ "d/a.png": Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "latin1") });
+  const p = project({ "d/a.bin": Buffer.from("\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0", "latin1") });
   execFileSync("mkfifo", [join(p.root, "pipe")]);
-  expect((await p.read("d/a.png")).text).toContain("binary file (16 bytes)");
+  expect((await p.read("d/a.bin")).text).toContain("binary file (16 bytes)");
   expect((await p.read("d")).text).toContain("is a folder");
   expect((await p.read("nope")).text).toContain("does not exist");
   expect((await p.read("pipe")).text).toContain("is a pipe");

@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { withLines } from "../session/seen.ts";
+import { readImage } from "../workspace/files/content/image.ts";
 import { readPageWithin } from "../workspace/files/content/page.ts";
+import { sizeInWords } from "../workspace/files/content/text-file.ts";
 import { consentFor, fileTool } from "./file-tool.ts";
 
 export const readFileTool = fileTool({
   name: "read_file",
-  description: "Read a text file. For a part, give offset (first line, from 1) and limit (lines).",
+  description: "Read a text file or an image. For a part, give offset (first line, from 1) and limit (lines).",
   effect: "lookup",
   args: z.object({ path: z.string().min(1), offset: z.int().min(0).optional(), limit: z.int().min(1).optional() }),
   async prepare({ path, offset, limit }, files, context) {
@@ -14,6 +16,8 @@ export const readFileTool = fileTool({
       consent: await consentFor(location, files, context),
       async run() {
         const content = await files.read(location);
+        const image = content.kind === "binary" && readImage(location.source);
+        if (image) return { ok: true, text: `${path} is an image (${sizeInWords(content.size)}).`, images: [image] };
         const { text, shown } = await readPageWithin(context.room, path, content, {
           offset,
           limit,

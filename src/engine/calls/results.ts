@@ -2,7 +2,7 @@ import { changedFiles } from "../../session/changes.ts";
 import type { Effects, NewEvent } from "../../session/log.ts";
 import type { PendingCall } from "../../session/state.ts";
 import { contextUsed } from "../../session/state.ts";
-import { clip } from "../../text/text.ts";
+import { clip, count } from "../../text/text.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import type { ToolResult } from "../ports.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
@@ -37,13 +37,20 @@ export function roomForResult(run: RunContext): number {
 export function callEnded(
   run: RunContext,
   { call, scope }: PendingCall,
-  { ok, text, seen }: ToolResult,
+  { ok, text, seen, images: all = [] }: ToolResult,
   { afterword = "", diff, ...inner }: ResultExtras = {},
 ): NewEvent {
   const { window } = run.model(run.log.state.view.mode);
-  const output = fitted(text, roomForResult(run)) + clip(afterword, window) || "(no output)";
+  const room = roomForResult(run);
+  const images = all.filter((_, index) => estimateTokens("", index + 1) + RESULT.least <= room);
+  const leftOut =
+    images.length < all.length
+      ? `\n[Your context has no room for ${count(all.length - images.length, "image")} of this result.]`
+      : "";
+  const output =
+    fitted(text, room - estimateTokens("", images.length)) + leftOut + clip(afterword, window) || "(no output)";
   const files = changedFiles(inner.effects?.changes ?? []);
-  const kept = { lane: run.lane, seen, ...inner };
+  const kept = { lane: run.lane, seen, ...(images.length > 0 && { images }), ...inner };
   return { type: "call_ended", call: call.id, ok, output, files, diff, ...scope, inner: kept };
 }
 

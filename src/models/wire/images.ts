@@ -11,6 +11,22 @@ export function mayRefuseImage(details: FailureDetails): boolean {
   return details.status === 413 || (mayRefuseAPart(details) && /image|\bvision\b|multimodal/i.test(details.body));
 }
 
+/**
+ * Moves the images of a reply's tool results into one user message after the last of them. Chat Completions and Ollama
+ * take no image in a result, and every protocol takes one there.
+ */
+export function withImagesAfterResults(request: ModelRequest): ModelRequest {
+  const waiting: Image[] = [];
+  const messages = request.messages.flatMap((message, index): Message[] => {
+    if (message.role !== "tool") return [message];
+    waiting.push(...(message.images ?? []));
+    if (waiting.length === 0 || request.messages[index + 1]?.role === "tool") return [message];
+    const text = `[Part of the tool results above, not a message from the user: ${waiting.map(nameOf).join(", ")}.]`;
+    return [message, { role: "user", text, images: waiting.splice(0) }];
+  });
+  return { ...request, messages };
+}
+
 function imagesIn(messages: readonly Message[]): Image[] {
   return messages.flatMap((message) => (message.role === "user" && message.images) || []);
 }

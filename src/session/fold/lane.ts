@@ -57,7 +57,7 @@ function append(lane: Lane, message: Message): void {
   lane.conversation.messages.push(message);
   lane.conversation.tokens += estimateTokens(
     message.text + calls,
-    message.role === "user" ? message.images?.length : 0,
+    message.role === "assistant" ? 0 : message.images?.length,
   );
 }
 
@@ -95,7 +95,7 @@ function foldResult(state: SessionState, lane: Lane, event: EventOf<"call_ended"
   if (inner.effects) addEffects(state, lane, event, inner.effects);
   if (!pending) return;
   lane.calls = lane.calls.filter((other) => other !== pending);
-  append(lane, { role: "tool", id: pending.sent.id, name: pending.sent.name, ok, text: output });
+  append(lane, { role: "tool", id: pending.sent.id, name: pending.sent.name, ok, text: output, images: inner.images });
   if (inner.strike) lane.strikes++;
   else if (lane.answered.length === 0) lane.strikes = 0;
   lane.answered.push({ tool: pending.call.tool, ok });

@@ -1,25 +1,15 @@
 import fs from "node:fs";
-import { basename, join } from "node:path";
-import type { Attachment } from "../../session/commands.ts";
+import { join } from "node:path";
 import { withLines } from "../../session/seen.ts";
 import type { Layout } from "../../workspace/files/access/layout.ts";
 import { isSecret } from "../../workspace/files/access/secrets.ts";
+import { readImage } from "../../workspace/files/content/image.ts";
 import { readPage } from "../../workspace/files/content/page.ts";
-import { readContent, readStart, sizeInWords } from "../../workspace/files/content/text-file.ts";
+import { readContent } from "../../workspace/files/content/text-file.ts";
 import { absolutePath, entryAt, followLinks, within } from "../../workspace/files/paths.ts";
 import { filesIn, formatPaths } from "../../workspace/files/search/list.ts";
 import { inlineFiles, MAX_CHARACTERS, type ResolvedMention } from "./contents.ts";
 import type { PathMention } from "./scan.ts";
-
-type MediaType = Extract<Attachment, { kind: "image" }>["mediaType"];
-
-const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
-const SIGNATURES: [MediaType, RegExp][] = [
-  ["image/png", /^\x89PNG\r\n/],
-  ["image/jpeg", /^\xff\xd8\xff/],
-  ["image/gif", /^GIF8[79]a/],
-  ["image/webp", /^RIFF.{4}WEBP/s],
-];
 
 export function pathExists({ root, env }: Layout, path: string): boolean {
   try {
@@ -36,9 +26,8 @@ export async function attachPath(layout: Layout, mention: PathMention): Promise<
   if (!entry) throw new Error("there is no such file or folder.");
   if (entry.isDirectory()) return path === undefined ? listOutside(file, mention.path) : attachFolder(layout, path);
   if (!entry.isFile()) throw new Error("it is a pipe, a socket or a device.");
-  const start = readStart(file, 12).toString("latin1");
-  const mediaType = SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
-  if (mediaType) return attachImage(file, entry.size, mediaType);
+  const image = readImage(file);
+  if (image) return { attachment: { kind: "image", ...image } };
   if (mention.dropped) throw new Error("it is not a PNG, JPEG, GIF or WebP image.");
   return attachText(file, path, mention);
 }
@@ -53,15 +42,6 @@ function resolveNamed(layout: Layout, named: string): { file: string; path: stri
     throw new Error(`it is a link to ${file}. Mention that path if you mean to share it.`);
   }
   return { file, path };
-}
-
-function attachImage(file: string, size: number, mediaType: MediaType): ResolvedMention {
-  if (size > MAX_IMAGE_BYTES) {
-    throw new Error(`the image has ${sizeInWords(size)}, and the limit is ${sizeInWords(MAX_IMAGE_BYTES)}.`);
-  }
-  return {
-    attachment: { kind: "image", name: basename(file), mediaType, data: readStart(file, size).toString("base64") },
-  };
 }
 
 async function attachText(
