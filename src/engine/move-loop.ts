@@ -7,6 +7,7 @@ import { whyNoMove } from "./run/budget.ts";
 import { halted, laneIn, type RunContext, type Stop } from "./run/context.ts";
 import { complete, nextCheck, runNextCheck } from "./steps/complete.ts";
 import { fail } from "./steps/conclude.ts";
+import { howStuck, whenStuck } from "./steps/stuck.ts";
 
 /** What happens once an attempt's checks have passed. */
 type OnChecksPassed = (run: RunContext, attempt: Attempt) => Promise<Stop | undefined>;
@@ -34,6 +35,8 @@ async function nextAction(run: RunContext, onChecksPassed: OnChecksPassed): Prom
   if (calls[0]) return dispatch(run, calls[0]);
   const atEnd = attempt && run.log.state.view.mode === "agent" && (attempt.claim || attempt.tries >= run.tries);
   if (atEnd) return judge(run, attempt, onChecksPassed);
+  const stuck = howStuck(laneIn(run));
+  if (stuck) return whenStuck(run, stuck);
   return whyNoMove(run) ?? move(run);
 }
 

@@ -125,7 +125,10 @@ type PrivateBody =
   | { type: "commit_started"; intent: CommitIntent }
   | { type: "commit_ended"; made: boolean }
   | { type: "task_started"; attempt: string }
-  | { type: "claimed"; lane: string; claim: Claim }
+  /** A `presumed` claim is the engine's, for a model that is stuck. */
+  | { type: "claimed"; lane: string; claim: Claim; presumed?: boolean }
+  /** The checks of a presumed claim passed, and did not prove it. */
+  | { type: "claim_dropped"; lane: string }
   /** Unless it is `final`, a message that came meanwhile opens the next turn at once. */
   | { type: "turn_ended"; outcome: Outcome; reason?: string; final?: boolean }
   /** `resume` took up a turn that had failed, or that a change of mode had closed. */
@@ -158,6 +161,7 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   commit_ended: true,
   task_started: true,
   claimed: true,
+  claim_dropped: true,
   turn_ended: true,
   turn_reopened: true,
   limits_settled: true,

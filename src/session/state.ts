@@ -50,6 +50,8 @@ export interface Attempt {
   step?: string;
   moves: number;
   claim?: Claim;
+  /** The value of `moves` when the engine claimed the work for a stuck model. The model's own claim clears it. */
+  presumedAt?: number;
   /** How often a check has failed, or the step was sent back for another reason. */
   tries: number;
   failure?: CheckResult;

@@ -5,7 +5,7 @@ import type { Stop } from "../run/context.ts";
 
 /** How a record falls short of `--require`, if it does. `unagreed` are changed tests that nobody listed or accepted. */
 export function shortfall(
-  { parameters }: SessionState,
+  { parameters }: { parameters: Pick<SessionState["parameters"], "require"> },
   record: Partial<StepRecord>,
   unagreed: string[] = [],
 ): string | undefined {

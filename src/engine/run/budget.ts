@@ -1,32 +1,14 @@
-import type { Lane } from "../../session/state.ts";
 import { count } from "../../text/text.ts";
-import { laneIn, type RunContext, type Stop } from "./context.ts";
+import type { RunContext, Stop } from "./context.ts";
 
 const MOVES = { base: 200, perStep: 20 };
-const MOST_STRIKES = 4;
-const MOST_REPEATS = 5;
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Why the model must not be called again in this run, if there is a reason. */
 export function whyNoMove(run: RunContext): Stop | undefined {
-  const lane = laneIn(run);
-  if (lane.strikes >= MOST_STRIKES) {
-    const reason = `The model sent ${MOST_STRIKES} unusable replies in a row. Resume to try again, or choose another --model or --wire.`;
-    return { outcome: "failed", reason };
-  }
-  const reason = repeating(lane) ?? overBudget(run);
+  const reason = overBudget(run);
   return reason ? { outcome: "paused", reason } : undefined;
-}
-
-function repeating({ recent }: Lane): string | undefined {
-  const last = recent.at(-1);
-  if (!last) return undefined;
-  const alike = recent.filter(({ call, output }) => call.tool === last.call.tool && output === last.output);
-  if (alike.length < MOST_REPEATS) return undefined;
-  const args = JSON.stringify(last.call.args);
-  if (alike.filter(({ call }) => JSON.stringify(call.args) === args).length < MOST_REPEATS) return undefined;
-  return `The model repeated one call to ${last.call.tool} ${MOST_REPEATS} times with the same result. Resume with a message that sets it right.`;
 }
 
 function overBudget({ budget, spent, log }: RunContext): string | undefined {

@@ -16,7 +16,7 @@ import { nameSteps } from "../checks/verify.ts";
 import { unsettledWork } from "../consent/beyond-limits.ts";
 import type { RunContext, Stop } from "../run/context.ts";
 import { commitAndConclude } from "./commit.ts";
-import { conclude, failTry } from "./conclude.ts";
+import { conclude, dropClaim, failTry } from "./conclude.ts";
 
 // From the model's claim to a completed step: its own checks, the earlier steps' checks, and its proof.
 
@@ -26,6 +26,8 @@ const MEET_REQUIREMENT =
   "Do the work in the code, leave existing tests as they were, and see that a test fails without your change. Then call finish again. If that cannot be done honestly, finish as failed and say why.";
 const GET_A_CHECK =
   "Use update_plan to give the work a check that can run. If there can be none, finish as failed and say why.";
+/** Work that the model never claimed is held to the strictest standard, whatever the run requires. */
+const MUST_BE_PROVED = { parameters: { require: "proved" } } as const;
 
 /** The first check that has yet to pass and can be run. */
 export async function nextCheck(run: RunContext, attempt: Attempt): Promise<string | undefined> {
@@ -45,7 +47,7 @@ export async function runNextCheck(run: RunContext, attempt: Attempt, check: str
 }
 
 /** The check that verifies the work: the step's, or for a task with no plan that of `--check`. */
-function ownCheck(state: SessionState, { step }: Attempt): string | undefined {
+export function ownCheck(state: SessionState, { step }: Attempt): string | undefined {
   return step ? stepOf(state, step)?.check : state.parameters.check?.command;
 }
 
@@ -104,6 +106,8 @@ async function judgeAndRecord(run: RunContext, attempt: Attempt): Promise<Stop |
   if (unsettledWork(run)) return undefined;
 
   const { verdict, unagreed } = await verdictOn(run, attempt);
+  const unproved = attempt.presumedAt !== undefined && shortfall(MUST_BE_PROVED, verdict, unagreed);
+  if (unproved) return dropClaim(run, attempt, unproved);
   // A task with no check is held to `--require` only where it changed something, and no plan's checks cover it.
   const exempt = !attempt.step && !verdict.check && (state.view.plan !== undefined || !workOf(state, attempt));
   const short = exempt ? undefined : shortfall(state, { unverified: "it has no check", ...verdict }, unagreed);

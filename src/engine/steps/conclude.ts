@@ -53,3 +53,14 @@ export async function failTry(
   );
   return undefined;
 }
+
+/** Takes back the claim that the engine made for a stuck model. */
+export async function dropClaim(run: RunContext, attempt: Attempt, unproved: string): Promise<undefined> {
+  const text = `The check passes, but the model did not finish, and the work is ${unproved}.`;
+  const events: NewEvent[] = [
+    { type: "claim_dropped", lane: run.lane },
+    { type: "notice", level: "info", text, step: attempt.step },
+  ];
+  await run.commit(() => (laneIn(run).attempt === attempt ? events : []));
+  return undefined;
+}

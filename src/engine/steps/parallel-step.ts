@@ -9,6 +9,7 @@ import type { Conflict, Workspace } from "../ports.ts";
 import { halted, laneIn, type RunContext, type Stop } from "../run/context.ts";
 import type { ActiveLanes } from "./active-lanes.ts";
 import { conclude } from "./conclude.ts";
+import { howStuck } from "./stuck.ts";
 
 /**
  * One step, beside others. Its copy of the project lasts only while this works in it: the log has the step's changes,
@@ -112,10 +113,12 @@ async function moveChanges(
 
 /**
  * Runs the checks again on the merged tree. A failure is mended right there, since its cause may be an ignored file,
- * which no merge carries. The changes of a step that fails for good leave the project, so that they stop no other.
+ * which no merge carries. The changes of a step that fails for good, or whose model is stuck, leave the project, so that
+ * they stop no other.
  */
 async function checkMerged({ run, project, attempt, work, alive }: ParallelStep): Promise<Stop | undefined> {
-  const canStillPass = (): boolean => attempt.tries < run.tries && attempt.claim?.outcome !== "failed";
+  const canStillPass = (): boolean =>
+    attempt.tries < run.tries && (attempt.claim ? attempt.claim.outcome !== "failed" : !howStuck(laneIn(run)));
   const stop = await moveLoop(run, () => alive() && canStillPass());
   if (stop || !alive()) return stop;
   const { changes, conflicts } = await project.rebase(invert(work.changes));

@@ -46,16 +46,17 @@ export function describeRecord(record: StepRecord, { output }: { output: boolean
     .join("\n");
 }
 
-export function describeCheckFailure({ failure, rejection, tries }: Attempt): string {
+export function describeCheckFailure({ failure, rejection, tries, presumedAt }: Attempt): string {
+  const when = presumedAt === undefined ? `try ${tries}` : "run without your finish";
   if (rejection) {
     const output = rejection.output && `<check-output>\n${rejection.output}\n</check-output>`;
-    return [`The step is not complete (try ${tries}). ${rejection.reason}`, output, rejection.advice]
+    return [`The step is not complete (${when}). ${rejection.reason}`, output, rejection.advice]
       .filter(Boolean)
       .join("\n");
   }
   if (!failure) return "";
   return [
-    `The check \`${failure.check}\` failed (try ${tries}), so the step is not complete.`,
+    `The check \`${failure.check}\` failed (${when}), so the step is not complete.`,
     `<check-output>\n${failure.output}\n</check-output>`,
     "Fix the cause and call finish again. If the check itself is wrong, amend it with update_plan. If it contradicts the task, finish as failed and say so.",
   ].join("\n");

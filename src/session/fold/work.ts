@@ -16,6 +16,7 @@ type WorkEvent = EventOf<
   | "step_started"
   | "task_started"
   | "claimed"
+  | "claim_dropped"
   | "check_started"
   | "check_ended"
   | "extra_check_started"
@@ -43,7 +44,13 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
       break;
     case "claimed": {
       const { attempt } = laneOf(state, event.lane);
-      if (attempt) Object.assign(attempt, { claim: event.claim, passed: new Map() });
+      const presumedAt = event.presumed ? attempt?.moves : undefined;
+      if (attempt) Object.assign(attempt, { claim: event.claim, presumedAt, passed: new Map() });
+      break;
+    }
+    case "claim_dropped": {
+      const { attempt } = laneOf(state, event.lane);
+      if (attempt) Object.assign(attempt, { claim: undefined, failure: undefined, rejection: undefined });
       break;
     }
     case "check_started": {
@@ -150,16 +157,22 @@ function endCheck(state: SessionState, event: EventOf<"check_ended">): void {
   if (passed) attempt.passed.set(check, { check, passed, output });
   else if (inner.blocked) attempt.blocked.set(check, inner.blocked);
   else if (!inner.cut && !inner.hooks) {
-    Object.assign(attempt, { claim: undefined, tries: attempt.tries + 1, failure: { check, passed, output } });
+    sendBack(attempt);
+    attempt.failure = { check, passed, output };
     attempt.rejection = undefined;
   }
+}
+
+/** Only the model's own claim costs it a try. */
+function sendBack(attempt: Attempt): void {
+  if (attempt.presumedAt === undefined) attempt.tries++;
+  attempt.claim = undefined;
 }
 
 function failTry(state: SessionState, { reason, output, attempt: id, inner }: EventOf<"try_failed">): void {
   const { attempt } = laneOf(state, inner.lane);
   if (!attempt || attempt.id !== id) return;
-  attempt.tries++;
-  attempt.claim = undefined;
+  sendBack(attempt);
   attempt.failure = undefined;
   attempt.rejection = { reason, output, advice: inner.advice, findings: inner.findings };
 }

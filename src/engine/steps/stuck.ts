@@ -1,0 +1,64 @@
+import type { NewEvent } from "../../session/log.ts";
+import { type Attempt, type Lane, workOf } from "../../session/state.ts";
+import { whyNotChecked } from "../checks/run-check.ts";
+import { whyNoCopiesFor } from "../checks/subject.ts";
+import { laneIn, type RunContext, type Stop } from "../run/context.ts";
+import { ownCheck } from "./complete.ts";
+
+// When a model is stuck, and what is tried before the run stops for it.
+
+const MOST_STRIKES = 4;
+const MOST_REPEATS = 5;
+const UNFINISHED = "The model got stuck before it called finish. The check passes, and fails without these changes.";
+
+export interface Stuck {
+  /** What the model did, to follow "The model". */
+  what: string;
+  stop: Stop;
+}
+
+export function howStuck(lane: Lane): Stuck | undefined {
+  if (lane.strikes >= MOST_STRIKES) {
+    const what = `sent ${MOST_STRIKES} unusable replies in a row`;
+    const reason = `The model ${what}. Resume to try again, or choose another --model or --wire.`;
+    return { what, stop: { outcome: "failed", reason } };
+  }
+  if (timesRepeated(lane) < MOST_REPEATS) return undefined;
+  const what = `repeated one call to ${lane.recent.at(-1)?.call.tool} ${MOST_REPEATS} times with the same result`;
+  return { what, stop: { outcome: "paused", reason: `The model ${what}. Resume with a message that sets it right.` } };
+}
+
+/** How often the latest call has been made with this result since a file changed or the user spoke. */
+export function timesRepeated({ recent }: Lane): number {
+  const last = recent.at(-1);
+  const alike = recent.filter(({ call, output }) => call.tool === last?.call.tool && output === last.output);
+  if (alike.length < 2) return alike.length;
+  const args = JSON.stringify(last?.call.args);
+  return alike.filter(({ call }) => JSON.stringify(call.args) === args).length;
+}
+
+/** Takes the first way out that is still open. Each one stores an event, and the move loop goes on from the log. */
+export async function whenStuck(run: RunContext, stuck: Stuck): Promise<Stop | undefined> {
+  const { attempt } = laneIn(run);
+  if (!attempt || run.log.state.view.mode !== "agent") return stuck.stop;
+  if (await mayBeProved(run, attempt)) return presumeDone(run, attempt, stuck);
+  return stuck.stop;
+}
+
+async function mayBeProved(run: RunContext, attempt: Attempt): Promise<boolean> {
+  const { state } = run.log;
+  const check = ownCheck(state, attempt);
+  if (!check || attempt.presumedAt === attempt.moves || !workOf(state, attempt)?.changes.length) return false;
+  return !(await whyNoCopiesFor(run, check)) && !(await whyNotChecked(run, attempt, check));
+}
+
+/** Claims the work in the model's place. Such a claim costs no try, and stands only if the work is proved. */
+async function presumeDone(run: RunContext, attempt: Attempt, { what }: Stuck): Promise<undefined> {
+  const text = `The model ${what}. The check runs, in case the work is done.`;
+  const events: NewEvent[] = [
+    { type: "notice", level: "info", text, step: attempt.step },
+    { type: "claimed", lane: run.lane, claim: { outcome: "completed", summary: UNFINISHED }, presumed: true },
+  ];
+  await run.commit(() => (laneIn(run).attempt === attempt ? events : []));
+  return undefined;
+}
