@@ -38,7 +38,7 @@ export async function reservePlanFile(path: string): Promise<PlanFile> {
     if ((await nearestFolder(full)).length < folder.length) throw new Error(`${folder} is no longer there`);
     const now = await readFile(full).catch(ifMissing);
     if (now && !reserved?.equals(now)) return false;
-    writeAtomic(full, text, undefined, stateFolder(process.env));
+    writeAtomic(full, text, { state: stateFolder(process.env) });
     return true;
   }
   return { path, write: (text) => write(text).catch(explain) };

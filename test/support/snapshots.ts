@@ -7,8 +7,8 @@ import { openSnapshots } from "../../src/workspace/snapshots/index.ts";
 import { folder } from "./folders.ts";
 
 /** A project's snapshots, with the few moves that the engine makes on them. */
-export function watching(root, { state = folder(), env = { PATH: process.env.PATH } } = {}) {
-  const snapshots = openSnapshots({ root, state, env });
+export function watching(root, { state = folder(), env = { PATH: process.env.PATH }, guard = undefined } = {}) {
+  const snapshots = openSnapshots({ root, state, env, guard });
   onTestFinished(() => snapshots.close());
   const sh = (command) =>
     execFileSync("bash", ["--norc", "-ec", command], { cwd: root, env: { PATH: process.env.PATH } });

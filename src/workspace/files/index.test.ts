@@ -65,3 +65,13 @@ it("knows secret files by name", () => {
   const others = [".env.example", "sample.env", "env.ts", ".env/bin/python", "id_rsa.pub", "src/secrets.ts", "key.ts"];
   expect([...secrets, ...others].filter(isSecret)).toEqual(secrets);
 });
+
+it.each(["old", "new"])("does not save over what the user wrote to the %s file after it was read", async (path) => {
+  const root = folder({ old: "text\n" });
+  const beforeWrite = async () => fs.writeFileSync(join(root, path), "mine\n");
+  const files = new ProjectFiles({ root, state: folder(), env: {}, beforeWrite });
+  const location = files.layout.locate(path);
+  const found = await files.read(location);
+  await expect(files.save(location, "step\n", path === "old" ? found : undefined)).rejects.toThrow("has just changed");
+  expect(fs.readFileSync(join(root, path), "utf8")).toBe("mine\n");
+});

@@ -63,9 +63,18 @@ export class ProjectFiles {
     if (entry) fs.accessSync(location.source, fs.constants.W_OK);
     // The first write to an ignored file in a copy takes the mode of the project's file.
     const mode = location.source === location.target ? undefined : entry?.mode;
-    writeAtomic(location.target, bytes, mode, this.state);
+    // The process may have been suspended since the file was read.
+    const confirm = (): void => {
+      if (!old?.unsaved && !isStill(readContent(location.source), old))
+        throw new FileError(`${location.given} has just changed, so nothing was written. Read it again.`);
+    };
+    writeAtomic(location.target, bytes, { mode, state: this.state, confirm });
     if (this.buffers) for (const file of old ? [old, saved] : [saved]) remember(this.past, location.path, file);
     if (old?.unsaved) await this.buffers?.write?.(join(this.layout.root, location.path), saved.view);
     return saved;
   }
+}
+
+function isStill(now: Content, old: TextFile | undefined): boolean {
+  return old ? now.kind === "text" && now.raw === old.raw : now.kind === "missing";
 }

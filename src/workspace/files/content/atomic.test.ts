@@ -16,7 +16,7 @@ function inProcess(code, shell = ":") {
 
 it("keeps a file's mode unless one is given", () => {
   const file = join(folder(), "a/f");
-  writeAtomic(file, "one", 0o640);
+  writeAtomic(file, "one", { mode: 0o640 });
   writeAtomic(file, Buffer.from("two"));
   expect([fs.readFileSync(file, "utf8"), fs.statSync(file).mode & 0o777]).toEqual(["two", 0o640]);
 });
@@ -44,7 +44,7 @@ it("clears away the temporary file of a killed writer when the project is next o
   const before = tree(root);
   const [file, stateFolder] = [join(root, "src/f"), state].map((path) => JSON.stringify(path));
   inProcess(
-    `fs.renameSync = () => process.kill(process.pid, "SIGKILL"); writeAtomic(${file}, "new", undefined, ${stateFolder})`,
+    `fs.renameSync = () => process.kill(process.pid, "SIGKILL"); writeAtomic(${file}, "new", { state: ${stateFolder} })`,
   );
   expect(fs.readdirSync(join(root, "src"))).toHaveLength(2);
   new ProjectFiles({ root, state, env: {} });

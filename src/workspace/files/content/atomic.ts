@@ -10,24 +10,31 @@ const IRREPLACEABLE = ["EACCES", "EPERM", "EBUSY", "EINVAL"];
 const NOTES_FOLDER = "writing";
 const TEMPORARY_NAME = /^\.waymark-(\d+)-[\da-f-]+\.tmp$/;
 
+export interface WriteOptions {
+  mode?: number;
+  /** The state folder. With it, `removeLeftovers` can clean up after a kill. */
+  state?: string;
+  /** Called at the last moment before the file changes. If it throws, the file is left as it is. */
+  confirm?(): void;
+}
+
 /**
  * Gives a file new bytes, or throws and leaves it as it was. It makes missing folders, writes through a symbolic link,
- * and keeps the owner, the hard links and, unless one is given, the mode. Given the `state` folder, `removeLeftovers`
- * can clean up after a kill.
+ * and keeps the owner, the hard links and, unless one is given, the mode.
  */
-export function writeAtomic(path: string, content: Uint8Array | string, mode?: number, state?: string): void {
+export function writeAtomic(path: string, content: Uint8Array | string, options: WriteOptions = {}): void {
   const bytes = typeof content === "string" ? Buffer.from(content) : content;
   const file = throughLinks(resolve(path));
   const old = fs.statSync(file, { throwIfNoEntry: false });
   if (old && !old.isFile()) throw new Error(`${path} is not a regular file.`);
   const firstNewFolder = fs.mkdirSync(dirname(file), { recursive: true });
   try {
-    if (old && old.nlink > 1) overwrite(file, bytes, mode);
-    else withTemporary(file, state, (temporary) => replace(file, temporary, bytes, mode, old));
+    if (old && old.nlink > 1) overwrite(file, bytes, options);
+    else withTemporary(file, options.state, (temporary) => replace(file, temporary, bytes, options, old));
   } catch (error) {
     if (firstNewFolder) removeEmptyFolders(dirname(file), firstNewFolder);
     if (!old || !IRREPLACEABLE.includes(codeOf(error))) throw error;
-    overwrite(file, bytes, mode);
+    overwrite(file, bytes, options);
   }
 }
 
@@ -76,8 +83,8 @@ function leaveNote(state: string, temporary: string): string | undefined {
   }
 }
 
-function replace(file: string, temporary: string, bytes: Uint8Array, mode?: number, old?: fs.Stats): void {
-  const finalMode = mode ?? old?.mode;
+function replace(file: string, temporary: string, bytes: Uint8Array, options: WriteOptions, old?: fs.Stats): void {
+  const finalMode = options.mode ?? old?.mode;
   const fd = fs.openSync(temporary, "wx", finalMode === undefined ? 0o666 : 0o600);
   try {
     fs.writeFileSync(fd, bytes);
@@ -88,11 +95,13 @@ function replace(file: string, temporary: string, bytes: Uint8Array, mode?: numb
   } finally {
     fs.closeSync(fd);
   }
+  options.confirm?.();
   fs.renameSync(temporary, file);
 }
 
 /** Writes in place. The file grows first, so that a full disk shows before any old byte is touched. */
-function overwrite(file: string, bytes: Uint8Array, mode?: number): void {
+function overwrite(file: string, bytes: Uint8Array, { mode, confirm }: WriteOptions): void {
+  confirm?.();
   const fd = fs.openSync(file, "r+");
   try {
     const { size } = fs.fstatSync(fd);

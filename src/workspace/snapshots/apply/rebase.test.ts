@@ -38,6 +38,17 @@ describe("undo", () => {
     expect(String(sh("cat é/$'caf\\xe9'"))).toBe("1\n");
   });
 
+  test.each(["added", "modified"])("it stops at a file that is saved while it writes: %s", async (path) => {
+    const root = folder({ modified: "old\n" });
+    let undoing = false;
+    const guard = async () => undoing && !fs.existsSync(join(root, "z")) && put(root, { [path]: "mine\n" });
+    const { step, undo, read } = watching(root, { guard });
+    const made = await step(`touch z; echo step > ${path}`);
+    undoing = true;
+    await expect(undo(made)).rejects.toThrow(`${path} has just changed`);
+    expect(read(path)).toBe("mine\n");
+  });
+
   test("it keeps the user's later edits, to lines and to the mode", async () => {
     const { step, undo, sh, read, root } = watching(folder({ f: "a\r\nb\r\nc" }));
     const made = await step("sed -i s/a/A/ f; chmod u+x f");

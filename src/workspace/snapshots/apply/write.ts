@@ -14,21 +14,29 @@ import { obstacles } from "./obstacles.ts";
 export async function writeChanges(disk: Disk, fitted: FileChange[], guard: () => Promise<void>): Promise<void> {
   const { dir, store } = disk;
   const changes = await stillToWrite(disk, fitted);
-  const deleted = changes.filter(({ after }) => after === null).map(({ path }) => path);
-  for (const path of deleted) {
+  // Many files take a while, and the process may be suspended among them, so each is looked at again at the last moment.
+  const confirm = async ({ path, before }: FileChange): Promise<void> => {
     await guard();
-    fs.rmSync(onDisk(dir, path), { force: true });
+    const present = (await disk.versions([path])).get(path);
+    if (present !== undefined && present !== before)
+      throw new WaymarkError("conflict", `${path} has just changed, so the writing stopped at that file. Try again.`);
+  };
+  const deletions = changes.filter(({ after }) => after === null);
+  for (const change of deletions) {
+    await confirm(change);
+    fs.rmSync(onDisk(dir, change.path), { force: true });
   }
   await readingContents(store, async (read) => {
-    for (const { path, after } of changes) {
+    for (const change of changes) {
+      const { path, after } = change;
       if (after === null) continue;
       const bytes = await read(after);
       if (!bytes) throw new WaymarkError("conflict", `The content of ${path} is no longer kept.`);
       await guard();
-      replace(dir, path, bytes, partsOf(after).mode);
+      await replace(dir, path, bytes, partsOf(after).mode, () => confirm(change));
     }
   });
-  removeEmptied(dir, deleted);
+  removeEmptied(dir, deletions);
 }
 
 async function stillToWrite(disk: Disk, fitted: FileChange[]): Promise<FileChange[]> {
@@ -41,7 +49,13 @@ async function stillToWrite(disk: Disk, fitted: FileChange[]): Promise<FileChang
   return changes;
 }
 
-function replace(dir: string, path: string, bytes: Buffer, mode: number): void {
+async function replace(
+  dir: string,
+  path: string,
+  bytes: Buffer,
+  mode: number,
+  confirm: () => Promise<void>,
+): Promise<void> {
   const folder = posix.dirname(path);
   const old = lstat(dir, path);
   // The temporary file always has the same name, so a repeat removes one that a killed process left.
@@ -53,6 +67,7 @@ function replace(dir: string, path: string, bytes: Buffer, mode: number): void {
     else fs.writeFileSync(draft, bytes, { flag: "wx", mode: 0o600 });
     keepOwner(draft, old ?? lstat(dir, folder));
     if (!isLink(mode)) fs.chmodSync(draft, mode & 0o7777);
+    await confirm();
     // `obstacles` has checked that such a folder holds only empty folders by now.
     if (old?.isDirectory()) fs.rmSync(onDisk(dir, path), { recursive: true });
     fs.renameSync(draft, onDisk(dir, path));
@@ -70,8 +85,8 @@ function keepOwner(file: string | Buffer, like: fs.BigIntStats | undefined): voi
   }
 }
 
-function removeEmptied(dir: string, deleted: string[]): void {
-  const folders = [...new Set(deleted.flatMap(foldersAbove))].sort();
+function removeEmptied(dir: string, deletions: FileChange[]): void {
+  const folders = [...new Set(deletions.flatMap(({ path }) => foldersAbove(path)))].sort();
   // A link may have replaced a folder, and nothing may be removed through it.
   const real = new Set<string>(["."]);
   for (const folder of folders)
