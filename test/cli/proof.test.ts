@@ -46,9 +46,9 @@ test("Ctrl+C stops the checks that a redo runs", async () => {
   await run(["undo", "1"]);
   put(cwd, { slow: "" });
   const redo = start(["undo", "--redo", "--json"]);
-  await redo.prints(/"type":"status"/);
+  await expect.poll(async () => (await run(["sessions", "--json"])).result.running, { timeout: 30_000 }).toBe(true);
   redo.signal("SIGINT");
-  expect(await redo.ended).toMatchObject({ code: 130, result: { type: "run_ended", outcome: "interrupted" } });
+  expect(await redo.ended).toMatchObject({ code: 130, events: [{ type: "redone" }] });
 });
 
 const TICKED = `# Tidy up

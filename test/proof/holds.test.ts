@@ -22,7 +22,7 @@ describe.each([
     });
     const result = await p.apply();
     expect(during.marks[0]).toBe("unverified");
-    expect(during.told).toMatch(/breaks step 1 \(Do a, id a\).*a is broken/s);
+    expect(during.told).toMatch(/breaks step 1 \(Do a\).*a is broken.*id \(a\)/s);
     expect(result.outcome).toBe("completed");
     expect(result.plan.steps.map(({ verified }) => verified)).toEqual([true, true, true]);
   });

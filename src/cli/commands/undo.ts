@@ -16,7 +16,7 @@ export const undo: Handler = ([step], flags) =>
     const view = await showCommand(session, { type: flags.redo ? "redo" : "undo", step }, context, (event) =>
       event.type === "undone" || event.type === "redone" ? reversalLines(event, before) : [],
     );
-    if (!flags.json) tell(...standingLines(view), ...proofHintLines(view, { ...flags, session: session.id }));
+    tell(...standingLines(view), ...proofHintLines(view, { ...flags, session: session.id }));
     return context.signal.aborted ? 130 : 0;
   });
 

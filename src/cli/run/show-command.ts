@@ -8,7 +8,8 @@ import { Progress } from "../output/progress.ts";
 
 /**
  * Sends a command that may run checks before it returns, such as an undo. It shows their progress, and lets Ctrl+C stop
- * them. `results` gives an event's lines for stdout.
+ * them. `results` gives an event's lines for stdout. With `--json`, stdout has the command's own events and not those of
+ * the checks, so that a program can read an undo's outcome from the last line.
  */
 export async function showCommand(
   session: Session,
@@ -23,10 +24,12 @@ export async function showCommand(
     if (signal.aborted && view.verifying) session.send({ type: "interrupt" }).catch(() => {});
   };
   const follow = async (): Promise<void> => {
+    let checking = false;
     for await (const event of session.events({ after: view.seq, signal: sent.signal })) {
       if (isStored(event)) view = foldView(view, event);
+      checking ||= event.type === "run_started";
       if (event.type === "run_started") stopChecks();
-      if (flags.json) printJson(event);
+      if (flags.json && !checking) printJson(event);
       else {
         if (isStored(event)) print(...results(event));
         progress.draw(event, view);

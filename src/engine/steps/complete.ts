@@ -20,8 +20,8 @@ import { conclude, dropClaim, failTry } from "./conclude.ts";
 
 // From the model's claim to a completed step: its own checks, the earlier steps' checks, and its proof.
 
-const MEND_OR_RETIRE =
-  "Make both hold, and call finish again. If that check is no longer meant to hold, retire it: update_plan with that step's id and once: true. If it contradicts the task, finish as failed and say so.";
+const mendOrRetire = (steps: Step[]): string =>
+  `Make both hold, and call finish again. If that check is no longer meant to hold, retire it: update_plan with that step's id (${steps.map(({ id }) => id).join(", ")}) and once: true. If it contradicts the task, finish as failed and say so.`;
 const MEET_REQUIREMENT =
   "Do the work in the code, leave existing tests as they were, and see that a test fails without your change. Then call finish again. If that cannot be done honestly, finish as failed and say why.";
 const GET_A_CHECK =
@@ -98,9 +98,9 @@ async function judgeAndRecord(run: RunContext, attempt: Attempt): Promise<Stop |
   const broken = failing.find(({ blamed }) => blamed);
   if (broken) {
     const { check, output } = broken.result;
-    const earlier = `${nameSteps(state, broken.steps)} (${broken.steps.map(({ id, title }) => `${title}, id ${id}`).join("; ")})`;
+    const earlier = `${nameSteps(state, broken.steps)} (${broken.steps.map(({ title }) => title).join("; ")})`;
     const reason = `This step breaks ${earlier}: its check \`${check}\` passed before, and fails now.`;
-    return failTry(run, attempt, { reason, check, output }, { advice: MEND_OR_RETIRE });
+    return failTry(run, attempt, { reason, check, output }, { advice: mendOrRetire(broken.steps) });
   }
   // A check that ran again in the project itself may have written beyond the limits.
   if (unsettledWork(run)) return undefined;
