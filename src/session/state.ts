@@ -1,4 +1,5 @@
 import type { Plan, Step } from "../plan/plan.ts";
+import { finder } from "../text/finder.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import type { CommitIntent, FileChange } from "./changes.ts";
 import type { GivenLimits } from "./commands.ts";
@@ -292,8 +293,10 @@ export function contextUsed({ conversation, inbox }: Lane): number {
   return inbox.reduce((sum, note) => sum + estimateTokens(note.text, note.images?.length), conversation?.tokens ?? 0);
 }
 
+const findRecord = finder((record: StepRecord) => record.step);
+
 export function recordOfStep({ view }: SessionState, step: string | undefined): StepRecord | undefined {
-  return view.records.findLast((record) => record.step === step);
+  return findRecord(view.records, step);
 }
 
 /** Whether a person has seen this check: in a plan that they started, or typed after `--check`. */

@@ -2,8 +2,9 @@ import { mayRun, onlyLooks } from "../../plan/checks/command.ts";
 import { isListed, isProse, isRunnerSettings, isTestFile } from "../../plan/checks/test-files.ts";
 import type { Step } from "../../plan/plan.ts";
 import type { FileChange } from "../../session/changes.ts";
-import { type Attempt, recordOfStep, type SessionState, stepOf, workOf } from "../../session/state.ts";
+import { type Attempt, recordOfStep, type SessionState, workOf } from "../../session/state.ts";
 import { latestVersions } from "../../session/versions.ts";
+import { finder } from "../../text/finder.ts";
 import type { ProofTools, SeparatedChanges, TestHints, Workspace } from "../ports.ts";
 import type { RunContext } from "../run/context.ts";
 
@@ -74,9 +75,11 @@ async function earlierChanges(
   return earlier;
 }
 
+const findStep = finder((step: Step) => step.id);
+
 /** What a person saw counts before what the model has listed or written since. */
 function hintsFor({ log: { state }, proof }: RunContext, id: string | undefined, checks: string[]): TestHints {
-  const step = stepOf(state, id);
+  const step = findStep(state.view.plan?.steps ?? [], id);
   const listed = state.approved.files.get(id ?? "") ?? step?.files ?? [];
   const worded = step && asFirstWorded(state, step);
   return {
@@ -90,7 +93,7 @@ function hintsFor({ log: { state }, proof }: RunContext, id: string | undefined,
 /** The step as the user last left it, or else as it first appeared. */
 function asFirstWorded({ view, published }: SessionState, step: Step): Step {
   const versions = view.revisions.flatMap(({ revision, by }) => {
-    const version = published.get(revision)?.steps.find(({ id }) => id === step.id);
+    const version = findStep(published.get(revision)?.steps ?? [], step.id);
     return version ? [{ by, version }] : [];
   });
   return (versions.findLast(({ by }) => by === "user") ?? versions[0])?.version ?? step;

@@ -122,9 +122,8 @@ function affectedSteps(state: SessionState, attempt: Attempt): Step[] {
   const finished = completedWithCheck(state);
   if (state.view.plan?.steps.every((step) => step.id === attempt.step || isFinished(step))) return finished;
   const changed = pathsOf(workOf(state, attempt)?.changes ?? []);
-  const records = new Map(state.view.records.map((record) => [record.step, record]));
   return finished.filter(({ id, files, check = "" }) => {
-    const record = records.get(id);
+    const record = recordOfStep(state, id);
     if (record?.brokenBy === attempt.step || (state.checks.current.has(check) && hasLostMark(state, record)))
       return true;
     return changed.some((path) => isListed(path, files) || record?.files.some((file) => file.path === path));
