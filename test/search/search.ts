@@ -1,0 +1,34 @@
+import { resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { expect, inject } from "vitest";
+import { launch } from "../support/cli.ts";
+import { folder } from "../support/folders.ts";
+
+/** Runs the search, fails with the seed and story of each failure, and returns the counts by kind. */
+export async function search({ seed, rounds, stories = 0, faults = 0, onStory = undefined }) {
+  const options = { dist: inject("dist"), scratch: folder(), seed, rounds, stories, faults };
+  const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
+  // With a PID namespace of its own, nothing that it started outlives it. The shell reaps what a kill orphans.
+  const namespaces = ["-Urmpf", "--mount-proc", "--kill-child", "sh", "-c", '"$@"; exit $?', "sh"];
+  const program = [process.execPath, "--import", "tsx", "test/search/main.ts", ...flags];
+  const { child, ended } = launch("unshare", [...namespaces, ...program], {
+    cwd: resolve(import.meta.dirname, "../.."),
+    env: { PATH: process.env.PATH, HOME: folder() },
+  });
+  const totals = {};
+  for await (const line of createInterface({ input: child.stdout })) {
+    const { seed, counts, failure, story } = JSON.parse(line);
+    for (const [kind, count] of Object.entries({ ...counts, stories: 1 })) totals[kind] = (totals[kind] ?? 0) + count;
+    const replay = `Replay: SEARCH_SEED=${seed} SEARCH_ROUNDS=${rounds} SEARCH_FAULTS=1 npm run test:slow -- search`;
+    const account = failure && [`Seed ${seed}:`, ...story, failure, replay].join("\n");
+    if (failure) expect.soft(failure, account).toBeUndefined();
+    onStory?.(account ?? `Seed ${seed} passed. Faults so far: ${faultsIn(totals)}.`);
+  }
+  const { code, stderr } = await ended;
+  expect(code, stderr).toBe(0);
+  return Object.fromEntries(Object.entries(totals).sort());
+}
+
+export function faultsIn(counts) {
+  return Object.entries(counts).reduce((sum, [kind, count]) => sum + (kind.startsWith("fault") ? count : 0), 0);
+}
