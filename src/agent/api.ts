@@ -60,6 +60,8 @@ export interface AgentOptions {
   model?: string | LanguageModelV3;
   /** The model for Plan mode. */
   planModel?: string | LanguageModelV3;
+  /** Does a step again from its start, once `model` has failed at it or is stuck. `"none"` turns it off. */
+  fallbackModel?: string | LanguageModelV3;
   baseUrl?: string;
   wire?: "tools" | "schema";
   /** The context window, in tokens. */

@@ -6,6 +6,7 @@ import { REQUIREMENTS, type Requirement } from "../session/commands.ts";
 export interface Flags {
   model?: string;
   planModel?: string;
+  fallbackModel?: string;
   baseUrl?: string;
   wire?: "tools" | "schema";
   context?: number;
@@ -49,6 +50,7 @@ export function addCommonFlags(program: Command): void {
     .optionsGroup("Model:")
     .option("--model <provider/name>", "such as ollama/qwen3, or local (default: what is set up)", text)
     .option("--plan-model <provider/name>", "another model for planning", text)
+    .option("--fallback-model <provider/name>", "a stronger model, for steps that the first one fails", text)
     .option("--base-url <url>", "the address of the model's server", text)
     .addOption(new Option("--wire <wire>", "how moves are carried").choices(["tools", "schema"]))
     .option("--context <tokens>", "the model's context window", wholeNumber)
@@ -104,6 +106,7 @@ export function agentOptions(flags: Flags): AgentOptions {
   const given = {
     model,
     planModel,
+    fallbackModel: flags.fallbackModel,
     baseUrl,
     wire,
     context,

@@ -1,4 +1,4 @@
-import type { Attempt, SessionState } from "../session/state.ts";
+import { type Attempt, type SessionState, workOf } from "../session/state.ts";
 import { dispatch } from "./calls/dispatch.ts";
 import { reportInterruptedCheck } from "./checks/run-check.ts";
 import { settleLimits, unsettledWork } from "./consent/beyond-limits.ts";
@@ -6,7 +6,8 @@ import { move } from "./moves/move.ts";
 import { whyNoMove } from "./run/budget.ts";
 import { halted, laneIn, type RunContext, type Stop } from "./run/context.ts";
 import { complete, nextCheck, runNextCheck } from "./steps/complete.ts";
-import { fail } from "./steps/conclude.ts";
+import { fail, whyFailed } from "./steps/conclude.ts";
+import { fallBack, mayFallBack, putBack, withLaneModel } from "./steps/fallback.ts";
 import { howStuck, whenStuck } from "./steps/stuck.ts";
 
 /** What happens once an attempt's checks have passed. */
@@ -23,7 +24,7 @@ export async function moveLoop(
   onChecksPassed: OnChecksPassed = complete,
 ): Promise<Stop | undefined> {
   while (laneIn(run).calls.length > 0 || wanted(run.log.state)) {
-    const stop = halted(run) ?? (await abortable(run, (run) => nextAction(run, onChecksPassed)));
+    const stop = halted(run) ?? (await abortable(withLaneModel(run), (run) => nextAction(run, onChecksPassed)));
     if (stop) return stop;
   }
   return undefined;
@@ -33,8 +34,11 @@ export async function moveLoop(
 async function nextAction(run: RunContext, onChecksPassed: OnChecksPassed): Promise<Stop | undefined> {
   const { attempt, calls } = laneIn(run);
   if (calls[0]) return dispatch(run, calls[0]);
-  const atEnd = attempt && run.log.state.view.mode === "agent" && (attempt.claim || attempt.tries >= run.tries);
-  if (atEnd) return judge(run, attempt, onChecksPassed);
+  if (attempt && run.log.state.view.mode === "agent") {
+    const work = workOf(run.log.state, attempt);
+    if (work?.fallback?.puttingBack) return putBack(run, attempt, work, work.fallback);
+    if (attempt.claim || attempt.tries >= run.tries) return judge(run, attempt, onChecksPassed);
+  }
   const stuck = howStuck(laneIn(run));
   if (stuck) return whenStuck(run, stuck);
   return whyNoMove(run) ?? move(run);
@@ -45,7 +49,8 @@ async function judge(run: RunContext, attempt: Attempt, onChecksPassed: OnChecks
   if (attempt.checking) return reportInterruptedCheck(run, attempt.checking);
   const beyondLimits = unsettledWork(run);
   if (beyondLimits) return settleLimits(run, beyondLimits);
-  if (attempt.claim?.outcome !== "completed") return fail(run, attempt);
+  if (attempt.claim?.outcome !== "completed")
+    return mayFallBack(run, attempt) ? fallBack(run, attempt, whyFailed(attempt)) : fail(run, attempt);
   const check = await nextCheck(run, attempt);
   return check ? runNextCheck(run, attempt, check) : onChecksPassed(run, attempt);
 }

@@ -148,6 +148,8 @@ function describeItem(item: Item): string[] {
     withReasonAsCode(standing(item)).replace(/^[^:]+/, (words) => `**${words[0]?.toUpperCase()}${words.slice(1)}**`),
     check && `Check: ${codeSpan(exactText(check))}`,
     record?.flaky && `Flaky: ${FLAKY}`,
+    record?.model && `Model: ${codeSpan(visibleLine(record.model))}`,
+    record?.fallbackFrom && `Failed first with: ${codeSpan(visibleLine(record.fallbackFrom))}`,
     record?.commit && `Commit: ${record.commit}`,
     record?.notCommitted && `Not committed: ${record.notCommitted}`,
     ...(record ? files(record, step) : []),

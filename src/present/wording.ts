@@ -87,6 +87,12 @@ export function stepNumber(plan: Plan | undefined, id: string): string {
   return index < 0 ? id : `${index + 1}`;
 }
 
+/** Which model ended the work, where the session has two: one line, or none. */
+export function describeModel({ model, fallbackFrom }: StepRecord): string[] {
+  if (!model) return [];
+  return [visibleLine(`by ${model}${fallbackFrom ? `, which took over from ${fallbackFrom}` : ""}`)];
+}
+
 function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
   const subject = record.step ? `Step ${stepNumber(plan, record.step)}` : "Task";
   const details = [
@@ -94,6 +100,7 @@ function describeRecord(record: StepRecord, plan: Plan | undefined): Wording {
     ...[describeChangedTests(record) ?? []].flat(),
     ...(record.flaky ? [`flaky: ${FLAKY}`] : []),
     ...describeFiles(record.files),
+    ...describeModel(record),
     ...describeCommit(record),
     ...record.outside.map((command) => `ran outside the sandbox: ${exactText(command)}`),
   ];

@@ -52,6 +52,7 @@ export function foldCommit(state: SessionState, event: EventOf<"commit_started" 
     const work = state.work.get(key) ?? undone.at(-1);
     if (!work) continue;
     work.committed = committed;
+    work.settled = committed;
     work.commit = committing.id;
   }
 }

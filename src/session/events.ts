@@ -62,6 +62,10 @@ export interface StepRecord {
   commit?: string;
   /** Why the changes were not committed, though the session commits its steps. */
   notCommitted?: string;
+  /** The model that ended the work. It is given where the session has a fallback model. */
+  model?: string;
+  /** The model that failed at it first, where the fallback model took over. */
+  fallbackFrom?: string;
 }
 
 /** What an extra run of a check had as its tree. */

@@ -52,6 +52,16 @@ export interface ModelOrigin {
   baseUrl?: string;
 }
 
+/** Why work passed to the fallback model. */
+export interface FirstFailure {
+  /** The model that failed. */
+  from: string;
+  /** A sentence or a few. */
+  why: string;
+  /** What its last check printed. */
+  output?: string;
+}
+
 /** What the engine stores with a public event, under `inner`, and never shows. */
 interface Inner {
   message: { attached: Attachment[]; seen: Record<string, string> };
@@ -129,6 +139,12 @@ type PrivateBody =
   | { type: "claimed"; lane: string; claim: Claim; presumed?: boolean }
   /** The checks of a presumed claim passed, and did not prove it. */
   | { type: "claim_dropped"; lane: string }
+  /** The session's fallback model, which later runs go on with. With no `model`, it has none. */
+  | { type: "fallback_model"; model?: { name: string; baseUrl?: string } }
+  /** Failed work is about to be put back, for the fallback model. */
+  | ({ type: "fallback_started"; fallback: FirstFailure } & EventScope)
+  /** That is done, but for the `kept` files. `task` is the next attempt of work that has no step. */
+  | { type: "put_back"; work: string; lane: string; kept: string[]; task?: string }
   /** Unless it is `final`, a message that came meanwhile opens the next turn at once. */
   | { type: "turn_ended"; outcome: Outcome; reason?: string; final?: boolean }
   /** `resume` took up a turn that had failed, or that a change of mode had closed. */
@@ -162,6 +178,9 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   task_started: true,
   claimed: true,
   claim_dropped: true,
+  fallback_model: true,
+  fallback_started: true,
+  put_back: true,
   turn_ended: true,
   turn_reopened: true,
   limits_settled: true,

@@ -14,7 +14,7 @@ import type {
   RequestBody,
   StepRecord,
 } from "./events.ts";
-import type { Claim, DialogueEntry, ModelOrigin, RunParameters, VerifyScope } from "./log.ts";
+import type { Claim, DialogueEntry, FirstFailure, ModelOrigin, RunParameters, VerifyScope } from "./log.ts";
 import type { Image, Message, ModelCall } from "./message.ts";
 import { emptyView, type SessionView } from "./view.ts";
 
@@ -99,6 +99,11 @@ export interface Lane {
   seen: Map<string, string>;
 }
 
+export interface Fallback extends FirstFailure {
+  /** The failed work may still be in the files. */
+  puttingBack: boolean;
+}
+
 /** What a step, over all its attempts, or a task without a plan has done. */
 export interface Work {
   key: string;
@@ -117,6 +122,10 @@ export interface Work {
   /** Its latest git commit, and how many of `changes` are committed. */
   commit?: string;
   committed?: number;
+  /** How many of `changes` were once completed or committed. A later failure does not put those back. */
+  settled?: number;
+  /** Set from when the fallback model takes over until the work is completed. */
+  fallback?: Fallback;
   /** Set for a task that the model has completed. Unlike `record`, this outlasts a change of plan. */
   completed?: boolean;
   /** The `seq` of its latest change. */
@@ -193,6 +202,7 @@ export interface SessionState {
   /** A set from each source that is not the plan. They hold until the user lifts them. */
   limits: GivenLimits[];
   model?: ModelOrigin & { name: string };
+  fallbackModel?: { name: string; baseUrl?: string };
   /** The user's message still awaits its end: a reply, a plan or a `finish`. */
   turnOpen: boolean;
   /** The latest turn failed, or a change of mode closed it before it had its result. */

@@ -310,6 +310,7 @@ export const en = {
     whyUnverified: (why: string): string => `Not verified: ${why}`,
     ranOutside: "Ran outside the sandbox",
     parallel: "In parallel",
+    by: (model: string, first?: string): string => `By ${model}${first ? `, which took over from ${first}` : ""}`,
     committed: "Committed as",
     notCommitted: (why: string): string => `Not committed: ${why}`,
     marks: { unsaved: "Unsaved", added: "New", changed: "Revised" },

@@ -307,6 +307,7 @@ export const pt: Catalogue = {
     whyUnverified: (why) => `Não verificada: ${why}`,
     ranOutside: "Executado fora da sandbox",
     parallel: "Em paralelo",
+    by: (model, first) => `Por ${model}${first ? `, que assumiu o lugar de ${first}` : ""}`,
     committed: "Commit",
     notCommitted: (why) => `Sem commit: ${why}`,
     marks: { unsaved: "Não salva", added: "Nova", changed: "Revisada" },

@@ -307,6 +307,7 @@ export const ru: Catalogue = {
     whyUnverified: (why) => `Не проверен: ${why}`,
     ranOutside: "Выполнено вне песочницы",
     parallel: "Параллельно",
+    by: (model, first) => `Модель: ${model}${first ? `, вместо ${first}` : ""}`,
     committed: "Коммит",
     notCommitted: (why) => `Без коммита: ${why}`,
     marks: { unsaved: "Не сохранён", added: "Новый", changed: "Изменён" },

@@ -18,6 +18,7 @@ export function StepResult({ step, record }: { step: string; record: StepRecord 
       {record && <Markdown text={record.summary} />}
       {record && <Standing record={record} />}
       <OutsideCommands label={t.step.ranOutside} commands={record?.outside ?? []} />
+      {record?.model && <p className="hint">{t.step.by(record.model, record.fallbackFrom)}</p>}
       {record?.commit && (
         <p className="hint">
           {t.step.committed} <Literal>{shortCommit(record.commit)}</Literal>

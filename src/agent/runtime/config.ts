@@ -44,6 +44,7 @@ const given = z.unknown().optional();
 const optionsSchema = z.strictObject({
   model: given,
   planModel: given,
+  fallbackModel: given,
   tools: z.array(given).optional(),
   checks: given,
   mcpServers: given,

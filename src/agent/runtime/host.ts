@@ -78,7 +78,7 @@ async function openRun(
   { id, state, signal, guard }: { id: string; state: SessionState; signal: AbortSignal; guard(): Promise<void> },
 ): ReturnType<PreparedRun["open"]> {
   const { mode, verifying } = state.view;
-  const { model, events } = verifying ? NO_MODEL : await services.models.forRun(state, settings);
+  const { events, ...models } = verifying ? NO_MODEL : await services.models.forRun(state, settings);
   const servers = mode === "chat" || verifying ? {} : { ...settings.mcpServers, ...services.sessionServers.get(id) };
   const mcp = await services.servers.connect(servers, signal);
   const warnings = mcp.warnings.map((text): NewEvent => ({ type: "notice", level: "warning", text }));
@@ -89,7 +89,7 @@ async function openRun(
   });
   const writer = workspace && mcp.tools.find(({ effect }) => effect === "change");
   const resources: RunResources = {
-    model,
+    ...models,
     tools: [...services.tools, ...mcp.tools],
     checks: services.checks,
     workspace,

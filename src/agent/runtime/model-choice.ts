@@ -16,6 +16,12 @@ interface Choice extends ModelOrigin {
   why?: string;
 }
 
+const NO_FALLBACK = "none";
+
+function providerOf(model: Named): string | undefined {
+  return nameOf(model).split("/")[0];
+}
+
 export function nameOf(model: Named): string {
   return typeof model === "string" ? model : `${model.provider}/${model.modelId}`;
 }
@@ -41,14 +47,38 @@ export class Models {
   /** Chooses a run's models. The events record the choice. */
   async forRun(
     state: SessionState,
-    settings: AgentOptions,
-  ): Promise<{ model: RunResources["model"]; events: NewEvent[] }> {
+    given: AgentOptions,
+  ): Promise<Pick<RunResources, "model" | "fallback"> & { events: NewEvent[] }> {
+    const named = given.fallbackModel ?? state.fallbackModel?.name;
+    const settings = { ...given, fallbackModel: named === NO_FALLBACK ? undefined : named };
     const choice = chosen(state, settings) ?? (await this.#found(state, settings));
     const { model, baseUrl, origin } = choice;
     const main = this.get(model, { ...settings, baseUrl });
     const planModel = origin === "picked" ? undefined : settings.planModel;
     const planner = planModel ? this.get(planModel, { ...settings, baseUrl: addressFor(planModel, settings) }) : main;
-    return { model: (mode) => (mode === "plan" ? planner : main), events: eventsFor(state, choice) };
+    const { fallback, events } = this.#fallback(state, settings, choice);
+    return {
+      model: (mode) => (mode === "plan" ? planner : main),
+      fallback,
+      events: [...eventsFor(state, choice), ...events],
+    };
+  }
+
+  /** The session keeps it, so that a plain `resume` goes on with it. A model that was given as an object cannot be kept. */
+  #fallback(state: SessionState, settings: AgentOptions, main: Choice): { fallback?: Model; events: NewEvent[] } {
+    const { fallbackModel: name } = settings;
+    const { fallbackModel: last } = state;
+    if (!name || name === main.model) return { events: last ? [{ type: "fallback_model" }] : [] };
+    const alike = providerOf(name) === providerOf(main.model);
+    const baseUrl =
+      addressFor(name, { ...settings, model: settings.model ?? main.model }) ??
+      (last?.name === name ? last.baseUrl : undefined) ??
+      (alike ? main.baseUrl : undefined);
+    // The wire and the window were set for the first model's server.
+    const fallback = this.get(name, { ...settings, baseUrl, ...(!alike && { wire: undefined, context: undefined }) });
+    const model = typeof name === "string" ? { name, baseUrl } : undefined;
+    const same = last?.name === model?.name && last?.baseUrl === model?.baseUrl;
+    return { fallback, events: same ? [] : [{ type: "fallback_model", model }] };
   }
 
   async close(): Promise<void> {
@@ -85,13 +115,17 @@ function chosen({ model: last }: SessionState, settings: AgentOptions): Choice |
       model: set,
       baseUrl: addressFor(set, settings) ?? (last?.name === setName ? last?.baseUrl : undefined),
     };
-  return last?.origin === "set" ? { ...last, model: last.name, baseUrl: settings.baseUrl ?? last.baseUrl } : undefined;
+  if (last?.origin !== "set") return undefined;
+  const baseUrl = addressFor(last.name, { ...settings, model: last.name }) ?? last.baseUrl;
+  return { ...last, model: last.name, baseUrl };
 }
 
 /** The base URL is for one provider only, or it would be sent another's key: `openai-compatible`, else the first named. */
-function addressFor(model: Named, { baseUrl, model: main, planModel }: AgentOptions): string | undefined {
-  const providerOf = (named: Named): string | undefined => nameOf(named).split("/")[0];
-  const providers = [main, planModel, model].flatMap((named) => (named ? [providerOf(named)] : []));
+function addressFor(
+  model: Named,
+  { baseUrl, model: main, planModel, fallbackModel }: AgentOptions,
+): string | undefined {
+  const providers = [main, planModel, model, fallbackModel].flatMap((named) => (named ? [providerOf(named)] : []));
   const owner = providers.includes("openai-compatible") ? "openai-compatible" : providers[0];
   return providerOf(model) === owner ? baseUrl : undefined;
 }

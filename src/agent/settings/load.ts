@@ -78,6 +78,7 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
   switch (key) {
     case "model":
     case "planModel":
+    case "fallbackModel":
     case "baseUrl":
       return project[key] !== user[key];
     case "mcpServers":

@@ -47,6 +47,7 @@ export const writtenSchema = z
   .object({
     model: text,
     planModel: text,
+    fallbackModel: text,
     baseUrl: text,
     wire: z
       .string('must be "tools" or "schema"')

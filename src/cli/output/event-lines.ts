@@ -2,7 +2,7 @@ import { formatChanges } from "../../plan/diff.ts";
 import type { Plan } from "../../plan/plan.ts";
 import { describeChangedTests, describeStanding, VERIFYING } from "../../present/proof.ts";
 import type { Wording } from "../../present/tone.ts";
-import { describeFiles, describeRule, SENT_BACK, stepNumber } from "../../present/wording.ts";
+import { describeFiles, describeModel, describeRule, SENT_BACK, stepNumber } from "../../present/wording.ts";
 import { callSubject } from "../../session/call-subject.ts";
 import type { AgentEventOf, Call, ChangedFile, RequestBody, SessionEvent, StepRecord } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";
@@ -130,7 +130,8 @@ export function lastLines(output: string, most = CHECK_LINES_SHOWN): Line[] {
 
 function recordLines(record: StepRecord, plan: Plan | undefined): Line[] {
   const tests = describeChangedTests(record);
-  return [recordLine(record, plan), ...indent(tests ? [styled(record.testsAccepted ? "dim" : "yellow", tests)] : [])];
+  const changed = tests ? [styled(record.testsAccepted ? "dim" : "yellow", tests)] : [];
+  return [recordLine(record, plan), ...indent([...describeModel(record), ...changed])];
 }
 
 function recordLine(record: StepRecord, plan: Plan | undefined): Line {

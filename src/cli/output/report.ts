@@ -13,7 +13,7 @@ import {
   FLAKY,
   TICKED,
 } from "../../present/proof.ts";
-import { describeFiles } from "../../present/wording.ts";
+import { describeFiles, describeModel } from "../../present/wording.ts";
 import { describeCommit } from "../../session/commits.ts";
 import type { Outcome, Revision, StepRecord, Usage } from "../../session/events.ts";
 import { testsToAccept } from "../../session/marks.ts";
@@ -162,6 +162,7 @@ function effectLines(record: StepRecord, step?: Step): Line[] {
     ...(tests ? [testsAccepted ? tests : styled("yellow", tests)] : []),
     ...lines.slice(0, FILES_SHOWN),
     ...(lines.length > FILES_SHOWN ? [`and ${count(lines.length - FILES_SHOWN, "more file")}; see waymark diff`] : []),
+    ...describeModel(record),
     ...describeCommit(record),
     ...outside.map((command) => styled("yellow", `ran outside the sandbox: ${exactText(command)}`)),
   ];

@@ -5,6 +5,7 @@ const LASTING = [
   "cwd",
   "model",
   "planModel",
+  "fallbackModel",
   "baseUrl",
   "wire",
   "context",

@@ -1,5 +1,5 @@
 import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
-import type { ModelFailure, ModelHooks } from "../ports.ts";
+import type { Model, ModelFailure, ModelHooks } from "../ports.ts";
 import { halted, laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
 
 export function modelHooks(run: RunContext): ModelHooks {
@@ -18,10 +18,20 @@ export function stopFor(run: RunContext, { cause, message }: ModelFailure): Stop
   return { outcome: "failed", reason: message, ...(cause === "settings" && { cause }) };
 }
 
-/** Makes the mode's model ready, asking first where it has to be downloaded. */
+/** Makes the mode's model ready. So is the fallback model, so that a wrong name or key shows before any work is done. */
 export async function prepareModel(run: RunContext): Promise<Stop | undefined> {
+  const { mode } = run.log.state.view;
+  const stop = await prepare(run, run.model(mode));
+  if (stop || mode !== "agent" || !run.fallback) return stop;
+  const unready = await prepare(run, run.fallback);
+  if (unready?.outcome !== "failed") return unready;
+  const reason = `The fallback model is not ready. ${unready.reason} To go on without it, add --fallback-model none.`;
+  return { ...unready, reason };
+}
+
+/** Asks first where the model has to be downloaded. */
+async function prepare(run: RunContext, model: Model): Promise<Stop | undefined> {
   const { state } = run.log;
-  const model = run.model(state.view.mode);
   let result = await model.prepare(modelHooks(run), run.yes);
   if (result.kind === "download") {
     // The key changes with each message, so a user who declined is asked again after their next one.

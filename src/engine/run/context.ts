@@ -23,6 +23,8 @@ export type NamedCheck = (claim: {
 /** What a run is given to work with. */
 export interface RunResources {
   model(mode: Mode): Model;
+  /** Takes over work at which Agent mode's model has failed. */
+  fallback?: Model;
   /** Beside those of the engine and the workspace. */
   tools: Tool[];
   checks: ReadonlyMap<string, NamedCheck>;

@@ -2,19 +2,25 @@ import type { StepRecord } from "../../session/events.ts";
 import type { EventOf, NewEvent } from "../../session/log.ts";
 import { type Attempt, scopeOf, workOf } from "../../session/state.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
+import { endedBy } from "./fallback.ts";
 import { recordOf } from "./records.ts";
 
-export function fail(run: RunContext, attempt: Attempt): Promise<undefined> {
-  const { claim, failure, rejection, tries } = attempt;
+/** Why an attempt that the model gave up, or that is out of tries, has failed. */
+export function whyFailed({ claim, failure, rejection, tries }: Attempt): string {
   const times = tries === 1 ? "once" : `${tries} times`;
-  const summary =
+  return (
     claim?.summary ??
-    (rejection ? `It was sent back ${times}. ${rejection.reason}` : `The check \`${failure?.check}\` failed ${times}.`);
+    (rejection ? `It was sent back ${times}. ${rejection.reason}` : `The check \`${failure?.check}\` failed ${times}.`)
+  );
+}
+
+export function fail(run: RunContext, attempt: Attempt): Promise<undefined> {
+  const { failure, rejection } = attempt;
   const unmerged =
     workOf(run.log.state, attempt)?.inCopy && run.workspace ? " Its changes are kept aside for a retry." : "";
   return conclude(run, attempt, {
     outcome: "failed",
-    summary: summary + unmerged,
+    summary: whyFailed(attempt) + unmerged,
     check: failure,
     ...rejection?.findings,
   });
@@ -23,7 +29,8 @@ export function fail(run: RunContext, attempt: Attempt): Promise<undefined> {
 export async function conclude(run: RunContext, attempt: Attempt, verdict: Partial<StepRecord>): Promise<undefined> {
   await run.commit((state): NewEvent[] => {
     if (laneIn(run).attempt !== attempt) return [];
-    const record = { ...recordOf(state, attempt, attempt.claim ?? { outcome: "failed", summary: "" }), ...verdict };
+    const claim = attempt.claim ?? { outcome: "failed", summary: "" };
+    const record = { ...recordOf(state, attempt, claim), ...endedBy(run, attempt), ...verdict };
     if (attempt.step) return [{ type: "record", record }];
     const ended =
       record.outcome === "failed"

@@ -4,6 +4,7 @@ import { whyNotChecked } from "../checks/run-check.ts";
 import { whyNoCopiesFor } from "../checks/subject.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { ownCheck } from "./complete.ts";
+import { fallBack, mayFallBack } from "./fallback.ts";
 
 // When a model is stuck, and what is tried before the run stops for it.
 
@@ -42,6 +43,7 @@ export async function whenStuck(run: RunContext, stuck: Stuck): Promise<Stop | u
   const { attempt } = laneIn(run);
   if (!attempt || run.log.state.view.mode !== "agent") return stuck.stop;
   if (await mayBeProved(run, attempt)) return presumeDone(run, attempt, stuck);
+  if (mayFallBack(run, attempt)) return fallBack(run, attempt, `The model ${stuck.what}.`);
   return stuck.stop;
 }
 

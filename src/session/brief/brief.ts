@@ -8,7 +8,13 @@ import type { Mode, StepRecord } from "../events.ts";
 import type { DialogueEntry } from "../log.ts";
 import type { Image } from "../message.ts";
 import { type Lane, limitsOf, type SessionState } from "../state.ts";
-import { describeCurrentStep, describeRecord, imagesOf, withAttachments } from "./descriptions.ts";
+import {
+  describeCurrentStep,
+  describeFirstFailure,
+  describeRecord,
+  imagesOf,
+  withAttachments,
+} from "./descriptions.ts";
 
 /** What the brief needs from beyond the session. */
 export interface Surroundings {
@@ -175,6 +181,7 @@ function nowSection(state: SessionState, lane: Lane): string {
     sameMode && actions.length > 0 && `Your latest calls, whose results you no longer have:\n${actions.join("\n")}`,
     sameMode && lane.handover && `Your hand-over note:\n${lane.handover}`,
     state.parameters.commit && state.view.mode !== "chat" && COMMITS,
+    state.view.mode === "agent" && !lane.attempt?.step && describeFirstFailure(state, lane),
     instruction(state, lane),
   ]
     .filter(Boolean)

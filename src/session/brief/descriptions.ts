@@ -62,6 +62,20 @@ export function describeCheckFailure({ failure, rejection, tries, presumedAt }: 
   ].join("\n");
 }
 
+/** What the fallback model is told of the go that failed. */
+export function describeFirstFailure(state: SessionState, { attempt }: Lane): string {
+  const work = attempt && workOf(state, attempt);
+  if (!work?.fallback) return "";
+  const { why, output } = work.fallback;
+  return [
+    `Another model failed at this first, and its changes to files were put back. ${why}`,
+    output && `What the check printed then:\n<check-output>\n${output}\n</check-output>`,
+    work.outside.length > 0 && `Ran outside the sandbox, and not reversed: ${[...new Set(work.outside)].join("; ")}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
 export function describeCurrentStep(state: SessionState, lane: Lane): string {
   const { attempt } = lane;
   const steps = state.view.plan?.steps ?? [];
@@ -73,6 +87,7 @@ export function describeCurrentStep(state: SessionState, lane: Lane): string {
   return [
     `Current step, ${index + 1} of ${steps.length}:`,
     formatStep(step, index + 1),
+    describeFirstFailure(state, lane),
     files.length > 0 && `This step has already changed: ${listFiles(files)}`,
     lane.id !== MAIN &&
       beside.length > 0 &&

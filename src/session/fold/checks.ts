@@ -18,6 +18,7 @@ export function foldChecks(state: SessionState, event: LogEvent): void {
       if (laneOf(state, event.lane).attempt?.step) projectChanged(state);
       break;
     case "placed":
+    case "put_back":
     case "undone":
     case "redone":
       projectChanged(state);

@@ -6,6 +6,7 @@ import { laneOf, MAIN, type SessionState } from "../state.ts";
 import { foldView } from "../view.ts";
 import { foldChecks } from "./checks.ts";
 import { foldAnswer, foldMessage, foldMode, foldRequest, foldTurnEnd, openTurn, supersedesTurn } from "./dialogue.ts";
+import { foldFallback } from "./fallback.ts";
 import { foldLane } from "./lane.ts";
 import { foldPlan } from "./plan.ts";
 import { foldWork } from "./work.ts";
@@ -91,6 +92,11 @@ function route(state: SessionState, event: LogEvent): void {
     case "call_started":
     case "call_ended":
       foldLane(state, event);
+      break;
+    case "fallback_model":
+    case "fallback_started":
+    case "put_back":
+      foldFallback(state, event);
       break;
     case "commit_started":
     case "commit_ended":

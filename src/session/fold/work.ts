@@ -40,7 +40,7 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
       break;
     case "task_started":
       state.workBegan ??= event.at;
-      laneOf(state, MAIN).attempt = newAttempt(event.attempt, event.at);
+      laneOf(state, MAIN).attempt = newAttempt(event.attempt, state.work.get(workKey(event))?.since ?? event.at);
       break;
     case "claimed": {
       const { attempt } = laneOf(state, event.lane);
@@ -121,7 +121,7 @@ export function addEffects(state: SessionState, lane: Lane, scope: EventScope, {
   for (const { path } of changes) lane.seen.delete(path);
 }
 
-function forgetSeen(state: SessionState, files: { path: string }[], lanes = [...state.lanes.values()]): void {
+export function forgetSeen(state: SessionState, files: { path: string }[], lanes = [...state.lanes.values()]): void {
   for (const lane of lanes) for (const { path } of files) lane.seen.delete(path);
 }
 
@@ -181,6 +181,8 @@ function endWork(state: SessionState, { record }: EventOf<"record">): void {
   const main = laneOf(state, MAIN);
   const work = state.work.get(workKey({ step: record.step, attempt: main.attempt?.id }));
   if (work) work.record = record;
+  if (work && record.outcome === "completed")
+    Object.assign(work, { settled: work.changes.length, fallback: undefined });
   if (work && !record.step && main.attempt?.claim && record.outcome === "completed") work.completed = true;
   if (work && !record.step && !main.attempt?.claim && record.outcome === "completed")
     work.ledToRevision = state.revision + 1;
@@ -196,6 +198,7 @@ function moveWork(state: SessionState, { work: key, where, changes }: EventOf<"p
   Object.assign(work, { changes, inCopy: where === "branch" });
   work.changedAt = state.seq;
   work.committed = undefined;
+  work.settled = undefined;
   const lane = [...state.lanes.values()].find(({ attempt }) => attempt?.step === work.step);
   if (where === "project") {
     lane?.attempt?.passed.clear();
