@@ -6,6 +6,7 @@ export { parsePlan } from "./plan/file/parse.ts";
 export { type Edit, type Limits, type Plan, type PlanChange, PlanError, type Step } from "./plan/plan.ts";
 export type { Patch } from "./session/changes.ts";
 export type { Attachment, Command, Requirement } from "./session/commands.ts";
+export type { Effort } from "./session/effort.ts";
 export type {
   AgentEvent,
   LiveEvent,

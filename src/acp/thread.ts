@@ -233,7 +233,7 @@ export class Thread {
       this.update(planUpdate(view.plan));
     }
     if (view.mode !== told.mode) this.update({ sessionUpdate: "current_mode_update", currentModeId: view.mode });
-    if (view.mode !== told.mode || view.model !== told.model) {
+    if (view.mode !== told.mode || view.model !== told.model || view.effort !== told.effort) {
       this.update({ sessionUpdate: "config_option_update", configOptions: this.config.configOptions });
     }
     this.told = view;

@@ -94,6 +94,7 @@ export class Narrator {
       case "extra_check":
         return verifying ? [...this.checkStarted(event), ...this.endCheck(event.step, event.passed, event.output)] : [];
       case "model":
+      case "effort":
       case "record_changed":
         return [];
       case "run_ended":

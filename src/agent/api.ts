@@ -3,6 +3,7 @@ import type * as z from "zod";
 import type { Plan } from "../plan/plan.ts";
 import type { Patch } from "../session/changes.ts";
 import type { Attachment, Command, GivenLimits, Requirement } from "../session/commands.ts";
+import type { Effort } from "../session/effort.ts";
 import type { AgentEvent, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import type { SessionView } from "../session/view.ts";
@@ -62,7 +63,13 @@ export interface AgentOptions {
   planModel?: string | LanguageModelV3;
   /** Does a step again from its start, once `model` has failed at it or is stuck. `"none"` turns it off. */
   fallbackModel?: string | LanguageModelV3;
+  /** How much the model reasons. The session keeps it. The default is `auto`. */
+  effort?: Effort;
+  /** The effort for Plan mode. */
+  planEffort?: Effort;
   baseUrl?: string;
+  /** Added to each request to the provider that `baseUrl` is for. An empty value removes a header. They are never stored. */
+  headers?: Record<string, string>;
   wire?: "tools" | "schema";
   /** The context window, in tokens. */
   context?: number;

@@ -87,6 +87,10 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
         const { name, ...inner } = state.model;
         await fork.commit([{ type: "model", model: name, inner }]);
       }
+      if (state.effort) {
+        const { level, ...inner } = state.effort;
+        await fork.commit([{ type: "effort", effort: level, inner }]);
+      }
       await send(sessions, fork, { type: "import", plan });
       const servers = sessions.services.sessionServers.get(id);
       if (servers) sessions.services.sessionServers.set(fork.id, servers);

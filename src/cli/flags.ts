@@ -1,13 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { AgentOptions } from "../agent/api.ts";
+import { parseHeaders } from "../models/http/headers.ts";
 import { REQUIREMENTS, type Requirement } from "../session/commands.ts";
+import { EFFORTS, type Effort } from "../session/effort.ts";
 
 /** Every flag, as parsed. Each command is given only those that it accepts. */
 export interface Flags {
   model?: string;
   planModel?: string;
   fallbackModel?: string;
+  effort?: Effort;
+  planEffort?: Effort;
   baseUrl?: string;
+  header?: string[];
   wire?: "tools" | "schema";
   context?: number;
   maxMoves?: number;
@@ -51,7 +56,10 @@ export function addCommonFlags(program: Command): void {
     .option("--model <provider/name>", "such as ollama/qwen3, or local (default: what is set up)", text)
     .option("--plan-model <provider/name>", "another model for planning", text)
     .option("--fallback-model <provider/name>", "a stronger model, for steps that the first one fails", text)
+    .addOption(new Option("--effort <level>", "how much the model reasons").choices(EFFORTS))
+    .addOption(new Option("--plan-effort <level>", "another effort for planning").choices(EFFORTS))
     .option("--base-url <url>", "the address of the model's server", text)
+    .option("--header <name: value>", "send this to the model's server (repeatable)", list)
     .addOption(new Option("--wire <wire>", "how moves are carried").choices(["tools", "schema"]))
     .option("--context <tokens>", "the model's context window", wholeNumber)
     .optionsGroup("Limits and consent:")
@@ -107,7 +115,11 @@ export function agentOptions(flags: Flags): AgentOptions {
     model,
     planModel,
     fallbackModel: flags.fallbackModel,
+    effort: flags.effort,
+    planEffort: flags.planEffort,
     baseUrl,
+    // Not parsed with the flags, whose errors repeat the value.
+    headers: flags.header && parseHeaders(flags.header.join("\n"), "--header"),
     wire,
     context,
     maxMoves,

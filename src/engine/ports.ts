@@ -1,5 +1,6 @@
 import type { FileChange } from "../session/changes.ts";
 import type { GivenLimits } from "../session/commands.ts";
+import type { Effort } from "../session/effort.ts";
 import type { LiveEvent, Mode, RequestBody, Usage } from "../session/events.ts";
 import type { Image, Message, ModelCall } from "../session/message.ts";
 import type { Seen } from "../session/seen.ts";
@@ -23,6 +24,8 @@ export interface ModelRequest {
   /** Empty in Chat mode. Where `finish` is not among them, a reply of text alone must be possible. */
   tools: ToolSpec[];
   messages: readonly Message[];
+  /** The default is `auto`. */
+  effort?: Effort;
 }
 
 export interface ModelHooks {

@@ -1,14 +1,16 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import type { ModelHooks } from "../engine/ports.ts";
+import type { Effort } from "../session/effort.ts";
 import type { Env } from "../system/env.ts";
-
-export type Wire = "tools" | "schema";
+import type { ExtraHeaders } from "./http/headers.ts";
+import type { Capabilities, Wire } from "./wire/capabilities.ts";
 
 /** The context window, in tokens, of a model whose own is not known. */
 export const DEFAULT_WINDOW = 128_000;
 
 export interface ModelOptions {
   baseUrl?: string;
+  headers?: ExtraHeaders;
   wire?: Wire;
   /** The context window, in tokens. */
   context?: number;
@@ -33,14 +35,19 @@ export interface Server {
   url: URL;
   key?: string;
   keyVariable?: string;
-  /** What to tell the user to do if the server is down, and if it does not know the model. */
+  headers: ExtraHeaders;
+  /** What to tell the user to do if the server is down, if it does not know the model, and if it lacks the route. */
   ifDown?: string;
   ifUnknown?: string;
+  ifNoRoute?: string;
 }
 
 export interface RequestContext {
   conversation: string;
   hooks: ModelHooks;
+  capabilities: Capabilities;
+  /** One of the backend's `efforts`. With none, the request says nothing about reasoning. */
+  effort?: Effort;
 }
 
 /** Sends requests to one provider. Its methods throw: `ProviderModel` handles retries, wires and failure messages. */
@@ -49,6 +56,8 @@ export interface Backend {
   readonly window?: number;
   /** The protocol carries a call's arguments as JSON text, so they can go back byte for byte. */
   readonly callsAsText?: boolean;
+  /** The efforts that it can ask for. `auto` is among them where that adds something to a request. */
+  readonly efforts?: readonly Effort[];
   /**
    * Gets the model ready. If that needs a download and `mayDownload` is false, returns a description of the download.
    */

@@ -9,6 +9,7 @@ import { duration, explainFailure, quote } from "./failure/explain.ts";
 import { waitBeforeRetry } from "./failure/retry.ts";
 import { type Capabilities, fallbackFor, initialCapabilities } from "./wire/capabilities.ts";
 import type { Codec } from "./wire/codec.ts";
+import { EffortSearch } from "./wire/effort.ts";
 import { mayRefuseImage, nameOf, suspectsIn, withImagesAfterResults, without } from "./wire/images.ts";
 import { readReply } from "./wire/read-reply.ts";
 import { schemaCodec } from "./wire/schema.ts";
@@ -25,6 +26,7 @@ export class ProviderModel implements Model {
   private backend: Backend | undefined;
   private capabilities: Capabilities;
   private readonly codecs = new WeakMap<Capabilities, Codec>();
+  private readonly efforts: EffortSearch;
   /** They are left out of the conversation that holds them, and of no other. */
   private readonly refusedImages = new WeakSet<Image>();
   /** The window that the server named when it refused a prompt. */
@@ -38,6 +40,7 @@ export class ProviderModel implements Model {
     private readonly envSettings: EnvSettings,
   ) {
     this.id = source.id;
+    this.efforts = new EffortSearch(source);
     this.capabilities = initialCapabilities(source.wire ?? options.wire ?? "tools");
   }
 
@@ -74,7 +77,9 @@ export class ProviderModel implements Model {
       }
     };
     return this.withRetries(hooks, (backend) =>
-      this.lessRefusedImages(withImagesAfterResults(whole), hooks, (request) => send(backend, request)),
+      this.lessRefusedImages(withImagesAfterResults(whole), hooks, (request) =>
+        this.efforts.send(whole.effort ?? "auto", backend, hooks, (effort) => send(backend, { ...request, effort })),
+      ),
     );
   }
 
@@ -116,10 +121,10 @@ export class ProviderModel implements Model {
     show: (text: string) => void,
   ): Promise<ModelReply> {
     const { call, shown, decode } = this.codecFor(backend)(request);
-    const { maxOutputTokens } = this.envSettings;
+    const maxOutputTokens = this.capabilities.affordableTokens ?? this.envSettings.maxOutputTokens;
     const stream = await backend.stream(
       { ...call, abortSignal: hooks.signal, maxOutputTokens },
-      { conversation: request.conversation, hooks },
+      { conversation: request.conversation, effort: request.effort, capabilities: this.capabilities, hooks },
     );
     const reply = await readReply(this.id, stream, (piece) => show(shown(piece)));
     await backend.checkPromptNotCut?.(call, reply.usage.input);

@@ -103,6 +103,7 @@ function add(items: TranscriptItem[], event: AgentEvent): void {
       break;
     case "title":
     case "model":
+    case "effort":
     case "status":
       break;
     default:

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { editSchema, type limitsSchema, planSchema } from "../plan/plan.ts";
+import { EFFORTS } from "./effort.ts";
 
 const MAX_MESSAGE_LENGTH = 2_000_000;
 const MAX_IMAGE_LENGTH = 14_000_000;
@@ -44,6 +45,8 @@ export const commandSchema = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("mode"), mode }),
   z.object({ type: z.literal("model"), model: z.string().min(1) }),
+  /** Holds in every mode, from the next run on. */
+  z.object({ type: z.literal("effort"), effort: z.enum(EFFORTS) }),
   z.object({ type: z.literal("rename"), title: z.string().trim().min(1).max(200) }),
   /** Gives the session a plan. `revision` is that of the plan which it replaces, if there is one. */
   z.object({ type: z.literal("import"), plan: planSchema, revision: revision.optional() }),

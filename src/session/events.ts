@@ -1,4 +1,5 @@
 import type { Plan, PlanChange } from "../plan/plan.ts";
+import type { Effort } from "./effort.ts";
 
 export type Mode = "chat" | "plan" | "agent";
 export type Outcome = "completed" | "planned" | "failed" | "waiting" | "paused" | "interrupted";
@@ -159,6 +160,8 @@ export type EventBody =
   | { type: "mode"; mode: Mode }
   /** The session's model: chosen by the user, or taken by a run. */
   | { type: "model"; model: string }
+  /** How much the session's model is asked to reason. */
+  | { type: "effort"; effort: Effort }
   | { type: "message"; text: string; attachments: string[]; step?: string }
   /** A run that is `verifying` only runs finished steps' checks again, with no model. */
   | { type: "run_started"; mode: Mode; verifying?: boolean }

@@ -1,5 +1,6 @@
 import type { CommitIntent, FileChange } from "./changes.ts";
 import type { Attachment, GivenLimits, Requirement } from "./commands.ts";
+import type { EffortOrigin } from "./effort.ts";
 import type { EventBody, EventScope, Mode, Outcome, SessionEvent, StepRecord } from "./events.ts";
 import type { Image, ModelCall } from "./message.ts";
 
@@ -66,6 +67,7 @@ export interface FirstFailure {
 interface Inner {
   message: { attached: Attachment[]; seen: Record<string, string> };
   model: ModelOrigin;
+  effort: EffortOrigin;
   run_started: { run: string };
   run_ended: { again: boolean };
   move: { lane: string; calls: ModelCall[]; raw?: unknown; truncated?: boolean; handover?: string };

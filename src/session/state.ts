@@ -3,6 +3,7 @@ import { finder } from "../text/finder.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import type { CommitIntent, FileChange } from "./changes.ts";
 import type { GivenLimits } from "./commands.ts";
+import type { Effort, EffortOrigin } from "./effort.ts";
 import type {
   Answer,
   Call,
@@ -203,6 +204,7 @@ export interface SessionState {
   limits: GivenLimits[];
   model?: ModelOrigin & { name: string };
   fallbackModel?: { name: string; baseUrl?: string };
+  effort?: EffortOrigin & { level: Effort };
   /** The user's message still awaits its end: a reply, a plan or a `finish`. */
   turnOpen: boolean;
   /** The latest turn failed, or a change of mode closed it before it had its result. */

@@ -1,6 +1,7 @@
 import { isOnce } from "../plan/checks/command.ts";
 import { type Plan, planStatus, type Step } from "../plan/plan.ts";
 import { type EarlierPlan, withEarlierWork, withPlanRetired } from "./earlier-plans.ts";
+import type { Effort } from "./effort.ts";
 import type { Mode, Outcome, Revision, SessionEvent, StepRecord, Usage, UserRequest } from "./events.ts";
 
 export interface LookAhead {
@@ -15,6 +16,7 @@ export interface SessionView {
   title: string;
   mode: Mode;
   model?: string;
+  effort?: Effort;
   plan?: Plan;
   /** The plan's history, oldest first. */
   revisions: Revision[];
@@ -71,6 +73,8 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
       return { mode: event.mode };
     case "model":
       return { model: event.model };
+    case "effort":
+      return { effort: event.effort };
     case "run_started":
       if (event.verifying) return { running: true, verifying: true };
       return { running: true, outcome: undefined, reason: undefined };

@@ -8,6 +8,7 @@ import type { NamedCheck } from "../../engine/run/context.ts";
 import type { Store } from "../../engine/store-port.ts";
 import { limitsSchema } from "../../plan/plan.ts";
 import { REQUIREMENTS } from "../../session/commands.ts";
+import { EFFORTS } from "../../session/effort.ts";
 import { IN_MEMORY, openStore } from "../../store/index.ts";
 import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
@@ -50,7 +51,10 @@ const optionsSchema = z.strictObject({
   mcpServers: given,
   buffers: given,
   env: given,
+  effort: z.enum(EFFORTS).optional(),
+  planEffort: z.enum(EFFORTS).optional(),
   baseUrl: z.string().optional(),
+  headers: z.record(z.string(), z.string()).optional(),
   instructions: z.string().optional(),
   project: z.string().optional(),
   key: z.string().optional(),

@@ -1,5 +1,6 @@
 import type { RunResources } from "../../engine/run/context.ts";
 import type { PreparedRun, RunHost } from "../../engine/run/host.ts";
+import { withoutHeaderSecrets } from "../../models/http/headers.ts";
 import type { NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
 import { versionsOf } from "../../session/work.ts";
@@ -11,6 +12,7 @@ import { openProject, type ProjectWorkspace } from "../../workspace/project.ts";
 import type { AgentOptions, McpServer } from "../api.ts";
 import { settingsForRun } from "../settings/trust.ts";
 import type { AgentConfig } from "./config.ts";
+import { effortForRun } from "./effort-choice.ts";
 import type { McpConnections } from "./mcp-connections.ts";
 import type { Models } from "./model-choice.ts";
 
@@ -79,17 +81,20 @@ async function openRun(
 ): ReturnType<PreparedRun["open"]> {
   const { mode, verifying } = state.view;
   const { events, ...models } = verifying ? NO_MODEL : await services.models.forRun(state, settings);
+  const efforts = verifying ? { effort: undefined, events: [] } : effortForRun(state, settings);
   const servers = mode === "chat" || verifying ? {} : { ...settings.mcpServers, ...services.sessionServers.get(id) };
   const mcp = await services.servers.connect(servers, signal);
   const warnings = mcp.warnings.map((text): NewEvent => ({ type: "notice", level: "warning", text }));
 
-  const workspace = workspaceOf(services, id, guard, {
+  const env = withoutHeaderSecrets(services.env, settings.headers);
+  const workspace = workspaceOf({ ...services, env }, id, guard, {
     hashes: services.pastHashes,
     versions: (path) => versionsOf(state, path),
   });
   const writer = workspace && mcp.tools.find(({ effect }) => effect === "change");
   const resources: RunResources = {
     ...models,
+    effort: efforts.effort,
     tools: [...services.tools, ...mcp.tools],
     checks: services.checks,
     workspace,
@@ -103,5 +108,5 @@ async function openRun(
     budget: { moves: settings.maxMoves, tokens: settings.maxTokens, minutes: settings.maxMinutes },
     close: async () => workspace?.close({ pack: state.halt !== "interrupted" }),
   };
-  return { resources, events: [...events, ...warnings] };
+  return { resources, events: [...events, ...efforts.events, ...warnings] };
 }

@@ -36,10 +36,12 @@ export class Models {
   ) {}
 
   /** Throws a `WaymarkError` where the name or a setting cannot be right. */
-  get(model: Named, { baseUrl, wire, context }: AgentOptions): Model {
-    const key = typeof model === "string" ? JSON.stringify([model, baseUrl, wire, context]) : model;
+  get(model: Named, settings: AgentOptions): Model {
+    const { baseUrl, wire, context } = settings;
+    const headers = ownsServerSettings(model, settings) ? settings.headers : undefined;
+    const key = typeof model === "string" ? JSON.stringify([model, baseUrl, headers, wire, context]) : model;
     const { env, state } = this.place;
-    const made = this.#made.get(key) ?? this.make(model, { baseUrl, wire, context, env, state });
+    const made = this.#made.get(key) ?? this.make(model, { baseUrl, headers, wire, context, env, state });
     this.#made.set(key, made);
     return made;
   }
@@ -75,7 +77,9 @@ export class Models {
       (last?.name === name ? last.baseUrl : undefined) ??
       (alike ? main.baseUrl : undefined);
     // The wire and the window were set for the first model's server.
-    const fallback = this.get(name, { ...settings, baseUrl, ...(!alike && { wire: undefined, context: undefined }) });
+    const unset = !alike && { wire: undefined, context: undefined };
+    const first = settings.model ?? settings.planModel ?? main.model;
+    const fallback = this.get(name, { ...settings, model: first, baseUrl, ...unset });
     const model = typeof name === "string" ? { name, baseUrl } : undefined;
     const same = last?.name === model?.name && last?.baseUrl === model?.baseUrl;
     return { fallback, events: same ? [] : [{ type: "fallback_model", model }] };
@@ -120,12 +124,16 @@ function chosen({ model: last }: SessionState, settings: AgentOptions): Choice |
   return { ...last, model: last.name, baseUrl };
 }
 
-/** The base URL is for one provider only, or it would be sent another's key: `openai-compatible`, else the first named. */
-function addressFor(
-  model: Named,
-  { baseUrl, model: main, planModel, fallbackModel }: AgentOptions,
-): string | undefined {
+function addressFor(model: Named, settings: AgentOptions): string | undefined {
+  return ownsServerSettings(model, settings) ? settings.baseUrl : undefined;
+}
+
+/**
+ * The base URL and the headers are for one provider only, or a server would be sent another's secrets:
+ * `openai-compatible`, else the first named.
+ */
+function ownsServerSettings(model: Named, { model: main, planModel, fallbackModel }: AgentOptions): boolean {
   const providers = [main, planModel, model, fallbackModel].flatMap((named) => (named ? [providerOf(named)] : []));
   const owner = providers.includes("openai-compatible") ? "openai-compatible" : providers[0];
-  return providerOf(model) === owner ? baseUrl : undefined;
+  return providerOf(model) === owner;
 }

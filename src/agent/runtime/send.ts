@@ -18,7 +18,17 @@ import { nameOf } from "./model-choice.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 
 /** The sender's settings count for these: most of them can set work going. */
-const WITH_SETTINGS: Command["type"][] = ["message", "start", "resume", "retry", "answer", "model", "lift", "verify"];
+const WITH_SETTINGS: Command["type"][] = [
+  "message",
+  "start",
+  "resume",
+  "retry",
+  "answer",
+  "model",
+  "effort",
+  "lift",
+  "verify",
+];
 
 /** Stores a command's consequences, and says whether they call for work. */
 export async function send(sessions: OpenSessions, log: SessionLog, sent: Command, id?: string): Promise<boolean> {
@@ -83,6 +93,7 @@ async function withContext(
   const given = {
     limits,
     model: settings.model && nameOf(settings.model),
+    effort: settings.effort,
     proof: proofOf(services.options, true),
     commit: services.options.commit,
     proofDefaults: proofOf(settings, false),

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { parseHeaders } from "../../models/http/headers.ts";
 import { addLimits } from "../../plan/limits/merge.ts";
 import { type GivenLimits, REQUIREMENTS } from "../../session/commands.ts";
 import type { Env } from "../../system/env.ts";
@@ -7,6 +8,7 @@ import { visibleText } from "../../text/display.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import type { AgentOptions } from "../api.ts";
 import { SETTINGS_FILE, userSettingsFile } from "./folders.ts";
+import { describeHeaders, usableHeaders } from "./headers.ts";
 import { usableServers } from "./mcp-servers.ts";
 import { KEYS, type Written, type WrittenServer, writtenSchema } from "./schema.ts";
 
@@ -65,7 +67,9 @@ function readEnv(env: Env): Written {
   const variable = (key: string): string => `WAYMARK_${key.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
   const given = KEYS.filter((key) => key !== "mcpServers" && env[variable(key)]?.trim());
   if (given.length === 0) return {};
-  const result = writtenSchema.safeParse(Object.fromEntries(given.map((key) => [key, env[variable(key)]])));
+  const read = (key: Key): unknown =>
+    key === "headers" ? parseHeaders(env[variable(key)] ?? "", variable(key)) : env[variable(key)];
+  const result = writtenSchema.safeParse(Object.fromEntries(given.map((key) => [key, read(key)])));
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   const name = variable(String(issue?.path[0]));
@@ -81,6 +85,8 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
     case "fallbackModel":
     case "baseUrl":
       return project[key] !== user[key];
+    case "headers":
+      return Object.keys(project.headers ?? {}).length > 0;
     case "mcpServers":
       return Object.values(project.mcpServers ?? {}).some((server) => !server.disabled);
     case "allow":
@@ -100,6 +106,8 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
     case "only":
     case "never":
     case "never_run":
+    case "effort":
+    case "planEffort":
     case "wire":
     case "context":
     case "instructions":
@@ -120,11 +128,12 @@ function pick(written: Written, keys: Key[]): Written {
 }
 
 function toSettings(
-  { only, never, never_run, mcpServers, ...rest }: Written,
+  { only, never, never_run, mcpServers, headers, ...rest }: Written,
   env: Env,
   warnings: Set<string>,
 ): Settings {
   const settings: Settings = rest;
+  if (headers) settings.headers = usableHeaders(headers, env, warnings);
   const servers = usableServers(mcpServers ?? {}, env, warnings);
   if (servers.length > 0) settings.mcpServers = Object.fromEntries(servers);
   return settings;
@@ -132,9 +141,10 @@ function toSettings(
 
 /** Values are shown and hashed as written: the user sees which variables a server is given, and no secret is printed. */
 async function describeGuarded(file: string, values: Written): Promise<LoadedSettings["guarded"]> {
-  const { mcpServers = {}, ...others } = values;
+  const { mcpServers = {}, headers = {}, ...others } = values;
   const settings = [
     ...Object.entries(others).map(([key, value]) => `${key}: ${[value].flat().map(quoted).join(", ") || "(empty)"}`),
+    ...describeHeaders(headers),
     ...Object.entries(mcpServers).map(([name, server]) => `MCP server ${quoted(name)} ${describeServer(server)}`),
   ];
   const { createHash } = await import("node:crypto");

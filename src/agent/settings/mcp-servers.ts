@@ -2,8 +2,7 @@ import type { Env } from "../../system/env.ts";
 import { visibleText } from "../../text/display.ts";
 import type { McpServer } from "../api.ts";
 import type { WrittenServer } from "./schema.ts";
-
-const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^${}]*))?\}/g;
+import { expandVariables } from "./variables.ts";
 
 /** The servers that are on and whose variables are set, by name. */
 export function usableServers(
@@ -20,15 +19,9 @@ export function usableServers(
   });
 }
 
-/** Fills in `${NAME}` and `${NAME:-default}`. An empty text for one that is unset could turn `${DIR}/` into `/`. */
 function expandServer(written: WrittenServer, env: Env): { server: McpServer; unset?: string } {
   let unset: string | undefined;
-  const expand = (text: string): string =>
-    text.replace(VARIABLE, (whole, name: string, fallback: string | undefined) => {
-      const value = env[name] || fallback;
-      if (value === undefined) unset ??= name;
-      return value ?? whole;
-    });
+  const expand = (text: string): string => expandVariables(text, env, (name) => (unset ??= name));
   const expandAll = (texts: Record<string, string>): Record<string, string> =>
     Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, expand(text)]));
   const { command = "", args, env: variables, cwd, url, type, headers } = written;

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { splitList } from "../../plan/file/reading/values.ts";
 import { REQUIREMENTS } from "../../session/commands.ts";
+import { EFFORTS } from "../../session/effort.ts";
 
 const text = z.string("must be text in quotes").trim().min(1, "must not be empty");
 
@@ -14,6 +15,8 @@ function amount(schema: z.ZodNumber): z.ZodType<number> {
 }
 
 const REQUIRE = 'must be "verified", "proved" or "none"';
+const EFFORT = `must be one of ${EFFORTS.join(", ")}`;
+const effort = z.string(EFFORT).trim().toLowerCase().pipe(z.enum(EFFORTS, EFFORT));
 const WHOLE = "must be a whole number above 0";
 const whole = amount(z.int(WHOLE).positive(WHOLE));
 
@@ -48,7 +51,10 @@ export const writtenSchema = z
     model: text,
     planModel: text,
     fallbackModel: text,
+    effort,
+    planEffort: effort,
     baseUrl: text,
+    headers: words,
     wire: z
       .string('must be "tools" or "schema"')
       .trim()

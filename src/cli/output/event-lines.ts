@@ -23,6 +23,8 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
   switch (event.type) {
     case "model":
       return [styled("dim", `Model: ${event.model}`)];
+    case "effort":
+      return [styled("dim", `Effort: ${event.effort}`)];
     case "message":
       return event.attachments.map((name) => styled("dim", `Attached ${name}`));
     case "step_started":

@@ -6,6 +6,8 @@ const LASTING = [
   "model",
   "planModel",
   "fallbackModel",
+  "effort",
+  "planEffort",
   "baseUrl",
   "wire",
   "context",
@@ -30,8 +32,10 @@ export function shellCommand(words: string[], flags: Flags): string {
     const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
     return [flags[key] || []].flat().flatMap((value) => (value === true ? [flag] : [flag, String(value)]));
   });
+  // A header's value may be a secret.
+  const headers = (flags.header ?? []).flatMap((line) => ["--header", `${line.split(":")[0]}: …`]);
   const worktree = typeof flags.worktree === "string" ? [`--worktree=${flags.worktree}`] : [];
-  return ["waymark", ...words, ...worktree, ...given, ...(flags.proof === false ? ["--no-proof"] : [])]
+  return ["waymark", ...words, ...worktree, ...given, ...headers, ...(flags.proof === false ? ["--no-proof"] : [])]
     .map(quote)
     .join(" ");
 }

@@ -34,7 +34,7 @@ export async function request(
   const signal = left ? AbortSignal.any([run.signal, deadline.signal]) : run.signal;
   const timers = [setTimeout(() => run.idle?.(), IDLE_MS), left && setTimeout(() => deadline.abort(), left.ms)];
   const reply = await model.reply(
-    { conversation: id, system, tools, messages: [...messages] },
+    { conversation: id, system, tools, messages: [...messages], effort: run.effort?.(mode) },
     { ...hooks, live, signal },
   );
   for (const timer of timers) clearTimeout(timer);

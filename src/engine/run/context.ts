@@ -1,3 +1,4 @@
+import type { Effort } from "../../session/effort.ts";
 import type { Mode, Outcome, Usage } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { type Lane, laneOf, type SessionState } from "../../session/state.ts";
@@ -25,6 +26,7 @@ export interface RunResources {
   model(mode: Mode): Model;
   /** Takes over work at which Agent mode's model has failed. */
   fallback?: Model;
+  effort?(mode: Mode): Effort | undefined;
   /** Beside those of the engine and the workspace. */
   tools: Tool[];
   checks: ReadonlyMap<string, NamedCheck>;

@@ -1,6 +1,7 @@
 import type { ModelFailure } from "../../engine/ports.ts";
 import { headline, plainText } from "../../text/text.ts";
 import type { Source } from "../backend.ts";
+import { secretsIn } from "../http/headers.ts";
 import { type FailureDetails, isOutOfQuota, isOverflow, isTransient, isUnreachable } from "./details.ts";
 import { overflow } from "./error.ts";
 
@@ -59,6 +60,9 @@ function explain(details: FailureDetails, source: Source, window: number): [Mode
 /** The server's words are left out here, since some servers repeat a part of the key. */
 function keyMessage(who: string, { server }: Source): string {
   if (!server?.keyVariable) return `${who} did not accept the key: check it.`;
+  const names = Object.keys(server.headers).filter((name) => server.headers[name]);
+  if (names.length > 0)
+    return `${who} did not accept the request: check ${server.keyVariable}, and the headers (${names.join(", ")}).`;
   if (!server.key) return `${who} needs a key: set ${server.keyVariable}.`;
   return `${who} did not accept the key in ${server.keyVariable}: set it to a valid one.`;
 }
@@ -71,7 +75,8 @@ export function quote({ status, said }: FailureDetails, source: Source): string 
 
 function oneLine(text: string, { server }: Source, length: number): string {
   // A short placeholder key such as "x" is not masked, since it would match ordinary words.
-  const safe = server?.key && server.key.length >= 8 ? text.replaceAll(server.key, "[key]") : text;
+  const secrets = [server?.key ?? "", ...secretsIn(server?.headers ?? {})].filter((secret) => secret.length >= 8);
+  const safe = secrets.reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text);
   return headline(plainText(safe).replace(/\s+/g, " "), length);
 }
 

@@ -1,5 +1,6 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3Message } from "@ai-sdk/provider";
 import type { JsonObject } from "../../text/json.ts";
+import type { Capabilities } from "../wire/capabilities.ts";
 
 type Content<Role> = Extract<LanguageModelV3Message, { role: Role }>["content"];
 
@@ -7,7 +8,11 @@ type Content<Role> = Extract<LanguageModelV3Message, { role: Role }>["content"];
 export const SENT_BACK = "chat";
 
 /** The JSON of a streamed Chat Completions request. */
-export function requestBody(fields: JsonObject, call: LanguageModelV3CallOptions): string {
+export function requestBody(
+  fields: JsonObject,
+  call: LanguageModelV3CallOptions,
+  { streamOptions, reasoning }: Capabilities,
+): string {
   const { prompt, tools, responseFormat: format, maxOutputTokens } = call;
   return JSON.stringify({
     ...fields,
@@ -24,8 +29,12 @@ export function requestBody(fields: JsonObject, call: LanguageModelV3CallOptions
       })),
     tool_choice: tools && "auto",
     stream: true,
-    stream_options: { include_usage: true },
-    messages: prompt.flatMap(messagesOf),
+    stream_options: streamOptions ? { include_usage: true } : undefined,
+    messages: prompt
+      .flatMap(messagesOf)
+      .map((message) =>
+        reasoning === "all" && message.role === "assistant" ? { reasoning_content: "", ...message } : message,
+      ),
   });
 }
 
@@ -70,6 +79,7 @@ function assistantFields(parts: Content<"assistant">): JsonObject {
       ...providerOptions?.[SENT_BACK],
     }));
   const content = said("text");
-  const reasoning = { reasoning_content: said("reasoning") || undefined };
+  // DeepSeek wants an empty one back too.
+  const reasoning = parts.some(({ type }) => type === "reasoning") && { reasoning_content: said("reasoning") };
   return calls.length > 0 ? { content: content || null, ...reasoning, tool_calls: calls } : { content, ...reasoning };
 }

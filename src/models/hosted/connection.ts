@@ -5,5 +5,7 @@ export interface Connection {
   name: string;
   baseURL: string;
   apiKey: string | undefined;
+  /** The server is the provider's own, and not a gateway or another that speaks its protocol. */
+  isOfficial: boolean;
   route: Route;
 }

@@ -1,4 +1,6 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
+import type { JSONObject } from "@ai-sdk/provider";
+import type { Effort } from "../../session/effort.ts";
 import { mapValues } from "../../text/json.ts";
 import type { Backend } from "../backend.ts";
 import { fetchThrough } from "../http/fetch.ts";
@@ -7,14 +9,24 @@ import type { Portable } from "../wire/portable-schema.ts";
 import type { Connection } from "./connection.ts";
 
 const ANY_VALUE: Portable[] = [{ type: "string" }, { type: "number" }, { type: "boolean" }, { type: "object" }];
+/** Gemini 2.5 takes a budget of tokens, where -1 leaves it to the model. Later models take a level, and always think. */
+const BUDGETS: Partial<Record<Effort, number>> = { auto: -1, none: 0, low: 2048, medium: 8192, high: 24_576 };
+const LEVELS: Effort[] = ["auto", "minimal", "low", "medium", "high", "xhigh"];
 
 export function connect({ name, baseURL, apiKey = "none", route }: Connection): Backend {
   const model = createGoogleGenerativeAI({ baseURL, apiKey, fetch: fetchThrough(route) })(name);
   const convert = memoized((schema: object) => geminiSchema(schema));
+  const takesBudget = name.includes("gemini-2.5");
+  const thinkingConfig = (effort: Effort): JSONObject => ({
+    includeThoughts: effort !== "none",
+    ...(takesBudget ? { thinkingBudget: BUDGETS[effort] } : effort !== "auto" && { thinkingLevel: effort }),
+  });
   return {
-    async stream({ tools, responseFormat: format, ...call }) {
+    efforts: takesBudget ? (Object.keys(BUDGETS) as Effort[]) : LEVELS,
+    async stream({ tools, responseFormat: format, ...call }, { effort }) {
       const { stream } = await model.doStream({
         ...call,
+        providerOptions: effort && { google: { thinkingConfig: thinkingConfig(effort) } },
         tools: tools?.map((tool) =>
           tool.type === "function" ? { ...tool, inputSchema: convert(tool.inputSchema) } : tool,
         ),

@@ -4,9 +4,9 @@ import { type EnvSettings, firstSet } from "../env-settings.ts";
 import { ModelFailureError } from "../failure/error.ts";
 import { baseUrlOf } from "../http/address.ts";
 import type { Connection } from "./connection.ts";
+import { type CredentialVariables, credentialsFor } from "./credentials.ts";
 
-interface Provider {
-  keys: [string, ...string[]];
+interface Provider extends CredentialVariables {
   urlVariables: string[];
   url?: string;
   /** The path to add to an address that stops at the host. */
@@ -14,13 +14,16 @@ interface Provider {
   window?: number;
   /** The first is the default. */
   models: string[];
+  ifNoRoute?: string;
   load(): Promise<{ connect(connection: Connection): Backend }>;
 }
 
 /** In the order in which a default is looked for. */
 export const PROVIDERS = {
   anthropic: {
-    keys: ["ANTHROPIC_API_KEY"],
+    keys: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
+    tokenVariable: "ANTHROPIC_AUTH_TOKEN",
+    headersVariable: "ANTHROPIC_CUSTOM_HEADERS",
     urlVariables: ["ANTHROPIC_BASE_URL"],
     url: "https://api.anthropic.com",
     path: "/v1",
@@ -34,6 +37,7 @@ export const PROVIDERS = {
     url: "https://api.openai.com",
     path: "/v1",
     models: ["gpt-5.5", "gpt-5.4-mini"],
+    ifNoRoute: "check --base-url, or name it openai-compatible/NAME if the server has only Chat Completions",
     load: () => import("./openai.ts"),
   },
   google: {
@@ -83,11 +87,11 @@ export function hostedSource(
     );
   }
   const url = baseUrlOf(address, provider.path, providerName === "anthropic");
-  const { name: keyVariable = provider.keys[0], value: key } = firstSet(options.env, provider.keys) ?? {};
   const isOfficial = url.origin === provider.url;
+  const { key, keyVariable, headers } = credentialsFor(provider, options, isOfficial);
 
   async function load(): Promise<Backend> {
-    if (!key && isOfficial) {
+    if (!key && isOfficial && !Object.keys(headers).some((header) => /^authorization$|api-key$/.test(header))) {
       throw new ModelFailureError(
         "settings",
         `${id} needs a key: set ${keyVariable}, or use --model local, which needs none.`,
@@ -102,12 +106,13 @@ export function hostedSource(
       import("../ollama/truncation-guard.ts"),
     ]);
     const client = new HttpClient(options.env, envSettings.stallSeconds);
-    const route = { client, query: url.searchParams };
-    const backend = connect({ name, baseURL: url.href.replace(/[?#].*/, ""), apiKey: key, route });
+    const route = { client, query: url.searchParams, headers };
+    const backend = connect({ name, baseURL: url.href.replace(/[?#].*/, ""), apiKey: key, isOfficial, route });
     if (isOfficial) return { ...backend, close: () => client.close() };
     return new OllamaTruncationGuard(backend, { url, name, client }, options);
   }
 
   const ifDown = isOfficial ? "check your network connection, and HTTPS_PROXY if you need one" : undefined;
-  return { id, window: provider.window ?? DEFAULT_WINDOW, server: { url, key, keyVariable, ifDown }, load };
+  const server = { url, key, keyVariable, headers, ifDown, ifNoRoute: provider.ifNoRoute };
+  return { id, window: provider.window ?? DEFAULT_WINDOW, server, load };
 }

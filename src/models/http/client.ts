@@ -27,9 +27,12 @@ export class HttpClient {
   async send(url: URL, { method = "GET", headers, body, signal }: HttpRequest = {}): Promise<IncomingMessage> {
     const agent = await this.agentFor(url);
     const { request } = url.protocol === "https:" ? await import("node:https") : http;
+    // Some hosts refuse a request that names no client.
+    const named = { "user-agent": "waymark", ...headers };
+    const options = { method, headers: named, agent, signal, timeout: this.stallSeconds * 1000 };
     return new Promise((resolve, reject) => {
       let response: IncomingMessage | undefined;
-      const sent = request(url, { method, headers, agent, signal, timeout: this.stallSeconds * 1000 }, (received) => {
+      const sent = request(url, options, (received) => {
         response = received;
         resolve(received);
       });

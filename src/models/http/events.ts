@@ -3,21 +3,24 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { bounded } from "../wire/reply-size.ts";
 import { errorOf, type HttpClient, type HttpRequest } from "./client.ts";
+import { type ExtraHeaders, withExtra } from "./headers.ts";
 
 const MOST_REDIRECTS = 3;
 
-/** How to reach one server: the client, and the query of its base URL, which is added to every request. */
+/** How to reach one server: the client, and the query and the headers that are added to every request. */
 export interface Route {
   client: HttpClient;
   query: URLSearchParams;
+  headers: ExtraHeaders;
 }
 
 /** Sends a request that is answered with server-sent events. Any other answer throws. */
 export async function postForEvents(
-  { client, query }: Route,
+  { client, query, headers }: Route,
   address: string,
-  request: HttpRequest,
+  given: HttpRequest,
 ): Promise<{ response: IncomingMessage; bytes: AsyncIterable<Uint8Array> }> {
+  const request = { ...given, headers: withExtra(given.headers, headers) };
   let url = new URL(address);
   for (const [name, value] of query) url.searchParams.set(name, value);
   let response = await client.send(url, request);

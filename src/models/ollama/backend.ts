@@ -3,11 +3,12 @@ import { text } from "node:stream/consumers";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import * as z from "zod";
 import { type JsonObject, objectIn } from "../../text/json.ts";
-import type { Backend, ModelOptions } from "../backend.ts";
+import type { Backend, ModelOptions, RequestContext, Server } from "../backend.ts";
 import type { EnvSettings } from "../env-settings.ts";
 import { failureDetails } from "../failure/details.ts";
 import { overflow } from "../failure/error.ts";
 import { HttpClient } from "../http/client.ts";
+import { withExtra } from "../http/headers.ts";
 import { bounded } from "../wire/reply-size.ts";
 import { chatParts, chatRequest } from "./chat.ts";
 import { roughTokens } from "./rough-tokens.ts";
@@ -15,13 +16,14 @@ import { roughTokens } from "./rough-tokens.ts";
 const Shown = z.object({ parameters: z.string().optional(), model_info: z.record(z.string(), z.unknown()).optional() });
 
 export class OllamaBackend implements Backend {
+  readonly efforts = ["none", "low", "medium", "high"] as const;
   window: number;
   private isShown = false;
   private readonly client: HttpClient;
 
   constructor(
     private readonly name: string,
-    private readonly server: { url: URL; key?: string },
+    private readonly server: Server,
     private readonly options: ModelOptions,
     envSettings: EnvSettings,
     usualWindow: number,
@@ -45,11 +47,15 @@ export class OllamaBackend implements Backend {
     this.isShown = true;
   }
 
-  async stream(call: LanguageModelV3CallOptions): Promise<AsyncIterable<LanguageModelV3StreamPart>> {
+  async stream(
+    call: LanguageModelV3CallOptions,
+    { effort }: RequestContext,
+  ): Promise<AsyncIterable<LanguageModelV3StreamPart>> {
     await this.prepare({ signal: call.abortSignal });
     // Releases that do not know `truncate` would drop messages to make it fit.
     if (roughTokens(call) > this.window) throw this.overflow();
-    const response = await this.post("api/chat", chatRequest(this.name, call, this.window), call.abortSignal);
+    const body = { ...chatRequest(this.name, call, this.window), think: effort === "none" ? false : effort };
+    const response = await this.post("api/chat", body, call.abortSignal);
     return chatParts(bounded<string>(response.setEncoding("utf8")));
   }
 
@@ -68,7 +74,8 @@ export class OllamaBackend implements Backend {
 
   private post(route: string, body: JsonObject, signal: AbortSignal | undefined): Promise<IncomingMessage> {
     const { url, key } = this.server;
-    const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+    const own = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+    const headers = withExtra(own, this.server.headers);
     return this.client.expectOk(new URL(route, url), { method: "POST", headers, body: JSON.stringify(body), signal });
   }
 }

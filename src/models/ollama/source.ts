@@ -1,5 +1,6 @@
 import type { ModelOptions, Source } from "../backend.ts";
 import { type EnvSettings, firstSet } from "../env-settings.ts";
+import { mergeHeaders } from "../http/headers.ts";
 import { ollamaUrl } from "./address.ts";
 
 /** Ollama's own default of 4,096 holds too little, and a model's full window can take more memory than a machine has. */
@@ -9,6 +10,7 @@ export function ollamaSource(name: string, options: ModelOptions, envSettings: E
   const server = {
     url: ollamaUrl(options.env, options.baseUrl),
     key: firstSet(options.env, ["OLLAMA_API_KEY"])?.value,
+    headers: mergeHeaders(options.headers),
     keyVariable: "OLLAMA_API_KEY",
     ifDown: "start Ollama with `ollama serve`, or set OLLAMA_HOST to where it runs",
     ifUnknown: `fetch it with \`ollama pull ${name}\`, or take a name from \`ollama list\``,

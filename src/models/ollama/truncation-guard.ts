@@ -18,6 +18,7 @@ const Running = z.object({ models: z.array(z.object({ name: z.string(), context_
  */
 export class OllamaTruncationGuard implements Backend {
   readonly callsAsText: boolean | undefined;
+  readonly efforts: Backend["efforts"];
   private looksLikeOllama: boolean;
   private isAsked = false;
   private served: number | undefined;
@@ -29,6 +30,7 @@ export class OllamaTruncationGuard implements Backend {
   ) {
     const { port } = server.url;
     this.callsAsText = inner.callsAsText;
+    this.efforts = inner.efforts;
     this.looksLikeOllama = port === OLLAMA_PORT || port === /:(\d+)/.exec(options.env.OLLAMA_HOST ?? "")?.[1];
   }
 

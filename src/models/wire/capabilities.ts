@@ -1,19 +1,28 @@
 import type { ModelRequest } from "../../engine/ports.ts";
-import type { Wire } from "../backend.ts";
+import { count } from "../../text/text.ts";
 import { type FailureDetails, isHtml } from "../failure/details.ts";
+
+export type Wire = "tools" | "schema";
 
 /** What a server is taken to support. A change makes a new object, so that caches can use it as a key. */
 export interface Capabilities {
   readonly wire: Wire;
   /** On the `schema` wire, the server is given the schema to enforce. Otherwise only the prompt describes it. */
   readonly enforced: boolean;
-  readonly reasoning: boolean;
+  /** Which replies in the history carry their reasoning. `all` gives an empty one to those that had none. */
+  readonly reasoning: "as it came" | "none" | "all";
+  /** Summaries of the model's thoughts may be asked for. */
+  readonly summaries: boolean;
+  /** Chat Completions' `stream_options`, which asks for the token counts. */
+  readonly streamOptions: boolean;
+  /** The longest reply that the account's balance covers. */
+  readonly affordableTokens?: number;
   /** A user message may come straight after a tool result. */
   readonly userAfterTool: boolean;
 }
 
 export function initialCapabilities(wire: Wire): Capabilities {
-  return { wire, enforced: true, reasoning: true, userAfterTool: true };
+  return { wire, enforced: true, reasoning: "as it came", summaries: true, streamOptions: true, userAfterTool: true };
 }
 
 interface Fallback {
@@ -35,7 +44,7 @@ const FALLBACKS: Fallback[] = [
   },
   {
     pattern:
-      /response.?format|json.?schema|response.?schema|output.(config|format)|structured.output|json mode|grammar/i,
+      /response.?format|json.?schema|response.?schema|output.(config|format)|structured.output|json mode|grammar|too many (optional )?parameters|too complex for compilation/i,
     applies: ({ wire, enforced }, { tools }) => wire === "schema" && enforced && tools.length > 0,
     change: { enforced: false },
     notice: "cannot be held to a schema, so only the prompt asks for one.",
@@ -48,8 +57,25 @@ const FALLBACKS: Fallback[] = [
   {
     pattern:
       /reasoning_content.{0,80}(unsupported|not (permitted|allowed|supported))|(extra_forbidden|unrecognized|unknown).{0,120}reasoning_content/i,
-    applies: ({ reasoning }) => reasoning,
-    change: { reasoning: false },
+    applies: ({ reasoning }) => reasoning === "as it came",
+    change: { reasoning: "none" },
+  },
+  {
+    pattern: /reasoning_content.{0,60}(must be passed back|is missing|is required)|missing .?reasoning_content/i,
+    applies: ({ reasoning }) => reasoning === "as it came",
+    change: { reasoning: "all" },
+  },
+  {
+    pattern: /reasoning.summar|thinking\.(adaptive\.)?display/i,
+    applies: ({ summaries }) => summaries,
+    change: { summaries: false },
+    notice: "gives no summaries of its thoughts here, so none are shown.",
+  },
+  {
+    pattern: /stream_options|include_usage/i,
+    applies: ({ streamOptions }) => streamOptions,
+    change: { streamOptions: false },
+    notice: "refuses the request for token counts, so those may be missing, and budgets cannot count them.",
   },
 ];
 
@@ -58,12 +84,27 @@ export function mayRefuseAPart({ status = 0, body }: FailureDetails): boolean {
   return [400, 404, 415, 422, 500, 501, 502].includes(status) && !isHtml(body);
 }
 
-/** The fallback that would avoid this failure, if there is one. Each applies only once. */
+/** The fallback that would avoid this failure, if there is one. None applies without end. */
 export function fallbackFor(
   details: FailureDetails,
   capabilities: Capabilities,
   request: ModelRequest,
-): Fallback | undefined {
+): Pick<Fallback, "change" | "notice"> | undefined {
+  if (details.status === 402) return shorterReplies(details, capabilities);
   if (!mayRefuseAPart(details)) return undefined;
   return FALLBACKS.find(({ pattern, applies }) => pattern.test(details.body) && applies(capabilities, request));
+}
+
+const SHORTEST_USEFUL_REPLY = 1000;
+
+/** OpenRouter refuses a request whose longest possible reply the balance would not cover, and says what it would. */
+function shorterReplies(
+  { body }: FailureDetails,
+  { affordableTokens: before = Number.POSITIVE_INFINITY }: Capabilities,
+): Pick<Fallback, "change" | "notice"> | undefined {
+  // Half, so that the next few moves are covered too.
+  const affordableTokens = Math.floor(Number(/can only afford (\d+)/.exec(body)?.[1]) / 2);
+  if (!(affordableTokens >= SHORTEST_USEFUL_REPLY && affordableTokens < before)) return undefined;
+  const notice = `is low on credit, so its replies are now limited to ${count(affordableTokens, "token")}.`;
+  return { change: { affordableTokens }, notice };
 }

@@ -66,7 +66,7 @@ function assistantMessage(
     const options = part.options && { providerOptions: part.options };
     if (part.type === "call") return calls.splice(0, 1).map((call) => ({ ...call, ...options }));
     if (part.type === "reasoning")
-      return capabilities.reasoning ? [{ type: "reasoning", text: part.text, ...options }] : [];
+      return capabilities.reasoning === "none" ? [] : [{ type: "reasoning", text: part.text, ...options }];
     const text = sendable(part.text, "");
     return text ? [{ type: "text", text, ...options }] : [];
   });

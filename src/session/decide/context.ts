@@ -1,4 +1,5 @@
 import type { GivenLimits } from "../commands.ts";
+import type { Effort } from "../effort.ts";
 import type { ChangedFile } from "../events.ts";
 import type { RunParameters } from "../log.ts";
 
@@ -10,6 +11,8 @@ export interface CommandContext {
   limits?: GivenLimits[];
   /** The model that the sender's flags name. */
   model?: string;
+  /** The effort that they name. */
+  effort?: Effort;
   /** Content hashes of the files that a message attaches. */
   seen?: Record<string, string>;
   warnings?: string[];

@@ -27,6 +27,8 @@ export function decide(state: SessionState, command: Command, given: CommandCont
       return switchMode(state, command.mode);
     case "model":
       return [{ type: "model", model: command.model, inner: { origin: "picked", over: given.model } }];
+    case "effort":
+      return [{ type: "effort", effort: command.effort, inner: { origin: "picked", over: given.effort } }];
     case "rename":
       return [{ type: "title", title: command.title }];
     case "import":

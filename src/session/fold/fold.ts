@@ -52,6 +52,9 @@ function route(state: SessionState, event: LogEvent): void {
     case "model":
       state.model = { name: event.model, ...event.inner };
       break;
+    case "effort":
+      state.effort = { level: event.effort, ...event.inner };
+      break;
     case "turn_ended":
       foldTurnEnd(state, event);
       break;
