@@ -7,7 +7,7 @@ import { refuse, WaymarkError } from "../text/errors.ts";
 import type { Agent, AgentOptions, McpServer, ModelChoices, Rules, Session } from "./api.ts";
 import { adopt, missingFolders } from "./moved-project.ts";
 import { configure } from "./runtime/config.ts";
-import type { AgentServices } from "./runtime/host.ts";
+import { type AgentServices, newId } from "./runtime/host.ts";
 import { McpConnections } from "./runtime/mcp-connections.ts";
 import { Models, nameOf } from "./runtime/model-choice.ts";
 import { OpenSessions } from "./runtime/open-sessions.ts";
@@ -40,6 +40,7 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
     servers: new McpConnections(config),
     sessionServers: new Map(),
     pastHashes: new Map(),
+    instance: newId(),
   };
   const sessions = new OpenSessions(services);
   let finder: Promise<(query: string, limit?: number) => Promise<string[]>> | undefined;

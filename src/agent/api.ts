@@ -5,6 +5,7 @@ import type { Patch } from "../session/changes.ts";
 import type { Attachment, Command, GivenLimits, Requirement } from "../session/commands.ts";
 import type { Effort } from "../session/effort.ts";
 import type { AgentEvent, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
+import type { HookEvent } from "../session/hooks.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import type { SessionView } from "../session/view.ts";
 import type { McpServer } from "../tools/mcp/server.ts";
@@ -56,6 +57,24 @@ export interface Buffers {
   write?(session: string, path: string, text: string): Promise<void>;
 }
 
+/** Commands that run at an event, as Claude Code's settings write them. See docs/hooks.md. */
+export type Hooks = {
+  [Event in HookEvent]?: {
+    matcher?: string;
+    hooks: {
+      type?: "command";
+      command: string;
+      args?: string[];
+      if?: string;
+      /** In seconds. */
+      timeout?: number;
+      async?: boolean;
+      /** Run it as the user, not in the sandbox. */
+      outside?: boolean;
+    }[];
+  }[];
+};
+
 export interface AgentOptions {
   /** `provider/name`, or an AI SDK model. With none: a provider whose key is set, a running Ollama, then `local`. */
   model?: string | LanguageModelV3;
@@ -79,6 +98,8 @@ export interface AgentOptions {
   /** A step whose `check` is one of these names runs that function. */
   checks?: Record<string, CheckFunction>;
   mcpServers?: Record<string, McpServer>;
+  /** They need a project, and run after those of the settings. */
+  hooks?: Hooks;
   /** A folder. It brings the project's tools, the sandbox and snapshots. */
   project?: string;
   buffers?: Buffers;

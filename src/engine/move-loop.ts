@@ -2,6 +2,7 @@ import { type Attempt, type SessionState, workOf } from "../session/state.ts";
 import { dispatch } from "./calls/dispatch.ts";
 import { reportInterruptedCheck } from "./checks/run-check.ts";
 import { settleLimits, unsettledWork } from "./consent/beyond-limits.ts";
+import { afterClaim, claimAwaitsHooks, dueHooks } from "./hooks/around-turns.ts";
 import { move } from "./moves/move.ts";
 import { whyNoMove } from "./run/budget.ts";
 import { halted, laneIn, type RunContext, type Stop } from "./run/context.ts";
@@ -30,9 +31,11 @@ export async function moveLoop(
   return undefined;
 }
 
-/** Runs the model's next call; else ends the attempt, if it has come to that; else asks the model. */
+/** Runs the hooks that are due; else the model's next call; else ends the attempt, if it has come to that; else asks the model. */
 async function nextAction(run: RunContext, onChecksPassed: OnChecksPassed): Promise<Stop | undefined> {
   const { attempt, calls } = laneIn(run);
+  const hooks = dueHooks(run);
+  if (hooks) return hooks();
   if (calls[0]) return dispatch(run, calls[0]);
   if (attempt && run.log.state.view.mode === "agent") {
     const work = workOf(run.log.state, attempt);
@@ -47,6 +50,7 @@ async function nextAction(run: RunContext, onChecksPassed: OnChecksPassed): Prom
 /** One action towards the record of an attempt that the model has finished, or that is out of tries. */
 async function judge(run: RunContext, attempt: Attempt, onChecksPassed: OnChecksPassed): Promise<Stop | undefined> {
   if (attempt.checking) return reportInterruptedCheck(run, attempt.checking);
+  if (claimAwaitsHooks(run, attempt)) return afterClaim(run, attempt);
   const beyondLimits = unsettledWork(run);
   if (beyondLimits) return settleLimits(run, beyondLimits);
   if (attempt.claim?.outcome !== "completed")

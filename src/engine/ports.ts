@@ -4,6 +4,7 @@ import type { Effort } from "../session/effort.ts";
 import type { LiveEvent, Mode, RequestBody, Usage } from "../session/events.ts";
 import type { Image, Message, ModelCall } from "../session/message.ts";
 import type { Seen } from "../session/seen.ts";
+import type { HookTools } from "./hooks/port.ts";
 import type { Repository } from "./repository-port.ts";
 
 export type JsonSchema = Record<string, unknown>;
@@ -114,6 +115,8 @@ export interface Action {
 
 export interface Tool<Context = ToolContext> {
   name: string;
+  /** Its name for hooks, where that differs and is not that of a built-in tool. */
+  alias?: string;
   description: string;
   /** The arguments, without the look-ahead. An object at the root. */
   schema: JsonSchema;
@@ -242,6 +245,7 @@ export interface Workspace {
   versions(paths: string[]): Promise<Map<string, string>>;
   proofTools(): Promise<ProofTools>;
   repository(): Promise<Repository>;
+  hookTools(): Promise<HookTools>;
   /** A unified diff. */
   diff(changes: FileChange[]): Promise<string>;
   /** Why checks in a copy might not test the copy's own code; `undefined` where they will. */

@@ -4,6 +4,7 @@ import { noticeBackgroundChanges } from "./calls/background.ts";
 import { recheckEditedSteps, settleMarks } from "./checks/verify.ts";
 import { warnOfLimits } from "./consent/limits-in-force.ts";
 import { withdrawRequests } from "./consent/withdraw.ts";
+import { afterReply } from "./hooks/around-turns.ts";
 import { moveLoop } from "./move-loop.ts";
 import { prepareModel } from "./moves/model.ts";
 import { halted, laneIn, type RunContext, type Stop, tellOnce } from "./run/context.ts";
@@ -82,7 +83,11 @@ async function takeTurn(run: RunContext): Promise<Stop | undefined> {
   const { attempt } = laneIn(run);
   const sameTurn = (state: SessionState): boolean =>
     state.turnOpen && !onPlan(state) && state.view.mode === mode && laneIn(run).attempt === attempt;
-  return moveLoop(run, sameTurn);
+  const stop = await moveLoop(run, sameTurn);
+  const { state } = run.log;
+  // Work that the model has claimed as done has had its Stop hooks, before its checks.
+  const replied = !state.turnOpen && !onPlan(state) && state.verdict && state.verdict.outcome !== "failed";
+  return stop ?? (replied && !attempt?.claim ? afterReply(run) : undefined);
 }
 
 function onPlan(state: SessionState): boolean {

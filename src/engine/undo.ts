@@ -10,6 +10,7 @@ import { effectsIn, warningsAbout } from "./calls/effects.ts";
 import { INTERRUPTED } from "./calls/execute.ts";
 import { endOfUnfinished } from "./checks/run-again.ts";
 import { limitsInForce } from "./consent/limits-in-force.ts";
+import { effectsOfMarks } from "./hooks/effects.ts";
 import type { Mark, Workspace } from "./ports.ts";
 import { reversalOf } from "./reversal.ts";
 import type { SessionLog } from "./run/session-log.ts";
@@ -31,7 +32,7 @@ export async function undoOrRedo(
   if (command.type === "undo") await log.commit(noticeOfCommit(work));
 }
 
-/** Ends the calls and checks that a crash cut short, so that what they had changed is undone with the rest. */
+/** Ends the calls, hooks and checks that a crash cut short, so that what they had changed is undone with the rest. */
 async function endInterrupted(state: SessionState, workspace: Workspace | undefined): Promise<NewEvent[]> {
   const events: NewEvent[] = [];
   const effectsOf = async (mark: Mark | undefined): Promise<Effects | undefined> => {
@@ -55,6 +56,10 @@ async function endInterrupted(state: SessionState, workspace: Workspace | undefi
         ...pending.scope,
         inner,
       });
+    }
+    if (lane.hooking) {
+      const effects = await effectsOfMarks(lane.hooking.marks, effectsOf);
+      events.push({ type: "hooks_ended", lane: lane.id, effects, ...lane.hooking.scope });
     }
     if (lane.attempt?.checking) {
       const { check, mark } = lane.attempt.checking;

@@ -2,6 +2,7 @@ import type { CommitIntent, FileChange } from "./changes.ts";
 import type { Attachment, GivenLimits, Requirement } from "./commands.ts";
 import type { EffortOrigin } from "./effort.ts";
 import type { EventBody, EventScope, Mode, Outcome, SessionEvent, StepRecord } from "./events.ts";
+import type { HookEvent, HookOutcome } from "./hooks.ts";
 import type { Image, ModelCall } from "./message.ts";
 
 /** What the model says when it calls `finish`. */
@@ -134,6 +135,19 @@ type PrivateBody =
   | { type: "note"; lane: string; text: string; strike?: boolean; inBrief?: boolean }
   /** An extra check is about to run in the project itself, where it may change files. */
   | ({ type: "extra_check_started"; check: string; mark?: string; outside: boolean } & EventScope)
+  /** The user's hooks for one event are about to run. They have a scope, and marks, where what they change is kept. */
+  | ({ type: "hooks_started"; lane: string; event: HookEvent; marks: string[] } & EventScope)
+  /** With no `outcome` they were interrupted. `outside` are the commands that ran outside the sandbox. */
+  | ({
+      type: "hooks_ended";
+      lane: string;
+      outcome?: HookOutcome;
+      effects?: Effects;
+      seen?: Record<string, string>;
+      outside?: string[];
+    } & EventScope)
+  /** The call whose result comes next has `PostToolUse` hooks, which are to be given these arguments. */
+  | { type: "hooks_due"; lane: string; call: string; args: Record<string, unknown> }
   | { type: "commit_started"; intent: CommitIntent }
   | { type: "commit_ended"; made: boolean }
   | { type: "task_started"; attempt: string }
@@ -175,6 +189,9 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   told: true,
   note: true,
   extra_check_started: true,
+  hooks_started: true,
+  hooks_ended: true,
+  hooks_due: true,
   commit_started: true,
   commit_ended: true,
   task_started: true,

@@ -15,6 +15,7 @@ import type {
   RequestBody,
   StepRecord,
 } from "./events.ts";
+import type { CallAwaitingHooks, HookedCall, RunningHooks } from "./hooks.ts";
 import type { Claim, DialogueEntry, FirstFailure, ModelOrigin, RunParameters, VerifyScope } from "./log.ts";
 import type { Image, Message, ModelCall } from "./message.ts";
 import { emptyView, type SessionView } from "./view.ts";
@@ -44,6 +45,10 @@ export interface PendingCall {
   truncated: boolean;
   /** Set once its intent is stored. */
   started?: { mark?: string };
+  /** Set once its `PreToolUse` hooks have let it through. */
+  hooked?: HookedCall;
+  /** Set where it is to be followed by `PostToolUse` hooks: the arguments that it ran with. */
+  ranWith?: Record<string, unknown>;
 }
 
 /** One go at a step, or at a task that has no plan. */
@@ -66,6 +71,8 @@ export interface Attempt {
   /** Checks that the sandbox made fail, with what it blocked. */
   blocked: Map<string, string>;
   checking?: { check: string; mark?: string; since: number; hooks?: boolean };
+  /** What the `Stop` hooks last said. A pass holds for one claim. */
+  stopHooks?: "passed" | "blocked";
   /** The commit's message, as git's hooks left it. */
   commitMessage?: string;
   /** Steps that were merged while this one ran beside them. */
@@ -91,7 +98,9 @@ export interface Lane {
   inbox: Note[];
   calls: PendingCall[];
   /** The latest reply's calls that have their result. */
-  answered: { tool: string; ok: boolean }[];
+  answered: { tool: string; ok: boolean; objected?: boolean }[];
+  hooking?: RunningHooks;
+  afterCall?: CallAwaitingHooks;
   /** The latest calls since a file changed or the user spoke, for the detector of repeats. */
   recent: { call: Call; ok: boolean; output: string }[];
   /** Replies in a row that were of no use. */
@@ -103,6 +112,17 @@ export interface Lane {
 export interface Fallback extends FirstFailure {
   /** The failed work may still be in the files. */
   puttingBack: boolean;
+}
+
+/** A message of the user's that neither the model nor the hooks have seen. */
+export interface UnsentMessage {
+  seq: number;
+  text: string;
+  /** The files that it attaches. */
+  paths: string[];
+  /** What stands for it in the dialogue and in the lanes' inboxes. */
+  entries: (DialogueEntry | Note | undefined)[];
+  before: Pick<SessionState, "turnOpen" | "unread">;
 }
 
 /** What a step, over all its attempts, or a task without a plan has done. */
@@ -211,6 +231,9 @@ export interface SessionState {
   turnUnfinished: boolean;
   /** The user has said something that the model has not been sent. */
   unread: boolean;
+  unsent: UnsentMessage[];
+  /** The process that last ran the `SessionStart` hooks. */
+  hooksStartedBy?: string;
   /** How the latest turn ended. */
   verdict?: { outcome: Outcome; reason?: string };
   /** A command has asked for a run, and none has begun yet. */
@@ -258,6 +281,7 @@ export function emptyState(): SessionState {
     turnOpen: false,
     turnUnfinished: false,
     unread: false,
+    unsent: [],
     due: false,
     wokenAt: 0,
   };

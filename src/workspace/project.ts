@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
+import type { HookTools } from "../engine/hooks/port.ts";
 import type { Changes, Commands, Conflict, Mark, ProofTools, Tool, Workspace } from "../engine/ports.ts";
 import type { Repository } from "../engine/repository-port.ts";
 import type { Limits } from "../plan/plan.ts";
@@ -100,6 +101,10 @@ export class ProjectWorkspace implements Workspace {
 
   async proofTools(): Promise<ProofTools> {
     return (await import("./proof/index.ts")).proofTools(this.shell, this.snapshots);
+  }
+
+  async hookTools(): Promise<HookTools> {
+    return (await import("./hooks/index.ts")).hookTools(this.shell, this.files);
   }
 
   async repository(): Promise<Repository> {

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import * as z from "zod";
 import { problemsWith } from "../../engine/calls/define-tool.ts";
 import { ENGINE_TOOL_NAMES } from "../../engine/calls/toolbox.ts";
+import type { Hook } from "../../engine/hooks/port.ts";
 import type { Tool } from "../../engine/ports.ts";
 import type { NamedCheck } from "../../engine/run/context.ts";
 import type { Store } from "../../engine/store-port.ts";
@@ -17,6 +18,7 @@ import type { AgentOptions } from "../api.ts";
 import { adaptCheck, adaptTool } from "../custom-tools.ts";
 import { followRename, type KeptProject } from "../moved-project.ts";
 import { stateFolder } from "../settings/folders.ts";
+import { hooksSchema, listHooks } from "../settings/hooks.ts";
 
 /** What is fixed for an agent's life. */
 export interface AgentConfig {
@@ -34,6 +36,8 @@ export interface AgentConfig {
   /** The names of those and of the built-in tools, which no MCP tool may take. */
   toolNames: string[];
   checks: Map<string, NamedCheck>;
+  /** Those of the options. */
+  hooks: Hook[];
 }
 
 const amount = z.number().int().positive().optional();
@@ -49,6 +53,7 @@ const optionsSchema = z.strictObject({
   tools: z.array(given).optional(),
   checks: given,
   mcpServers: given,
+  hooks: hooksSchema.optional(),
   buffers: given,
   env: given,
   effort: z.enum(EFFORTS).optional(),
@@ -87,6 +92,7 @@ export function configure(options: AgentOptions): AgentConfig {
   const toolNames = [...ENGINE_TOOL_NAMES, ...[...(root ? PROJECT_TOOLS : []), ...tools].map(({ name }) => name)];
   requireUniqueNames(toolNames);
   const checks = new Map(Object.entries(options.checks ?? {}).map(([name, check]) => [name, adaptCheck(check)]));
+  const hooks = ownHooks(options);
   const place = options.store ?? (root ? join(state, "waymark.db") : "memory");
   const store = openStore(
     place === "memory" || place === IN_MEMORY ? IN_MEMORY : resolve(place),
@@ -95,7 +101,15 @@ export function configure(options: AgentOptions): AgentConfig {
   );
   const kept = root !== undefined && options.key === undefined ? { root, state, keys: store.keys } : undefined;
   if (kept) followRename(kept);
-  return { options, env, root, state, store, kept, tools, toolNames, checks };
+  return { options, env, root, state, store, kept, tools, toolNames, checks, hooks };
+}
+
+function ownHooks({ hooks: written, project }: AgentOptions): Hook[] {
+  const ignored = new Set<string>();
+  const hooks = listHooks(written && hooksSchema.parse(written), false, ignored);
+  const [problem] = hooks.length > 0 && project === undefined ? ["Hooks need a project to run in."] : ignored;
+  if (problem) throw new WaymarkError("invalid", `Wrong option: ${problem}`);
+  return hooks;
 }
 
 function projectFolder(path: string): string {

@@ -9,8 +9,8 @@ import { projectTools } from "../../tools/index.ts";
 import type { PastContents } from "../../workspace/files/buffers.ts";
 import { watchFolder } from "../../workspace/folder.ts";
 import { openProject, type ProjectWorkspace } from "../../workspace/project.ts";
-import type { AgentOptions, McpServer } from "../api.ts";
-import { settingsForRun } from "../settings/trust.ts";
+import type { McpServer } from "../api.ts";
+import { type OptionsInForce, settingsForRun } from "../settings/trust.ts";
 import type { AgentConfig } from "./config.ts";
 import { effortForRun } from "./effort-choice.ts";
 import type { McpConnections } from "./mcp-connections.ts";
@@ -18,6 +18,8 @@ import type { Models } from "./model-choice.ts";
 
 /** What an agent's sessions share. */
 export interface AgentServices extends AgentConfig {
+  /** Names this agent among those that open the same session. */
+  instance: string;
   models: Models;
   servers: McpConnections;
   /** MCP servers that came with a session, by its id. */
@@ -76,7 +78,7 @@ async function prepareRun(services: AgentServices, session: string): Promise<Pre
 
 async function openRun(
   services: AgentServices,
-  settings: AgentOptions,
+  settings: OptionsInForce,
   { id, state, signal, guard }: { id: string; state: SessionState; signal: AbortSignal; guard(): Promise<void> },
 ): ReturnType<PreparedRun["open"]> {
   const { mode, verifying } = state.view;
@@ -92,12 +94,14 @@ async function openRun(
     versions: (path) => versionsOf(state, path),
   });
   const writer = workspace && mcp.tools.find(({ effect }) => effect === "change");
+  const hooks = [...(settings.hookList ?? []), ...services.hooks];
   const resources: RunResources = {
     ...models,
     effort: efforts.effort,
     tools: [...services.tools, ...mcp.tools],
     checks: services.checks,
     workspace,
+    hooks: workspace && { list: hooks, instance: services.instance },
     idle: () => mode !== "chat" && workspace?.warm(mode === "agent" || state.parameters.apply),
     instructions: settings.instructions,
     whyNoCopies: writer && `The MCP tool ${writer.name} would change the project itself, not a step's copy.`,

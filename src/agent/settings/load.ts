@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Hook } from "../../engine/hooks/port.ts";
 import { parseHeaders } from "../../models/http/headers.ts";
 import { addLimits } from "../../plan/limits/merge.ts";
 import { type GivenLimits, REQUIREMENTS } from "../../session/commands.ts";
@@ -9,14 +10,15 @@ import { WaymarkError } from "../../text/errors.ts";
 import type { AgentOptions } from "../api.ts";
 import { SETTINGS_FILE, userSettingsFile } from "./folders.ts";
 import { describeHeaders, usableHeaders } from "./headers.ts";
+import { describeHook, listHooks } from "./hooks.ts";
 import { usableServers } from "./mcp-servers.ts";
 import { KEYS, type Written, type WrittenServer, writtenSchema } from "./schema.ts";
 
 type Key = keyof Written;
 
-export type Settings = Pick<AgentOptions, "mcpServers"> & { limitSets?: GivenLimits[] } & Omit<
+export type Settings = Pick<AgentOptions, "mcpServers"> & { limitSets?: GivenLimits[]; hookList?: Hook[] } & Omit<
     Written,
-    "only" | "never" | "never_run" | "mcpServers"
+    "only" | "never" | "never_run" | "mcpServers" | "hooks"
   >;
 
 export interface LoadedSettings {
@@ -47,6 +49,9 @@ export async function loadSettings(project: string | undefined, env: Env): Promi
   const settle = (ofProject: Written): Settings => ({
     ...toSettings(merge(merge(fromUser, ofProject), fromEnv), env, warnings),
     ...(limitSets.length > 0 && { limitSets }),
+    ...((fromUser.hooks ?? ofProject.hooks) && {
+      hookList: [...listHooks(fromUser.hooks, false, warnings), ...listHooks(ofProject.hooks, true, warnings)],
+    }),
   });
   const trusted = settle(fromProject);
   const untrusted = settle(pick(fromProject, safe));
@@ -65,7 +70,7 @@ async function readIfThere(file: string, warnings: Set<string>): Promise<Written
 
 function readEnv(env: Env): Written {
   const variable = (key: string): string => `WAYMARK_${key.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
-  const given = KEYS.filter((key) => key !== "mcpServers" && env[variable(key)]?.trim());
+  const given = KEYS.filter((key) => key !== "mcpServers" && key !== "hooks" && env[variable(key)]?.trim());
   if (given.length === 0) return {};
   const read = (key: Key): unknown =>
     key === "headers" ? parseHeaders(env[variable(key)] ?? "", variable(key)) : env[variable(key)];
@@ -89,6 +94,8 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
       return Object.keys(project.headers ?? {}).length > 0;
     case "mcpServers":
       return Object.values(project.mcpServers ?? {}).some((server) => !server.disabled);
+    case "hooks":
+      return listHooks(project.hooks, true).length > 0;
     case "allow":
       return project.allow?.some((prefix) => !user.allow?.includes(prefix)) ?? false;
     case "maxMoves":
@@ -128,7 +135,7 @@ function pick(written: Written, keys: Key[]): Written {
 }
 
 function toSettings(
-  { only, never, never_run, mcpServers, headers, ...rest }: Written,
+  { only, never, never_run, mcpServers, headers, hooks, ...rest }: Written,
   env: Env,
   warnings: Set<string>,
 ): Settings {
@@ -141,17 +148,18 @@ function toSettings(
 
 /** Values are shown and hashed as written: the user sees which variables a server is given, and no secret is printed. */
 async function describeGuarded(file: string, values: Written): Promise<LoadedSettings["guarded"]> {
-  const { mcpServers = {}, headers = {}, ...others } = values;
+  const { mcpServers = {}, headers = {}, hooks, ...others } = values;
   const settings = [
     ...Object.entries(others).map(([key, value]) => `${key}: ${[value].flat().map(quoted).join(", ") || "(empty)"}`),
     ...describeHeaders(headers),
     ...Object.entries(mcpServers).map(([name, server]) => `MCP server ${quoted(name)} ${describeServer(server)}`),
+    ...listHooks(hooks, true).map(describeHook),
   ];
   const { createHash } = await import("node:crypto");
   return { file, settings, hash: createHash("sha256").update(JSON.stringify(values)).digest("hex") };
 }
 
-function describeServer({ command, args = [], env, cwd, url, headers, disabled }: WrittenServer): string {
+export function describeServer({ command, args = [], env, cwd, url, headers, disabled }: WrittenServer): string {
   if (disabled) return "is turned off";
   const given = Object.entries((url ? headers : env) ?? {}).map(([name, value]) => `${quoted(name)}=${quoted(value)}`);
   const action = url ? `connects to ${quoted(url)}` : `runs ${[command, ...args].map(quoted).join(" ")}`;

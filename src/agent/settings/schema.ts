@@ -2,6 +2,7 @@ import * as z from "zod";
 import { splitList } from "../../plan/file/reading/values.ts";
 import { REQUIREMENTS } from "../../session/commands.ts";
 import { EFFORTS } from "../../session/effort.ts";
+import { hooksSchema } from "./hooks.ts";
 
 const text = z.string("must be text in quotes").trim().min(1, "must not be empty");
 
@@ -77,6 +78,7 @@ export const writtenSchema = z
     never: list,
     never_run: list,
     allow: list,
+    hooks: hooksSchema,
     mcpServers: z.record(z.string(), mcpServer, "must be an object with an entry for each server"),
   })
   .partial();

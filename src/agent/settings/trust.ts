@@ -1,3 +1,4 @@
+import type { Hook } from "../../engine/hooks/port.ts";
 import { addLimits } from "../../plan/limits/merge.ts";
 import type { GivenLimits } from "../../session/commands.ts";
 import type { AgentOptions } from "../api.ts";
@@ -5,7 +6,7 @@ import type { AgentConfig } from "../runtime/config.ts";
 import type { LoadedSettings, Settings } from "./load.ts";
 
 /** The options over the settings. Limits take nothing's place, so each source's are kept as a set. */
-export type OptionsInForce = Omit<AgentOptions, "limits"> & { limitSets: GivenLimits[] };
+export type OptionsInForce = Omit<AgentOptions, "limits"> & { limitSets: GivenLimits[]; hookList?: Hook[] };
 
 /** The options over the settings, as far as those are trusted now. */
 export async function settingsInForce(config: AgentConfig): Promise<OptionsInForce> {

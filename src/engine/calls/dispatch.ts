@@ -1,5 +1,7 @@
 import type { NewEvent } from "../../session/log.ts";
 import type { Lane, PendingCall, SessionState } from "../../session/state.ts";
+import { beforeCall } from "../hooks/around-calls.ts";
+import { hooksOnTool } from "../hooks/due.ts";
 import { NUDGES } from "../moves/prompts.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import type { EngineCall } from "../tools/engine-tool.ts";
@@ -23,7 +25,9 @@ export async function dispatch(run: RunContext, pending: PendingCall): Promise<S
     return undefined;
   }
   const { tool, args } = admitted;
-  return isEngineTool(tool) ? tool.act(args, engineCall(run, pending)) : execute(run, pending, tool, args);
+  if (isEngineTool(tool)) return tool.act(args, engineCall(run, pending));
+  if (!pending.hooked && hooksOnTool(run, "PreToolUse", tool).length > 0) return beforeCall(run, pending, tool, args);
+  return execute(run, pending, tool, pending.hooked?.args ?? args);
 }
 
 function admit(run: RunContext, pending: PendingCall): Refusal | { tool: AnyTool; args: Record<string, unknown> } {
@@ -54,9 +58,10 @@ function whyOutdated(state: SessionState, lane: Lane, { scope }: PendingCall): s
 }
 
 function whyOutOfTurn({ answered }: Lane, tools: AnyTool[], tool: AnyTool | undefined): string | undefined {
-  for (const { tool: name, ok } of answered) {
+  for (const { tool: name, ok, objected } of answered) {
     const earlier = tools.find((other) => other.name === name);
     if (!ok || !earlier) return `it followed ${name}, which failed or was not run`;
+    if (objected) return `it followed ${name}, to whose result a hook objected`;
     if (isEngineTool(earlier) && earlier.final) return `it followed ${name}. Send it again if it is still right`;
     const blind = tool?.effect === "change" && earlier.effect !== "change";
     if (blind) return `you chose it before you saw the result of ${name}. Send it again if it is still right`;

@@ -6,6 +6,7 @@ import { clip } from "../../text/text.ts";
 import { isAnswer, stopOf } from "../consent/ask.ts";
 import { askConsent, grantedPrefixes } from "../consent/grants.ts";
 import { limitsInForce } from "../consent/limits-in-force.ts";
+import { hooksOnTool } from "../hooks/due.ts";
 import { guidanceFor } from "../moves/rules.ts";
 import type { Action, Mark, Tool, ToolContext, ToolResult } from "../ports.ts";
 import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
@@ -33,12 +34,15 @@ export async function execute(
   const action = await tool.prepare(args, context).catch(asFailure);
   if (!("run" in action)) return end(action);
   if (tool.effect === "command") await warnIfNoSandbox(run);
-  if (action.consent) {
-    const reply = await askConsent(run, consentKey(pending.call, action.consent), action.consent);
+  const consent = action.consent ?? (pending.hooked?.ask && { kind: "tool" as const, tool: tool.name, args });
+  if (consent) {
+    const reply = await askConsent(run, consentKey(pending.call, consent), consent);
     if (!isAnswer(reply)) return stopOf(reply);
     if (!reply.approved)
       return end({ ok: false, text: "The user did not allow this. Find another way, or say what you need." });
   }
+  if (hooksOnTool(run, "PostToolUse", tool).length > 0)
+    await run.commit([{ type: "hooks_due", lane: run.lane, call: pending.call.id, args }]);
   return carryOut(run, pending, action, context.mode);
 }
 

@@ -5,6 +5,7 @@ import { contextUsed, laneOf } from "../../session/state.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import { withLookAhead } from "../calls/arguments.ts";
 import { toolsFor } from "../calls/toolbox.ts";
+import { messageAwaitsHooks } from "../hooks/due.ts";
 import type { Model, ModelRequest } from "../ports.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { systemPrompt } from "./prompts.ts";
@@ -84,6 +85,7 @@ export async function restart(run: RunContext, window: number): Promise<Stop | u
   };
   let stop: Stop | undefined;
   await run.commit((state): NewEvent[] => {
+    if (messageAwaitsHooks(run)) return [];
     if (state.view.mode !== mode || pathsIn(state.dialogue.slice(length)).length > 0) return [];
     const brief = writeBrief(state, laneOf(state, run.lane), surroundings, room);
     const tokens = overhead + brief.tokens;
@@ -128,6 +130,8 @@ export async function deliver(run: RunContext, last?: string): Promise<void> {
   let overtaken = false;
   await run.commit((state): NewEvent[] => {
     const { inbox, conversation } = laneOf(state, run.lane);
+    overtaken = false;
+    if (messageAwaitsHooks(run)) return [];
     overtaken = pathsIn(inbox).length > paths.length;
     if (overtaken) return [];
     const news = [...inbox.map((note) => note.text), guidance.text.trim(), last].filter(Boolean).join("\n\n");

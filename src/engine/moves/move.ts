@@ -3,6 +3,7 @@ import type { NewEvent } from "../../session/log.ts";
 import { type Conversation, scopeOf } from "../../session/state.ts";
 import { emptyView } from "../../session/view.ts";
 import { readCall } from "../calls/arguments.ts";
+import { messageAwaitsHooks } from "../hooks/due.ts";
 import type { Model, ModelFailure, ModelReply } from "../ports.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { assess, deliver, restart } from "./conversation.ts";
@@ -25,7 +26,7 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
   await deliver(run);
   const lane = laneIn(run);
   const { conversation } = lane;
-  if (!conversation) return undefined;
+  if (!conversation || messageAwaitsHooks(run)) return undefined;
   // Outside Agent mode, a step may be in progress but the move is no part of it.
   const scope = { ...scopeOf(lane), ...(conversation.mode !== "agent" && { step: undefined }) };
   const reply = await request(run, model, conversation);
@@ -84,7 +85,7 @@ async function afterFailure(
 async function handOver(run: RunContext, model: Model): Promise<Stop | undefined> {
   await deliver(run, HAND_OVER);
   const lane = laneIn(run);
-  if (!lane.conversation) return undefined;
+  if (!lane.conversation || messageAwaitsHooks(run)) return undefined;
   const reply = await request(run, model, lane.conversation);
   if (reply.kind === "stopped") return reply.stop;
   if (reply.kind === "failure") return reply.cause === "overflow" ? restart(run, model.window) : stopFor(run, reply);

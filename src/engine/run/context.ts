@@ -2,6 +2,7 @@ import type { Effort } from "../../session/effort.ts";
 import type { Mode, Outcome, Usage } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { type Lane, laneOf, type SessionState } from "../../session/state.ts";
+import type { Hooks } from "../hooks/port.ts";
 import type { CheckRun, Mark, Model, Tool, Workspace } from "../ports.ts";
 import type { Fence } from "./fence.ts";
 import type { SessionLog } from "./session-log.ts";
@@ -31,6 +32,7 @@ export interface RunResources {
   tools: Tool[];
   checks: ReadonlyMap<string, NamedCheck>;
   workspace?: Workspace;
+  hooks?: Hooks;
   instructions?: string;
   /** Called while the model is slow to answer: the time to prepare, in the background, what its calls may need. */
   idle?(): void;
@@ -82,6 +84,8 @@ export interface RunContext extends RunControl, RunResources {
   extraRuns: ExtraRuns;
   /** Once a command has been left running in the project: the snapshot from before it. */
   background: { since?: Mark };
+  /** For work of the session's that any of several lanes may come upon. */
+  oneAtATime<T>(job: () => Promise<T>): Promise<T>;
   /** Things that are said or done once in a run. */
   once: Set<string>;
 }

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { halt } from "../../session/decide/mode.ts";
 import type { NewEvent, VerifyScope } from "../../session/log.ts";
 import { MAIN } from "../../session/state.ts";
@@ -147,6 +148,7 @@ async function work(
       once: new Set<string>(),
       extraRuns: newExtraRuns(),
       background: {},
+      oneAtATime: pLimit(1),
       lockProject: takeProject,
     };
     const stop = await (scope ? verify(context, scope) : advance(context));

@@ -14,6 +14,9 @@ export function foldChecks(state: SessionState, event: LogEvent): void {
       // Even a command that changes no tracked file may remove a build or a package.
       if (event.inner.mark) projectChanged(state);
       break;
+    case "hooks_started":
+      if (event.marks.length > 0) projectChanged(state);
+      break;
     case "claimed":
       if (laneOf(state, event.lane).attempt?.step) projectChanged(state);
       break;

@@ -7,6 +7,7 @@ import { foldView } from "../view.ts";
 import { foldChecks } from "./checks.ts";
 import { foldAnswer, foldMessage, foldMode, foldRequest, foldTurnEnd, openTurn, supersedesTurn } from "./dialogue.ts";
 import { foldFallback } from "./fallback.ts";
+import { foldHooks, keepUnsent } from "./hooks.ts";
 import { foldLane } from "./lane.ts";
 import { foldPlan } from "./plan.ts";
 import { foldWork } from "./work.ts";
@@ -18,10 +19,12 @@ export function fold(state: SessionState, event: LogEvent): void {
   state.seq = event.seq;
   if (event.command) state.commands.add(event.command);
   const { attempt } = laneOf(state, MAIN);
+  const { turnOpen, unread } = state;
   if (supersedesTurn(event)) state.turnUnfinished = false;
   foldChecks(state, event);
   route(state, event);
   addNews(state, event, attempt);
+  if (event.type === "message") keepUnsent(state, event, { turnOpen, unread });
   for (const lane of state.lanes.values()) {
     if (lane.id !== MAIN && !lane.attempt && lane.calls.length === 0) state.lanes.delete(lane.id);
   }
@@ -100,6 +103,11 @@ function route(state: SessionState, event: LogEvent): void {
     case "fallback_started":
     case "put_back":
       foldFallback(state, event);
+      break;
+    case "hooks_due":
+    case "hooks_started":
+    case "hooks_ended":
+      foldHooks(state, event);
       break;
     case "commit_started":
     case "commit_ended":

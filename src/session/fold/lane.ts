@@ -65,6 +65,7 @@ function deliver(state: SessionState, lane: Lane, message: Message): void {
   append(lane, message);
   lane.inbox = [];
   state.unread = false;
+  state.unsent = [];
 }
 
 function foldMove(state: SessionState, lane: Lane, event: EventOf<"move">): void {
@@ -99,6 +100,10 @@ function foldResult(state: SessionState, lane: Lane, event: EventOf<"call_ended"
   if (inner.strike) lane.strikes++;
   else if (lane.answered.length === 0) lane.strikes = 0;
   lane.answered.push({ tool: pending.call.tool, ok });
+  if (ok && pending.ranWith) {
+    const paths = event.files.map(({ path }) => path);
+    lane.afterCall = { ...pending.call, args: pending.ranWith, output, paths, attempt: event.attempt };
+  }
   const earlier = event.files.length > 0 ? [] : lane.recent.slice(1 - RECENT_CALLS);
   lane.recent = [...earlier, { call: pending.call, ok, output }];
   for (const [path, hash] of Object.entries(inner.seen ?? {})) lane.seen.set(path, hash);

@@ -46,6 +46,7 @@ export function foldWork(state: SessionState, event: WorkEvent): void {
       const { attempt } = laneOf(state, event.lane);
       const presumedAt = event.presumed ? attempt?.moves : undefined;
       if (attempt) Object.assign(attempt, { claim: event.claim, presumedAt, passed: new Map() });
+      if (attempt?.stopHooks === "passed") attempt.stopHooks = undefined;
       break;
     }
     case "claim_dropped": {

@@ -86,6 +86,7 @@ function mcpTool(name: string, listed: Listed, server: string, connection: Conne
   const { readOnlyHint } = listed.annotations;
   return {
     name,
+    alias: `mcp__${server}__${listed.name}`.replace(/[^\w-]/g, "_"),
     description: clip(listed.description.trim(), MAX_DESCRIPTION) || `${listed.name}, of the MCP server ${server}.`,
     schema,
     effect: readOnlyHint ? "lookup" : "change",

@@ -17,10 +17,10 @@ const COMMIT_HOOKS = [
 /** Git's settings that name a program which a commit starts. */
 const PROGRAM_SETTING = /^(filter\..*\.(clean|process)|gpg\..*(program|command)|hook\..*\.command)\n/i;
 /** What hook managers and the linters that they start read unasked. Much of it can hold code. */
-const TOOL_SETTINGS =
+export const TOOL_SETTINGS =
   /(^|\/)(package\.json|pyproject\.toml|setup\.(py|cfg)|(tox|mypy)\.ini|Cargo\.toml|build\.rs|(GNUm|[Mm])akefile|[Jj]ustfile|Rakefile|Gemfile|composer\.json|\.?lefthook[^/]*|\.pre-commit-[^/]*|\.(overcommit|rubocop|golangci)[^/]*|\.flake8|\.pnpmfile\.cjs|\.[\w-]+rc(\.\w+)?|[^/]*\.config\.\w+)$|(^|\/)(\.husky|\.lefthook|\.?git-?hooks|\.cargo|\.yarn|node_modules|\.?venv)\//;
 /** A hook that runs the tests or a build runs the project's own code, whichever file that is in. */
-const RUNS_PROJECT =
+export const RUNS_PROJECT =
   /\b(pytest|unittest|tox|nox|vitest|jest|mocha|rspec|phpunit|make|gradlew?|mvn|(npm|pnpm|yarn|bun|deno|go|cargo|dotnet|node)\s+(run\s+|--)?(test|build))\b/;
 const SCRIPT_RUNNER = /\b(npm|pnpm|yarn|bun)\b/;
 /** The manifests of hook managers: each names the commands that its hooks run. */
@@ -74,7 +74,7 @@ export async function hookFiles(git: UserGit, hooks: string): Promise<HookFiles>
 }
 
 /** The paths that these commands and files name, and those that they name in turn, with all their text. */
-function follow(top: string, commands: string[], start: string[]): { files: Set<string>; text: string } {
+export function follow(top: string, commands: string[], start: string[]): { files: Set<string>; text: string } {
   const files = new Set(start);
   const texts: string[] = [];
   const scripts = new Map(scriptsOf(top));

@@ -12,6 +12,8 @@ export interface Launch {
   env: Env;
   /** What the program can read from descriptor 4. */
   input?: Buffer;
+  /** As in `Wait`. */
+  stdin?: string;
 }
 
 export interface Wait {
@@ -21,6 +23,8 @@ export interface Wait {
   background?: boolean;
   /** Run at a low priority. */
   yields?: boolean;
+  /** For a command that is asked something: it reads this, and its answer is kept apart from its other output. */
+  stdin?: string;
 }
 
 export type JobStatus = { kind: "exit"; code: number } | { kind: "running" | "timeout" | "aborted" };
@@ -30,6 +34,9 @@ export type JobStatus = { kind: "exit"; code: number } | { kind: "running" | "ti
  * on descriptor 3, as a process left in the background may hold that pipe open for long after.
  */
 const RELAY = `{ "$@" 3>&-; echo $? >&3; } 2>&1 | { trap '' INT TERM; command -p cat; }`;
+/** The same with a pipe for each of the three streams. */
+const RELAY_APART = `{ { command -p cat 2>&- | { "$@" 3>&- 5>&-; echo $? >&3; } | command -p cat >&5; } 2>&1 | command -p cat >&2; } 5>&1`;
+const MAX_ANSWER_BYTES = 4_000_000;
 /** A background command's first output is whole after this much silence, and is awaited no longer than the limit. */
 const QUIET_MS = 400;
 const FIRST_OUTPUT_MS = 2_500;
@@ -38,20 +45,29 @@ const FIRST_OUTPUT_MS = 2_500;
 export class Job {
   readonly output = new Output();
   readonly pid: number | undefined;
+  readonly #answer: Buffer[] = [];
+  #answerBytes = 0;
   #code: number | undefined;
   #closed = false;
   #changed: () => void = () => {};
 
-  constructor({ argv, cwd, env, input }: Launch) {
-    const child = spawn("/bin/sh", ["-c", RELAY, "sh", ...argv], {
+  constructor({ argv, cwd, env, input, stdin }: Launch) {
+    const apart = stdin === undefined ? "ignore" : "pipe";
+    const child = spawn("/bin/sh", ["-c", stdin === undefined ? RELAY : RELAY_APART, "sh", ...argv], {
       cwd,
       env,
       detached: true,
-      stdio: ["ignore", "pipe", "ignore", "pipe", input ? "pipe" : "ignore"],
+      stdio: [apart, "pipe", apart, "pipe", input ? "pipe" : "ignore"],
     });
     this.pid = child.pid;
     (child.stdio?.[4] as Writable | undefined)?.on("error", () => {}).end(input);
-    child.stdout?.on("data", (chunk: Buffer) => {
+    child.stdin?.on("error", () => {}).end(stdin);
+    if (child.stderr)
+      child.stdout?.on("data", (chunk: Buffer) => {
+        this.#answerBytes += chunk.length;
+        if (this.#answerBytes <= MAX_ANSWER_BYTES) this.#answer.push(chunk);
+      });
+    (child.stderr ?? child.stdout)?.on("data", (chunk: Buffer) => {
       this.output.add(chunk);
       this.#changed();
     });
@@ -65,6 +81,11 @@ export class Job {
       this.#closed = true;
       this.#exited(signal ? 128 + constants.signals[signal] : (code ?? 1));
     });
+  }
+
+  /** The standard output of a command that was given `stdin`. */
+  get answer(): string {
+    return Buffer.concat(this.#answer).toString();
   }
 
   /** Whether any of its process group is left. */

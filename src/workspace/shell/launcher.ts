@@ -124,9 +124,14 @@ export class Launcher {
   async #execute(launch: Launch, wait: Wait, held: boolean): Promise<CommandRun> {
     if (this.#closed || wait.signal.aborted) return { ...ABORTED };
     if (!held) this.#reaper ??= new Reaper(this.config.path.join(delimiter));
-    const job = held || !this.#reaper ? new Job(launch) : this.#reaper.start(launch);
+    const given = { ...launch, stdin: wait.stdin };
+    const job = held || !this.#reaper ? new Job(given) : this.#reaper.start(given);
     const status = await job.wait(wait);
+    // What a command left running after its answer could change files that no record accounts for.
+    const asked = wait.stdin !== undefined;
+    if (asked && job.alive) job.kill();
     this.#reaper?.update();
+    if (asked) return { status, output: job.output.text(), stdout: job.answer };
     const killed = status.kind === "timeout" || status.kind === "aborted";
     return { status, output: job.output.text(), lingers: !killed && job.alive };
   }

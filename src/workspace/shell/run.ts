@@ -17,6 +17,8 @@ export interface CommandRun {
   /** `refused`: there is no sandbox, and `obstacle` kept the command from being proved read-only. */
   status: JobStatus | { kind: "refused"; obstacle: string };
   output: string;
+  /** For a command that was given `stdin`. Its `output` is then its standard error alone. */
+  stdout?: string;
   /** Whether it left a process running. */
   lingers?: boolean;
   /** Set where the project was a throw-away overlay. */

@@ -1,0 +1,70 @@
+import { limitsOf, workOf } from "../../session/state.ts";
+import { latestVersions } from "../../session/versions.ts";
+import { exactList, visibleLine } from "../../text/display.ts";
+import { headline } from "../../text/text.ts";
+import { askPerson, isAnswer, type Reply } from "../consent/ask.ts";
+import type { Workspace } from "../ports.ts";
+import { laneIn, type RunContext, tellOnce } from "../run/context.ts";
+import type { Hook, HookRunOptions } from "./port.ts";
+
+const MOST_NAMED = 20;
+const SETTINGS_FILE = "waymark.json";
+
+/** How a notice names a hook, in the middle of a sentence. */
+export function nameOf({ event, command }: Hook): string {
+  return `${event} hook \`${visibleLine(headline(command, 80))}\``;
+}
+
+/**
+ * Where a hook runs; `nowhere`, once the user has been told why; or the reply that is no answer to the question that
+ * it needs. `keep` says whether this moment has a record that can hold what the hook changes.
+ */
+export async function placeOf(
+  run: RunContext,
+  workspace: Workspace,
+  hook: Hook,
+  keep: boolean,
+): Promise<{ where: HookRunOptions["where"] | "nowhere" } | { reply: Exclude<Reply, { approved: boolean }> }> {
+  const skip = async (why: string): Promise<{ where: "nowhere" }> => {
+    await tellOnce(run, "warning", `The ${nameOf(hook)} does not run: ${why}.`);
+    return { where: "nowhere" };
+  };
+  const neverRun = limitsOf(run.log.state).flatMap(({ never_run = [] }) => never_run);
+  const barred = await workspace.commands.barredBy(hook.command, neverRun);
+  if (barred) return skip(`the limits say never to run ${barred}`);
+
+  const changed = changedPaths(run);
+  const { named, files, fingerprint } = (await workspace.hookTools()).reach(hook.command, changed);
+  const touched = changed.filter((path) => named.includes(path) || (hook.ofProject && path === SETTINGS_FILE));
+  if (touched.length > 0) {
+    const which = exactList(touched.slice(0, MOST_NAMED));
+    await tellOnce(run, "warning", `This session has changed ${which}, on which the ${nameOf(hook)} depends.`);
+  }
+
+  const noSandbox = (await workspace.commands.whyNoSandbox()) !== undefined;
+  const mayLeave = keep || !hook.ofProject;
+  if (noSandbox && !mayLeave) return skip("there is no sandbox, and a project's hook may change nothing at this point");
+  if (!noSandbox && !(hook.outside && mayLeave)) return { where: keep ? "agent" : "plan" };
+
+  // The approval is kept for the project and is of the files' contents, so an edit in an earlier session counts too.
+  const approval = `hook ${hook.command}`;
+  if (files.length === 0 || (await run.log.store.get(approval)) === fingerprint) return { where: "outside" };
+  const why = `This ${hook.event} hook may run these files of the project, which you have not approved as they are now: ${exactList(files.slice(0, MOST_NAMED))}`;
+  const request = { kind: "outside" as const, command: hook.command, prefixes: [], why };
+  const reply = await askPerson(run, `${approval} ${fingerprint}`, request);
+  if (!isAnswer(reply)) return { reply };
+  if (!reply.approved) return skip("you did not let it leave the sandbox");
+  // The files may have changed while the question waited.
+  if ((await workspace.hookTools()).reach(hook.command, changed).fingerprint !== fingerprint)
+    return placeOf(run, workspace, hook, keep);
+  await run.log.store.set(approval, fingerprint);
+  return { where: "outside" };
+}
+
+/** What the session has changed in the tree that this lane works in. */
+function changedPaths(run: RunContext): string[] {
+  const { state } = run.log;
+  const { attempt } = laneIn(run);
+  const own = (attempt && workOf(state, attempt)?.changes) ?? [];
+  return [...new Set([...latestVersions(state).keys(), ...own.map(({ path }) => path)])];
+}
