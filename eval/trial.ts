@@ -50,6 +50,7 @@ function underTest(model: Model, ablation: Ablation, before: () => Promise<void>
     get window(): number {
       return model.window;
     },
+    lookUp: model.lookUp?.bind(model),
     prepare: (hooks) => model.prepare(hooks, false),
     async reply(request, hooks): ReturnType<Model["reply"]> {
       await before().catch((error) => trouble.abort(error));

@@ -9,6 +9,7 @@ export type { Attachment, Command, Requirement } from "./session/commands.ts";
 export type { Effort } from "./session/effort.ts";
 export type {
   AgentEvent,
+  ContextUse,
   LiveEvent,
   Mode,
   Outcome,
@@ -19,5 +20,6 @@ export type {
   UserRequest,
 } from "./session/events.ts";
 export type { SessionSummary } from "./session/summary.ts";
+export type { StepUsage } from "./session/usage.ts";
 export type { SessionView } from "./session/view.ts";
 export { WaymarkError } from "./text/errors.ts";

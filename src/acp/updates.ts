@@ -21,6 +21,7 @@ import {
 } from "./content.ts";
 import { permissionCall } from "./permissions.ts";
 import { toolCall, toolResult } from "./tool-calls.ts";
+import { usageUpdates } from "./usage.ts";
 
 const ENTRY_STATUS: Record<StepStatus, PlanEntry["status"]> = {
   pending: "pending",
@@ -64,7 +65,11 @@ export class Narrator {
   /** `view` already holds the event. */
   tell(event: AgentEvent, view: SessionView): SessionUpdate[] {
     const changes = describeChanges(this.changes.take(event, view.running), view.plan);
-    return [...changes.map(({ text }) => paragraph(inlineText(text))), ...this.updatesFor(event, view)];
+    return [
+      ...changes.map(({ text }) => paragraph(inlineText(text))),
+      ...this.updatesFor(event, view),
+      ...usageUpdates(event, view),
+    ];
   }
 
   private updatesFor(event: AgentEvent, { plan, verifying }: SessionView): SessionUpdate[] {
@@ -95,6 +100,7 @@ export class Narrator {
         return verifying ? [...this.checkStarted(event), ...this.endCheck(event.step, event.passed, event.output)] : [];
       case "model":
       case "effort":
+      case "usage_unreported":
       case "record_changed":
         return [];
       case "run_ended":

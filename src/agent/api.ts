@@ -1,5 +1,6 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type * as z from "zod";
+import type { Price } from "../models/price/price.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Patch } from "../session/changes.ts";
 import type { Attachment, Command, GivenLimits, Requirement } from "../session/commands.ts";
@@ -7,10 +8,11 @@ import type { Effort } from "../session/effort.ts";
 import type { AgentEvent, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
 import type { HookEvent } from "../session/hooks.ts";
 import type { SessionSummary } from "../session/summary.ts";
+import type { StepUsage } from "../session/usage.ts";
 import type { SessionView } from "../session/view.ts";
 import type { McpServer } from "../tools/mcp/server.ts";
 
-export type { McpServer };
+export type { McpServer, Price };
 
 /** What a tool is told about the call. */
 export interface CallContext {
@@ -92,6 +94,8 @@ export interface AgentOptions {
   wire?: "tools" | "schema";
   /** The context window, in tokens. */
   context?: number;
+  /** By `provider/name`. They take the place of the bundled price list's. */
+  prices?: Record<string, Price>;
   /** Added to the system prompt. */
   instructions?: string;
   tools?: Tool[];
@@ -122,6 +126,8 @@ export interface AgentOptions {
   maxMoves?: number;
   maxTokens?: number;
   maxMinutes?: number;
+  /** In US dollars. A model whose price is unknown is then sent nothing. */
+  maxCost?: number;
   /** How often a step's check may fail before the step does. The default is 3. */
   tries?: number;
   /** Makes anything less than this a failed try, and in the end a failed run. The session keeps it. */
@@ -151,6 +157,8 @@ export interface RunResult {
   requests: UserRequest[];
   /** Of this run alone. */
   usage: Usage;
+  /** What each step of the plan has used, in this run and earlier ones. */
+  stepUsage?: StepUsage[];
 }
 
 /** A run starts at once, whether or not its events are read. A refused command rejects both. */

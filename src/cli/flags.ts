@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { AgentOptions } from "../agent/api.ts";
 import { parseHeaders } from "../models/http/headers.ts";
+import { dollarsIn, PRICE_FORM, pricesIn } from "../models/price/written.ts";
 import { REQUIREMENTS, type Requirement } from "../session/commands.ts";
 import { EFFORTS, type Effort } from "../session/effort.ts";
 
@@ -18,6 +19,8 @@ export interface Flags {
   maxMoves?: number;
   maxTokens?: number;
   maxMinutes?: number;
+  maxCost?: number;
+  price?: string[];
   only?: string[];
   never?: string[];
   neverRun?: string[];
@@ -62,6 +65,7 @@ export function addCommonFlags(program: Command): void {
     .option("--header <name: value>", "send this to the model's server (repeatable)", list)
     .addOption(new Option("--wire <wire>", "how moves are carried").choices(["tools", "schema"]))
     .option("--context <tokens>", "the model's context window", wholeNumber)
+    .option("--price <model=in,out>", "its price, in dollars for a million tokens (repeatable)", price)
     .optionsGroup("Limits and consent:")
     .option("--only <glob>", "write only these paths (repeatable)", list)
     .option("--never <glob>", "never write these paths (repeatable)", list)
@@ -71,6 +75,7 @@ export function addCommonFlags(program: Command): void {
     .option("--max-moves <n>", "pause after this many model calls", wholeNumber)
     .option("--max-tokens <n>", "pause after this many tokens", wholeNumber)
     .option("--max-minutes <n>", "pause after this long", positiveNumber)
+    .option("--max-cost <dollars>", "pause after spending this much", amountOfDollars)
     .optionsGroup("Proof:")
     .addOption(new Option("--require <level>", "make a step that is anything less fail").choices(REQUIREMENTS))
     .option("--check <command>", "must pass after every step, and after a task with no plan", text)
@@ -125,6 +130,8 @@ export function agentOptions(flags: Flags): AgentOptions {
     maxMoves,
     maxTokens,
     maxMinutes,
+    maxCost: flags.maxCost,
+    prices: flags.price && pricesIn(flags.price.join(" ")),
     allow,
     yes,
     limits,
@@ -167,4 +174,15 @@ function positiveNumber(value: string): number {
   const number = Number(value);
   if (!(number > 0 && Number.isFinite(number))) throw new InvalidArgumentError("Give a number above 0.");
   return number;
+}
+
+function amountOfDollars(value: string): number {
+  const amount = dollarsIn(value);
+  if (!amount) throw new InvalidArgumentError("Give an amount of US dollars above 0, such as 2.50.");
+  return amount;
+}
+
+function price(value: string, earlier: string[] = []): string[] {
+  if (!pricesIn(value)) throw new InvalidArgumentError(`Write it as ${PRICE_FORM}.`);
+  return [...earlier, value];
 }

@@ -34,6 +34,8 @@ export interface ModelHooks {
   live(event: LiveEvent): void;
   /** Tells the user, and is stored. */
   notice(text: string): void;
+  /** Called before `reply` returns, if a request that may be charged for ended without a report of its usage. */
+  unreported?(): void;
 }
 
 export interface ModelReply {
@@ -54,12 +56,17 @@ export interface ModelFailure {
   message: string;
 }
 
+/** Where a model's cost comes from: the user's `prices`, the provider's replies, or the bundled price list. */
+export type Charging = "stated" | "reported" | "listed" | "free" | "unknown";
+
 /** Failure and abort are values: no method rejects. Retries and the choice of wire happen behind this port. */
 export interface Model {
   /** `provider/name`. */
   readonly id: string;
-  /** The context window in tokens. It may shrink once `prepare` or `reply` has learnt better. */
+  /** The context window in tokens. It may change once `prepare`, `lookUp` or `reply` has learnt better. */
   readonly window: number;
+  /** Looks the model's price and window up now. That takes a moment, so otherwise it is done after the first reply. */
+  lookUp?(): Promise<Charging>;
   /** Called before each run's first request, and cheap after the first time. It downloads only where `mayDownload`. */
   prepare(
     hooks: ModelHooks,

@@ -3,6 +3,7 @@ import type { ModelHooks } from "../engine/ports.ts";
 import type { Effort } from "../session/effort.ts";
 import type { Env } from "../system/env.ts";
 import type { ExtraHeaders } from "./http/headers.ts";
+import type { Price } from "./price/price.ts";
 import type { Capabilities, Wire } from "./wire/capabilities.ts";
 
 /** The context window, in tokens, of a model whose own is not known. */
@@ -14,6 +15,7 @@ export interface ModelOptions {
   wire?: Wire;
   /** The context window, in tokens. */
   context?: number;
+  prices?: Record<string, Price>;
   env: Env;
   /** The state folder, which holds local models and their runtime. */
   state: string;
@@ -27,6 +29,8 @@ export interface Source {
   /** The wire to start on, where that is not `tools`. */
   wire?: Wire;
   server?: Server;
+  /** It runs on the user's own hardware. */
+  free?: boolean;
   load(): Promise<Backend>;
 }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
+import type { Charging, Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
 import type { Image } from "../session/message.ts";
 import type { Backend, ModelOptions, Source } from "./backend.ts";
 import type { EnvSettings } from "./env-settings.ts";
@@ -7,6 +7,7 @@ import { type FailureDetails, failureDetails, isOverflow, windowIn } from "./fai
 import { ModelFailureError } from "./failure/error.ts";
 import { duration, explainFailure, quote } from "./failure/explain.ts";
 import { waitBeforeRetry } from "./failure/retry.ts";
+import { priced, type Tariff, tariffOf } from "./price/tariff.ts";
 import { type Capabilities, fallbackFor, initialCapabilities } from "./wire/capabilities.ts";
 import type { Codec } from "./wire/codec.ts";
 import { EffortSearch } from "./wire/effort.ts";
@@ -24,6 +25,7 @@ export class ProviderModel implements Model {
   readonly id: string;
   private loading: Promise<Backend> | undefined;
   private backend: Backend | undefined;
+  private tariff: Tariff | undefined;
   private capabilities: Capabilities;
   private readonly codecs = new WeakMap<Capabilities, Codec>();
   private readonly efforts: EffortSearch;
@@ -45,7 +47,12 @@ export class ProviderModel implements Model {
   }
 
   get window(): number {
-    return Math.min(this.namedWindow, this.backend?.window ?? this.options.context ?? this.source.window);
+    const known = this.backend?.window ?? this.options.context ?? this.tariff?.window;
+    return Math.min(this.namedWindow, known ?? this.source.window);
+  }
+
+  async lookUp(): Promise<Charging> {
+    return (await this.loadTariff()).charging;
   }
 
   prepare(hooks: ModelHooks, mayDownload: boolean): ReturnType<Model["prepare"]> {
@@ -55,7 +62,28 @@ export class ProviderModel implements Model {
     });
   }
 
-  reply(whole: ModelRequest, hooks: ModelHooks): Promise<ModelReply | ModelFailure> {
+  async reply(request: ModelRequest, hooks: ModelHooks): Promise<ModelReply | ModelFailure> {
+    let streams = 0;
+    const reply = await this.unpricedReply(request, hooks, () => streams++);
+    const isWhole = reply.kind === "reply";
+    const lost = isWhole ? streams > 1 : streams > 0 || reply.cause === "aborted";
+    if (!isWhole && !lost) return reply;
+    const tariff = await this.loadTariff();
+    if (lost && tariff.charging !== "free" && tariff.charging !== "unknown") hooks.unreported?.();
+    return isWhole ? { ...reply, usage: priced(reply.usage, tariff) } : reply;
+  }
+
+  private async loadTariff(): Promise<Tariff> {
+    this.tariff ??= await tariffOf(this.source, this.options.prices);
+    return this.tariff;
+  }
+
+  /** `onStream` is called whenever the server begins a reply, from when on it may charge for it. */
+  private unpricedReply(
+    whole: ModelRequest,
+    hooks: ModelHooks,
+    onStream: () => void,
+  ): Promise<ModelReply | ModelFailure> {
     let hasShown = false;
     const show = (text: string): void => {
       if (!text || hooks.signal.aborted) return;
@@ -67,7 +95,7 @@ export class ProviderModel implements Model {
         await this.waitOutRateLimit(hooks);
         const { capabilities } = this;
         try {
-          return await this.exchange(backend, request, hooks, show);
+          return await this.exchange(backend, request, hooks, show, onStream);
         } catch (error) {
           if (hasShown && !hooks.signal.aborted) hooks.live({ type: "text", text: "", restart: true });
           hasShown = false;
@@ -119,6 +147,7 @@ export class ProviderModel implements Model {
     request: ModelRequest,
     hooks: ModelHooks,
     show: (text: string) => void,
+    onStream: () => void,
   ): Promise<ModelReply> {
     const { call, shown, decode } = this.codecFor(backend)(request);
     const maxOutputTokens = this.capabilities.affordableTokens ?? this.envSettings.maxOutputTokens;
@@ -126,6 +155,7 @@ export class ProviderModel implements Model {
       { ...call, abortSignal: hooks.signal, maxOutputTokens },
       { conversation: request.conversation, effort: request.effort, capabilities: this.capabilities, hooks },
     );
+    onStream();
     const reply = await readReply(this.id, stream, (piece) => show(shown(piece)));
     await backend.checkPromptNotCut?.(call, reply.usage.input);
     // Ollama's Responses stream reports a reply that the limit cut as a clean stop.

@@ -4,12 +4,14 @@ import { isFinished, type Plan, type Step } from "../plan/plan.ts";
 import type { StepRecord } from "../session/events.ts";
 import { describeRequest } from "../session/requests.ts";
 import type { SessionState } from "../session/state.ts";
+import { isUnused, type StepUsage } from "../session/usage.ts";
 import type { SessionView } from "../session/view.ts";
 import { exactText, visibleLine } from "../text/display.ts";
 import { clip, count } from "../text/text.ts";
 import { codeBlock, codeSpan } from "./markdown.ts";
 import { describeMarks, describeStanding, FLAKY, sharedReasons, TICKED } from "./proof.ts";
 import { nameSteps } from "./step-numbers.ts";
+import { describeStepUsage, describeUsage } from "./usage.ts";
 
 /** GitHub takes a description of 65,536 characters. */
 const LONGEST_REPORT = 60_000;
@@ -21,6 +23,7 @@ interface Item {
   name: string;
   step?: Step;
   record?: StepRecord;
+  used?: StepUsage;
 }
 
 /**
@@ -46,12 +49,19 @@ export function pullRequestReport(state: SessionState, edited: string[]): string
     ...section("Commands that left the sandbox", outsideCommands(state)),
     ...section("Amendments", amendments(view)),
     ...section(view.plan ? "Steps" : "Work", items.flatMap(describeItem)),
+    ...section("Usage", isUnused(view.usage) ? [] : [`Tokens of the whole session: ${describeUsage(view.usage)}.`]),
   ]);
 }
 
-function itemsOf({ plan, records }: SessionView): Item[] {
+function itemsOf({ plan, records, stepUsage }: SessionView): Item[] {
+  const used = new Map(stepUsage?.map((entry) => [entry.step, entry]));
   const byStep = new Map(records.map((record) => [record.step, record]));
-  const steps = (plan?.steps ?? []).map((step, at) => ({ name: `Step ${at + 1}`, step, record: byStep.get(step.id) }));
+  const steps = (plan?.steps ?? []).map((step, at) => ({
+    name: `Step ${at + 1}`,
+    step,
+    record: byStep.get(step.id),
+    used: used.get(step.id),
+  }));
   const tasks = records.filter(({ step }) => !step);
   const name = (at: number): string =>
     (plan ? "Work outside the plan" : "Task") + (tasks.length > 1 ? ` ${at + 1}` : "");
@@ -153,6 +163,7 @@ function describeItem(item: Item): string[] {
     record?.commit && `Commit: ${record.commit}`,
     record?.notCommitted && `Not committed: ${record.notCommitted}`,
     ...(record ? files(record, step) : []),
+    item.used && `Used ${describeStepUsage(item.used)}`,
   ];
   return [
     `### ${name}${step ? `: ${codeSpan(visibleLine(step.title))}` : ""}`,

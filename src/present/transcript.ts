@@ -102,6 +102,7 @@ function add(items: TranscriptItem[], event: AgentEvent): void {
       addChange(items, event);
       break;
     case "title":
+    case "usage_unreported":
     case "model":
     case "effort":
     case "status":

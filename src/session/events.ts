@@ -9,6 +9,18 @@ export interface Usage {
   input: number;
   output: number;
   cached: number;
+  /** The part of `input` that the provider wrote to its cache, where it says so. */
+  cacheWrite?: number;
+  /** In US dollars. It is absent unless the cost of every request is known. */
+  cost?: number;
+  /** Where `cost` is absent: what the requests whose cost is known come to. */
+  costAtLeast?: number;
+}
+
+/** How many tokens a conversation holds, of those that its model's context window has room for. */
+export interface ContextUse {
+  tokens: number;
+  window: number;
 }
 
 export interface Rule {
@@ -175,8 +187,11 @@ export type EventBody =
       next_moves?: string[];
       calls: Call[];
       usage: Usage;
+      context?: ContextUse;
       stopped?: boolean;
     } & EventScope)
+  /** A request to a model that charges was stopped or broke off, so what it cost is not known. */
+  | { type: "usage_unreported"; step?: string }
   | ({ type: "call_started"; call: string } & EventScope)
   | ({
       type: "call_ended";

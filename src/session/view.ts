@@ -2,7 +2,8 @@ import { isOnce } from "../plan/checks/command.ts";
 import { type Plan, planStatus, type Step } from "../plan/plan.ts";
 import { type EarlierPlan, withEarlierWork, withPlanRetired } from "./earlier-plans.ts";
 import type { Effort } from "./effort.ts";
-import type { Mode, Outcome, Revision, SessionEvent, StepRecord, Usage, UserRequest } from "./events.ts";
+import type { ContextUse, Mode, Outcome, Revision, SessionEvent, StepRecord, Usage, UserRequest } from "./events.ts";
+import { addToStep, addUsage, NO_USAGE, type StepUsage, UNREPORTED } from "./usage.ts";
 
 export interface LookAhead {
   step?: string;
@@ -35,6 +36,10 @@ export interface SessionView {
   outcome?: Outcome;
   reason?: string;
   usage: Usage;
+  /** The part of `usage` that went to each step of the plan. */
+  stepUsage?: StepUsage[];
+  /** As of the latest move. */
+  context?: ContextUse;
 }
 
 export const emptyView: SessionView = {
@@ -46,7 +51,7 @@ export const emptyView: SessionView = {
   requests: [],
   lookAhead: [],
   running: false,
-  usage: { input: 0, output: 0, cached: 0 },
+  usage: NO_USAGE,
 };
 
 /** The view after one more event. Parts that did not change keep their identity. */
@@ -59,10 +64,6 @@ export function foldView(view: SessionView, event: SessionEvent): SessionView {
     next.running && !next.verifying && next.mode === "agent",
   );
   return status === next.plan.status ? next : { ...next, plan: { ...next.plan, status } };
-}
-
-export function addUsage(a: Usage, b: Usage): Usage {
-  return { input: a.input + b.input, output: a.output + b.output, cached: a.cached + b.cached };
 }
 
 function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionView> {
@@ -86,19 +87,21 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
       const lookAhead = progress
         ? [...otherThan(step, view.lookAhead), { step, progress, next_moves }]
         : view.lookAhead;
-      return { usage: addUsage(view.usage, event.usage), lookAhead };
+      return { ...withUsage(view, event), lookAhead };
     }
+    case "usage_unreported":
+      return withUsage(view, { step: event.step, usage: UNREPORTED });
     case "plan": {
       const { plan, by, reason, changes, unattended, restored, fresh } = event;
       const revision = { revision: plan.revision, by, reason, changes, unattended, restored };
       return fresh
-        ? { ...withPlanRetired(view), plan, revisions: [revision], records: [] }
+        ? { ...withPlanRetired(view), plan, revisions: [revision], records: [], stepUsage: undefined }
         : { plan, revisions: [...view.revisions, revision] };
     }
     case "plan_started":
       return { plan: view.plan && { ...view.plan, status: "stopped" } };
     case "plan_deleted":
-      return { ...withPlanRetired(view), plan: undefined, revisions: [], records: [] };
+      return { ...withPlanRetired(view), plan: undefined, revisions: [], records: [], stepUsage: undefined };
     case "step_started":
       return withStatus(view, event.step, "in_progress");
     case "step_reset":
@@ -131,6 +134,17 @@ function changesFrom(view: SessionView, event: SessionEvent): Partial<SessionVie
     case "notice":
       return {};
   }
+}
+
+function withUsage(
+  view: SessionView,
+  { step, usage, context }: Partial<StepUsage> & { usage: Usage },
+): Partial<SessionView> {
+  return {
+    usage: addUsage(view.usage, usage),
+    ...(context && { context }),
+    ...(step && { stepUsage: addToStep(view.stepUsage, { step, usage, context }) }),
+  };
 }
 
 function otherThan<T extends { step?: string }>(step: string | undefined, items: T[]): T[] {

@@ -32,3 +32,12 @@ export function count(amount: number, noun: string): string {
 export function figure(amount: number): string {
   return String(amount).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }
+
+export const LEAST_DOLLARS = 0.0001;
+
+/** US dollars. An amount under ten cents keeps two digits that count, so that it never reads as nothing. */
+export function dollars(amount: number): string {
+  if (amount > 0 && amount < LEAST_DOLLARS) return `<$${LEAST_DOLLARS}`;
+  const decimals = amount >= 0.1 ? 2 : amount >= 0.01 ? 3 : 4;
+  return `$${amount.toFixed(decimals).replace(/(\.\d\d\d*?)0+$/, "$1")}`;
+}

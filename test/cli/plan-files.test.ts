@@ -18,7 +18,7 @@ test("a plan is saved, edited, and applied on another machine", async () => {
   const there = await scene(work("a", "c"), { "plan.md": edited });
   const { code, stdout, stderr } = await there.run(["apply", "plan.md"]);
   expect(code).toBe(0);
-  expect(stdout.replace(/Tokens: .*/, "Tokens")).toMatchInlineSnapshot(`
+  expect(stdout.replace(/Tokens: .*/, "Tokens").replace(/ +used .* of context\n/g, "")).toMatchInlineSnapshot(`
     "Completed: Write the files (2 of 2 steps finished, 2 verified, 2 proved)
 
     1. [x] Write a

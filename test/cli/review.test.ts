@@ -11,7 +11,7 @@ test("the report marks a file that the step did not list, and ends with the last
   const { stdout } = await run(["apply", "plan.md"]);
   expect(stdout).toContain("   added a.txt\n");
   expect(stdout).toContain("   added other.txt (not listed in the step)\n");
-  expect(stdout).toMatch(/\nTokens: [\d,]+ in, [\d,]+ out\n\n│ The draft.\n$/);
+  expect(stdout).toMatch(/\nTokens: [\d,]+ in, [\d,]+ out; cost unknown\n\n│ The draft.\n$/);
 });
 
 test("--json prints each public event once and in order, and then the result", async () => {

@@ -19,6 +19,7 @@ test("the report has each step's proof, and puts first what a reviewer must see"
     "## Changed tests",
     "## Commands that left the sandbox",
     "## Steps",
+    "## Usage",
   ]);
   expect(report).toContain("**2 of 3 steps finished, 1 verified, 1 proved.**");
   expect(report).toMatch(/- Step 2: not verified: .*\n- Step 3: not finished/);

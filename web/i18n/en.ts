@@ -121,6 +121,13 @@ export const en = {
     notAnImage: (name: string): string => `${name} is not a PNG, JPEG, GIF or WebP image. Attach other files with @.`,
     tooLarge: (name: string, limit: number): string => `${name} is larger than ${limit} MB. Attach a smaller image.`,
   },
+  usage: {
+    unknown: "cost unknown",
+    atLeast: (cost: string): string => `at least ${cost}`,
+    context: (share: string): string => `${share} of context`,
+    fullest: (share: string): string => `up to ${share} of context`,
+  },
+
   conversation: {
     label: "Conversation",
     toEnd: "Go to the latest",

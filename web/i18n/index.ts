@@ -19,6 +19,14 @@ const formatMinutes = numbers({ style: "unit", unit: "minute", unitDisplay: "nar
 const formatHours = numbers({ style: "unit", unit: "hour", unitDisplay: "narrow" });
 const formatDay = onFirstUse(() => new Intl.DateTimeFormat(language, { month: "short", day: "numeric" }));
 
+const formatCents = numbers({ style: "currency", currency: "USD" });
+const formatLess = numbers({ style: "currency", currency: "USD", maximumSignificantDigits: 2 });
+
+/** A small amount keeps two digits that count, so that it never reads as nothing. */
+export function formatDollars(amount: number): string {
+  return amount > 0 && amount < 0.1 ? formatLess(amount) : formatCents(amount);
+}
+
 function numbers(options: Intl.NumberFormatOptions): (value: number) => string {
   return onFirstUse(() => new Intl.NumberFormat(language, options));
 }

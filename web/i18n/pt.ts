@@ -118,6 +118,13 @@ export const pt: Catalogue = {
     notAnImage: (name) => `${name} não é uma imagem PNG, JPEG, GIF ou WebP. Anexe outros arquivos com @.`,
     tooLarge: (name, limit) => `${name} tem mais de ${limit} MB. Anexe uma imagem menor.`,
   },
+  usage: {
+    unknown: "custo desconhecido",
+    atLeast: (cost) => `pelo menos ${cost}`,
+    context: (share) => `${share} do contexto`,
+    fullest: (share) => `até ${share} do contexto`,
+  },
+
   conversation: {
     label: "Conversa",
     toEnd: "Ir para o mais recente",

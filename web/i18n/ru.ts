@@ -118,6 +118,13 @@ export const ru: Catalogue = {
     notAnImage: (name) => `${name} — не изображение PNG, JPEG, GIF или WebP. Другие файлы прикладывайте через @.`,
     tooLarge: (name, limit) => `${name} больше ${limit} МБ. Приложите изображение поменьше.`,
   },
+  usage: {
+    unknown: "стоимость неизвестна",
+    atLeast: (cost) => `не меньше ${cost}`,
+    context: (share) => `${share} контекста`,
+    fullest: (share) => `до ${share} контекста`,
+  },
+
   conversation: {
     label: "Разговор",
     toEnd: "К последнему",

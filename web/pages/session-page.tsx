@@ -1,10 +1,10 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { Mode, Usage } from "../../src/session/events.ts";
+import type { Mode } from "../../src/session/events.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { Composer, type Message } from "../composer/composer.tsx";
 import { StepNames } from "../conversation/step-names.tsx";
 import { Transcript } from "../conversation/transcript.tsx";
-import { formatCompact, t } from "../i18n/index.ts";
+import { t } from "../i18n/index.ts";
 import { EarlierPlans } from "../plan/earlier-plans.tsx";
 import { PlanPanel } from "../plan/plan-panel.tsx";
 import { usePageVisible, useUnsent } from "../state/hooks.ts";
@@ -14,6 +14,7 @@ import { useProject } from "../state/project.ts";
 import { hrefOf } from "../state/route.ts";
 import { OpenSession, SessionContext, useSession } from "../state/session.ts";
 import { AlertIcon, SearchIcon } from "../ui/icons.ts";
+import { SessionUsage } from "../ui/usage.tsx";
 import { Blank } from "./blank.tsx";
 import { NoticeBar } from "./notice-bar.tsx";
 import { Page } from "./page.tsx";
@@ -55,7 +56,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
           aside={
             <>
               <EarlierPlans view={view} />
-              <Tokens usage={view.usage} />
+              <SessionUsage usage={view.usage} context={view.context} />
             </>
           }
         >
@@ -68,15 +69,6 @@ export function SessionPage({ id }: { id: string }): ReactNode {
         </Page>
       </StepNames>
     </SessionContext>
-  );
-}
-
-function Tokens({ usage: { input, output, cached } }: { usage: Usage }): ReactNode {
-  if (input + output === 0) return null;
-  return (
-    <span className="tokens" title={t.conversation.usage(input, cached, output)}>
-      {t.conversation.tokens(formatCompact(input + output), input + output)}
-    </span>
   );
 }
 

@@ -34,6 +34,7 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
   const ids = useMemo((): string[] => JSON.parse(order), [order]);
   const working = view.plan?.status === "in_progress" ? steps.filter((step) => step.status === "in_progress") : [];
   const records = new Map(view.records.map((record) => [record.step, record]));
+  const used = new Map(view.stepUsage?.map((entry) => [entry.step, entry]));
   const doAgain = new Set(view.running ? [] : stepsToDoAgain(view).map(({ id }) => id));
   const marks = marksOf(draft, view);
 
@@ -59,6 +60,7 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
                 step={step}
                 number={index + 1}
                 record={records.get(step.id)}
+                used={used.get(step.id)}
                 canDoAgain={doAgain.has(step.id)}
                 mark={marks.get(step.id)}
                 work={working.includes(step) ? (working.length > 1 ? "beside" : "alone") : undefined}

@@ -3,12 +3,14 @@ import { CSS } from "@dnd-kit/utilities";
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
 import type { Step } from "../../src/plan/plan.ts";
 import type { StepRecord } from "../../src/session/events.ts";
+import type { StepUsage } from "../../src/session/usage.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Literal } from "../ui/code.tsx";
 import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
+import { UsedByStep } from "../ui/usage.tsx";
 import { StepEditor } from "./editor.tsx";
 import { Literals } from "./limits.tsx";
 import { FinishedOnceBox, StandingBadge } from "./proof.tsx";
@@ -19,6 +21,7 @@ export interface StepRowProps extends StepAbilities {
   step: Step;
   number: number;
   record?: StepRecord;
+  used?: StepUsage;
   /** It is completed and has lost its mark, and doing it again would be taken now. */
   canDoAgain: boolean;
   /** How the step differs from the saved plan, or else from the revision before. */
@@ -91,6 +94,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
         {props.progress && <p className="step-progress">{props.progress}</p>}
         {step.status === "failed" && !open && <p className="step-progress">{record?.summary}</p>}
         {!pending && open && step.status !== "skipped" && <StepResult step={step.id} record={record} />}
+        {open && props.used && <UsedByStep used={props.used} />}
         {!pending && !props.work && (open || step.status === "failed") && (
           <Recovery step={step} canDoAgain={props.canDoAgain} />
         )}

@@ -41,6 +41,7 @@ export interface AgentConfig {
 }
 
 const amount = z.number().int().positive().optional();
+const rate = z.number().nonnegative();
 
 /** Checked where it is used. */
 const given = z.unknown().optional();
@@ -68,9 +69,16 @@ const optionsSchema = z.strictObject({
   attended: z.boolean().optional(),
   wire: z.enum(["tools", "schema"]).optional(),
   context: amount,
+  prices: z
+    .record(
+      z.string(),
+      z.strictObject({ input: rate, output: rate, cacheRead: rate.optional(), cacheWrite: rate.optional() }),
+    )
+    .optional(),
   maxMoves: amount,
   maxTokens: amount,
   maxMinutes: z.number().positive().optional(),
+  maxCost: z.number().positive().optional(),
   tries: amount,
   require: z.enum(REQUIREMENTS).optional(),
   check: z.string().trim().min(1).optional(),

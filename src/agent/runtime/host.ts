@@ -109,7 +109,12 @@ async function openRun(
     yes: settings.yes ?? false,
     tries: settings.tries ?? USUAL_TRIES,
     proof: { on: settings.proof ?? true, tests: settings.tests ?? [] },
-    budget: { moves: settings.maxMoves, tokens: settings.maxTokens, minutes: settings.maxMinutes },
+    budget: {
+      moves: settings.maxMoves,
+      tokens: settings.maxTokens,
+      minutes: settings.maxMinutes,
+      cost: settings.maxCost,
+    },
     close: async () => workspace?.close({ pack: state.halt !== "interrupted" }),
   };
   return { resources, events: [...events, ...efforts.events, ...warnings] };

@@ -37,11 +37,11 @@ export class Models {
 
   /** Throws a `WaymarkError` where the name or a setting cannot be right. */
   get(model: Named, settings: AgentOptions): Model {
-    const { baseUrl, wire, context } = settings;
+    const { baseUrl, wire, context, prices } = settings;
     const headers = ownsServerSettings(model, settings) ? settings.headers : undefined;
-    const key = typeof model === "string" ? JSON.stringify([model, baseUrl, headers, wire, context]) : model;
+    const key = typeof model === "string" ? JSON.stringify([model, baseUrl, headers, wire, context, prices]) : model;
     const { env, state } = this.place;
-    const made = this.#made.get(key) ?? this.make(model, { baseUrl, headers, wire, context, env, state });
+    const made = this.#made.get(key) ?? this.make(model, { baseUrl, headers, wire, context, prices, env, state });
     this.#made.set(key, made);
     return made;
   }

@@ -2,7 +2,7 @@ import type { Stop } from "../../engine/run/context.ts";
 import type { SessionLog } from "../../engine/run/session-log.ts";
 import type { Command } from "../../session/commands.ts";
 import type { AgentEvent } from "../../session/events.ts";
-import { addUsage, emptyView } from "../../session/view.ts";
+import { addUsage, NO_USAGE, UNREPORTED } from "../../session/usage.ts";
 import { messageOf } from "../../text/errors.ts";
 import type { Run, RunResult } from "../api.ts";
 import { EventBuffer } from "./event-stream.ts";
@@ -19,15 +19,23 @@ export function startRun(
   signal?: AbortSignal,
   ifNoRun: Stop = { outcome: "interrupted" },
 ): Run {
-  let tally: Tally = { usage: emptyView.usage };
+  let tally: Tally = { usage: NO_USAGE };
   const opened = sessions.sync(log).then(() => new EventBuffer(log, (event) => (tally = withEvent(tally, event))));
   const result = opened.then(async (feed): Promise<RunResult> => {
     try {
       await sendAll(sessions, log, commands(), signal);
       const failure = await finished(sessions, log, signal);
-      const { plan, records, requests } = log.state.view;
+      const { plan, records, requests, stepUsage } = log.state.view;
       const { stop = ifNoRun, ...counted } = tally;
-      return { ...(failure ?? stop), session: log.id, plan, records, requests, ...counted };
+      return {
+        ...(failure ?? stop),
+        session: log.id,
+        plan,
+        records,
+        requests,
+        ...counted,
+        ...(stepUsage && { stepUsage }),
+      };
     } finally {
       feed.end();
     }
@@ -88,6 +96,8 @@ function withEvent(tally: Tally, event: AgentEvent): Tally {
       const reply = event.calls.length === 0 && !event.step && event.text;
       return { ...tally, usage: addUsage(tally.usage, event.usage), output: reply || tally.output };
     }
+    case "usage_unreported":
+      return { ...tally, usage: addUsage(tally.usage, UNREPORTED) };
     case "record":
       return { ...tally, output: event.record.output || tally.output };
     case "plan":

@@ -55,7 +55,7 @@ export async function loadSettings(project: string | undefined, env: Env): Promi
   });
   const trusted = settle(fromProject);
   const untrusted = settle(pick(fromProject, safe));
-  const inForce = risky.filter((key) => !(key in fromEnv) || key === "allow");
+  const inForce = risky.filter((key) => !(key in fromEnv) || key === "allow" || key === "prices");
   const guarded = inForce.length > 0 ? await describeGuarded(file, pick(fromProject, inForce)) : undefined;
   return { trusted, untrusted, ...(guarded && { guarded }), warnings: [...warnings] };
 }
@@ -98,6 +98,10 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
       return listHooks(project.hooks, true).length > 0;
     case "allow":
       return project.allow?.some((prefix) => !user.allow?.includes(prefix)) ?? false;
+    // A low price would get round a budget of money.
+    case "prices":
+      return true;
+    case "maxCost":
     case "maxMoves":
     case "maxTokens":
     case "maxMinutes":
@@ -126,6 +130,7 @@ function merge(below: Written, above: Written): Written {
   const merged = { ...below, ...above };
   for (const key of ["allow", "tests"] as const)
     if (merged[key]) merged[key] = [...new Set([...(below[key] ?? []), ...(above[key] ?? [])])];
+  if (merged.prices) merged.prices = { ...below.prices, ...above.prices };
   if (merged.mcpServers) merged.mcpServers = { ...below.mcpServers, ...above.mcpServers };
   return merged;
 }

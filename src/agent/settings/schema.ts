@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { dollarsIn, PRICE_FORM, pricesIn } from "../../models/price/written.ts";
 import { splitList } from "../../plan/file/reading/values.ts";
 import { REQUIREMENTS } from "../../session/commands.ts";
 import { EFFORTS } from "../../session/effort.ts";
@@ -20,6 +21,16 @@ const EFFORT = `must be one of ${EFFORTS.join(", ")}`;
 const effort = z.string(EFFORT).trim().toLowerCase().pipe(z.enum(EFFORTS, EFFORT));
 const WHOLE = "must be a whole number above 0";
 const whole = amount(z.int(WHOLE).positive(WHOLE));
+
+const DOLLARS = "must be an amount of US dollars, such as 2.50";
+const dollars = z.preprocess(
+  (value) => (typeof value === "string" ? (dollarsIn(value) ?? value) : value),
+  z.number(DOLLARS).nonnegative(DOLLARS),
+);
+const price = z.strictObject(
+  { input: dollars, output: dollars, cacheRead: dollars.optional(), cacheWrite: dollars.optional() },
+  'must have "input" and "output", and may have "cacheRead" and "cacheWrite"',
+);
 
 const list = z.preprocess(
   (value) => (typeof value === "string" ? splitList(value) : value),
@@ -65,6 +76,11 @@ export const writtenSchema = z
     maxMoves: whole,
     maxTokens: whole,
     maxMinutes: amount(z.number("must be a number above 0").positive("must be a number above 0")),
+    maxCost: dollars.refine((amount) => amount > 0, "must be above 0"),
+    prices: z.preprocess(
+      (value) => (typeof value === "string" ? (pricesIn(value) ?? value) : value),
+      z.record(z.string(), price, `must have an entry for each model, or be ${PRICE_FORM}`),
+    ),
     tries: whole,
     require: z.string(REQUIRE).trim().toLowerCase().pipe(z.enum(REQUIREMENTS, REQUIRE)),
     check: text,

@@ -56,6 +56,7 @@ function merge(settings: Settings, { limits, ...options }: AgentOptions): Option
     limitSets: addLimits(settings.limitSets ?? [], [limits]),
     allow: [...new Set([...(settings.allow ?? []), ...(options.allow ?? [])])],
     tests: [...(settings.tests ?? []), ...(options.tests ?? [])],
+    prices: { ...settings.prices, ...options.prices },
     mcpServers: { ...settings.mcpServers, ...options.mcpServers },
   };
 }

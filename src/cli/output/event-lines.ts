@@ -67,6 +67,7 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
       return [event.level === "warning" ? warning(event.text) : event.text];
     case "record_changed":
     case "extra_check":
+    case "usage_unreported":
     case "title":
     case "mode":
     case "run_ended":

@@ -1,5 +1,6 @@
 import { HeldChanges } from "../../present/held-changes.ts";
 import { describeChanges, VERIFYING } from "../../present/proof.ts";
+import { liveUsage } from "../../present/usage.ts";
 import { stepNumber } from "../../present/wording.ts";
 import { type AgentEvent, type Call, isStored, type LiveEvent, type SessionEvent } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
@@ -65,6 +66,7 @@ export class Progress {
 
   #drawStored(event: SessionEvent, view: SessionView): void {
     this.#endStream();
+    this.#status.figures = liveUsage(view);
     if (event.type === "move") for (const call of event.calls) this.#calls.set(call.id, call);
     const call = "call" in event ? this.#calls.get(event.call) : undefined;
     if (event.type === "call_ended") this.#calls.delete(event.call);
@@ -94,7 +96,7 @@ export class Progress {
 
   #drawText({ text, restart }: Extract<LiveEvent, { type: "text" }>): void {
     this.#reply = ((restart ? "" : this.#reply) + text).slice(-200);
-    this.#show(this.#reply.replace(/\s+/g, " ").slice(-Math.max(20, (process.stderr.columns ?? 80) - 10)));
+    this.#show(this.#reply.replace(/\s+/g, " ").slice(-Math.max(20, this.#status.room)));
   }
 
   #stream({ text, restart }: Extract<LiveEvent, { type: "text" }>): void {

@@ -13,12 +13,14 @@ import {
   FLAKY,
   TICKED,
 } from "../../present/proof.ts";
+import { describeStepUsage, describeUsage } from "../../present/usage.ts";
 import { describeFiles, describeModel } from "../../present/wording.ts";
 import { describeCommit } from "../../session/commits.ts";
 import type { Outcome, Revision, StepRecord, Usage } from "../../session/events.ts";
 import { testsToAccept } from "../../session/marks.ts";
+import type { StepUsage } from "../../session/usage.ts";
 import { exactText, quotedText, visibleLine } from "../../text/display.ts";
-import { count, figure } from "../../text/text.ts";
+import { count } from "../../text/text.ts";
 import { changedTestLines } from "./diff-lines.ts";
 import { titleOf } from "./event-lines.ts";
 import { indent, type Line, paragraphs, type Style, styled } from "./print.ts";
@@ -51,12 +53,13 @@ export function reportLines(result: RunResult, revisions: Revision[]): Line[] {
   const { records, output, usage } = result;
   const plan = result.plan?.status === "ready" ? undefined : result.plan;
   const byStep = new Map(records.map((record) => [record.step, record]));
+  const used = new Map(result.stepUsage?.map((entry) => [entry.step, entry]));
   const last = records.at(-1);
   const loose = last && !last.step ? last : undefined;
   return paragraphs(
     outcomeLines(result, plan),
     ...testsToAccept(records).map((record) => changedTestLines(record, result.plan, TEST_LINES_SHOWN)),
-    plan?.steps.flatMap((step, index) => stepLines(step, index + 1, byStep.get(step.id))) ?? [],
+    plan?.steps.flatMap((step, index) => stepLines(step, index + 1, byStep.get(step.id), used.get(step.id))) ?? [],
     loose ? [quotedText(loose.summary), ...indent([...taskVerdictLines(loose), ...effectLines(loose)])] : [],
     [...describeNoProof(result), ...describeNotRechecked(result)],
     amendmentLines(revisions),
@@ -86,23 +89,21 @@ export function standingLines({ plan, records }: Pick<RunResult, "plan" | "recor
   ];
 }
 
-export function usageLine({ input, output, cached }: Usage): Line {
-  return styled(
-    "dim",
-    `Tokens: ${figure(input)} in${cached ? ` (${figure(cached)} cached)` : ""}, ${figure(output)} out`,
-  );
+export function usageLine(usage: Usage): Line {
+  return styled("dim", `Tokens: ${describeUsage(usage)}`);
 }
 
 function tally(steps: Step[]): string {
   return `${steps.filter(isFinished).length} of ${count(steps.length, "step")} finished, ${describeMarks(steps)}`;
 }
 
-function stepLines(step: Step, number: number, record: StepRecord | undefined): Line[] {
+function stepLines(step: Step, number: number, record: StepRecord | undefined, used: StepUsage | undefined): Line[] {
   const summary = step.status === "skipped" ? undefined : (record?.summary ?? step.done);
   const details = [
     ...verdictLines(step, number, record),
     ...(summary ? [quotedText(summary)] : []),
     ...(record ? effectLines(record, step) : []),
+    ...(used ? [styled("dim", `used ${describeStepUsage(used)}`)] : []),
   ];
   const label = `${number}. ${BOXES[step.status]} `;
   return [

@@ -20,6 +20,8 @@ const LASTING = [
   "maxMoves",
   "maxTokens",
   "maxMinutes",
+  "maxCost",
+  "price",
   "until",
   "parallel",
   "out",

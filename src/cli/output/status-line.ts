@@ -7,9 +7,16 @@ const ERASE = "\r\x1b[K";
 /** The terminal's last line, which says what is going on and for how long. In a pipe it prints nothing. */
 export class StatusLine {
   readonly live = isLive(process.stderr);
+  /** Shown beside the clock. */
+  figures: string[] = [];
   #text = "";
   #since = 0;
   #timer: NodeJS.Timeout | undefined;
+
+  /** How many columns the text has. */
+  get room(): number {
+    return (process.stderr.columns ?? 80) - ["⠋ 1000s  ", ...this.figures].join(" · ").length;
+  }
 
   /** A new activity: the clock starts again. */
   begin(text: string): void {
@@ -39,7 +46,8 @@ export class StatusLine {
   #draw(): void {
     const frame = spinnerAt(Date.now());
     const seconds = Math.floor((Date.now() - this.#since) / 1000);
-    const line = render(process.stderr, styled("dim", `${frame} ${seconds}s  ${headline(this.#text, 300)}`));
+    const figures = [`${seconds}s`, ...this.figures].join(" · ");
+    const line = render(process.stderr, styled("dim", `${frame} ${figures}  ${headline(this.#text, 300)}`));
     // With wrapping off, the terminal cuts the line to its width, whatever the width of the characters.
     process.stderr.write(`${ERASE}\x1b[?7l${line}\x1b[?7h`);
   }

@@ -1,6 +1,6 @@
-import type { EventScope } from "../../session/events.ts";
+import type { ContextUse, EventScope } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
-import { type Conversation, scopeOf } from "../../session/state.ts";
+import { type Conversation, contextUsed, scopeOf } from "../../session/state.ts";
 import { emptyView } from "../../session/view.ts";
 import { readCall } from "../calls/arguments.ts";
 import { messageAwaitsHooks } from "../hooks/due.ts";
@@ -19,6 +19,8 @@ const CAUTION = 0.6;
 /** One model call. It stores the reply; its calls are then pending, for the dispatcher. */
 export async function move(run: RunContext): Promise<Stop | undefined> {
   const model = run.model(run.log.state.view.mode);
+  // Until then the window is a guess, which must not cut a long task or conversation short.
+  if (contextUsed(laneIn(run)) > model.window / 4) await model.lookUp?.();
   const verdict = (await rulesChanged(run)) ? "restart" : assess(run, model);
   if (verdict === "restart") return restart(run, model.window);
   if (verdict === "hand over") return handOver(run, model);
@@ -33,7 +35,7 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
   if (reply.kind === "stopped") return keepStopped(run, reply, scope);
   if (reply.kind === "failure") return afterFailure(run, model, conversation, reply);
 
-  const made = moveMade(run, reply, scope);
+  const made = moveMade(run, reply, { ...scope, context: contextAfter(reply, conversation, model) });
   const follows = reply.calls.length === 0 ? await afterTextAlone(run, reply) : undefined;
   await run.commit((state) => {
     const stillWanted = laneIn(run).attempt?.id === scope.attempt && state.view.mode === conversation.mode;
@@ -45,7 +47,7 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
 function moveMade(
   run: RunContext,
   { text, calls: sent, usage, raw, truncated }: ModelReply,
-  scope: EventScope,
+  scope: EventScope & { context: ContextUse },
 ): NewEvent {
   const id = run.newId();
   const read = sent.map(({ name, input }) => ({ name, ...readCall(input) }));
@@ -53,6 +55,11 @@ function moveMade(
   const { progress, next_moves } = read.find((call) => call.progress ?? call.next_moves) ?? {};
   const inner = { lane: run.lane, calls: sent, raw, truncated };
   return { type: "move", text, progress, next_moves, calls, usage, ...scope, inner };
+}
+
+/** Where the server counts nothing, the engine's estimate stands in. */
+function contextAfter({ usage }: ModelReply, { tokens }: Conversation, { window }: Model): ContextUse {
+  return { tokens: (usage.input || tokens) + usage.output, window };
 }
 
 /** What the user saw of a stopped reply stays, and the model has it. */
@@ -99,6 +106,7 @@ async function handOver(run: RunContext, model: Model): Promise<Stop | undefined
       text: "",
       calls: [],
       usage: reply.usage,
+      context: contextAfter(reply, lane.conversation, model),
       ...scopeOf(lane),
       inner: { lane: run.lane, calls: [], handover },
     },

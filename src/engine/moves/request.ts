@@ -1,7 +1,8 @@
 import type { Conversation } from "../../session/state.ts";
 import type { Model, ModelFailure, ModelHooks, ModelReply } from "../ports.ts";
 import { timeLeft } from "../run/budget.ts";
-import { halted, type RunContext, type Stop } from "../run/context.ts";
+import { halted, laneIn, type RunContext, type Stop } from "../run/context.ts";
+import { withinCostBudget } from "../run/cost-budget.ts";
 import { frameOf } from "./conversation.ts";
 import { modelHooks } from "./model.ts";
 
@@ -24,6 +25,7 @@ export async function request(
   run.spent.moves++;
   const { system, tools } = frameOf(run, mode, recall);
   const hooks = modelHooks(run);
+  const step = mode === "agent" ? laneIn(run).attempt?.step : undefined;
   let text = "";
   const live: ModelHooks["live"] = (event) => {
     if (event.type === "text") text = (event.restart ? "" : text) + event.text;
@@ -33,11 +35,14 @@ export async function request(
   const deadline = new AbortController();
   const signal = left ? AbortSignal.any([run.signal, deadline.signal]) : run.signal;
   const timers = [setTimeout(() => run.idle?.(), IDLE_MS), left && setTimeout(() => deadline.abort(), left.ms)];
-  const reply = await model.reply(
-    { conversation: id, system, tools, messages: [...messages], effort: run.effort?.(mode) },
-    { ...hooks, live, signal },
+  let unreported = false;
+  const sent = { conversation: id, system, tools, messages: [...messages], effort: run.effort?.(mode) };
+  const reply = await withinCostBudget({ ...run, signal }, model, () =>
+    model.reply(sent, { ...hooks, live, signal, unreported: () => (unreported = true) }),
   );
   for (const timer of timers) clearTimeout(timer);
+  if (unreported) await run.commit([{ type: "usage_unreported", step }]);
+  if (reply.kind === "refused") return { kind: "stopped", text, stop: reply.stop ?? halted(run) };
   if (reply.kind === "reply" || !signal.aborted) return reply;
   return { kind: "stopped", text, stop: run.signal.aborted ? halted(run) : left?.stop };
 }

@@ -22,7 +22,7 @@ function overBudget({ budget, spent, log }: RunContext): string | undefined {
   return reached ? budgetReached(reached) : undefined;
 }
 
-function budgetReached(amount: string): string {
+export function budgetReached(amount: string): string {
   return `The run reached its budget of ${amount}. Resume to go on.`;
 }
 

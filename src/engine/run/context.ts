@@ -44,7 +44,7 @@ export interface RunResources {
   tries: number;
   /** Whether checks get their extra runs, and the globs of further tests. */
   proof: { on: boolean; tests: string[] };
-  budget: { moves?: number; tokens?: number; minutes?: number };
+  budget: { moves?: number; tokens?: number; minutes?: number; cost?: number };
   /** Ends the run's processes. */
   close(): Promise<void>;
 }
@@ -75,12 +75,23 @@ export interface ExtraRuns {
   limit<T>(job: () => Promise<T>): Promise<T>;
 }
 
+/** What a run with a budget of money has spent, in US dollars. */
+export interface MoneySpent {
+  total: number;
+  /** The cost of the dearest reply so far. */
+  dearest?: number;
+  /** A model that sent a reply whose cost is not known. */
+  unpricedBy?: string;
+  /** The requests under way. Each settles once its cost has been counted. */
+  pending: Set<Promise<unknown>>;
+}
+
 /** All that the loops work with. */
 export interface RunContext extends RunControl, RunResources {
   /** Takes the project for this run, or says who has it. */
   lockProject(): Promise<Stop | undefined>;
   /** For the budgets. `steps` is the plan's length at the run's start, so the model cannot raise them by adding steps. */
-  spent: { since: number; moves: number; usageBefore: Usage; steps?: number };
+  spent: { since: number; moves: number; usageBefore: Usage; steps?: number; money?: MoneySpent };
   extraRuns: ExtraRuns;
   /** Once a command has been left running in the project: the snapshot from before it. */
   background: { since?: Mark };

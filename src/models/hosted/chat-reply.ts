@@ -36,7 +36,11 @@ const Chunk = z.object({
     .object({
       prompt_tokens: tokens,
       completion_tokens: tokens,
-      prompt_tokens_details: z.object({ cached_tokens: tokens }).nullish(),
+      prompt_tokens_details: z.object({ cached_tokens: tokens, cache_write_tokens: tokens }).nullish(),
+      /** OpenRouter's. Other servers put other things under these names. */
+      cost: tokens.catch(undefined),
+      is_byok: z.unknown().optional(),
+      cost_details: z.object({ upstream_inference_cost: tokens }).nullish().catch(undefined),
     })
     .nullish(),
 });
@@ -135,8 +139,16 @@ function* lastParts({ calls, details, reason, refused, usage }: Gathered): Gener
     input: usage?.prompt_tokens ?? undefined,
     output: usage?.completion_tokens ?? undefined,
     cached: usage?.prompt_tokens_details?.cached_tokens ?? undefined,
+    cacheWrite: usage?.prompt_tokens_details?.cache_write_tokens ?? undefined,
+    cost: costIn(usage),
   });
   yield details.length > 0
     ? { ...finish, providerMetadata: { [REPLAYED]: { [SENT_BACK]: { reasoning_details: details } } } }
     : finish;
+}
+
+/** With the user's own key for the provider behind it, OpenRouter's `cost` is only its fee. */
+function costIn(usage: Gathered["usage"]): number | undefined {
+  const upstream = usage?.is_byok ? usage.cost_details?.upstream_inference_cost : 0;
+  return typeof usage?.cost === "number" && typeof upstream === "number" ? usage.cost + upstream : undefined;
 }

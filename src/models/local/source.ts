@@ -13,6 +13,7 @@ export function localSource(name: string, options: ModelOptions, envSettings: En
     id,
     window: LOCAL_WINDOW,
     wire: "schema",
+    free: true,
     load: async () => new (await import("./backend.ts")).LocalBackend(id, ref, settings, envSettings),
   };
 }

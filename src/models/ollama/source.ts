@@ -19,6 +19,7 @@ export function ollamaSource(name: string, options: ModelOptions, envSettings: E
     id: `ollama/${name}`,
     window: OLLAMA_WINDOW,
     server,
+    free: server.url.hostname !== "ollama.com" && !/[:-]cloud$/i.test(name),
     load: async () =>
       new (await import("./backend.ts")).OllamaBackend(name, server, options, envSettings, OLLAMA_WINDOW),
   };

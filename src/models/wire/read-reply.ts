@@ -5,7 +5,7 @@ import { headline, plainText } from "../../text/text.ts";
 import { StreamError } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
 import { sizeGuard } from "./reply-size.ts";
-import type { FinishPart } from "./stream-parts.ts";
+import { type FinishPart, usageOf } from "./stream-parts.ts";
 
 type Options = SharedV3ProviderMetadata;
 type Passage = { type: "text" | "reasoning"; text: string; options?: Options };
@@ -93,7 +93,6 @@ function replyOf(id: string, parts: RawPart[], calls: ModelCall[], finish: Finis
       `${id} refused to answer${said}: reword the request, or choose another --model.`,
     );
   }
-  const { inputTokens, outputTokens } = finish.usage;
   const replayed = finish.providerMetadata?.[REPLAYED] as Options | undefined;
   const raw: Raw = { ...(!isPlain(parts) && { parts }), ...(replayed && { options: replayed }) };
   return {
@@ -101,7 +100,7 @@ function replyOf(id: string, parts: RawPart[], calls: ModelCall[], finish: Finis
     text,
     calls,
     ...((raw.parts || raw.options) && { raw }),
-    usage: { input: inputTokens.total ?? 0, output: outputTokens.total ?? 0, cached: inputTokens.cacheRead ?? 0 },
+    usage: usageOf(finish),
     truncated: unified === "length",
   };
 }

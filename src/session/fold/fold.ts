@@ -114,6 +114,7 @@ function route(state: SessionState, event: LogEvent): void {
       foldCommit(state, event);
       break;
     case "title":
+    case "usage_unreported":
     case "record_changed":
     case "rule":
     case "notice":

@@ -2,10 +2,10 @@ import { homedir } from "node:os";
 import { sep } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { spinnerAt } from "../../present/spinner.ts";
+import { liveUsage } from "../../present/usage.ts";
 import { MODES } from "../../present/wording.ts";
 import type { AgentEvent } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
-import { count } from "../../text/text.ts";
 import { beside, cut, indent, oneLine, wrap } from "./lines.ts";
 import { drawLookAhead } from "./plan.ts";
 import { accent, bold, dim, MODE_PAINT } from "./style.ts";
@@ -66,15 +66,17 @@ export function placeholder({ mode, plan, running, verifying, requests }: Sessio
 }
 
 /** The mode on the left and the model on the right. What does not fit is left out, least useful first. */
-export function drawFooter({ mode, usage }: SessionView, model: string | undefined, width: number): string {
-  const name = `  ${MODE_PAINT[mode](bold(MODES[mode].name))}`;
-  const used = usage.input + usage.output;
+export function drawFooter(view: SessionView, model: string | undefined, width: number): string {
+  const name = `  ${MODE_PAINT[view.mode](bold(MODES[view.mode].name))}`;
   const shown = oneLine(model ?? "");
-  const all = [shown, used > 0 && count(used, "token")].filter(Boolean).join(" · ");
+  const figures = liveUsage(view).join(" · ");
+  const all = [shown, figures].filter(Boolean).join(" · ");
   const layouts = [
     [`${name} ${dim("shift+tab to switch · /help")}`, all],
     [`${name} ${dim("shift+tab")}`, all],
-    [`${name} ${dim("shift+tab")}`, shown],
+    [name, all],
+    [`${name} ${dim("shift+tab")}`, figures || shown],
+    [name, figures || shown],
   ];
   for (const [left = "", right = ""] of layouts) {
     const gap = width - visibleWidth(left) - visibleWidth(right);

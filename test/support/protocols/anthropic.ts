@@ -31,7 +31,11 @@ export const anthropic = {
       ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
       { type: "content_block_stop", index },
     ]);
-    const counts = { input_tokens: usage.input - usage.cached, cache_read_input_tokens: usage.cached };
+    const counts = {
+      input_tokens: usage.input - usage.cached - (usage.cacheWrite ?? 0),
+      cache_read_input_tokens: usage.cached,
+      cache_creation_input_tokens: usage.cacheWrite,
+    };
     const stop_reason = refusal ? "refusal" : truncated ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn";
     return {
       content: [{ type: "message_start", message: { id: `msg_${nth}`, model: "test", usage: counts } }, ...content],

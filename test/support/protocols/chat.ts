@@ -27,7 +27,8 @@ export const chat = {
     const counts = {
       prompt_tokens: usage.input,
       completion_tokens: usage.output,
-      prompt_tokens_details: { cached_tokens: usage.cached },
+      prompt_tokens_details: { cached_tokens: usage.cached, cache_write_tokens: usage.cacheWrite },
+      ...usage.extra,
     };
     return {
       content: [...(reasoning ? thinking : []), ...words.map((content) => chunk({ content })), ...called],
