@@ -31,7 +31,9 @@ export interface Store {
   stalledHolder(name: string): Promise<number | undefined>;
 
   readonly rules: RuleStore;
-  /** Small values: trusted settings, granted prefixes, known plan files. */
+  /** The command prefixes that the user has allowed outside the sandbox for good. */
+  readonly grants: { all(): Promise<string[]>; add(prefixes: string[]): Promise<void> };
+  /** Small values: trusted settings, known plan files. */
   get(name: string): Promise<string | undefined>;
   set(name: string, value: string): Promise<void>;
   /** Reads the whole store, and rejects if it is damaged. */

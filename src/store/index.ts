@@ -5,6 +5,7 @@ import { Database } from "./database.ts";
 import { type Keys, keysOf } from "./keys.ts";
 import { leaseStore } from "./leases.ts";
 import { ruleStore } from "./rules.ts";
+import { gather, grantStore, type SharedKeys } from "./shared.ts";
 
 export { IN_MEMORY } from "./database.ts";
 
@@ -16,8 +17,14 @@ export interface SqliteStore extends Store {
 }
 
 /** Opens the SQLite store, in a file or in memory. It sees only the sessions, rules and values kept under `key`. */
-export function openStore(path: string, key: string, now: () => number): SqliteStore {
+export function openStore(
+  path: string,
+  key: string,
+  now: () => number,
+  shared: SharedKeys = { main: key, linked: [] },
+): SqliteStore {
   const db = new Database(path);
+  gather(db, shared);
 
   function append(session: string, expected: number, events: LogEvent[]): boolean {
     const [found] = db.rows<{ last: number | null }>(
@@ -70,13 +77,14 @@ export function openStore(path: string, key: string, now: () => number): SqliteS
     compact: async () => db.compact(),
 
     ...leaseStore(db, now),
-    rules: ruleStore(db, key),
+    rules: ruleStore(db, shared.main),
+    grants: grantStore(db, shared.main),
     get: async (name) =>
       db.rows<{ value: string }>("SELECT value FROM facts WHERE key = ? AND name = ?", key, name)[0]?.value,
     async set(name, value): Promise<void> {
       db.run("REPLACE INTO facts VALUES (?, ?, ?)", key, name, value);
     },
-    keys: keysOf(db, key),
+    keys: keysOf(db, key, shared.main),
     checkIntegrity: async () => db.checkIntegrity(),
     close: async () => db.close(),
   };

@@ -14,6 +14,7 @@ import { IN_MEMORY, openStore } from "../../store/index.ts";
 import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { PROJECT_TOOLS } from "../../tools/index.ts";
+import { worktreesOf } from "../../workspace/worktrees.ts";
 import type { AgentOptions } from "../api.ts";
 import { adaptCheck, adaptTool } from "../custom-tools.ts";
 import { followRename, type KeptProject } from "../moved-project.ts";
@@ -106,6 +107,7 @@ export function configure(options: AgentOptions): AgentConfig {
     place === "memory" || place === IN_MEMORY ? IN_MEMORY : resolve(place),
     options.key ?? root ?? "",
     Date.now,
+    root !== undefined && options.key === undefined ? worktreesOf(root) : undefined,
   );
   const kept = root !== undefined && options.key === undefined ? { root, state, keys: store.keys } : undefined;
   if (kept) followRename(kept);

@@ -25,5 +25,11 @@ function pointedTo(file: string, label: string): string | undefined {
 }
 
 export function inRepository(folder: string): boolean {
-  return fs.existsSync(join(folder, ".git")) || (folder !== dirname(folder) && inRepository(dirname(folder)));
+  return checkoutOf(folder) !== undefined;
+}
+
+/** The top of the work tree that a folder lies in. */
+export function checkoutOf(folder: string): string | undefined {
+  if (fs.existsSync(join(folder, ".git"))) return folder;
+  return folder === dirname(folder) ? undefined : checkoutOf(dirname(folder));
 }
