@@ -5,6 +5,8 @@ import { createModel, defaultModel, listModels } from "../models/index.ts";
 import { type SessionSummary, summarize } from "../session/summary.ts";
 import { refuse, WaymarkError } from "../text/errors.ts";
 import type { Agent, AgentOptions, McpServer, ModelChoices, Rules, Session } from "./api.ts";
+import { listCommands } from "./instructions/commands.ts";
+import { readerOf } from "./instructions/index.ts";
 import { adopt, missingFolders } from "./moved-project.ts";
 import { configure } from "./runtime/config.ts";
 import { type AgentServices, newId } from "./runtime/host.ts";
@@ -74,6 +76,7 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
       ),
     pruneSessions: (options) => prune(sessions, options),
     rules: rulesOf(services.store.rules),
+    commands: () => listCommands(readerOf(services)),
     models: () => modelChoices(services),
     async findPaths(query, limit): Promise<string[]> {
       const { root, env } = services;

@@ -253,6 +253,15 @@ export interface ModelChoices {
   ready: boolean;
 }
 
+/** A command file or a skill. A message that starts with `/name` calls it, with the rest as its arguments. */
+export interface CustomCommand {
+  name: string;
+  description: string;
+  /** Its arguments, as its author describes them. */
+  hint?: string;
+  file: string;
+}
+
 export interface Agent {
   /** `mcpServers` are added for this session, in this process. */
   createSession(options?: { mcpServers?: Record<string, McpServer> }): Promise<Session>;
@@ -279,6 +288,8 @@ export interface Agent {
    */
   adopt(folder: string): Promise<void>;
   readonly rules: Rules;
+  /** The project's custom commands and, with `settings`, the user's. */
+  commands(): Promise<CustomCommand[]>;
   models(): Promise<ModelChoices>;
   /** The project's files and folders (those end in `/`) that best match, for completing `@`. */
   findPaths(query: string, limit?: number): Promise<string[]>;

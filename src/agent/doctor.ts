@@ -15,6 +15,7 @@ import { sandboxReport } from "../workspace/shell/index.ts";
 import { damagedObjects } from "../workspace/snapshots/store/integrity.ts";
 import { snapshotsHome } from "../workspace/snapshots/store/object-store.ts";
 import type { AgentOptions } from "./api.ts";
+import { instructionChecks } from "./instructions/findings.ts";
 import { configure } from "./runtime/config.ts";
 import { Models, nameOf } from "./runtime/model-choice.ts";
 import { SETTINGS_FILE, stateFolder, userSettingsFile } from "./settings/folders.ts";
@@ -49,6 +50,7 @@ export function examine(options: AgentOptions): Promise<Finding[]> {
     Store: () => store(options),
     Snapshots: () => snapshots(options.project, env),
     Settings: () => settings(options.project, env),
+    ...instructionChecks(options),
     Keys: async () => keys(env),
     Model: () => model(options),
   };

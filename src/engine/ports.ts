@@ -229,10 +229,8 @@ export interface Workspace {
   /** The tools that work on these files. A copy has the same ones, which work on the copy. */
   readonly tools: Tool[];
   readonly commands: Commands;
-  /** For the brief: the platform, the top of the file tree and the root AGENTS.md. */
+  /** For the brief: the platform and the top of the file tree. */
   describe(): Promise<string>;
-  /** Nested AGENTS.md files that apply to this file, outermost first. */
-  instructionsFor(path: string): Promise<{ path: string; text: string }[]>;
   /** The limits with their paths relative to the project, and a warning for each that cannot mean what it says. */
   locateLimits(limits: GivenLimits): { limits: GivenLimits; warnings: string[] };
   /** Paths are covered even where they are ignored; the whole tree leaves ignored files out. */

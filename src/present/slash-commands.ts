@@ -84,6 +84,24 @@ export function parseSlash(text: string): { name: string; argument?: string } | 
   return name ? { name: name.toLowerCase(), argument } : undefined;
 }
 
+/** Splits a message that may call a custom command. `/custom:name` reaches one whose name a face uses for its own. */
+export function parseCustomCall(text: string): { name: string; words: string } | undefined {
+  const [, name, words = ""] = /^\/(?:custom:)?([\p{L}\p{M}\p{N}_.:-]+)(?:\s+(.*))?$/isu.exec(text.trim()) ?? [];
+  return name ? { name: name.normalize().toLowerCase(), words } : undefined;
+}
+
+/** Custom commands as a face with commands of its own offers them. */
+export function customSlashes(custom: Slash[], taken: string[]): Slash[] {
+  return custom.map((slash) => (taken.includes(slash.name) ? { ...slash, name: `custom:${slash.name}` } : slash));
+}
+
+/** Whether the text calls one of the custom commands, and none of the face's own. */
+export async function callsCustom(text: string, taken: string[], custom: () => Promise<Slash[]>): Promise<boolean> {
+  const call = parseCustomCall(text);
+  if (!call || taken.includes(parseSlash(text)?.name ?? "")) return false;
+  return (await custom()).some(({ name }) => name === call.name);
+}
+
 export function needPlan(plan: Plan | undefined): Plan {
   if (!plan) throw new WaymarkError("refused", "There is no plan yet. Describe a task in Plan mode to get one.");
   return plan;

@@ -20,6 +20,8 @@ export interface ProjectOptions {
   /** Called before each change and each command. It throws where no more may be made. */
   guard?(): Promise<void>;
   past?: PastContents;
+  /** The folders of the user's skills, for commands to read. */
+  skillFolders?(): string[];
   toolsFor(project: ProjectWorkspace): Tool[];
 }
 
@@ -48,7 +50,7 @@ export class ProjectWorkspace implements Workspace {
     this.dir = copy?.dir ?? root;
     const beforeWrite = (path: string, bytes: Uint8Array): Promise<void> => this.snapshots.announce(path, bytes);
     this.files = new ProjectFiles({ ...options, dir: this.dir, ignored: copy?.ignored, beforeWrite });
-    this.shell = openShell({ root, state, env, copy, guard });
+    this.shell = openShell({ root, state, env, copy, guard, skillFolders: options.skillFolders });
     this.snapshots = copy?.snapshots ?? openSnapshots(options);
     this.tools = options.toolsFor(this);
   }
@@ -65,10 +67,6 @@ export class ProjectWorkspace implements Workspace {
 
   describe(): Promise<string> {
     return this.files.describe();
-  }
-
-  instructionsFor(path: string): Promise<{ path: string; text: string }[]> {
-    return this.files.instructionsFor(path);
   }
 
   locateLimits(limits: Limits): { limits: Limits; warnings: string[] } {

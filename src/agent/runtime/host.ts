@@ -10,6 +10,7 @@ import type { PastContents } from "../../workspace/files/buffers.ts";
 import { watchFolder } from "../../workspace/folder.ts";
 import { openProject, type ProjectWorkspace } from "../../workspace/project.ts";
 import type { McpServer } from "../api.ts";
+import { openInstructions, userSkillFolders } from "../instructions/index.ts";
 import { type OptionsInForce, settingsForRun } from "../settings/trust.ts";
 import type { AgentConfig } from "./config.ts";
 import { effortForRun } from "./effort-choice.ts";
@@ -49,11 +50,13 @@ export function hostOf(services: AgentServices): RunHost {
 
 /** The project, opened for a run or for one command. The caller closes it. */
 export function workspaceOf(
-  { root, state, env, options }: AgentConfig,
+  config: AgentConfig,
   session: string,
   guard?: () => Promise<void>,
   past?: PastContents,
 ): ProjectWorkspace | undefined {
+  const { root, state, env, options } = config;
+  const skillFolders = (): string[] => userSkillFolders(config);
   const { buffers: editor } = options;
   const buffers = editor && {
     read: (path: string) => editor.read(session, path),
@@ -61,7 +64,7 @@ export function workspaceOf(
   };
   return root === undefined
     ? undefined
-    : openProject({ root, state, env, buffers, guard, past, toolsFor: projectTools });
+    : openProject({ root, state, env, buffers, guard, past, skillFolders, toolsFor: projectTools });
 }
 
 async function prepareRun(services: AgentServices, session: string): Promise<PreparedRun> {
@@ -88,6 +91,7 @@ async function openRun(
   const mcp = await services.servers.connect(servers, signal);
   const warnings = mcp.warnings.map((text): NewEvent => ({ type: "notice", level: "warning", text }));
 
+  const instructions = await openInstructions(services);
   const env = withoutHeaderSecrets(services.env, settings.headers);
   const workspace = workspaceOf({ ...services, env }, id, guard, {
     hashes: services.pastHashes,
@@ -98,12 +102,13 @@ async function openRun(
   const resources: RunResources = {
     ...models,
     effort: efforts.effort,
-    tools: [...services.tools, ...mcp.tools],
+    tools: [...services.tools, ...instructions.tools, ...mcp.tools],
     checks: services.checks,
     workspace,
     hooks: workspace && { list: hooks, instance: services.instance },
     idle: () => mode !== "chat" && workspace?.warm(mode === "agent" || state.parameters.apply),
     instructions: settings.instructions,
+    instructionFiles: instructions.files,
     whyNoCopies: writer && `The MCP tool ${writer.name} would change the project itself, not a step's copy.`,
     allow: settings.allow ?? [],
     yes: settings.yes ?? false,

@@ -12,6 +12,8 @@ import { refuse, WaymarkError } from "../../text/errors.ts";
 import { resolveMentions } from "../../tools/mentions.ts";
 import { locateLimits } from "../../workspace/files/access/limit-paths.ts";
 import type { AgentOptions } from "../api.ts";
+import { expandCommand } from "../instructions/commands.ts";
+import { readerOf } from "../instructions/index.ts";
 import { settingsInForce } from "../settings/trust.ts";
 import { type AgentServices, hostOf, workspaceOf } from "./host.ts";
 import { nameOf } from "./model-choice.ts";
@@ -105,10 +107,11 @@ async function withContext(
   if (command.type === "model" && command.model !== given.model) services.models.get(command.model, settings);
   // With no project, mentions stay text: the message may come from a server's visitors.
   if (command.type !== "message" || root === undefined) return [command, given];
+  const custom = await expandCommand(readerOf(services), command.text, log.id);
   const { attachments, seen, warnings } = await resolveMentions(command.text, { root, env });
   return [
-    { ...command, attachments: [...(command.attachments ?? []), ...attachments] },
-    { ...given, seen, warnings },
+    { ...command, attachments: [...custom.attachments, ...(command.attachments ?? []), ...attachments] },
+    { ...given, seen, warnings: [...custom.warnings, ...warnings] },
   ];
 }
 

@@ -18,6 +18,6 @@ export const doctor: Handler = async (_, flags) => {
 
 function findingLines({ name, status, summary, fix = [] }: Finding): Line[] {
   const [mark, style] = MARKS[status];
-  const label = `${mark} ${name.padEnd(10)}`;
+  const label = `${mark} ${name.padEnd(13)}`;
   return [styled(style, label + summary), ...indent(fix, label.length)];
 }

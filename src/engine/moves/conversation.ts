@@ -8,6 +8,7 @@ import { toolsFor } from "../calls/toolbox.ts";
 import { messageAwaitsHooks } from "../hooks/due.ts";
 import type { Model, ModelRequest } from "../ports.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
+import { instructionsForBrief, warnIfCut } from "./instructions.ts";
 import { systemPrompt } from "./prompts.ts";
 import { guidanceFor, rulesForBrief } from "./rules.ts";
 
@@ -71,29 +72,34 @@ export async function restart(run: RunContext, window: number): Promise<Stop | u
   const { mode } = before.view;
   const { length } = before.dialogue;
   // Read first, so that a rule which is added meanwhile counts as a change.
-  const version = await store.rules.version();
+  const rulesVersion = await store.rules.version();
+  const { version: filesVersion, ...files } = await instructionsForBrief(run, mode, window);
+  const version = rulesVersion + filesVersion;
   const [project, rules, guidance] = await Promise.all([
     run.workspace?.describe(),
     rulesForBrief(store.rules, mode),
     guidanceFor(run, pathsIn(before.dialogue), new Set()),
   ]);
-  const surroundings = { project, rules: (rules.text + guidance.text).trim() };
+  const surroundings = { project, ...files, rules: (rules.text + guidance.text).trim() };
   const overhead = frameOf(run, mode, true).tokens;
   const room = {
     ideal: Math.min(window * IDEAL_BRIEF.share, IDEAL_BRIEF.tokens),
     most: (window - overhead) * LARGEST_BRIEF,
   };
   let stop: Stop | undefined;
+  let sent = "";
   await run.commit((state): NewEvent[] => {
     if (messageAwaitsHooks(run)) return [];
     if (state.view.mode !== mode || pathsIn(state.dialogue.slice(length)).length > 0) return [];
     const brief = writeBrief(state, laneOf(state, run.lane), surroundings, room);
+    sent = brief.text;
     const tokens = overhead + brief.tokens;
     stop = tokens > window * BRIMFUL ? doesNotFit(tokens, window) : undefined;
     return stop
       ? []
       : opening(run, mode, brief, { recall: brief.shortened || rules.more, rules: version, guidance: guidance.keys });
   });
+  if (!stop && sent) await warnIfCut(run, files.instructions, sent);
   return stop;
 }
 

@@ -1,7 +1,7 @@
 import { readGlob } from "../../plan/limits/globs.ts";
 import type { Mode, Rule } from "../../session/events.ts";
 import { count } from "../../text/text.ts";
-import { laneIn, type RunContext } from "../run/context.ts";
+import { laneIn, type RunContext, tellOnce } from "../run/context.ts";
 import type { RuleStore } from "../store-port.ts";
 
 export const MAX_RULE_LENGTH = 4000;
@@ -41,13 +41,15 @@ export async function rulesForBrief(store: RuleStore, mode: Mode): Promise<{ tex
   return { text: lines.filter(Boolean).join("\n"), more: hidden > 0 || subjectCount > 0 };
 }
 
-/** Whether the rules are no longer those of the conversation. They are looked at when a step starts or the user acts. */
+/** Whether the rules or the instructions are no longer those of the conversation. They are looked at when a step starts or the user acts. */
 export async function rulesChanged(run: RunContext): Promise<boolean> {
   const { conversation, attempt } = laneIn(run);
   const occasion = `rules ${run.lane} ${run.log.state.wokenAt} ${attempt?.id}`;
   if (run.once.has(occasion)) return false;
   run.once.add(occasion);
-  return conversation !== undefined && conversation.rules !== (await run.log.store.rules.version());
+  if (!conversation) return false;
+  const instructions = await run.instructionFiles?.standing();
+  return conversation.rules !== (await run.log.store.rules.version()) + (instructions?.version ?? "");
 }
 
 export interface Guidance {
@@ -68,9 +70,9 @@ export async function guidanceFor(
     glob: readGlob(rule.about ?? "", { broad: true }),
   }));
   for (const path of new Set(paths)) {
-    for (const { path: file, text } of (await run.workspace?.instructionsFor(path)) ?? []) {
-      if (file !== path) found.set(file, `Instructions in ${file}:\n${text}`);
-    }
+    const { files = [], warnings = [] } = (await run.instructionFiles?.about(path)) ?? {};
+    for (const warning of warnings) await tellOnce(run, "warning", warning);
+    for (const { path: file, text } of files) if (file !== path) found.set(file, `Instructions in ${file}:\n${text}`);
     const subjects = path.split("/").map((_, depth, parts) => parts.slice(0, depth + 1).join("/"));
     const matching = globs.filter(({ glob }) => glob.matches(path)).map(({ rule }) => rule);
     for (const rule of latestThatFit([...(await rules.about(subjects)), ...matching])) {

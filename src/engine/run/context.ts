@@ -3,6 +3,7 @@ import type { Mode, Outcome, Usage } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { type Lane, laneOf, type SessionState } from "../../session/state.ts";
 import type { Hooks } from "../hooks/port.ts";
+import type { InstructionFiles } from "../instructions-port.ts";
 import type { CheckRun, Mark, Model, Tool, Workspace } from "../ports.ts";
 import type { Fence } from "./fence.ts";
 import type { SessionLog } from "./session-log.ts";
@@ -34,6 +35,7 @@ export interface RunResources {
   workspace?: Workspace;
   hooks?: Hooks;
   instructions?: string;
+  instructionFiles?: InstructionFiles;
   /** Called while the model is slow to answer: the time to prepare, in the background, what its calls may need. */
   idle?(): void;
   /** Why the tools cannot be used from a copy of the project, if they cannot. */

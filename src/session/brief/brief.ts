@@ -19,6 +19,8 @@ import {
 /** What the brief needs from beyond the session. */
 export interface Surroundings {
   project?: string;
+  instructions?: string;
+  skills?: string;
   rules?: string;
 }
 
@@ -85,12 +87,15 @@ function markedAsShortened({ text: body, images }: Omit<Brief, "shortened">, mod
   return { text, images, tokens: estimateTokens(text, images.length), shortened: true };
 }
 
-function render(state: SessionState, lane: Lane, { project, rules }: Surroundings, cut: Cut): Omit<Brief, "shortened"> {
+function render(state: SessionState, lane: Lane, surroundings: Surroundings, cut: Cut): Omit<Brief, "shortened"> {
+  const { project, instructions, skills, rules } = surroundings;
   const { plan, mode, records } = state.view;
   const task = mode === "chat" ? undefined : (state.task ?? plan?.task);
   const dialogue = state.dialogue.slice(-cut.listed);
   const sections = {
     Project: project && clip(project, cut.length),
+    Instructions: instructions && clip(instructions, cut.length),
+    Skills: skills && clip(skills, cut.length),
     Rules: rules && clip(rules, cut.length),
     Task: task,
     Limits: [...new Set(limitsOf(state).flatMap(describeLimits))].join("\n"),

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { folder } from "../../../test/support/folders.ts";
 import { isSecret } from "./access/secrets.ts";
 import { hashFiles } from "./content/hashes.ts";
@@ -9,37 +9,11 @@ import { pathFinder } from "./search/find.ts";
 
 const open = (root) => new ProjectFiles({ root, state: folder(), env: {} });
 
-describe("instructions", () => {
-  it("describes the top of the tree and AGENTS.md, before CLAUDE.md", async () => {
-    const root = folder({ "AGENTS.md": "\ufeffUse tabs.\r\n", "CLAUDE.md": "No.", "src/a": "", ".git/HEAD": "" });
-    expect(await open(root).describe()).toMatch(/Top level: src\/, AGENTS.md, CLAUDE.md\n\nAGENTS.md:\nUse tabs.$/);
-  });
-
-  it("bounds both", async () => {
-    const many = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`file-${n}`, ""]));
-    const [summary, instructions] = (await open(folder({ ...many, "CLAUDE.md": "x".repeat(1e6) })).describe()).split(
-      "CLAUDE.md:",
-    );
-    expect(summary).toMatch(/^.{400,550}and \d+ more\n\n$/s);
-    expect(instructions.length).toBeLessThan(20_100);
-  });
-
-  it("gives a file its folders' instructions, outermost first", async () => {
-    const files = open(
-      folder({ "AGENTS.md": "root", "a/AGENTS.md": "outer", "a/b/c/CLAUDE.md": "inner", "z/AGENTS.md": "z" }),
-    );
-    expect(await files.instructionsFor("a/b/c/f.ts")).toEqual([
-      { path: "a/AGENTS.md", text: "outer" },
-      { path: "a/b/c/CLAUDE.md", text: "inner" },
-    ]);
-  });
-
-  it("follows no link to a secret or out of the project", async () => {
-    const root = folder({ ".env": "hunter2" });
-    fs.symlinkSync(".env", join(root, "AGENTS.md"));
-    fs.symlinkSync(join(folder({ f: "hunter2" }), "f"), join(root, "CLAUDE.md"));
-    expect(await open(root).describe()).not.toContain("hunter2");
-  });
+it("describes the top of the tree, within a bound", async () => {
+  const root = folder({ "README.md": "", "src/a": "", ".git/HEAD": "" });
+  expect(await open(root).describe()).toMatch(/Top level: src\/, README.md$/);
+  const many = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`file-${n}`, ""]));
+  expect(await open(folder(many)).describe()).toMatch(/^.{400,550}and \d+ more$/s);
 });
 
 it("hashes files by their text, and never a secret or one outside the project", async () => {

@@ -5,7 +5,7 @@ import { type EditorBuffers, type PastContents, remember, unsavedIn } from "./bu
 import { removeLeftovers, writeAtomic } from "./content/atomic.ts";
 import { UTF8 } from "./content/codec.ts";
 import { type Content, readContent, type TextFile, textFile } from "./content/text-file.ts";
-import { describeProject, type Instructions, nestedInstructions } from "./describe.ts";
+import { describeProject } from "./describe.ts";
 import { FileError } from "./errors.ts";
 
 export interface ProjectFilesOptions extends LayoutOptions {
@@ -36,10 +36,6 @@ export class ProjectFiles {
 
   describe(): Promise<string> {
     return describeProject(this.layout);
-  }
-
-  instructionsFor(path: string): Promise<Instructions[]> {
-    return nestedInstructions(this.layout, path);
   }
 
   /** What is there, as the user sees it: an editor's unsaved text comes before the disk. */

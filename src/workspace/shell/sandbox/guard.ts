@@ -6,6 +6,7 @@ import { existing, isWithin, statOf } from "../paths.ts";
 import { privatePlaces } from "./places.ts";
 import { repositoryPaths } from "./repositories.ts";
 import type { Policy, ShellConfig } from "./sandbox.ts";
+import { ShownSkills } from "./skills.ts";
 import { Survey } from "./survey.ts";
 
 /** Each hidden secret file costs a mount in every command. The shallowest come first. */
@@ -14,6 +15,7 @@ const MAX_SECRETS = 100;
 /** Works out, before each command, what the sandbox must protect. */
 export class Guard {
   readonly #survey: Survey;
+  readonly #skills: ShownSkills;
   /** Whether each secret file met so far is to be hidden. */
   readonly #verdicts = new Map<string, boolean>();
   /** The periods in which sandboxed commands could write to the project. */
@@ -21,6 +23,7 @@ export class Guard {
 
   constructor(private readonly config: ShellConfig) {
     this.#survey = new Survey(config.root, config.state);
+    this.#skills = new ShownSkills(config);
   }
 
   /** `granted` names secret files that the user lets the model read. `secrets` are the project paths that are hidden. */
@@ -39,10 +42,14 @@ export class Guard {
     );
     const inHiddenFolder = (path: string): boolean =>
       places.some((place) => place !== path && isWithin(place, path) && !isWithin(place, root));
+    const skills = await this.#skills.paths(places);
     return {
       keep,
-      readOnly: repositoryPaths(found.gits, this.config).filter((path) => !inHiddenFolder(path)),
-      hidden: [...places, ...secrets].filter((path) => !inHiddenFolder(path)),
+      readOnly: [
+        ...repositoryPaths(found.gits, this.config).filter((path) => !inHiddenFolder(path)),
+        ...skills.readOnly,
+      ],
+      hidden: [...[...places, ...secrets].filter((path) => !inHiddenFolder(path)), ...skills.secrets],
       secrets: secrets.map((path) => relative(root, path)),
     };
   }

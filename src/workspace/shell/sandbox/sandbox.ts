@@ -18,13 +18,15 @@ export interface ShellConfig {
   /** Where Waymark looks for the programs that it runs itself. */
   path: string[];
   copy?: Copy;
+  /** The folders of the user's skills. Commands can read them, even inside a hidden folder. */
+  skillFolders?(): string[];
 }
 
 /** What one command may do, beyond reading the machine. Paths are real and absolute, and exist. */
 export interface Policy {
   /** Whether writes to the project are kept. */
   keep: boolean;
-  /** Visible and never writable, wherever they lie: every `.git`, and the repository around the project. */
+  /** Visible and never writable, wherever they lie: every `.git`, the repository around the project, and the user's skills. */
   readOnly: string[];
   /** Folders and files whose content is hidden. */
   hidden: string[];

@@ -31,7 +31,8 @@ export function seatbeltArguments(root: string, tmp: string, { keep, readOnly, h
       (folder) => `(deny file-write-unlink (literal ${param(folder)}))`,
     ),
     ...hidden.map((path) => {
-      const spared = isWithin(path, root) ? ` (require-not (subpath ${param(root)}))` : "";
+      const shown = [root, ...readOnly].filter((inner) => isWithin(path, inner));
+      const spared = shown.map((inner) => ` (require-not (subpath ${param(inner)}))`).join("");
       return `(deny file-read-data (require-all (subpath ${param(path)})${spared}))`;
     }),
   ];
