@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { call, done, scriptedAgent, scriptedSession } from "../../test/support/agents.ts";
+import { call, done, eventsOf, scriptedAgent, scriptedSession } from "../../test/support/agents.ts";
 import { folder, put, tree } from "../../test/support/folders.ts";
 import { Database } from "../store/database.ts";
 
@@ -9,9 +9,11 @@ const write = (path, content) => call("write_file", { path, content });
 const lines = (...names) => names.map((name) => `${name}\n`).join("");
 
 /** A finished plan with a step for each of these lists of calls. */
-async function worked(steps, { files = {}, more = [] } = {}) {
+async function worked(steps, { files = {}, more = [], check = "" } = {}) {
   const project = folder(files);
-  const plan = steps.map((_, index) => `${index + 1}. Part ${index + 1}\n`).join("");
+  const plan = steps
+    .map((_, index) => `${index + 1}. Part ${index + 1}\n${check && `   - check: \`${check}\`\n`}`)
+    .join("");
   const made = await scriptedSession([...steps.flatMap((calls) => [...calls, done()]), ...more], { project, plan });
   expect((await made.apply()).outcome).toBe("completed");
   const reverse = (type) => (step?) => made.session.send({ type, step: step && `${step}` });
@@ -77,6 +79,23 @@ test("a redo restores the files that were written before a crash cut its undo sh
   expect([made.read("f"), made.read("g")]).toEqual(["old\n", "old\n"]);
   await session.send({ type: "redo" });
   expect([made.read("f"), made.read("g")]).toEqual(["new\n", "new\n"]);
+});
+
+test.each([
+  ["undo", "An undo of step \\S+ was cut short after it had changed f\\. Repeat it"],
+  ["redo", "A redo of step \\S+ was cut short after it had changed f\\. Unless"],
+])("the next run tells what a cut-short %s had changed, until it is repeated", async (type, words) => {
+  const steps = [[write("e", "new\n")], [write("f", "new\n"), write("g", "new\n")]];
+  const made = await worked(steps, { files: { f: "old\n", g: "old\n" }, check: "test -f e" });
+  await made.undo();
+  if (type === "redo") await made.redo();
+  put(made.project, { g: type === "redo" ? "old\n" : "new\n" });
+  const session = await reopened(made, `DELETE FROM events WHERE event LIKE '{"type":"${type}ne"%'`);
+  await session.verify().result;
+  await session.send({ type });
+  await session.verify().result;
+  const told = (await eventsOf(session, "notice")).map(({ text }) => text).filter((text) => text.includes("cut short"));
+  expect(told).toEqual([expect.stringMatching(words)]);
 });
 
 test.each([1, 2, 3, 4])("any undos, taken back, leave every byte as it was (seed %i)", async (seed) => {

@@ -6,6 +6,7 @@ import { hasLostMark } from "../../session/marks.ts";
 import { recordOfStep, type SessionState, workKey } from "../../session/state.ts";
 import { latestVersions } from "../../session/versions.ts";
 import { effectsSince } from "../calls/effects.ts";
+import { warnOfCutReversals } from "../cut-reversals.ts";
 import type { Workspace } from "../ports.ts";
 import { halted, type RunContext, type Stop, tellOnce } from "../run/context.ts";
 import { ChecksCutShort } from "./on-copy.ts";
@@ -130,6 +131,7 @@ async function editedWork(state: SessionState, workspace: Workspace | undefined)
 
 /** Where no failing check has said so, as for a step that has none. */
 async function warnOfLostWork(run: RunContext): Promise<void> {
+  await warnOfCutReversals(run);
   const { state } = run.log;
   const edited = await editedWork(state, run.workspace);
   const unnoticed = edited.filter(({ id }) => recordOfStep(state, id)?.check?.passed !== false);
