@@ -49,6 +49,8 @@ function warningAbout(path, events) {
   const said = (words, among = events) => among.some(({ type, text }) => type === "notice" && text.includes(words));
   if (said(`${path} was changed after the run had stopped`)) return "warned of as changed later";
   if (said(`${path} was not reverted`)) return "warned of as not reverted";
+  if (events.some(({ text }) => text?.includes("was cut short after it had changed") && text.includes(path)))
+    return "warned of as left by a redo that was cut short";
   // That warning names no file, so it must come between this file's command and the command's result.
   const made = events.findIndex(({ calls }) => calls?.some(({ args }) => args.command?.endsWith(path)));
   const ended = events.findIndex(({ type, call }) => type === "call_ended" && call === events[made].calls[0].id);

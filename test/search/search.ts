@@ -4,9 +4,26 @@ import { expect, inject } from "vitest";
 import { launch } from "../support/cli.ts";
 import { folder } from "../support/folders.ts";
 
+/** How far apart the first seeds of searches that run side by side are. */
+const SEEDS_APART = 1000;
+
 /** Runs the search, fails with the seed and story of each failure, and returns the counts by kind. */
-export async function search({ seed, rounds, stories = 0, faults = 0, onStory = undefined }) {
-  const options = { dist: inject("dist"), scratch: folder(), seed, rounds, stories, faults };
+export async function search({ seed, rounds, stories = 0, faults = 0, workers = 1, onStory = undefined }) {
+  const totals = {};
+  function take({ seed, counts, failure, story }) {
+    for (const [kind, count] of Object.entries({ ...counts, stories: 1 })) totals[kind] = (totals[kind] ?? 0) + count;
+    const replay = `Replay: SEARCH_SEED=${seed} SEARCH_ROUNDS=${rounds} SEARCH_FAULTS=1 npm run test:slow -- search`;
+    const account = failure && [`Seed ${seed}:`, ...story, failure, replay].join("\n");
+    if (failure) expect.soft(failure, account).toBeUndefined();
+    onStory?.(account ?? `Seed ${seed} passed. Faults so far: ${faultsIn(totals)}.`);
+  }
+  const share = { rounds, stories: stories / workers, faults: faults / workers };
+  await Promise.all(Array.from({ length: workers }, (_, n) => play({ ...share, seed: seed + n * SEEDS_APART }, take)));
+  return Object.fromEntries(Object.entries(totals).sort());
+}
+
+async function play(share, take) {
+  const options = { dist: inject("dist"), scratch: folder(), ...share };
   const flags = Object.entries(options).map(([name, value]) => `--${name}=${value}`);
   // With a PID namespace of its own, nothing that it started outlives it. The shell reaps what a kill orphans.
   const namespaces = ["-Urmpf", "--mount-proc", "--kill-child", "sh", "-c", '"$@"; exit $?', "sh"];
@@ -15,18 +32,9 @@ export async function search({ seed, rounds, stories = 0, faults = 0, onStory = 
     cwd: resolve(import.meta.dirname, "../.."),
     env: { PATH: process.env.PATH, HOME: folder() },
   });
-  const totals = {};
-  for await (const line of createInterface({ input: child.stdout })) {
-    const { seed, counts, failure, story } = JSON.parse(line);
-    for (const [kind, count] of Object.entries({ ...counts, stories: 1 })) totals[kind] = (totals[kind] ?? 0) + count;
-    const replay = `Replay: SEARCH_SEED=${seed} SEARCH_ROUNDS=${rounds} SEARCH_FAULTS=1 npm run test:slow -- search`;
-    const account = failure && [`Seed ${seed}:`, ...story, failure, replay].join("\n");
-    if (failure) expect.soft(failure, account).toBeUndefined();
-    onStory?.(account ?? `Seed ${seed} passed. Faults so far: ${faultsIn(totals)}.`);
-  }
+  for await (const line of createInterface({ input: child.stdout })) take(JSON.parse(line));
   const { code, stderr } = await ended;
   expect(code, stderr).toBe(0);
-  return Object.fromEntries(Object.entries(totals).sort());
 }
 
 export function faultsIn(counts) {

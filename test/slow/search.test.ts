@@ -25,7 +25,8 @@ test.runIf(process.platform === "linux")(
   `${FAULTS} mixed faults lose nothing, pass no limit, and leave undo and the marks true`,
   { timeout: 7_200_000 },
   async () => {
-    const counts = await search({ seed: SEED, rounds: ROUNDS, faults: FAULTS, onStory: console.log });
+    const workers = FAULTS > 1 ? 2 : 1;
+    const counts = await search({ seed: SEED, rounds: ROUNDS, faults: FAULTS, workers, onStory: console.log });
     console.table({ ...counts, "all faults": faultsIn(counts) });
     expect(faultsIn(counts)).toBeGreaterThanOrEqual(FAULTS);
     // A kind that has stopped striking, or an invariant that is no longer judged, would pass in silence.
