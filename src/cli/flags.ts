@@ -50,6 +50,7 @@ export interface Flags {
   port?: number;
   olderThan?: number;
   dryRun?: boolean;
+  try?: boolean;
 }
 
 /** The flags that every command accepts. */

@@ -54,6 +54,8 @@ export interface ModelFailure {
   cause: "overflow" | "refusal" | "settings" | "unavailable" | "aborted";
   /** One sentence for the user that says what to do. */
   message: string;
+  /** The part of the setup that is at fault, where that is known. */
+  about?: "address" | "key" | "model";
 }
 
 /** Where a model's cost comes from: the user's `prices`, the provider's replies, or the bundled price list. */

@@ -46,6 +46,14 @@ export interface Server {
   ifNoRoute?: string;
 }
 
+export interface ModelSetup {
+  server?: Server;
+  wire: Wire;
+  isWindowGuessed: boolean;
+  /** A request has failed with an HTTP status, which shows that the server is there. */
+  answered: boolean;
+}
+
 export interface RequestContext {
   conversation: string;
   hooks: ModelHooks;

@@ -1,7 +1,7 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { Model } from "../engine/ports.ts";
 import { WaymarkError } from "../text/errors.ts";
-import { DEFAULT_WINDOW, type ModelOptions, type Source } from "./backend.ts";
+import { DEFAULT_WINDOW, type ModelOptions, type ModelSetup, type Source } from "./backend.ts";
 import { type EnvSettings, readEnvSettings } from "./env-settings.ts";
 import { hostedSource, isProvider, PROVIDERS } from "./hosted/providers.ts";
 import { localSource } from "./local/source.ts";
@@ -15,6 +15,12 @@ export function createModel(choice: string | LanguageModelV3, options: ModelOpti
   const envSettings = readEnvSettings(options.env);
   const source = typeof choice === "string" ? namedSource(choice.trim(), options, envSettings) : ownSource(choice);
   return new ProviderModel(source, options, envSettings);
+}
+
+/** Only for a model that `createModel` made. */
+export function setupOf(model: Model): ModelSetup {
+  if (model instanceof ProviderModel) return model.setup;
+  throw new TypeError(`${model.id} was not made by createModel.`);
 }
 
 function namedSource(choice: string, options: ModelOptions, envSettings: EnvSettings): Source {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Charging, Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
 import type { Image } from "../session/message.ts";
-import type { Backend, ModelOptions, Source } from "./backend.ts";
+import type { Backend, ModelOptions, ModelSetup, Source } from "./backend.ts";
 import type { EnvSettings } from "./env-settings.ts";
 import { type FailureDetails, failureDetails, isOverflow, windowIn } from "./failure/details.ts";
 import { ModelFailureError } from "./failure/error.ts";
@@ -35,6 +35,7 @@ export class ProviderModel implements Model {
   private namedWindow = Number.POSITIVE_INFINITY;
   /** The time at which a rate limit ends. Every request waits for it, not only the one that was refused. */
   private limitedUntil = 0;
+  private answered = false;
 
   constructor(
     private readonly source: Source,
@@ -47,8 +48,17 @@ export class ProviderModel implements Model {
   }
 
   get window(): number {
-    const known = this.backend?.window ?? this.options.context ?? this.tariff?.window;
-    return Math.min(this.namedWindow, known ?? this.source.window);
+    return Math.min(this.namedWindow, this.knownWindow ?? this.source.window);
+  }
+
+  private get knownWindow(): number | undefined {
+    return this.backend?.window ?? this.options.context ?? this.tariff?.window;
+  }
+
+  /** For `doctor --try`: where the requests go, and what has been learnt from them. */
+  get setup(): ModelSetup {
+    const isWindowGuessed = this.knownWindow === undefined && this.window === this.source.window;
+    return { server: this.source.server, wire: this.capabilities.wire, isWindowGuessed, answered: this.answered };
   }
 
   async lookUp(): Promise<Charging> {
@@ -199,6 +209,7 @@ export class ProviderModel implements Model {
         if (signal.aborted) break;
         if (error instanceof ModelFailureError) return error.failure;
         const details = failureDetails(error);
+        this.answered ||= details.status !== undefined;
         if (isOverflow(details)) this.namedWindow = windowIn(details) ?? this.namedWindow;
         const wait = waitBeforeRetry(details, failures, this.envSettings.retries);
         if (wait === undefined) return explainFailure(details, this.source, this.window);

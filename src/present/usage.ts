@@ -17,13 +17,15 @@ export function liveUsage({ usage, context }: { usage: Usage; context?: ContextU
   return [...(isUnused(usage) ? [] : [describeCost(usage)]), ...(context ? [describeContext(context)] : [])];
 }
 
-/** "12,000 in (8,000 cached), 300 out; $0.42". */
-export function describeUsage(usage: Usage): string {
-  const { input, output, cached, cacheWrite } = usage;
+/** "12,000 in (8,000 cached), 300 out". */
+export function describeTokens({ input, output, cached, cacheWrite }: Usage): string {
   const cache = [cached && `${figure(cached)} cached`, cacheWrite && `${figure(cacheWrite)} written to the cache`];
   const inCache = cache.filter(Boolean).join(", ");
-  const tokens = `${figure(input)} in${inCache && ` (${inCache})`}, ${figure(output)} out`;
-  return isUnused(usage) ? tokens : `${tokens}; ${describeCost(usage)}`;
+  return `${figure(input)} in${inCache && ` (${inCache})`}, ${figure(output)} out`;
+}
+
+export function describeUsage(usage: Usage): string {
+  return describeTokens(usage) + (isUnused(usage) ? "" : `; ${describeCost(usage)}`);
 }
 
 export function describeStepUsage({ usage, context }: StepUsage): string {

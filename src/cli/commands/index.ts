@@ -195,7 +195,8 @@ function addSetupCommands(program: Command): void {
     .action(lazily(async () => (await import("./adopt.ts")).adopt));
   program
     .command("doctor")
-    .usage(" ")
+    .usage("[--try]")
+    .option("--try", "make one real move with the model, and say what works")
     .description("check the tools, the sandbox, the stores, the settings and the model")
     .action(lazily(async () => (await import("./doctor.ts")).doctor));
   // What `npm run demo` runs.

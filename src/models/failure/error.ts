@@ -6,9 +6,9 @@ export class ModelFailureError extends Error {
   override readonly name = "ModelFailureError";
   readonly failure: ModelFailure;
 
-  constructor(cause: ModelFailure["cause"], message: string) {
+  constructor(cause: ModelFailure["cause"], message: string, about?: ModelFailure["about"]) {
     super(message);
-    this.failure = { kind: "failure", cause, message };
+    this.failure = { kind: "failure", cause, message, about };
   }
 }
 

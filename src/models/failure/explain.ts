@@ -11,29 +11,38 @@ const UNKNOWN_MODEL =
 
 /** Makes the `ModelFailure`, whose one sentence tells the user what happened and what to do. */
 export function explainFailure(details: FailureDetails, source: Source, window: number): ModelFailure {
-  const [cause, message] = explain(details, source, window);
-  return { kind: "failure", cause, message };
+  const [cause, message, about] = explain(details, source, window);
+  return { kind: "failure", cause, message, about };
 }
 
-function explain(details: FailureDetails, source: Source, window: number): [ModelFailure["cause"], string] {
+function explain(
+  details: FailureDetails,
+  source: Source,
+  window: number,
+): [ModelFailure["cause"], string, ModelFailure["about"]?] {
   const { id, server } = source;
   const { status, body, code } = details;
   const who = server ? `${server.url.origin}${server.url.pathname.replace(/\/$/, "")}` : id;
   const said = quote(details, source);
   if (isOverflow(details)) return ["overflow", overflow(id, window).message];
   if (isOutOfQuota(details)) {
-    return ["unavailable", `The quota or credit for ${id} is used up${said}: add to it, or choose another --model.`];
+    return [
+      "unavailable",
+      `The quota or credit for ${id} is used up${said}: add to it, or choose another --model.`,
+      "key",
+    ];
   }
-  if (status === 401 || BAD_KEY.test(body)) return ["settings", keyMessage(who, source)];
+  if (status === 401 || BAD_KEY.test(body)) return ["settings", keyMessage(who, source), "key"];
   if (status !== undefined && status < 500 && UNKNOWN_MODEL.test(body)) {
     return [
       "settings",
       `The model ${id} was not found${said}: ${server?.ifUnknown ?? "check the name after --model"}.`,
+      "model",
     ];
   }
   if (isUnreachable(details)) {
     const fix = server?.ifDown ?? "check that the server is running and that its address (--base-url) is right";
-    return ["unavailable", `Cannot reach ${who} (${code}): ${fix}.`];
+    return ["unavailable", `Cannot reach ${who} (${code}): ${fix}.`, "address"];
   }
   if (status === 429) {
     const when = details.wait ? `in ${duration(details.wait)}` : "later";
@@ -45,13 +54,25 @@ function explain(details: FailureDetails, source: Source, window: number): [Mode
   if (isTransient(details))
     return ["unavailable", `${who} keeps failing${said}: resume later, or choose another --model.`];
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code ?? "")) {
-    return ["settings", `The certificate of ${who} is not trusted${said}: name its authority in NODE_EXTRA_CA_CERTS.`];
+    return [
+      "settings",
+      `The certificate of ${who} is not trusted${said}: name its authority in NODE_EXTRA_CA_CERTS.`,
+      "address",
+    ];
   }
   if (status === 407)
-    return ["settings", "The proxy wants a login: put it in HTTPS_PROXY, as http://USER:PASSWORD@HOST:PORT."];
-  if (status === 403) return ["settings", `${who} denied access to ${id}${said}: check what your key may use.`];
+    return [
+      "settings",
+      "The proxy wants a login: put it in HTTPS_PROXY, as http://USER:PASSWORD@HOST:PORT.",
+      "address",
+    ];
+  if (status === 403) return ["settings", `${who} denied access to ${id}${said}: check what your key may use.`, "key"];
   if (code === "EPROTO" || (status !== undefined && (status < 400 || status === 404 || status === 405))) {
-    return ["settings", `${who} did not stream a reply from ${id}${said}: check --base-url and the model's name.`];
+    return [
+      "settings",
+      `${who} did not stream a reply from ${id}${said}: check --base-url and the model's name.`,
+      "address",
+    ];
   }
   if (status) return ["unavailable", `${id} rejected the request${said}: try another --model, or the other --wire.`];
   return ["unavailable", `${id} failed: ${oneLine(details.said, source, 500)}`];

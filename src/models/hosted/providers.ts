@@ -95,10 +95,15 @@ export function hostedSource(
       throw new ModelFailureError(
         "settings",
         `${id} needs a key: set ${keyVariable}, or use --model local, which needs none.`,
+        "key",
       );
     }
     if (key && !/^[ -~]+$/.test(key)) {
-      throw new ModelFailureError("settings", `${keyVariable} holds a character that no key has: copy the key again.`);
+      throw new ModelFailureError(
+        "settings",
+        `${keyVariable} holds a character that no key has: copy the key again.`,
+        "key",
+      );
     }
     const [{ connect }, { HttpClient }, { OllamaTruncationGuard }] = await Promise.all([
       provider.load(),
