@@ -39,7 +39,7 @@ export class Editor {
     const session = await (sessionId === undefined
       ? agent.createSession(options)
       : agent.openSession(sessionId, options));
-    const thread = new Thread(session, this.client(), models, cwd);
+    const thread = new Thread(session, this.client(), models, () => agent.commands(), cwd);
     await this.closeThread(session.id);
     await thread.open();
     this.threads.set(session.id, thread);

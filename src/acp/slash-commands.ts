@@ -1,5 +1,5 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
-import { needPlan, SESSION_SLASHES, type SessionSlash, type Slash } from "../present/slash-commands.ts";
+import { customSlashes, needPlan, SESSION_SLASHES, type SessionSlash, type Slash } from "../present/slash-commands.ts";
 import type { Command } from "../session/commands.ts";
 import type { SessionView } from "../session/view.ts";
 import { WaymarkError } from "../text/errors.ts";
@@ -21,14 +21,21 @@ const SLASHES: SessionSlash[] = [
   ...SESSION_SLASHES,
 ];
 
-export const commandsUpdate: SessionUpdate = {
-  sessionUpdate: "available_commands_update",
-  availableCommands: [...SLASHES, SHOW_DIFF].map(({ name, description, hint }) => ({
-    name,
-    description,
-    input: hint ? { hint } : undefined,
-  })),
-};
+const OWN = [...SLASHES, SHOW_DIFF];
+export const OWN_NAMES = OWN.map(({ name }) => name);
+
+export function commandsUpdate(custom: Slash[]): SessionUpdate {
+  // An editor lets the user type arguments only where there is a hint, and any custom command takes them.
+  const others = customSlashes(custom, OWN_NAMES).map((slash) => ({ ...slash, hint: slash.hint ?? "[ARGUMENTS]" }));
+  return {
+    sessionUpdate: "available_commands_update",
+    availableCommands: [...OWN, ...others].map(({ name, description, hint }) => ({
+      name,
+      description,
+      input: hint ? { hint } : undefined,
+    })),
+  };
+}
 
 export function slashCommand({ name, argument }: { name: string; argument?: string }, view: SessionView): Command {
   const slash = SLASHES.find((candidate) => candidate.name === name);

@@ -10,7 +10,7 @@ import type { Plan } from "../plan/plan.ts";
 import { typedCommand } from "../present/choices.ts";
 import { LiveView } from "../present/live-view.ts";
 import { describeNotRechecked, slashHints } from "../present/proof.ts";
-import { parseSlash } from "../present/slash-commands.ts";
+import { callsCustom, parseSlash, type Slash } from "../present/slash-commands.ts";
 import { describeProgress } from "../present/wording.ts";
 import type { Command } from "../session/commands.ts";
 import type { AgentEvent, AgentEventOf, UserRequest } from "../session/events.ts";
@@ -20,7 +20,7 @@ import { type Config, configOf } from "./config.ts";
 import { diffMarkdown, inlineText, paragraph } from "./content.ts";
 import { type Permission, permissionFor, permissionToImplement } from "./permissions.ts";
 import type { Prompt } from "./prompt.ts";
-import { commandsUpdate, SHOW_DIFF, slashCommand } from "./slash-commands.ts";
+import { commandsUpdate, OWN_NAMES, SHOW_DIFF, slashCommand } from "./slash-commands.ts";
 import { Narrator, planUpdate } from "./updates.ts";
 
 type RunEnded = AgentEventOf<"run_ended">;
@@ -40,6 +40,7 @@ export class Thread {
     private readonly session: Session,
     private readonly client: AgentContext,
     private readonly models: ModelChoices,
+    private readonly customCommands: () => Promise<Slash[]>,
     root: string,
   ) {
     this.narrator = new Narrator(root);
@@ -62,8 +63,9 @@ export class Thread {
     await this.live.start();
     this.told = this.view;
     if (this.view.plan) this.update(planUpdate(this.view.plan));
+    const commands = commandsUpdate(await this.customCommands());
     // An editor drops updates about a session that it has not yet heard of.
-    setTimeout(() => this.update(commandsUpdate));
+    setTimeout(() => this.update(commands));
   }
 
   async prompt(prompt: Prompt, signal: AbortSignal): Promise<StopReason> {
@@ -109,7 +111,7 @@ export class Thread {
   }
 
   private async takeTurn({ text, attachments }: Prompt, cancelled: AbortSignal): Promise<void> {
-    const slash = parseSlash(text);
+    const slash = (await callsCustom(text, OWN_NAMES, this.customCommands)) ? undefined : parseSlash(text);
     if (slash?.name === SHOW_DIFF.name) {
       const diff = await this.session.diff(slash.argument);
       return this.update(paragraph(diffMarkdown(diff, this.view, slash.argument)));

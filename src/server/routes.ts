@@ -35,6 +35,7 @@ export function projectRoutes(current: () => Project): Hono {
       return c.json({ project, task, models: await agent().models() });
     })
     .get("/paths", async (c) => c.json(await agent().findPaths(c.req.query("q") ?? "", PATHS_SHOWN)))
+    .get("/commands", async (c) => c.json(await agent().commands()))
 
     .get("/sessions", async (c) => c.json(await agent().sessions()))
     .post("/sessions", async (c) => c.json(await newSession(c, agent()), 201))

@@ -10,7 +10,7 @@ import { editPlan } from "./actions/external-editor.ts";
 import { offerStart, pressOnStep, selectSteps } from "./actions/plan.ts";
 import { requestMenu } from "./actions/requests.ts";
 import { offerUnfinished, recentMessages } from "./actions/session.ts";
-import { runSlash, SLASHES } from "./actions/slash-commands.ts";
+import { allSlashes, isCustomCall, runSlash } from "./actions/slash-commands.ts";
 import { completion } from "./completion.ts";
 import { Conversation } from "./conversation.ts";
 import { type Dock, drawDock, drawFarewell } from "./draw/layout.ts";
@@ -46,7 +46,10 @@ export class App implements Ui {
     private readonly project: string,
     readonly quit: (code?: number) => void,
   ) {
-    const completer = completion(SLASHES, (query, limit) => agent.findPaths(query, limit));
+    const completer = completion(
+      () => allSlashes(agent),
+      (query, limit) => agent.findPaths(query, limit),
+    );
     this.input = new Input(screen.tui, completer, (text) => this.submit(text));
     this.thread = this.newThread();
   }
@@ -200,10 +203,12 @@ export class App implements Ui {
   private submit(text: string): void {
     const command = typedCommand(text, this.thread.view);
     const slash = parseSlash(text);
+    const custom = typedCommand(text, { plan: this.thread.view.plan, requests: [] });
     this.act(async () => {
       this.offered = undefined;
       try {
-        if (slash) await runSlash(this, slash);
+        if (await isCustomCall(this.agent, text)) await this.thread.send(custom);
+        else if (slash) await runSlash(this, slash);
         else await this.thread.send(command);
       } catch (error) {
         if (!slash) this.type(text);

@@ -27,6 +27,14 @@ test("links, selections, embedded text and images all reach the model", async ()
   expect(request.raw).toContain(PIXEL);
 });
 
+test("custom commands are offered to the editor, and reach the model with their arguments", async () => {
+  const project = await greetingProject([{ text: "Seen." }], { ".claude/commands/fix.md": "Fix issue $ARGUMENTS." });
+  const editor = await openEditor(project);
+  await (await editor.newSession()).prompt("/fix 12");
+  expect(editor.of("available_commands_update")[0].availableCommands.at(-1)).toMatchObject({ name: "fix" });
+  expect(project.model.requests[0].text).toContain("Fix issue 12.");
+});
+
 test("the model reads and edits an unsaved buffer, in a folder opened through a link", async () => {
   const project = await greetingProject(DO_GREET);
   const cwd = join(folder(), "link");

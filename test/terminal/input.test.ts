@@ -39,6 +39,17 @@ test("several lines, a long paste and its tabs reach the model whole", async () 
   expect((await requestOf(1)).text).toContain(`one\ntwo\n${makefile}`);
 });
 
+test("custom commands are completed and sent, and one with a built-in's name has a prefix", async () => {
+  const files = { ".claude/commands/step.md": "Take step $ARGUMENTS.", ".claude/commands/plan.md": "My own plan." };
+  const { terminal, requestOf } = await talking(files);
+  terminal.press("/cus");
+  await terminal.shows(/\/custom:plan +My own plan/);
+  terminal.press(KEY.enter);
+  expect((await requestOf(1)).text).toContain("My own plan.");
+  terminal.enter("/step two");
+  expect((await requestOf(2)).text).toContain("Take step two.");
+});
+
 test("earlier messages come back with the up arrow, after a restart too", async () => {
   const { project, terminal, requestOf } = await talking();
   terminal.enter("Say this twice");

@@ -113,6 +113,18 @@ describe("the conversation", () => {
     expect(messages.flatMap((message) => message.images ?? [])).toEqual(["image/png"]);
   });
 
+  it("completes / with custom commands, and sends the one that was picked", async () => {
+    const files = { ".claude/commands/fix.md": "---\ndescription: Fix an issue\n---\nFix issue $ARGUMENTS." };
+    const { page, box, log, model } = await openPanel([{ text: "Seen." }], { files });
+    await box.pressSequentially("/f");
+    await page.getByRole("option", { name: "/fix Fix an issue", selected: true }).waitFor();
+    await box.press("Enter");
+    await box.pressSequentially("12");
+    await box.press("Enter");
+    await log.getByText("Seen.").waitFor();
+    expect(model.requests[0].text).toContain("Fix issue 12.");
+  });
+
   it("keeps markup from a model or a file as text, and loads nothing that it names", async () => {
     const markup = '<img src="/x.png" onerror="window.ran=1"><script>window.ran=1</script>';
     const { page, log, plan, say, server } = await openPanel(

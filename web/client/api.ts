@@ -1,3 +1,4 @@
+import type { Slash } from "../../src/present/slash-commands.ts";
 import type { Command } from "../../src/session/commands.ts";
 import type { Rule } from "../../src/session/events.ts";
 import type { SessionSummary } from "../../src/session/summary.ts";
@@ -23,6 +24,10 @@ export class Api {
 
   paths(query: string): Promise<string[]> {
     return this.#json(`/paths?${new URLSearchParams({ q: query })}`);
+  }
+
+  commands(): Promise<Slash[]> {
+    return this.#json("/commands");
   }
 
   sessions(): Promise<SessionSummary[]> {

@@ -1,6 +1,7 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { t } from "../i18n/index.ts";
 import { TextArea } from "../ui/fields.tsx";
+import { useCommandPicker } from "./command-picker.tsx";
 import { HAS_KEYBOARD, MESSAGE_BOX_ID, useFocusRescue } from "./focus.ts";
 import { completeMention, mentionAt } from "./mention.ts";
 import { useMentionPicker } from "./mention-picker.tsx";
@@ -33,7 +34,14 @@ export function MessageBox({ text, placeholder, onChange, onEnter, onFiles }: Me
     onChange(completed.text);
     close();
   };
-  const picker = useMentionPicker(mention?.query, pick, close);
+  const pickCommand = (name: string): void => {
+    caretToSet.current = name.length + 2;
+    onChange(`/${name} ${text.replace(/^\S* ?/, "")}`);
+    close();
+  };
+  const mentions = useMentionPicker(mention?.query, pick, close);
+  const command = caret === undefined ? undefined : /^\/([^\s/]*)$/.exec(text.slice(0, caret))?.[1];
+  const picker = useCommandPicker(command, pickCommand, close) ?? mentions;
 
   return (
     <>

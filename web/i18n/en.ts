@@ -114,6 +114,7 @@ export const en = {
     otherModel: "Another model",
     modelHint: "Write it as provider/name, such as ollama/qwen3.",
     files: "Files and folders",
+    commands: "Commands and skills",
     noFiles: "No file or folder matches.",
     attach: "Attach images",
     attached: "Attachments",

@@ -111,6 +111,7 @@ export const pt: Catalogue = {
     otherModel: "Outro modelo",
     modelHint: "Escreva como provedor/nome, por exemplo ollama/qwen3.",
     files: "Arquivos e pastas",
+    commands: "Comandos e habilidades",
     noFiles: "Nenhum arquivo ou pasta corresponde.",
     attach: "Anexar imagens",
     attached: "Anexos",

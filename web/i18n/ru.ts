@@ -111,6 +111,7 @@ export const ru: Catalogue = {
     otherModel: "Другая модель",
     modelHint: "В виде провайдер/имя, например ollama/qwen3.",
     files: "Файлы и папки",
+    commands: "Команды и навыки",
     noFiles: "Таких файлов и папок нет.",
     attach: "Приложить изображения",
     attached: "Вложения",

@@ -1,5 +1,13 @@
+import type { Agent } from "../../agent/api.ts";
 import { findStep } from "../../plan/steps.ts";
-import { needPlan, SESSION_SLASHES, type SessionSlash, type Slash } from "../../present/slash-commands.ts";
+import {
+  callsCustom,
+  customSlashes,
+  needPlan,
+  SESSION_SLASHES,
+  type SessionSlash,
+  type Slash,
+} from "../../present/slash-commands.ts";
 import { commandSchema } from "../../session/commands.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { count } from "../../text/text.ts";
@@ -60,11 +68,22 @@ export const SLASHES: TerminalSlash[] = [
   { name: "remember", hint: "RULE", description: "Add a rule", run: (ui, rule) => remember(ui, rule ?? "") },
   { name: "sessions", description: "Open another session", run: offerSessions },
   { name: "new", description: "Start a new session", run: (ui) => ui.open() },
-  { name: "help", description: "Show the commands and the keys", run: (ui) => ui.show(drawHelp) },
+  { name: "help", description: "Show the commands and the keys", run: showHelp },
   { name: "exit", description: "Leave", run: (ui) => ui.quit() },
 ];
 
 const ALIASES: Record<string, string> = { quit: "exit", clear: "new" };
+
+const TAKEN = [...SLASHES.map(({ name }) => name), ...Object.keys(ALIASES)];
+
+/** The terminal's own commands, then the custom ones. */
+export async function allSlashes(agent: Agent): Promise<Slash[]> {
+  return [...SLASHES, ...customSlashes(await agent.commands(), TAKEN)];
+}
+
+export function isCustomCall(agent: Agent, text: string): Promise<boolean> {
+  return callsCustom(text, TAKEN, () => agent.commands());
+}
 
 export async function runSlash(ui: Ui, { name, argument }: { name: string; argument?: string }): Promise<void> {
   const slash = SLASHES.find((candidate) => candidate.name === name || candidate.name === ALIASES[name]);
@@ -124,6 +143,15 @@ function setParallel(ui: Ui, amount = ""): void {
   if (!parsed.success) throw new WaymarkError("invalid", "/parallel takes a whole number from 1 to 64.");
   ui.thread.parallel = Number(amount);
   ui.say(`From the next start, up to ${count(ui.thread.parallel, "step")} will run at once.`);
+}
+
+async function showHelp(ui: Ui): Promise<void> {
+  const custom = customSlashes(await ui.agent.commands(), TAKEN).map(({ name }) => `/${name}`);
+  const section = (width: number): string[] =>
+    custom.length > 0
+      ? ["", bold("Custom commands and skills"), ...hang("  ", width, (room) => wrap(custom.join("  "), room))]
+      : [];
+  ui.show((width) => [...drawHelp(width), ...section(width)]);
 }
 
 function drawHelp(width: number): string[] {
