@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { bugs, fix, proving } from "./proof/support.ts";
-import { call, done } from "./support/agents.ts";
+import { call, done, together } from "./support/agents.ts";
+import { folder } from "./support/folders.ts";
 
 const write = (path, content) => call("write_file", { path, content });
 const times = (count, reply) => Array.from({ length: count }, () => reply);
@@ -39,5 +40,47 @@ describe("before a run stops for a stuck model", () => {
     expect((await trial.apply({ parallel: 2 })).reason).toContain("unusable replies");
     expect(await trial.marks()).toEqual(["proved", "in_progress"]);
     expect([trial.read("src/a"), trial.read("src/b")]).toEqual(["fixed\n", "broken\n"]);
+  });
+});
+
+describe("a model that goes wrong is helped", () => {
+  const told = (trial) => trial.model.requests.map(({ messages }) => messages.at(-1).text);
+
+  it("with the second identical failure, even where a finish follows it in the reply", async () => {
+    const edit = together(call("edit_file", { path: "src/a", old_text: "nope", new_text: "fixed" }), done());
+    const wrongForm = call("write_file", { file: "src/a" });
+    const replies = [edit, edit, wrongForm, wrongForm, done(), done(), write("src/a", "fixed\n"), done()];
+    const trial = await proving(bugs("a"), [fix("a", { replies })]);
+    expect((await trial.apply()).outcome).toBe("completed");
+    expect(told(trial).slice(1, 7)).toEqual([
+      expect.stringMatching(/^Not run/),
+      expect.stringMatching(/edit_file has now failed 2 times.*write_file.*src\/a/),
+      expect.stringMatching(/^Wrong arguments/),
+      expect.stringContaining("path (string), content (string)"),
+      expect.not.stringContaining("failed again"),
+      expect.stringContaining("you have changed no file"),
+    ]);
+  });
+
+  it("with nonsense in optional arguments, and with made-up paths", async () => {
+    const elsewhere = folder({ "src/other": "" });
+    const replies = [
+      call("read_file", { path: "/made/up/test/a.sh", offset: 61537249, limit: -1 }),
+      write("/made/up/test/a.sh", "true\n"),
+      write(`${elsewhere}/src/a`, "scratch\n"),
+      write("/path/to/project/src/a", "fixed\n"),
+      call("finish", { outcome: "completed", summary: "Done.", output: [] }),
+    ];
+    const trial = await proving(bugs("a"), [fix("a", { replies })]);
+    await trial.apply();
+    expect(await trial.events("call_ended")).toMatchObject([
+      { ok: true, output: expect.stringMatching(/no line 61537249.*\ngrep/) },
+      { ok: false, output: expect.stringContaining("outside the project") },
+      { ok: false, output: expect.stringContaining("outside the project") },
+      { ok: true, files: [{ path: "src/a" }] },
+      { ok: true },
+    ]);
+    expect(told(trial)[1]).toMatch(/limit made no sense.*taken to mean test\/a.sh/s);
+    expect(await trial.marks()).toEqual(["proved"]);
   });
 });

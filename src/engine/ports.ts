@@ -207,6 +207,9 @@ export interface ProofTools {
   exists(path: string): boolean;
 }
 
+/** One of a step's files: all of its text, or a few words on why not. `link` is its listed name, where that leads to `path`. */
+export type ListedFile = { path: string } & ({ text: string; seen: Seen; link?: string } | { withheld: string });
+
 export interface Conflict {
   path: string;
   /** The clashing lines, or a sentence where there are none to show. */
@@ -233,6 +236,10 @@ export interface Workspace {
   readonly commands: Commands;
   /** For the brief: the platform and the top of the file tree. */
   describe(): Promise<string>;
+  /** What these paths, folders and globs stand for. It withholds all that `read_file` would refuse or ask about. */
+  listedFiles(names: string[], signal: AbortSignal): AsyncIterable<ListedFile>;
+  /** For an absolute path that is made up: the `named` or existing path of the project with which it ends. */
+  pathMeant(path: string, among: { named: string[]; orExisting: boolean }): string | undefined;
   /** The limits with their paths relative to the project, and a warning for each that cannot mean what it says. */
   locateLimits(limits: GivenLimits): { limits: GivenLimits; warnings: string[] };
   /** Paths are covered even where they are ignored; the whole tree leaves ignored files out. */

@@ -131,6 +131,8 @@ type PrivateBody =
     }
   /** The lane's inbox, as it was sent. */
   | { type: "told"; lane: string; text: string; images: Image[]; guidance?: string[] }
+  /** The step's listed files. `seen` has those that went whole. */
+  | { type: "files_sent"; lane: string; text: string; seen: Record<string, string>; guidance: string[] }
   /** For the model, with its next request. A `strike` answers a reply that was of no use. */
   | { type: "note"; lane: string; text: string; strike?: boolean; inBrief?: boolean }
   /** An extra check is about to run in the project itself, where it may change files. */
@@ -187,6 +189,7 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   limit_lifted: true,
   conversation_started: true,
   told: true,
+  files_sent: true,
   note: true,
   extra_check_started: true,
   hooks_started: true,

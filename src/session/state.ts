@@ -35,6 +35,8 @@ export interface Conversation {
   rules: string;
   /** Folder rules and nested instructions that it has been given. */
   guidance: Set<string>;
+  /** The latest attempt whose listed files it was given, and those of them that went whole. */
+  listed?: { attempt: string; paths: string[] };
 }
 
 /** A call of the latest reply that has no result yet. */

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { withLines } from "../session/seen.ts";
 import { readImage } from "../workspace/files/content/image.ts";
-import { readPageWithin } from "../workspace/files/content/page.ts";
+import { countLines, readPageWithin } from "../workspace/files/content/page.ts";
 import { sizeInWords } from "../workspace/files/content/text-file.ts";
 import { consentFor, fileTool } from "./file-tool.ts";
 
@@ -18,14 +18,17 @@ export const readFileTool = fileTool({
         const content = await files.read(location);
         const image = content.kind === "binary" && readImage(location.source);
         if (image) return { ok: true, text: `${path} is an image (${sizeInWords(content.size)}).`, images: [image] };
+        // The line after the last is where paging ends. One beyond that is made up.
+        const madeUp = content.kind === "text" && offset !== undefined && offset > countLines(content.view) + 1;
         const { text, shown } = await readPageWithin(context.room, path, content, {
-          offset,
+          offset: madeUp ? undefined : offset,
           limit,
           signal: context.signal,
         });
         if (content.kind !== "text") return { ok: true, text };
         const seen = withLines(context.seen.get(location.path), content.hash, shown);
-        return { ok: true, text, seen: { [location.path]: seen } };
+        const remark = madeUp ? `[There is no line ${offset}, so this is from the start.]\n` : "";
+        return { ok: true, text: remark + text, seen: { [location.path]: seen } };
       },
     };
   },

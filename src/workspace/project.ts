@@ -1,13 +1,15 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { HookTools } from "../engine/hooks/port.ts";
-import type { Changes, Commands, Conflict, Mark, ProofTools, Tool, Workspace } from "../engine/ports.ts";
+import type { Changes, Commands, Conflict, ListedFile, Mark, ProofTools, Tool, Workspace } from "../engine/ports.ts";
 import type { Repository } from "../engine/repository-port.ts";
 import type { Limits } from "../plan/plan.ts";
 import type { FileChange, Patch } from "../session/changes.ts";
 import { locateLimits } from "./files/access/limit-paths.ts";
 import type { EditorBuffers, PastContents } from "./files/buffers.ts";
 import { ProjectFiles } from "./files/index.ts";
+import { pathMeant } from "./files/invented-path.ts";
+import { listedFiles } from "./files/listed.ts";
 import { openShell, type Shell } from "./shell/index.ts";
 import { type Copy, openSnapshots, type Snapshots } from "./snapshots/index.ts";
 
@@ -67,6 +69,14 @@ export class ProjectWorkspace implements Workspace {
 
   describe(): Promise<string> {
     return this.files.describe();
+  }
+
+  listedFiles(names: string[], signal: AbortSignal): AsyncIterable<ListedFile> {
+    return listedFiles(this.files, names, signal);
+  }
+
+  pathMeant(path: string, among: { named: string[]; orExisting: boolean }): string | undefined {
+    return pathMeant(this.files.layout, path, among);
   }
 
   locateLimits(limits: Limits): { limits: Limits; warnings: string[] } {

@@ -127,13 +127,14 @@ function Revised({ event }: { event: Of<"plan"> }): ReactNode {
 }
 
 function Recorded(props: { record: StepRecord; subject: string | undefined; reversible: boolean }): ReactNode {
-  const { outcome, summary, output, files, outside, step } = props.record;
+  const { outcome, summary, output, files, outside, step, model, fallbackFrom } = props.record;
   const icon = { completed: icons.CheckIcon, failed: icons.AlertIcon, skipped: icons.SkipIcon }[outcome];
   return (
     <Line icon={icon} tone={outcome} text={t.events[outcome](props.subject)}>
       <ChangedTests record={props.record} />
       {outcome !== "skipped" && <Markdown text={summary} />}
       <Standing record={props.record} />
+      {model && <p className="hint">{t.step.by(model, fallbackFrom)}</p>}
       {output && <Markdown text={output} />}
       {!step && <FileList files={files} />}
       {!step && <OutsideCommands label={t.step.ranOutside} commands={outside} />}

@@ -36,15 +36,21 @@ export function readCall(input: string): ReadCall {
   };
 }
 
-/** Mends only what can be meant in one way: `null` for an optional field, and a value sent as a string or without its list. */
+/** Mends only what can be meant in one way: a blank for an optional field, and a value sent as a string or without its list. */
 export function mendArguments(args: Args, schema: JsonSchema): Args {
   const properties = objectOf(schema.properties);
   const required = requiredOf(schema);
   return Object.fromEntries(
     Object.entries(args)
-      .filter(([name, value]) => value !== null || required.includes(name))
+      .filter(([name, value]) => required.includes(name) || !isBlank(value, objectOf(properties?.[name])?.type))
       .map(([name, value]) => [name, mend(value, objectOf(properties?.[name]) ?? {})]),
   );
+}
+
+/** Whether a value says "nothing" in a way that its type does not allow. */
+function isBlank(value: unknown, type: unknown): boolean {
+  if (type === "string") return ["null", "false", "[]", "{}"].includes(JSON.stringify(value));
+  return value === null || (typeof type === "string" && value === "");
 }
 
 function mend(sent: unknown, schema: JsonSchema): unknown {

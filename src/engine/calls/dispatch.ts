@@ -5,8 +5,9 @@ import { hooksOnTool } from "../hooks/due.ts";
 import { NUDGES } from "../moves/prompts.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import type { EngineCall } from "../tools/engine-tool.ts";
-import { mendArguments, readCall } from "./arguments.ts";
+import { readCall } from "./arguments.ts";
 import { execute, reportInterrupted } from "./execute.ts";
+import { type Mended, mendCall } from "./mend.ts";
 import { callEnded } from "./results.ts";
 import { type AnyTool, isEngineTool, toolsFor } from "./toolbox.ts";
 
@@ -24,13 +25,16 @@ export async function dispatch(run: RunContext, pending: PendingCall): Promise<S
     await run.commit([callEnded(run, pending, { ok: false, text: admitted.text }, { strike: admitted.strike })]);
     return undefined;
   }
-  const { tool, args } = admitted;
+  const { tool, args, remarks } = admitted;
+  const unsaid = remarks.filter((text) => !laneIn(run).inbox.some((note) => note.text === text));
+  if (unsaid.length > 0)
+    await run.commit(unsaid.map((text) => ({ type: "note", lane: run.lane, text, inBrief: true })));
   if (isEngineTool(tool)) return tool.act(args, engineCall(run, pending));
   if (!pending.hooked && hooksOnTool(run, "PreToolUse", tool).length > 0) return beforeCall(run, pending, tool, args);
   return execute(run, pending, tool, pending.hooked?.args ?? args);
 }
 
-function admit(run: RunContext, pending: PendingCall): Refusal | { tool: AnyTool; args: Record<string, unknown> } {
+function admit(run: RunContext, pending: PendingCall): Refusal | ({ tool: AnyTool } & Mended) {
   const { state } = run.log;
   const tools = toolsFor(state.view.mode, run);
   const tool = tools.find(({ name }) => name === pending.call.tool);
@@ -45,10 +49,9 @@ function admit(run: RunContext, pending: PendingCall): Refusal | { tool: AnyTool
       text: "The arguments are not a complete JSON object, so nothing was done. Send the call again.",
       strike: true,
     };
-  if (!tool.validate(args)) return { tool, args };
-  const mended = mendArguments(args, tool.schema);
-  const problem = tool.validate(mended);
-  return problem ? { text: `Wrong arguments, so nothing was done. ${problem}`, strike: true } : { tool, args: mended };
+  const mended = mendCall(run, tool, args);
+  const problem = tool.validate(mended.args);
+  return problem ? { text: `Wrong arguments, so nothing was done. ${problem}`, strike: true } : { tool, ...mended };
 }
 
 /** The user may have changed the mode or the plan since the model chose the call. */

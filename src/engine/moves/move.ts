@@ -7,8 +7,10 @@ import { messageAwaitsHooks } from "../hooks/due.ts";
 import type { Model, ModelFailure, ModelReply } from "../ports.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { assess, deliver, restart } from "./conversation.ts";
+import { sendListedFiles } from "./listed-files.ts";
 import { stopFor } from "./model.ts";
 import { HAND_OVER } from "./prompts.ts";
+import { helpWithRepeats } from "./repeats.ts";
 import { request, type StoppedReply } from "./request.ts";
 import { rulesChanged } from "./rules.ts";
 import { afterTextAlone } from "./text-reply.ts";
@@ -25,7 +27,8 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
   if (verdict === "restart") return restart(run, model.window);
   if (verdict === "hand over") return handOver(run, model);
 
-  await deliver(run);
+  await deliver(run, helpWithRepeats(run));
+  await sendListedFiles(run, model.window);
   const lane = laneIn(run);
   const { conversation } = lane;
   if (!conversation || messageAwaitsHooks(run)) return undefined;

@@ -2,6 +2,7 @@ import type { NewEvent } from "../../session/log.ts";
 import { type Attempt, type Lane, workOf } from "../../session/state.ts";
 import { whyNotChecked } from "../checks/run-check.ts";
 import { whyNoCopiesFor } from "../checks/subject.ts";
+import { timesRepeated } from "../moves/repeats.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { ownCheck } from "./complete.ts";
 import { fallBack, mayFallBack } from "./fallback.ts";
@@ -27,15 +28,6 @@ export function howStuck(lane: Lane): Stuck | undefined {
   if (timesRepeated(lane) < MOST_REPEATS) return undefined;
   const what = `repeated one call to ${lane.recent.at(-1)?.call.tool} ${MOST_REPEATS} times with the same result`;
   return { what, stop: { outcome: "paused", reason: `The model ${what}. Resume with a message that sets it right.` } };
-}
-
-/** How often the latest call has been made with this result since a file changed or the user spoke. */
-export function timesRepeated({ recent }: Lane): number {
-  const last = recent.at(-1);
-  const alike = recent.filter(({ call, output }) => call.tool === last?.call.tool && output === last.output);
-  if (alike.length < 2) return alike.length;
-  const args = JSON.stringify(last?.call.args);
-  return alike.filter(({ call }) => JSON.stringify(call.args) === args).length;
 }
 
 /** Takes the first way out that is still open. Each one stores an event, and the move loop goes on from the log. */

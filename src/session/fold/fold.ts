@@ -9,6 +9,7 @@ import { foldAnswer, foldMessage, foldMode, foldRequest, foldTurnEnd, openTurn, 
 import { foldFallback } from "./fallback.ts";
 import { foldHooks, keepUnsent } from "./hooks.ts";
 import { foldLane } from "./lane.ts";
+import { foldListedFiles } from "./listed-files.ts";
 import { foldPlan } from "./plan.ts";
 import { foldWork } from "./work.ts";
 
@@ -98,6 +99,9 @@ function route(state: SessionState, event: LogEvent): void {
     case "call_started":
     case "call_ended":
       foldLane(state, event);
+      break;
+    case "files_sent":
+      foldListedFiles(state, event);
       break;
     case "fallback_model":
     case "fallback_started":
