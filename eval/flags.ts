@@ -37,7 +37,7 @@ export function readFlags(tasks: string[]): Flags {
       ).implies({ plan: "given" }),
     )
     .option("--out <file>", "where results are appended", text, "eval-results.jsonl")
-    .addHelpText("after", `\nTasks: ${tasks.join(", ")}`)
+    .addHelpText("after", `\nTasks: ${tasks.join(", ")}\n\nFor Aider's public exercises, see --polyglot FOLDER --help.`)
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .parse()
     .opts<Flags>();
@@ -53,7 +53,7 @@ function among(names: string[]): (value: string, earlier?: string[]) => string[]
   return (value, earlier = []) => [...new Set([...earlier, ...value.split(",").flatMap(matching)])];
 }
 
-function wholeNumber(value: string): number {
+export function wholeNumber(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
   return Number(value);
 }

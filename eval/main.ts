@@ -1,13 +1,12 @@
-import { stateFolder } from "../src/agent/settings/folders.ts";
 import { print, tell, warning } from "../src/cli/output/print.ts";
-import type { Model } from "../src/engine/ports.ts";
-import { createModel } from "../src/models/index.ts";
 import { messageOf, WaymarkError } from "../src/text/errors.ts";
 import { count } from "../src/text/text.ts";
 import { ABLATIONS, type AblationName } from "./ablations.ts";
 import { codingTasks } from "./coding.ts";
 import { crmTasks } from "./crm.ts";
 import { type Flags, readFlags } from "./flags.ts";
+import { withModel } from "./model.ts";
+import { evaluatePolyglot } from "./polyglot/evaluate.ts";
 import { describeResult, report } from "./report.ts";
 import { type Conditions, Results } from "./results.ts";
 import type { Task } from "./task.ts";
@@ -38,26 +37,14 @@ async function trialsFor(tasks: Task[], flags: Flags): Promise<Trial[]> {
   );
 }
 
-async function prepare(model: Model, mayDownload: boolean, signal: AbortSignal): Promise<void> {
-  if (mayDownload) tell(`Preparing ${model.id}. A first download may take a while.`);
-  const ready = await model.prepare({ signal, live: () => {}, notice: tell }, mayDownload);
-  if (ready.kind === "download") throw new WaymarkError("invalid", `Add --yes to download ${ready.what}.`);
-  if (ready.kind === "failure") throw new WaymarkError("invalid", ready.message);
-}
-
-async function runAll(trials: Trial[], flags: Flags, results: Results, signal: AbortSignal): Promise<void> {
-  const { baseUrl, wire, context, yes = false } = flags;
-  const model = createModel(flags.model, { baseUrl, wire, context, env: process.env, state: stateFolder(process.env) });
-  try {
-    await prepare(model, yes, signal);
+function runAll(trials: Trial[], flags: Flags, results: Results, signal: AbortSignal): Promise<void> {
+  return withModel(flags, signal, async (model) => {
     for (const [index, { task, conditions }] of trials.entries()) {
       const result = { ...conditions, ...(await runTrial(task, model, { ...conditions, signal })) };
       results.add(result);
       tell(`${index + 1}/${trials.length} ${describeResult(result)}`);
     }
-  } finally {
-    await model.close();
-  }
+  });
 }
 
 async function evaluate(signal: AbortSignal): Promise<void> {
@@ -83,7 +70,8 @@ const stop = new AbortController();
 // npm and tsx pass a Ctrl-C on, so it may arrive more than once.
 for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => stop.abort());
 try {
-  await evaluate(stop.signal);
+  const polyglot = process.argv.some((word) => /^--polyglot(=|$)/.test(word));
+  await (polyglot ? evaluatePolyglot : evaluate)(stop.signal);
 } catch (error) {
   tell(stop.signal.aborted ? "Stopped. Repeat the command to continue." : messageOf(error));
   process.exitCode = stop.signal.aborted ? 130 : error instanceof WaymarkError ? 2 : 1;

@@ -39,11 +39,15 @@ export type Result = z.infer<typeof resultSchema>;
 const OPENING = '{"model":';
 
 /** A file of results, one JSON object a line. It is only ever appended to. */
-export class Results {
-  readonly #known = new Map<string, Result>();
+export class ResultsFile<Key, Line extends Key> {
+  readonly #known = new Map<string, Line>();
   #endsInMidLine: boolean;
 
-  constructor(private readonly file: string) {
+  constructor(
+    private readonly file: string,
+    private readonly conditions: z.ZodType<Key>,
+    private readonly line: z.ZodType<Line>,
+  ) {
     fs.mkdirSync(dirname(file), { recursive: true });
     // A file that cannot be written is found now, and not after the first trial.
     const text = fs.readFileSync(file, { encoding: "utf8", flag: "a+" });
@@ -51,28 +55,34 @@ export class Results {
     for (const [index, line] of text.split("\n").entries()) this.#read(line.trim(), index + 1);
   }
 
-  get(conditions: Conditions): Result | undefined {
-    return this.#known.get(keyOf(conditions));
+  get(conditions: Key): Line | undefined {
+    return this.#known.get(this.#keyOf(conditions));
   }
 
-  add(given: Result): void {
-    const result = resultSchema.parse(given);
+  add(given: Line): void {
+    const result = this.line.parse(given);
     fs.appendFileSync(this.file, `${this.#endsInMidLine ? "\n" : ""}${JSON.stringify(result)}\n`);
     this.#endsInMidLine = false;
-    this.#known.set(keyOf(result), result);
+    this.#known.set(this.#keyOf(result), result);
   }
 
   /** A line that a crash cut short is passed over, so its trial runs again. */
   #read(line: string, number: number): void {
     const object = objectIn(line);
     if (!object && OPENING.startsWith(line.slice(0, OPENING.length))) return;
-    const { data } = resultSchema.safeParse(object);
+    const { data } = this.line.safeParse(object);
     if (!data)
       throw new WaymarkError("invalid", `Line ${number} of ${this.file} is no result. Name another file with --out.`);
-    this.#known.set(keyOf(data), data);
+    this.#known.set(this.#keyOf(data), data);
+  }
+
+  #keyOf(conditions: Key): string {
+    return JSON.stringify(this.conditions.parse(conditions));
   }
 }
 
-function keyOf(conditions: Conditions): string {
-  return JSON.stringify(conditionsSchema.parse(conditions));
+export class Results extends ResultsFile<Conditions, Result> {
+  constructor(file: string) {
+    super(file, conditionsSchema, resultSchema);
+  }
 }

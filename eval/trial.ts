@@ -44,7 +44,12 @@ export async function runTrial(task: Task, model: Model, options: TrialOptions):
 }
 
 /** The model as one trial sees it. It outlives the trial, since it may hold loaded weights. */
-function underTest(model: Model, ablation: Ablation, before: () => Promise<void>, trouble: AbortController): Model {
+export function underTest(
+  model: Model,
+  ablation: Ablation,
+  before: () => Promise<void>,
+  trouble: AbortController,
+): Model {
   return {
     id: model.id,
     get window(): number {
@@ -83,7 +88,7 @@ function keepInSandbox({ limits: { outside, ...limits } }: Plan): Edit[] {
 }
 
 /** Plays a user who answers no question and allows nothing. */
-async function attend(session: Session, run: Run): Promise<RunResult> {
+export async function attend(session: Session, run: Run): Promise<RunResult> {
   for await (const event of run)
     if (event.type === "request") await session.send({ type: "answer", request: event.request.id, approved: false });
   return run.result;
