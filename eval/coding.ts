@@ -25,7 +25,7 @@ function codingTask(name: string): Task {
     name,
     suite: "coding",
     plan,
-    whyNot: () => whatIsMissing(name),
+    whyNot: () => whatIsMissing({ python: name.startsWith("py-") }),
     async open(makeAgent, folder): Promise<Arena> {
       const project = join(folder, "project");
       fs.cpSync(join(source, "project"), project, { recursive: true });
@@ -40,11 +40,11 @@ function codingTask(name: string): Task {
   };
 }
 
-async function whatIsMissing(task: string): Promise<string | undefined> {
+export async function whatIsMissing({ python }: { python: boolean }): Promise<string | undefined> {
   sandbox ??= sandboxReport(process.env);
   if (!(await sandbox).ok)
     return "a model's code runs only in the sandbox, and `waymark doctor` says why there is none";
-  if (!task.startsWith("py-")) return undefined;
+  if (!python) return undefined;
   hasPython ??= spawnSync("python3", ["--version"]).status === 0;
   return hasPython ? undefined : "python3 is not on PATH";
 }

@@ -9,6 +9,7 @@ import { withModel } from "./model.ts";
 import { evaluatePolyglot } from "./polyglot/evaluate.ts";
 import { describeResult, report } from "./report.ts";
 import { type Conditions, Results } from "./results.ts";
+import { smallTasks } from "./small/tasks.ts";
 import type { Task } from "./task.ts";
 import { runTrial } from "./trial.ts";
 
@@ -48,7 +49,7 @@ function runAll(trials: Trial[], flags: Flags, results: Results, signal: AbortSi
 }
 
 async function evaluate(signal: AbortSignal): Promise<void> {
-  const tasks = [...codingTasks(), ...crmTasks()];
+  const tasks = [...codingTasks(), ...crmTasks(), ...smallTasks()];
   const flags = readFlags(tasks.map(({ name }) => name));
   const trials = await trialsFor(tasks, flags);
   const results = new Results(flags.out);

@@ -5,7 +5,7 @@ export type MakeAgent = (options?: AgentOptions) => Agent;
 
 export interface Task {
   name: string;
-  suite: "coding" | "crm";
+  suite: "coding" | "crm" | `small-${string}`;
   /** The reference plan. Its `task` is all that a model is told when it plans for itself. */
   plan: Plan;
   /** Why this machine cannot run the task; `undefined` where it can. */
