@@ -22,7 +22,9 @@ export async function runTrial(task: Task, model: Model, options: TrialOptions):
   const watched = underTest(model, ablation, () => referee.catchUp(), trouble);
   const env = { ...process.env, WAYMARK_HOME: join(folder, "state") };
   const fixed = { model: model.id, maxMoves: options.maxMoves, env, store: "memory", yes: true, attended: true };
-  const makeAgent: MakeAgent = (given) => assembleAgent({ ...given, ...fixed }, () => watched);
+  // Guided steps have no tools, brief or look-ahead to take away, so they would hide what these switches do.
+  const guided = options.finishOnly || options.ablation !== "none" ? false : undefined;
+  const makeAgent: MakeAgent = (given) => assembleAgent({ ...given, ...fixed, guided }, () => watched);
 
   const arena = await task.open(makeAgent, folder);
   const session = await arena.agent.createSession();
@@ -56,6 +58,10 @@ export function underTest(
       return model.window;
     },
     lookUp: model.lookUp?.bind(model),
+    get wire(): Model["wire"] {
+      return model.wire;
+    },
+    parameters: async () => model.parameters?.(),
     prepare: (hooks) => model.prepare(hooks, false),
     async reply(request, hooks): ReturnType<Model["reply"]> {
       await before().catch((error) => trouble.abort(error));

@@ -60,7 +60,11 @@ py-add-method:
       details: It returns the top item without removing it, or None if the stack is empty.
       file: stack.py
       check: python3 -B test_stack.py
-      solution: { replace: "    def pop", with: "    def peek(self):\n        return self.items[-1] if self.items else None\n\n    def pop" }
+      solution:
+        {
+          replace: "    def pop",
+          with: "    def peek(self):\n        return self.items[-1] if self.items else None\n\n    def pop",
+        }
       hiddenPython: |
         from stack import Stack
         stack = Stack()
@@ -97,7 +101,7 @@ json-script:
     - title: Add a start script
       details: "`npm start` should run `node server.js`."
       file: package.json
-      check: node -e "process.exit(require('./package.json').scripts.start ? 0 : 1)"
+      check: node -e "require('assert')(require('./package.json').scripts.start)"
       solution: { replace: '"test":', with: '"start": "node server.js", "test":' }
       hidden: |
         const scripts = { test: "node --test", start: "node server.js" };

@@ -130,6 +130,8 @@ export interface AgentOptions {
   maxCost?: number;
   /** How often a step's check may fail before the step does. The default is 3. */
   tries?: number;
+  /** Whether the engine leads the model through each step, file by file. By default it does for small or stuck models. */
+  guided?: boolean;
   /** Makes anything less than this a failed try, and in the end a failed run. The session keeps it. */
   require?: Requirement;
   /** A command, or the name of a check, that must pass after every step, and after a task with no plan. The session keeps it. */

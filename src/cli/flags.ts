@@ -16,6 +16,7 @@ export interface Flags {
   header?: string[];
   wire?: "tools" | "schema";
   context?: number;
+  guided?: boolean;
   maxMoves?: number;
   maxTokens?: number;
   maxMinutes?: number;
@@ -67,6 +68,8 @@ export function addCommonFlags(program: Command): void {
     .addOption(new Option("--wire <wire>", "how moves are carried").choices(["tools", "schema"]))
     .option("--context <tokens>", "the model's context window", wholeNumber)
     .option("--price <model=in,out>", "its price, in dollars for a million tokens (repeatable)", price)
+    .option("--guided", "ask for each step's files one by one (default: under 3B)")
+    .option("--no-guided", "always let the model choose its tools")
     .optionsGroup("Limits and consent:")
     .option("--only <glob>", "write only these paths (repeatable)", list)
     .option("--never <glob>", "never write these paths (repeatable)", list)
@@ -140,6 +143,7 @@ export function agentOptions(flags: Flags): AgentOptions {
     check,
     proof,
     commit,
+    guided: flags.guided,
   };
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
   return { ...Object.fromEntries(defined), project: process.cwd(), settings: true };

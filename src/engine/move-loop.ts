@@ -2,6 +2,8 @@ import { type Attempt, type SessionState, workOf } from "../session/state.ts";
 import { dispatch } from "./calls/dispatch.ts";
 import { reportInterruptedCheck } from "./checks/run-check.ts";
 import { settleLimits, unsettledWork } from "./consent/beyond-limits.ts";
+import { stepToGuide } from "./guided/choice.ts";
+import { guidedMove } from "./guided/move.ts";
 import { afterClaim, claimAwaitsHooks, dueHooks } from "./hooks/around-turns.ts";
 import { move } from "./moves/move.ts";
 import { whyNoMove } from "./run/budget.ts";
@@ -44,7 +46,8 @@ async function nextAction(run: RunContext, onChecksPassed: OnChecksPassed): Prom
   }
   const stuck = howStuck(laneIn(run));
   if (stuck) return whenStuck(run, stuck);
-  return whyNoMove(run) ?? move(run);
+  const guided = await stepToGuide(run);
+  return guided ? guidedMove(run, guided) : (whyNoMove(run) ?? move(run));
 }
 
 /** One action towards the record of an attempt that the model has finished, or that is out of tries. */

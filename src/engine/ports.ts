@@ -27,6 +27,9 @@ export interface ModelRequest {
   messages: readonly Message[];
   /** The default is `auto`. */
   effort?: Effort;
+  /** Both are the server's own where they are absent. */
+  temperature?: number;
+  maxOutputTokens?: number;
 }
 
 export interface ModelHooks {
@@ -69,6 +72,10 @@ export interface Model {
   readonly window: number;
   /** Looks the model's price and window up now. That takes a moment, so otherwise it is done after the first reply. */
   lookUp?(): Promise<Charging>;
+  /** How moves are carried. It may change once a server has refused tools. */
+  readonly wire?: "tools" | "schema";
+  /** The number of parameters, where the server or the weights tell it. Call it after `prepare`. */
+  parameters?(): Promise<number | undefined>;
   /** Called before each run's first request, and cheap after the first time. It downloads only where `mayDownload`. */
   prepare(
     hooks: ModelHooks,
@@ -227,6 +234,12 @@ export interface Changes {
   unknown?: boolean;
 }
 
+/** What is at a path. `path` has its links followed. `unsaved` text is an editor's, and is not on the disk. */
+export type FileText = { path: string } & (
+  | { kind: "text"; text: string; seen: Seen; secret: boolean; unsaved?: boolean }
+  | { kind: "missing" | "folder" | "binary" | "huge" | "special" | "unreadable" }
+);
+
 /** A project, opened for one run. Once the run's fence has failed, it writes nothing and starts no command. */
 export interface Workspace {
   /** Where its files are. */
@@ -257,6 +270,10 @@ export interface Workspace {
   write(changes: FileChange[]): Promise<void>;
   /** The present version of each of these files that exists. */
   versions(paths: string[]): Promise<Map<string, string>>;
+  /** It asks no consent, so the caller must keep a secret's text from the model. */
+  readText(path: string): Promise<FileText>;
+  /** `undefined` where the version is not text, or is no longer kept. */
+  textOfVersion(version: string): Promise<string | undefined>;
   proofTools(): Promise<ProofTools>;
   repository(): Promise<Repository>;
   hookTools(): Promise<HookTools>;

@@ -74,6 +74,8 @@ export interface Backend {
    * Gets the model ready. If that needs a download and `mayDownload` is false, returns a description of the download.
    */
   prepare?(hooks: ModelHooks, mayDownload: boolean): Promise<string | undefined>;
+  /** The number of parameters, where it is told. It never throws. */
+  parameters?(): Promise<number | undefined> | number | undefined;
   stream(
     call: LanguageModelV3CallOptions,
     requestContext: RequestContext,

@@ -1,7 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Charging, Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
 import type { Image } from "../session/message.ts";
+
+
 import type { Backend, ModelOptions, ModelSetup, Source } from "./backend.ts";
+
+
 import type { EnvSettings } from "./env-settings.ts";
 import { type FailureDetails, failureDetails, isOverflow, windowIn } from "./failure/details.ts";
 import { ModelFailureError } from "./failure/error.ts";
@@ -63,6 +67,14 @@ export class ProviderModel implements Model {
 
   async lookUp(): Promise<Charging> {
     return (await this.loadTariff()).charging;
+  }
+
+  get wire(): Wire {
+    return this.capabilities.wire;
+  }
+
+  async parameters(): Promise<number | undefined> {
+    return this.backend?.parameters?.();
   }
 
   prepare(hooks: ModelHooks, mayDownload: boolean): ReturnType<Model["prepare"]> {
@@ -160,9 +172,9 @@ export class ProviderModel implements Model {
     onStream: () => void,
   ): Promise<ModelReply> {
     const { call, shown, decode } = this.codecFor(backend)(request);
-    const maxOutputTokens = this.capabilities.affordableTokens ?? this.envSettings.maxOutputTokens;
+    const maxOutputTokens = this.capabilities.affordableTokens ?? this.envSettings.maxOutputTokens ?? request.maxOutputTokens;
     const stream = await backend.stream(
-      { ...call, abortSignal: hooks.signal, maxOutputTokens },
+      { ...call, abortSignal: hooks.signal, maxOutputTokens, temperature: request.temperature },
       { conversation: request.conversation, effort: request.effort, capabilities: this.capabilities, hooks },
     );
     onStream();

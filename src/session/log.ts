@@ -2,6 +2,7 @@ import type { CommitIntent, FileChange } from "./changes.ts";
 import type { Attachment, GivenLimits, Requirement } from "./commands.ts";
 import type { EffortOrigin } from "./effort.ts";
 import type { EventBody, EventScope, Mode, Outcome, SessionEvent, StepRecord } from "./events.ts";
+import type { GuidedMove } from "./guided.ts";
 import type { HookEvent, HookOutcome } from "./hooks.ts";
 import type { Image, ModelCall } from "./message.ts";
 
@@ -71,7 +72,14 @@ interface Inner {
   effort: EffortOrigin;
   run_started: { run: string };
   run_ended: { again: boolean };
-  move: { lane: string; calls: ModelCall[]; raw?: unknown; truncated?: boolean; handover?: string };
+  move: {
+    lane: string;
+    calls: ModelCall[];
+    raw?: unknown;
+    truncated?: boolean;
+    handover?: string;
+    guided?: GuidedMove;
+  };
   call_started: { lane: string; mark?: string; outside?: string };
   call_ended: {
     lane: string;
@@ -153,6 +161,8 @@ type PrivateBody =
   | { type: "commit_started"; intent: CommitIntent }
   | { type: "commit_ended"; made: boolean }
   | { type: "task_started"; attempt: string }
+  /** From here on, the engine leads this model through the lane's attempt. */
+  | { type: "guided_started"; lane: string; model: string }
   /** A `presumed` claim is the engine's, for a model that is stuck. */
   | { type: "claimed"; lane: string; claim: Claim; presumed?: boolean }
   /** The checks of a presumed claim passed, and did not prove it. */
@@ -198,6 +208,7 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   commit_started: true,
   commit_ended: true,
   task_started: true,
+  guided_started: true,
   claimed: true,
   claim_dropped: true,
   fallback_model: true,

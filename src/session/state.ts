@@ -15,6 +15,7 @@ import type {
   RequestBody,
   StepRecord,
 } from "./events.ts";
+import type { GuidedTry } from "./guided.ts";
 import type { CallAwaitingHooks, HookedCall, RunningHooks } from "./hooks.ts";
 import type { Claim, DialogueEntry, FirstFailure, ModelOrigin, RunParameters, VerifyScope } from "./log.ts";
 import type { Image, Message, ModelCall } from "./message.ts";
@@ -79,6 +80,7 @@ export interface Attempt {
   commitMessage?: string;
   /** Steps that were merged while this one ran beside them. */
   overtakenBy: string[];
+  guided?: GuidedTry;
 }
 
 /** Text for the model's next request. What a brief says anyway is dropped when a new conversation starts. */

@@ -1,10 +1,11 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { HookTools } from "../engine/hooks/port.ts";
-import type { Changes, Commands, Conflict, ListedFile, Mark, ProofTools, Tool, Workspace } from "../engine/ports.ts";
+import type { Changes, Commands, Conflict, FileText, ListedFile, Mark, ProofTools, Tool, Workspace } from "../engine/ports.ts";
 import type { Repository } from "../engine/repository-port.ts";
 import type { Limits } from "../plan/plan.ts";
 import type { FileChange, Patch } from "../session/changes.ts";
+import { readText, textOfVersion } from "./file-text.ts";
 import { locateLimits } from "./files/access/limit-paths.ts";
 import type { EditorBuffers, PastContents } from "./files/buffers.ts";
 import { ProjectFiles } from "./files/index.ts";
@@ -105,6 +106,14 @@ export class ProjectWorkspace implements Workspace {
 
   versions(paths: string[]): Promise<Map<string, string>> {
     return this.snapshots.disk.versions(paths);
+  }
+
+  readText(path: string): Promise<FileText> {
+    return readText(this.files, path);
+  }
+
+  textOfVersion(version: string): Promise<string | undefined> {
+    return textOfVersion(this.snapshots.disk.store, version);
   }
 
   async proofTools(): Promise<ProofTools> {

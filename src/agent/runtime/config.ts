@@ -81,6 +81,7 @@ const optionsSchema = z.strictObject({
   maxMinutes: z.number().positive().optional(),
   maxCost: z.number().positive().optional(),
   tries: amount,
+  guided: z.boolean().optional(),
   require: z.enum(REQUIREMENTS).optional(),
   check: z.string().trim().min(1).optional(),
   commit: z.boolean().optional(),

@@ -113,6 +113,7 @@ async function openRun(
     allow: settings.allow ?? [],
     yes: settings.yes ?? false,
     tries: settings.tries ?? USUAL_TRIES,
+    guided: settings.guided,
     proof: { on: settings.proof ?? true, tests: settings.tests ?? [] },
     budget: {
       moves: settings.maxMoves,

@@ -120,6 +120,7 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
     case "effort":
     case "planEffort":
     case "wire":
+    case "guided":
     case "context":
     case "instructions":
       return false;

@@ -82,6 +82,7 @@ export const writtenSchema = z
       z.record(z.string(), price, `must have an entry for each model, or be ${PRICE_FORM}`),
     ),
     tries: whole,
+    guided: z.union([z.boolean(), z.stringbool()], "must be true or false"),
     require: z.string(REQUIRE).trim().toLowerCase().pipe(z.enum(REQUIREMENTS, REQUIRE)),
     check: text,
     proof: z.union([z.boolean(), z.stringbool()], "must be true or false"),

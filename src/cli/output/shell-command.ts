@@ -11,6 +11,7 @@ const LASTING = [
   "baseUrl",
   "wire",
   "context",
+  "guided",
   "only",
   "never",
   "neverRun",
@@ -37,9 +38,8 @@ export function shellCommand(words: string[], flags: Flags): string {
   // A header's value may be a secret.
   const headers = (flags.header ?? []).flatMap((line) => ["--header", `${line.split(":")[0]}: …`]);
   const worktree = typeof flags.worktree === "string" ? [`--worktree=${flags.worktree}`] : [];
-  return ["waymark", ...words, ...worktree, ...given, ...headers, ...(flags.proof === false ? ["--no-proof"] : [])]
-    .map(quote)
-    .join(" ");
+  const turnedOff = (["guided", "proof"] as const).filter((key) => flags[key] === false).map((key) => `--no-${key}`);
+  return ["waymark", ...words, ...worktree, ...given, ...headers, ...turnedOff].map(quote).join(" ");
 }
 
 /** The flags that say which project is meant, for a suggested command that needs no others. */

@@ -47,11 +47,11 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
   return undefined;
 }
 
-function moveMade(
+export function moveMade(
   run: RunContext,
   { text, calls: sent, usage, raw, truncated }: ModelReply,
-  scope: EventScope & { context: ContextUse },
-): NewEvent {
+  scope: EventScope & { context?: ContextUse },
+): Extract<NewEvent, { type: "move" }> {
   const id = run.newId();
   const read = sent.map(({ name, input }) => ({ name, ...readCall(input) }));
   const calls = read.map(({ name, args = {} }, index) => ({ id: `${id}-${index}`, tool: name, args }));
@@ -66,7 +66,7 @@ function contextAfter({ usage }: ModelReply, { tokens }: Conversation, { window 
 }
 
 /** What the user saw of a stopped reply stays, and the model has it. */
-async function keepStopped(
+export async function keepStopped(
   run: RunContext,
   { text, stop }: StoppedReply,
   scope: EventScope,

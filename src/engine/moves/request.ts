@@ -1,5 +1,5 @@
 import type { Conversation } from "../../session/state.ts";
-import type { Model, ModelFailure, ModelHooks, ModelReply } from "../ports.ts";
+import type { Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../ports.ts";
 import { timeLeft } from "../run/budget.ts";
 import { halted, laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { withinCostBudget } from "../run/cost-budget.ts";
@@ -21,9 +21,10 @@ export async function request(
   run: RunContext,
   model: Model,
   { id, mode, recall, messages }: Conversation,
+  frame?: Omit<ModelRequest, "conversation" | "messages">,
 ): Promise<ModelReply | ModelFailure | StoppedReply> {
   run.spent.moves++;
-  const { system, tools } = frameOf(run, mode, recall);
+  const { system, tools } = frame ?? frameOf(run, mode, recall);
   const hooks = modelHooks(run);
   const step = mode === "agent" ? laneIn(run).attempt?.step : undefined;
   let text = "";
@@ -36,7 +37,7 @@ export async function request(
   const signal = left ? AbortSignal.any([run.signal, deadline.signal]) : run.signal;
   const timers = [setTimeout(() => run.idle?.(), IDLE_MS), left && setTimeout(() => deadline.abort(), left.ms)];
   let unreported = false;
-  const sent = { conversation: id, system, tools, messages: [...messages], effort: run.effort?.(mode) };
+  const sent = { ...frame, conversation: id, system, tools, messages: [...messages], effort: run.effort?.(mode) };
   const reply = await withinCostBudget({ ...run, signal }, model, () =>
     model.reply(sent, { ...hooks, live, signal, unreported: () => (unreported = true) }),
   );

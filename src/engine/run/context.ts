@@ -44,6 +44,8 @@ export interface RunResources {
   allow: string[];
   yes: boolean;
   tries: number;
+  /** Whether steps are guided. Where it is absent, that depends on the model. */
+  guided?: boolean;
   /** Whether checks get their extra runs, and the globs of further tests. */
   proof: { on: boolean; tests: string[] };
   budget: { moves?: number; tokens?: number; minutes?: number; cost?: number };

@@ -2,6 +2,7 @@ import type { NewEvent } from "../../session/log.ts";
 import { type Attempt, type Lane, workOf } from "../../session/state.ts";
 import { whyNotChecked } from "../checks/run-check.ts";
 import { whyNoCopiesFor } from "../checks/subject.ts";
+import { guideStuckModel } from "../guided/choice.ts";
 import { timesRepeated } from "../moves/repeats.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 import { ownCheck } from "./complete.ts";
@@ -35,6 +36,7 @@ export async function whenStuck(run: RunContext, stuck: Stuck): Promise<Stop | u
   const { attempt } = laneIn(run);
   if (!attempt || run.log.state.view.mode !== "agent") return stuck.stop;
   if (await mayBeProved(run, attempt)) return presumeDone(run, attempt, stuck);
+  if (await guideStuckModel(run)) return undefined;
   if (mayFallBack(run, attempt)) return fallBack(run, attempt, `The model ${stuck.what}.`);
   return stuck.stop;
 }

@@ -17,6 +17,7 @@ export function requestBody(
   return JSON.stringify({
     ...fields,
     max_tokens: maxOutputTokens,
+    temperature: call.temperature,
     response_format:
       format?.type === "json"
         ? { type: "json_schema", json_schema: { name: format.name, schema: format.schema, strict: false } }

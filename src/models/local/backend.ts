@@ -40,6 +40,10 @@ export class LocalBackend implements Backend {
     return this.model?.window;
   }
 
+  parameters(): number | undefined {
+    return this.model?.parameters;
+  }
+
   async prepare(hooks: ModelHooks, mayDownload: boolean): Promise<string | undefined> {
     if (this.model) return undefined;
     return this.queue(async () => (this.model ? undefined : this.load(hooks, mayDownload)));

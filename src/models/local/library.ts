@@ -23,6 +23,7 @@ export interface Llama {
 export interface Weights {
   readonly trainContextSize: number;
   readonly tokenizer: unknown;
+  readonly fileInfo: { readonly fullTensorInfo?: readonly { readonly dimensions: readonly (number | bigint)[] }[] };
   createContext(options: { contextSize: { min: number; max: number }; threads: number }): Promise<{
     readonly contextSize: number;
     getSequence(options: { checkpoints: { max: number } }): Sequence;

@@ -88,6 +88,13 @@ export class LoadedModel {
     }
   }
 
+  get parameters(): number | undefined {
+    const sizes = this.weights.fileInfo.fullTensorInfo?.map(({ dimensions }) =>
+      dimensions.reduce<number>((size, length) => size * Number(length), 1),
+    );
+    return sizes?.reduce((sum, size) => sum + size, 0) || undefined;
+  }
+
   async generate(
     call: LanguageModelV3CallOptions,
     conversation: string,
@@ -107,7 +114,7 @@ export class LoadedModel {
     const { metadata } = await chat.generateResponse(history, {
       grammar: format?.type === "json" && format.schema ? await this.grammarFor(format.schema) : undefined,
       maxTokens: Math.min(room, call.maxOutputTokens ?? MOST_OUTPUT_TOKENS),
-      temperature: 0.4,
+      temperature: call.temperature ?? 0.4,
       // A penalty would spoil the exact copying that an edit needs.
       repeatPenalty: false,
       signal,

@@ -19,6 +19,7 @@ export class OllamaBackend implements Backend {
   readonly efforts = ["none", "low", "medium", "high"] as const;
   window: number;
   private isShown = false;
+  private parameterCount: number | undefined;
   private readonly client: HttpClient;
 
   constructor(
@@ -44,7 +45,12 @@ export class OllamaBackend implements Backend {
     const chosen = Number(/^num_ctx\s+(\d+)/m.exec(parameters)?.[1]);
     const trained = Number(Object.entries(info).find(([key]) => /^[^.]+\.context_length$/.test(key))?.[1]);
     this.window = Math.min(this.options.context ?? (chosen || this.window), trained || Number.POSITIVE_INFINITY);
+    this.parameterCount = Number(info["general.parameter_count"]) || undefined;
     this.isShown = true;
+  }
+
+  parameters(): number | undefined {
+    return this.parameterCount;
   }
 
   async stream(

@@ -31,7 +31,11 @@ export function chatRequest(model: string, call: LanguageModelV3CallOptions, win
     // Without these, Ollama makes room by dropping the start of the conversation, and says nothing.
     truncate: false,
     shift: false,
-    options: { num_ctx: window, num_predict: call.maxOutputTokens ?? Math.floor(window / 2) },
+    options: {
+      num_ctx: window,
+      num_predict: call.maxOutputTokens ?? Math.floor(window / 2),
+      temperature: call.temperature,
+    },
   };
 }
 

@@ -5,6 +5,7 @@ import { figure } from "../../text/text.ts";
 import type { Backend, ModelOptions, RequestContext } from "../backend.ts";
 import { failureDetails } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
+import { askParameterCount } from "../hosted/parameter-count.ts";
 import type { HttpClient } from "../http/client.ts";
 import { OLLAMA_PORT } from "./address.ts";
 import { roughTokens } from "./rough-tokens.ts";
@@ -22,10 +23,11 @@ export class OllamaTruncationGuard implements Backend {
   private looksLikeOllama: boolean;
   private isAsked = false;
   private served: number | undefined;
+  private parameterCount: Promise<number | undefined> | undefined;
 
   constructor(
     private readonly inner: Backend,
-    private readonly server: { url: URL; name: string; client: HttpClient },
+    private readonly server: { url: URL; name: string; client: HttpClient; key?: string },
     private readonly options: ModelOptions,
   ) {
     const { port } = server.url;
@@ -36,6 +38,11 @@ export class OllamaTruncationGuard implements Backend {
 
   get window(): number | undefined {
     return this.served && Math.min(this.served, this.options.context ?? this.served);
+  }
+
+  parameters(): Promise<number | undefined> {
+    this.parameterCount ??= askParameterCount(this.server, this.looksLikeOllama);
+    return this.parameterCount;
   }
 
   async stream(

@@ -7,6 +7,7 @@ import { foldView } from "../view.ts";
 import { foldChecks } from "./checks.ts";
 import { foldAnswer, foldMessage, foldMode, foldRequest, foldTurnEnd, openTurn, supersedesTurn } from "./dialogue.ts";
 import { foldFallback } from "./fallback.ts";
+import { foldGuided } from "./guided.ts";
 import { foldHooks, keepUnsent } from "./hooks.ts";
 import { foldLane } from "./lane.ts";
 import { foldListedFiles } from "./listed-files.ts";
@@ -24,6 +25,7 @@ export function fold(state: SessionState, event: LogEvent): void {
   if (supersedesTurn(event)) state.turnUnfinished = false;
   foldChecks(state, event);
   route(state, event);
+  foldGuided(state, event);
   addNews(state, event, attempt);
   if (event.type === "message") keepUnsent(state, event, { turnOpen, unread });
   for (const lane of state.lanes.values()) {
@@ -117,6 +119,7 @@ function route(state: SessionState, event: LogEvent): void {
     case "commit_ended":
       foldCommit(state, event);
       break;
+    case "guided_started":
     case "title":
     case "usage_unreported":
     case "record_changed":

@@ -1,0 +1,73 @@
+import { pathWords } from "../../plan/checks/command.ts";
+import { isTestFile } from "../../plan/checks/test-files.ts";
+import { objectIn } from "../../text/json.ts";
+import { guidanceFor, rulesForBrief } from "../moves/rules.ts";
+import type { Workspace } from "../ports.ts";
+import type { RunContext } from "../run/context.ts";
+import type { GuidedFile, GuidedStep } from "./files.ts";
+
+/** In characters. A small model that is shown much else loses sight of the file that it is to write. */
+const ROOM_FOR_RELATED = 3000;
+const MOST_LOOKED_UP = 12;
+
+/** What the model is told beside the step and its file. */
+export interface Background {
+  rules: string;
+  related: { path: string; text: string }[];
+  /** For JavaScript: how Node will load the file. */
+  moduleStyle?: "esm" | "commonjs";
+}
+
+export async function backgroundOf(run: RunContext, guided: GuidedStep, file: GuidedFile): Promise<Background> {
+  const [stored, guidance, related, moduleStyle] = await Promise.all([
+    rulesForBrief(run.log.store.rules, "chat"),
+    guidanceFor(run, [file.path], new Set()),
+    relatedFiles(guided, file),
+    moduleStyleOf(guided.workspace, file.path),
+  ]);
+  const rules = [run.instructions, stored.text, guidance.text.trim()].filter(Boolean).join("\n");
+  return { rules, related, moduleStyle };
+}
+
+/** The step's other files, those that its words name, and the tests that its check names, as far as there is room. */
+async function relatedFiles(
+  { step, attempt, files, workspace }: GuidedStep,
+  file: GuidedFile,
+): Promise<Background["related"]> {
+  const texts = new Map<string, string | null>();
+  for (const other of files)
+    texts.set(other.path, attempt.guided?.done.includes(other.path) && !other.deleted ? other.now : other.was);
+  const folder = file.path.replace(/[^/]*$/, "");
+  const named = pathWords(`${step.title} ${step.details ?? ""}`)
+    .map((word) => word.replace(/\.$/, ""))
+    .filter((word) => /\.[a-z]+$/i.test(word))
+    .flatMap((word) => [word, folder + word]);
+  const tests = pathWords(step.check ?? "").filter((word) => isTestFile(word));
+  for (const name of [...new Set([...named, ...tests])].slice(0, MOST_LOOKED_UP)) {
+    const found = await workspace.readText(name);
+    if (found.kind === "text" && !found.secret && !texts.has(found.path)) texts.set(found.path, found.text);
+  }
+  let room = ROOM_FOR_RELATED;
+  return [...texts].flatMap(([path, text]) => {
+    if (path === file.path || !text?.trim() || text.length > room) return [];
+    room -= text.length;
+    return [{ path, text }];
+  });
+}
+
+async function moduleStyleOf(workspace: Workspace, path: string): Promise<Background["moduleStyle"]> {
+  if (path.endsWith(".mjs")) return "esm";
+  if (path.endsWith(".cjs")) return "commonjs";
+  if (!path.endsWith(".js")) return undefined;
+  for (const folders = path.split("/"); folders.pop(); ) {
+    const manifest = await workspace.readText([...folders, "package.json"].join("/"));
+    // With no `type`, a bundler may load the file, and either style may be right.
+    if (manifest.kind === "text") return STYLES.get(objectIn(manifest.text)?.type);
+  }
+  return undefined;
+}
+
+const STYLES = new Map<unknown, Background["moduleStyle"]>([
+  ["module", "esm"],
+  ["commonjs", "commonjs"],
+]);

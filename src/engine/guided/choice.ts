@@ -1,0 +1,52 @@
+import type { NewEvent } from "../../session/log.ts";
+import { type Attempt, stepOf } from "../../session/state.ts";
+import { laneIn, type RunContext, tellOnce } from "../run/context.ts";
+import { type GuidedStep, guidedStep } from "./files.ts";
+
+// Whether a step is guided.
+
+const SMALL_MODEL = 3e9;
+
+/** The lane's step, if its next move is to be a guided one. */
+export async function stepToGuide(run: RunContext): Promise<GuidedStep | undefined> {
+  const { attempt } = laneIn(run);
+  if (run.guided === false || !run.workspace || !attempt || run.log.state.view.mode !== "agent") return undefined;
+  const isUnderWay = attempt.guided?.model === run.model("agent").id;
+  const because = isUnderWay ? undefined : await reasonToGuide(run, attempt);
+  if (!isUnderWay && !because) return undefined;
+  const step = await guidedStep(run, attempt);
+  if (typeof step === "string") {
+    const title = stepOf(run.log.state, attempt.step)?.title;
+    const what = title ? `The step "${title}"` : "The task";
+    await tellOnce(run, "info", `${what} is not guided, because ${step}. The model chooses its own tools.`);
+    return undefined;
+  }
+  if (because) await begin(run, attempt, because);
+  return step;
+}
+
+/** For a model that is stuck: goes over to guided moves where that may help, and returns whether it did. */
+export async function guideStuckModel(run: RunContext): Promise<boolean> {
+  const { attempt } = laneIn(run);
+  const model = run.model("agent");
+  if (run.guided === false || model.wire !== "schema" || !attempt || attempt.guided?.model === model.id) return false;
+  if (typeof (await guidedStep(run, attempt)) === "string") return false;
+  await begin(run, attempt, `${model.id} got stuck with its tools`);
+  return true;
+}
+
+export async function isSmall(run: RunContext): Promise<boolean> {
+  return ((await run.model("agent").parameters?.()) ?? SMALL_MODEL) < SMALL_MODEL;
+}
+
+async function reasonToGuide(run: RunContext, attempt: Attempt): Promise<string | undefined> {
+  if (run.guided) return "that was asked for";
+  // Asking a server for the size takes a request, which a task with no plan can do without.
+  return attempt.step && (await isSmall(run)) ? `${run.model("agent").id} has under 3B parameters` : undefined;
+}
+
+async function begin(run: RunContext, attempt: Attempt, because: string): Promise<void> {
+  await tellOnce(run, "info", `The model is guided, one file at a time, because ${because}.`);
+  const started: NewEvent = { type: "guided_started", lane: run.lane, model: run.model("agent").id };
+  await run.commit(() => (laneIn(run).attempt === attempt ? [started] : []));
+}

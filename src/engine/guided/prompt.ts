@@ -1,0 +1,75 @@
+import { withAttachments } from "../../session/brief/descriptions.ts";
+import type { Attempt, SessionState } from "../../session/state.ts";
+import { clip } from "../../text/text.ts";
+import type { Background } from "./background.ts";
+import { fenced } from "./fences.ts";
+import type { GuidedFile, GuidedStep } from "./files.ts";
+
+export const SYSTEM = "You are a careful programmer. Do exactly what is asked, and give no explanation.";
+
+/** In characters. */
+const ROOM = { task: 600, rules: 2000, said: 2000, failure: 500 };
+const MODULE_STYLES = {
+  esm: "It is an ES module: use `export` and `import`, not `module.exports` or `require`.",
+  commonjs: "It is a CommonJS module: use `module.exports` and `require`.",
+};
+/** Lines of a stack trace, and a runner's framing. */
+const NOISE =
+  /^\s*(at .*|node:internal.*|Node\.js v.*|Traceback .*|triggerUncaughtException\(|[\^~\s]*|npm (ERR!|error).*|> .*)$/;
+
+/** The request for one file. What matters most comes last, where a small model heeds it best. */
+export function askForFile(
+  state: SessionState,
+  { step, attempt }: GuidedStep,
+  { listed, was }: GuidedFile,
+  { rules, related, moduleStyle }: Background,
+): string {
+  const { task = "", notes = "" } = state.view.plan ?? {};
+  const refusal = attempt.guided?.refusals.at(-1);
+  return paragraphs(
+    rules && `Rules of this project:\n${clip(rules, ROOM.rules)}`,
+    task !== step.title && task && `Background: ${clip(task, ROOM.task)}`,
+    notes && `Notes: ${clip(notes, ROOM.task)}`,
+    ...related.map(({ path, text }) => `For reference only, ${path}:\n${fenced(path, text)}`),
+    was?.trim() && `Here is the file ${listed}:\n${fenced(listed, was)}`,
+    `Task: ${[step.title, step.details].filter(Boolean).join("\n")}`,
+    saidByUser(state),
+    failureOf(attempt),
+    refusal && refusal.kind !== "call" && `Your last reply was not used, because it ${refusal.why}.`,
+    [
+      was?.trim()
+        ? `Reply with the whole updated ${listed} in one code block. Keep everything else in it as it is.`
+        : `Reply with the content of the new file ${listed} in one code block.`,
+      moduleStyle && MODULE_STYLES[moduleStyle],
+    ]
+      .filter(Boolean)
+      .join(" "),
+  );
+}
+
+export function askWhetherToDelete({ step }: GuidedStep, { listed, was }: GuidedFile): string {
+  return paragraphs(
+    `Here is the file ${listed}:\n${fenced(listed, was ?? "")}`,
+    `Task: ${[step.title, step.details].filter(Boolean).join("\n")}`,
+    `Does the task ask to delete the file ${listed}? Answer yes or no.`,
+  );
+}
+
+function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+/** What the user has said since the plan was published, or since the model last answered. */
+function saidByUser({ dialogue, task }: SessionState): string {
+  const latest = dialogue.slice(dialogue.findLastIndex(({ role }) => role !== "user") + 1);
+  const said = latest
+    .filter(({ text }) => text !== task)
+    .map(({ text, attachments }) => withAttachments(text, attachments));
+  return said.length > 0 ? `The user adds: ${clip(said.join("\n"), ROOM.said)}` : "";
+}
+
+function failureOf({ failure, rejection }: Attempt): string {
+  const what = rejection?.reason ?? (failure && `It failed this check: ${failure.check}`);
+  const lines = (rejection ?? failure)?.output?.split("\n").filter((line) => !NOISE.test(line)) ?? [];
+  return what ? `An earlier answer was wrong. ${what}\n${clip(lines.join("\n"), ROOM.failure)}`.trimEnd() : "";
+}

@@ -1,0 +1,38 @@
+import { json } from "node:stream/consumers";
+import * as z from "zod";
+import type { HttpClient } from "../http/client.ts";
+
+const TIMEOUT_MS = 2000;
+
+const count = z.number().positive();
+const Shown = z.object({ model_info: z.object({ "general.parameter_count": count }) });
+const Listed = z.object({
+  data: z.array(z.object({ id: z.string(), meta: z.object({ n_params: count.optional() }).nullish() })),
+});
+
+/**
+ * The number of a model's parameters, from a server that tells: llama.cpp's in its list of models, and Ollama on a route
+ * of its own. Any other answer, or none, leaves it unknown.
+ */
+export async function askParameterCount(
+  { url, name, client, key }: { url: URL; name: string; client: HttpClient; key?: string },
+  isOllama: boolean,
+): Promise<number | undefined> {
+  const options = {
+    headers: { ...(key && { authorization: `Bearer ${key}` }) },
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  };
+  try {
+    if (isOllama) {
+      const post = { ...options, method: "POST", body: JSON.stringify({ model: name }) };
+      const response = await client.expectOk(new URL("/api/show", url), post);
+      return Shown.parse(await json(response)).model_info["general.parameter_count"];
+    }
+    const list = new URL(`${url.pathname.replace(/\/$/, "")}/models${url.search}`, url);
+    const { data } = Listed.parse(await json(await client.expectOk(list, options)));
+    // A server with one model answers to any name.
+    return (data.length === 1 ? data[0] : data.find(({ id }) => id === name))?.meta?.n_params;
+  } catch {
+    return undefined;
+  }
+}
