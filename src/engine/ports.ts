@@ -49,6 +49,8 @@ export interface ModelReply {
   usage: Usage;
   /** The reply hit the output limit, so its calls must not run. */
   truncated: boolean;
+  /** It is `truncated` because it kept repeating itself. */
+  looped?: boolean;
 }
 
 export interface ModelFailure {

@@ -11,11 +11,13 @@ import { type FailureDetails, failureDetails, isOverflow, windowIn } from "./fai
 import { ModelFailureError } from "./failure/error.ts";
 import { duration, explainFailure, quote } from "./failure/explain.ts";
 import { waitBeforeRetry } from "./failure/retry.ts";
+import { roughTokens } from "./ollama/rough-tokens.ts";
 import { priced, type Tariff, tariffOf } from "./price/tariff.ts";
 import { type Capabilities, fallbackFor, initialCapabilities } from "./wire/capabilities.ts";
 import type { Codec } from "./wire/codec.ts";
 import { EffortSearch } from "./wire/effort.ts";
 import { mayRefuseImage, nameOf, suspectsIn, withImagesAfterResults, without } from "./wire/images.ts";
+import { LoopGuard } from "./wire/loops.ts";
 import { readReply } from "./wire/read-reply.ts";
 import { schemaCodec } from "./wire/schema.ts";
 import { toolsCodec } from "./wire/tools.ts";
@@ -173,12 +175,15 @@ export class ProviderModel implements Model {
   ): Promise<ModelReply> {
     const { call, shown, decode } = this.codecFor(backend)(request);
     const maxOutputTokens = this.capabilities.affordableTokens ?? this.envSettings.maxOutputTokens ?? request.maxOutputTokens;
+    const loops = new LoopGuard();
+    const abortSignal = AbortSignal.any([hooks.signal, loops.signal]);
     const stream = await backend.stream(
-      { ...call, abortSignal: hooks.signal, maxOutputTokens, temperature: request.temperature },
+      { ...call, abortSignal, maxOutputTokens, temperature: request.temperature },
       { conversation: request.conversation, effort: request.effort, capabilities: this.capabilities, hooks },
     );
     onStream();
-    const reply = await readReply(this.id, stream, (piece) => show(shown(piece)));
+    const reply = await readReply(this.id, loops.watch(stream), (piece) => show(shown(piece)));
+    if (loops.signal.aborted) return decode(loops.cutShort(reply, roughTokens(call)));
     await backend.checkPromptNotCut?.(call, reply.usage.input);
     // Ollama's Responses stream reports a reply that the limit cut as a clean stop.
     const truncated = reply.truncated || reply.usage.output === maxOutputTokens;

@@ -129,6 +129,8 @@ type PrivateBody =
       fingerprint: string;
       recall: boolean;
       brief: string;
+      /** In Chat, `brief` is the user's own message, and this is the rest. It goes after the system prompt. */
+      background?: string;
       images: Image[];
       /** Tokens that the system prompt and the tools take. */
       overhead: number;

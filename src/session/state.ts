@@ -28,6 +28,8 @@ export interface Conversation {
   mode: Mode;
   fingerprint: string;
   recall: boolean;
+  /** What follows the system prompt. */
+  background?: string;
   messages: Message[];
   /** The size of the next request: the provider's last count, plus an estimate of what came since. */
   tokens: number;

@@ -53,8 +53,8 @@ export async function modelServer(script, options = {}) {
   return server;
 }
 
-/** For use outside a test: the caller closes it. `window` and `models` are what its Ollama routes report. */
-export async function startModelServer(script, { window = 131_072, models = ["test"] } = {}) {
+/** For use outside a test: the caller closes it. `window`, `models` and `parameters` are what it reports. */
+export async function startModelServer(script, { window = 131_072, models = ["test"], parameters } = {}) {
   const requests = [];
   const errors = [];
   let connections = 0;
@@ -77,7 +77,10 @@ export async function startModelServer(script, { window = 131_072, models = ["te
     if (path === "/api/tags") return sendJson(response, 200, { models: models.map((name) => ({ name })) });
     if (path === "/api/ps")
       return sendJson(response, 200, { models: models.map((name) => ({ name, context_length: window })) });
-    if (path === "/api/show") return sendJson(response, 200, { model_info: { "llama.context_length": window } });
+    const info = { "llama.context_length": window, "general.parameter_count": parameters };
+    if (path === "/api/show") return sendJson(response, 200, { model_info: info });
+    if (path === "/v1/models" && parameters)
+      return sendJson(response, 200, { data: [{ id: "weights.gguf", meta: { n_params: parameters } }] });
     const [name, protocol] = Object.entries(PROTOCOLS).find(([, { route }]) => route.test(path.split("?")[0])) ?? [];
     if (!protocol) return sendJson(response, 404, { error: "no such route" });
     const body = JSON.parse(raw);

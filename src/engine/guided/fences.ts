@@ -17,7 +17,7 @@ interface Mark {
 }
 
 export function fenced(path: string, text: string): string {
-  const longest = (text.match(/^\s*`{3,}/gm) ?? []).reduce((most, run) => Math.max(most, run.trim().length), 2);
+  const longest = (text.match(/^[ \t]*`{3,}/gm) ?? []).reduce((most, run) => Math.max(most, run.trim().length), 2);
   const fence = "`".repeat(longest + 1);
   const extension = /[^/]\.(\w+)$/.exec(path)?.[1] ?? "txt";
   return `${fence}${LANGUAGES[extension] ?? extension}\n${text.replace(/\n$/, "")}\n${fence}`;
@@ -59,7 +59,7 @@ function blocksIn(answer: string, nested: boolean): Block[] | undefined {
   while (opening) {
     const start = opening;
     const end = nested
-      ? marks.findLastIndex((mark, index) => closes(mark, start) && arePaired(marks.slice(0, index)))
+      ? marks.findLastIndex((mark, index) => closes(mark, start) && arePaired(marks.slice(0, index), start))
       : marks.findIndex((mark) => closes(mark, start));
     if (end < 0) return undefined;
     blocks.push({ language: start.language, text: lines.slice(start.line + 1, marks[end]?.line).join("\n") });
@@ -68,9 +68,10 @@ function blocksIn(answer: string, nested: boolean): Block[] | undefined {
   return blocks;
 }
 
-function arePaired(marks: Mark[]): boolean {
+/** A fence that is shorter than the outer one is only text. */
+function arePaired(marks: Mark[], outer: Mark): boolean {
   let open: Mark | undefined;
-  for (const mark of marks) {
+  for (const mark of marks.filter(({ fence }) => fence.startsWith(outer.fence))) {
     if (!open) open = mark;
     else if (closes(mark, open)) open = undefined;
     else if (mark.fence === open.fence) return false;

@@ -97,7 +97,8 @@ async function ask(
 }
 
 function readFile({ step, attempt, files }: GuidedStep, file: GuidedFile, reply: ModelReply): Reading {
-  if (reply.truncated) return { refusal: { kind: "form", why: "was cut off before its end" } };
+  if (reply.truncated)
+    return { refusal: { kind: "form", why: reply.looped ? "kept repeating itself" : "was cut off before its end" } };
   const content = contentIn(reply.text, file.path, file.was);
   if (content === undefined) return { refusal: { kind: "form", why: "held no complete code block" } };
   const refusal = vet(step, file, content);

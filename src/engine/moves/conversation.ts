@@ -106,12 +106,20 @@ export async function restart(run: RunContext, window: number): Promise<Stop | u
 function opening(
   run: RunContext,
   mode: Mode,
-  { text: brief, images, shortened }: Brief,
+  { text, question, images, shortened }: Brief,
   given: { recall: boolean; rules: string; guidance: string[] },
 ): NewEvent[] {
   const { fingerprint, tokens: overhead } = frameOf(run, mode, given.recall);
   const fixed = { mode, fingerprint, overhead, ...given };
-  const started: NewEvent = { type: "conversation_started", lane: run.lane, id: run.newId(), ...fixed, brief, images };
+  const brief = question === undefined ? { brief: text } : { brief: question, background: text };
+  const started: NewEvent = {
+    type: "conversation_started",
+    lane: run.lane,
+    id: run.newId(),
+    ...fixed,
+    ...brief,
+    images,
+  };
   const notice: NewEvent = {
     type: "notice",
     level: "info",

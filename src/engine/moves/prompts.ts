@@ -44,6 +44,8 @@ export const NUDGES = {
   textAlone:
     "Text alone does not end a step. Go on with a tool, call finish if the step is done, or ask_user if you need the user.",
   empty: "Your reply was empty. Call a tool, or answer.",
+  looped:
+    "Your reply kept repeating itself, so it was cut short and nothing was done. Be brief. To make long, repetitive content, run a command.",
   truncated: "Your reply was cut off at the output limit, so nothing was done. Do less in one call.",
 };
 

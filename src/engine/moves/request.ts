@@ -20,11 +20,12 @@ export interface StoppedReply {
 export async function request(
   run: RunContext,
   model: Model,
-  { id, mode, recall, messages }: Conversation,
+  { id, mode, recall, background, messages }: Conversation,
   frame?: Omit<ModelRequest, "conversation" | "messages">,
 ): Promise<ModelReply | ModelFailure | StoppedReply> {
   run.spent.moves++;
-  const { system, tools } = frame ?? frameOf(run, mode, recall);
+  const { system: prompt, tools } = frame ?? frameOf(run, mode, recall);
+  const system = background ? `${prompt}\n\n${background}` : prompt;
   const hooks = modelHooks(run);
   const step = mode === "agent" ? laneIn(run).attempt?.step : undefined;
   let text = "";

@@ -8,16 +8,23 @@ import type { RunContext } from "../run/context.ts";
 import { NUDGES } from "./prompts.ts";
 
 const AWAITS_USER: NewEvent = { type: "turn_ended", outcome: "waiting", reason: "The model awaits your reply." };
+const LOOPED: NewEvent = {
+  type: "notice",
+  level: "warning",
+  text: "The reply kept repeating itself, so it was cut short.",
+};
 /** A question mark with no word after it, in any script. */
 const ENDS_IN_QUESTION = /[?？؟፧\u037e][^\p{L}\p{N}]*$/u;
 
 /** What follows from a reply with no call, as a function of the state in which it is stored. */
 export async function afterTextAlone(
   run: RunContext,
-  { text, truncated }: ModelReply,
+  { text, truncated, looped }: ModelReply,
 ): Promise<(state: SessionState) => NewEvent[]> {
   const { mode } = run.log.state.view;
   const strike = (note: string): NewEvent[] => [{ type: "note", lane: run.lane, text: note, strike: true }];
+  if (looped && (mode !== "chat" || !text.trim())) return () => [LOOPED, ...strike(NUDGES.looped)];
+  if (looped) return () => [LOOPED, { type: "turn_ended", outcome: "completed" }];
   if (!text.trim()) return () => strike(truncated ? NUDGES.truncated : NUDGES.empty);
   if (mode === "chat") {
     const cut: NewEvent[] = truncated

@@ -38,6 +38,8 @@ export class HttpClient {
       });
       sent.on("timeout", () => (response ?? sent).destroy(timeOut("STALLED", this.stallSeconds)));
       sent.on("socket", limitConnecting);
+      // An abort after the whole response has come, but before it is read, fails a socket to which Node no longer listens.
+      sent.on("socket", (socket) => socket.off("error", ignore).on("error", ignore));
       sent.on("error", (error: NodeJS.ErrnoException) => {
         // The server closed an idle connection just as it was reused.
         const wasStale = sent.reusedSocket && !response && (error.code === "ECONNRESET" || error.code === "EPIPE");
@@ -68,6 +70,8 @@ export class HttpClient {
     return agent;
   }
 }
+
+function ignore(): void {}
 
 /** Without this, a host that drops packets would be waited for until the much longer stall time-out. */
 function limitConnecting(socket: Socket): void {

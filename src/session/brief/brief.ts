@@ -26,6 +26,8 @@ export interface Surroundings {
 
 export interface Brief {
   text: string;
+  /** In Chat: the user's latest message, which is then not in `text`. A small model would echo the headings around it. */
+  question?: string;
   images: Image[];
   tokens: number;
   shortened: boolean;
@@ -74,16 +76,18 @@ export function writeBrief(
   if (brief.tokens <= ideal) return brief;
   for (const cut of [...GENTLE_CUTS, ...HARD_CUTS]) {
     const shorter = render(state, lane, surroundings, cut);
-    if (shorter.text !== whole.text) brief = markedAsShortened(shorter, state.view.mode);
+    if (shorter.text !== whole.text || shorter.question !== whole.question)
+      brief = markedAsShortened(shorter, state.view.mode);
     if (brief.tokens <= (GENTLE_CUTS.includes(cut) ? ideal : room.most)) break;
   }
   return brief;
 }
 
 /** Chat has no tools, so there it is of no use to name `recall`. */
-function markedAsShortened({ text: body, images }: Omit<Brief, "shortened">, mode: Mode): Brief {
-  const text =
-    mode === "chat" ? body : `Parts of this brief are shortened to fit. recall returns them whole.\n\n${body}`;
+function markedAsShortened(brief: Omit<Brief, "shortened">, mode: Mode): Brief {
+  if (mode === "chat") return { ...brief, shortened: true };
+  const { images } = brief;
+  const text = `Parts of this brief are shortened to fit. recall returns them whole.\n\n${brief.text}`;
   return { text, images, tokens: estimateTokens(text, images.length), shortened: true };
 }
 
@@ -92,6 +96,8 @@ function render(state: SessionState, lane: Lane, surroundings: Surroundings, cut
   const { plan, mode, records } = state.view;
   const task = mode === "chat" ? undefined : (state.task ?? plan?.task);
   const dialogue = state.dialogue.slice(-cut.listed);
+  const asked = mode === "chat" ? unanswered(state.dialogue) : undefined;
+  const question = asked && asked.text + clip(withAttachments("", asked.attachments), cut.length);
   const sections = {
     Project: project && clip(project, cut.length),
     Instructions: instructions && clip(instructions, cut.length),
@@ -101,14 +107,20 @@ function render(state: SessionState, lane: Lane, surroundings: Surroundings, cut
     Limits: [...new Set(limitsOf(state).flatMap(describeLimits))].join("\n"),
     Plan: plan && planSection(plan, lane, mode, cut),
     Records: plan && recordsSection(plan, records, cut),
-    Dialogue: dialogueSection(dialogue, task, cut),
+    Dialogue: dialogueSection(dialogue, task, cut, asked),
     Now: nowSection(state, lane),
   };
   const text = Object.entries(sections)
     .flatMap(([heading, body]) => (body ? [`# ${heading}\n${body}`] : []))
     .join("\n\n");
   const images = dialogue.slice(-cut.whole).flatMap((entry) => imagesOf(entry.attachments));
-  return { text, images, tokens: estimateTokens(text, images.length) };
+  return { text, question, images, tokens: estimateTokens(text + (question ?? ""), images.length) };
+}
+
+/** The user's latest message, unless the model has begun to answer it. */
+function unanswered(dialogue: DialogueEntry[]): DialogueEntry | undefined {
+  const last = dialogue.findLast(({ role }) => role !== "note");
+  return last?.role === "user" ? last : undefined;
 }
 
 function planSection(plan: Plan, lane: Lane, mode: Mode, cut: Cut): string {
@@ -161,11 +173,12 @@ function recordsSection(plan: Plan, records: StepRecord[], cut: Cut): string {
     .join("\n\n");
 }
 
-function dialogueSection(dialogue: DialogueEntry[], task: string | undefined, cut: Cut): string {
+function dialogueSection(dialogue: DialogueEntry[], task: string | undefined, cut: Cut, asked?: DialogueEntry): string {
   const isTask = (entry: DialogueEntry): boolean => entry.role === "user" && entry.text === task;
   if (dialogue.every((entry) => isTask(entry) && !entry.attachments?.length)) return "";
   const latest = dialogue.findLast(({ role }) => role === "user");
   return dialogue
+    .filter((entry) => entry !== asked)
     .map((entry, index) => {
       const text = isTask(entry) ? "(the task above)" : entry.text;
       const attached = clip(withAttachments("", entry.attachments), cut.length);
@@ -197,7 +210,7 @@ function instruction(state: SessionState, lane: Lane): string {
   const { mode, plan } = state.view;
   switch (mode) {
     case "chat":
-      return "Answer the user's last message.";
+      return unanswered(state.dialogue) ? "" : "Answer the user's last message.";
     case "plan":
       return plan && plan.status !== "completed"
         ? "You are in Plan mode. Answer the user's last message, and revise the plan if it calls for that."

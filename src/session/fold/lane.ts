@@ -14,9 +14,21 @@ export function foldLane(state: SessionState, event: LaneEvent): void {
   const lane = laneOf(state, "lane" in event ? event.lane : event.inner.lane);
   switch (event.type) {
     case "conversation_started": {
-      const { id, mode, fingerprint, recall, rules = "", overhead: tokens } = event;
+      const { id, mode, fingerprint, recall, rules = "", overhead, background } = event;
+      const tokens = overhead + estimateTokens(background ?? "");
       const guidance = new Set(event.guidance);
-      lane.conversation = { id, mode, fingerprint, recall, rules, messages: [], tokens, moves: 0, guidance };
+      lane.conversation = {
+        id,
+        mode,
+        fingerprint,
+        recall,
+        background,
+        rules,
+        messages: [],
+        tokens,
+        moves: 0,
+        guidance,
+      };
       lane.handover = undefined;
       forgetContents(state, lane);
       deliver(state, lane, { role: "user", text: event.brief, images: event.images });
