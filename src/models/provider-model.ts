@@ -2,9 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Charging, Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
 import type { Image } from "../session/message.ts";
 
-
 import type { Backend, ModelOptions, ModelSetup, Source } from "./backend.ts";
-
 
 import type { EnvSettings } from "./env-settings.ts";
 import { type FailureDetails, failureDetails, isOverflow, windowIn } from "./failure/details.ts";
@@ -71,7 +69,7 @@ export class ProviderModel implements Model {
     return (await this.loadTariff()).charging;
   }
 
-  get wire(): Wire {
+  get wire(): Model["wire"] {
     return this.capabilities.wire;
   }
 
@@ -174,7 +172,8 @@ export class ProviderModel implements Model {
     onStream: () => void,
   ): Promise<ModelReply> {
     const { call, shown, decode } = this.codecFor(backend)(request);
-    const maxOutputTokens = this.capabilities.affordableTokens ?? this.envSettings.maxOutputTokens ?? request.maxOutputTokens;
+    const maxOutputTokens =
+      this.capabilities.affordableTokens ?? this.envSettings.maxOutputTokens ?? request.maxOutputTokens;
     const loops = new LoopGuard();
     const abortSignal = AbortSignal.any([hooks.signal, loops.signal]);
     const stream = await backend.stream(

@@ -192,6 +192,8 @@ export interface SessionState {
   /** The message that began the present task. */
   task?: string;
   dialogue: DialogueEntry[];
+  /** How long the dialogue was when the plan was started. What was said before that is in the plan. */
+  dialogueAtStart?: number;
   usedIds: Set<string>;
   /** Keeps counting when a plan is replaced, so that a number never names two plans. */
   revision: number;

@@ -1,14 +1,18 @@
 import { pathWords } from "../../plan/checks/command.ts";
 import { isTestFile } from "../../plan/checks/test-files.ts";
 import { objectIn } from "../../text/json.ts";
+import { clip, figure } from "../../text/text.ts";
+import { instructionsForBrief } from "../moves/instructions.ts";
 import { guidanceFor, rulesForBrief } from "../moves/rules.ts";
 import type { Workspace } from "../ports.ts";
-import type { RunContext } from "../run/context.ts";
+import { type RunContext, tellOnce } from "../run/context.ts";
 import type { GuidedFile, GuidedStep } from "./files.ts";
 
 /** In characters. A small model that is shown much else loses sight of the file that it is to write. */
 const ROOM_FOR_RELATED = 3000;
+const ROOM_FOR_RULES = 2000;
 const MOST_LOOKED_UP = 12;
+const RULES_CUT = `A guided step gets only ${figure(ROOM_FOR_RULES)} characters of the instructions and rules.`;
 
 /** What the model is told beside the step and its file. */
 export interface Background {
@@ -19,14 +23,16 @@ export interface Background {
 }
 
 export async function backgroundOf(run: RunContext, guided: GuidedStep, file: GuidedFile): Promise<Background> {
-  const [stored, guidance, related, moduleStyle] = await Promise.all([
+  const [{ instructions }, stored, guidance, related, moduleStyle] = await Promise.all([
+    instructionsForBrief(run, "chat", 0),
     rulesForBrief(run.log.store.rules, "chat"),
     guidanceFor(run, [file.path], new Set()),
     relatedFiles(guided, file),
     moduleStyleOf(guided.workspace, file.path),
   ]);
-  const rules = [run.instructions, stored.text, guidance.text.trim()].filter(Boolean).join("\n");
-  return { rules, related, moduleStyle };
+  const rules = [run.instructions, instructions, stored.text, guidance.text.trim()].filter(Boolean).join("\n");
+  if (rules.length > ROOM_FOR_RULES) await tellOnce(run, "warning", RULES_CUT);
+  return { rules: clip(rules, ROOM_FOR_RULES), related, moduleStyle };
 }
 
 /** The step's other files, those that its words name, and the tests that its check names, as far as there is room. */

@@ -1,5 +1,5 @@
 import type { NewEvent } from "../../session/log.ts";
-import { type Attempt, stepOf } from "../../session/state.ts";
+import { type Attempt, stepOf, workOf } from "../../session/state.ts";
 import { laneIn, type RunContext, tellOnce } from "../run/context.ts";
 import { type GuidedStep, guidedStep } from "./files.ts";
 
@@ -40,7 +40,8 @@ export async function isSmall(run: RunContext): Promise<boolean> {
 }
 
 async function reasonToGuide(run: RunContext, attempt: Attempt): Promise<string | undefined> {
-  if (run.guided) return "that was asked for";
+  // The fallback model is there because it can do more.
+  if (run.guided && !workOf(run.log.state, attempt)?.fallback) return "that was asked for";
   // Asking a server for the size takes a request, which a task with no plan can do without.
   return attempt.step && (await isSmall(run)) ? `${run.model("agent").id} has under 3B parameters` : undefined;
 }

@@ -8,7 +8,7 @@ import type { GuidedFile, GuidedStep } from "./files.ts";
 export const SYSTEM = "You are a careful programmer. Do exactly what is asked, and give no explanation.";
 
 /** In characters. */
-const ROOM = { task: 600, rules: 2000, said: 2000, failure: 500 };
+const ROOM = { task: 600, said: 2000, failure: 500 };
 const MODULE_STYLES = {
   esm: "It is an ES module: use `export` and `import`, not `module.exports` or `require`.",
   commonjs: "It is a CommonJS module: use `module.exports` and `require`.",
@@ -27,7 +27,7 @@ export function askForFile(
   const { task = "", notes = "" } = state.view.plan ?? {};
   const refusal = attempt.guided?.refusals.at(-1);
   return paragraphs(
-    rules && `Rules of this project:\n${clip(rules, ROOM.rules)}`,
+    rules && `Rules of this project:\n${rules}`,
     task !== step.title && task && `Background: ${clip(task, ROOM.task)}`,
     notes && `Notes: ${clip(notes, ROOM.task)}`,
     ...related.map(({ path, text }) => `For reference only, ${path}:\n${fenced(path, text)}`),
@@ -35,7 +35,8 @@ export function askForFile(
     `Task: ${[step.title, step.details].filter(Boolean).join("\n")}`,
     saidByUser(state),
     failureOf(attempt),
-    refusal && refusal.kind !== "call" && `Your last reply was not used, because it ${refusal.why}.`,
+    refusal &&
+      `Your last reply was not used${refusal.kind === "call" ? `. ${clip(refusal.why, ROOM.failure)}` : `, because it ${refusal.why}.`}`,
     [
       was?.trim()
         ? `Reply with the whole updated ${listed} in one code block. Keep everything else in it as it is.`
@@ -59,11 +60,12 @@ function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
-/** What the user has said since the plan was published, or since the model last answered. */
-function saidByUser({ dialogue, task }: SessionState): string {
-  const latest = dialogue.slice(dialogue.findLastIndex(({ role }) => role !== "user") + 1);
-  const said = latest
-    .filter(({ text }) => text !== task)
+/** What the user has said since the plan was started, and has had no answer to. */
+function saidByUser({ dialogue, dialogueAtStart = 0 }: SessionState): string {
+  const answered = dialogue.findLastIndex(({ role }) => role === "assistant") + 1;
+  const said = dialogue
+    .slice(Math.max(dialogueAtStart, answered))
+    .filter(({ role }) => role === "user")
     .map(({ text, attachments }) => withAttachments(text, attachments));
   return said.length > 0 ? `The user adds: ${clip(said.join("\n"), ROOM.said)}` : "";
 }

@@ -4,6 +4,9 @@ import { type Lane, laneOf, type SessionState } from "../state.ts";
 /** Keeps track of how far a guided try has come. */
 export function foldGuided(state: SessionState, event: LogEvent): void {
   switch (event.type) {
+    case "plan_started":
+      state.dialogueAtStart = state.dialogue.length;
+      break;
     case "guided_started": {
       const lane = laneOf(state, event.lane);
       if (lane.attempt) lane.attempt.guided = { model: event.model, done: [], refusals: [], asked: [] };

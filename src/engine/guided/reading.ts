@@ -1,0 +1,33 @@
+import type { GuidedMove } from "../../session/guided.ts";
+import type { ModelReply } from "../ports.ts";
+import { contentIn } from "./fences.ts";
+import type { GuidedFile, GuidedStep } from "./files.ts";
+import { vet } from "./vet.ts";
+
+/** What the engine makes of a reply: a call in the model's place, or a reason for none. */
+export type Reading = Omit<GuidedMove, "path"> & { call?: { name: string; args: object } };
+
+export function readFile({ step, attempt, files }: GuidedStep, file: GuidedFile, reply: ModelReply): Reading {
+  if (reply.truncated)
+    return { refusal: { kind: "form", why: reply.looped ? "kept repeating itself" : "was cut off before its end" } };
+  const content = contentIn(reply.text, file.path, file.was);
+  if (content === undefined) return { refusal: { kind: "form", why: "held no complete code block" } };
+  const refusal = vet(step, file, content);
+  if (refusal) return { refusal };
+
+  // The step may be done already, or its check may have failed by chance. So a model that insists has its way, if a check can tell.
+  const { done = [], refusals = [] } = attempt.guided ?? {};
+  const others = files.filter((other) => other !== file);
+  const isAlone = others.every(({ path, was, now }) => done.includes(path) && was === now);
+  const insists = step.check !== undefined && refusals.some(({ kind }) => kind === "same");
+  if (isAlone && !insists && content === file.was) return { refusal: { kind: "same", why: "changed nothing" } };
+  if (others.length === 0 && !insists && content === file.now && attempt.tries > 0)
+    return { refusal: { kind: "same", why: "was the same as the wrong answer" } };
+  if (content === file.now) return {};
+  return { seen: file.seen, call: { name: "write_file", args: { path: file.listed, content } } };
+}
+
+export function removal({ listed }: GuidedFile): Reading {
+  const word = /^[\w./-]+$/.test(listed) ? listed : `'${listed.replaceAll("'", "'\\''")}'`;
+  return { call: { name: "run_command", args: { command: `rm -- ${word}` } } };
+}
