@@ -27,7 +27,7 @@ export interface ModelRequest {
   messages: readonly Message[];
   /** The default is `auto`. */
   effort?: Effort;
-  /** Both are the server's own where they are absent. */
+  /** The server's own where it is absent. It also turns a penalty on repetition off, which would spoil a copy. */
   temperature?: number;
   maxOutputTokens?: number;
 }

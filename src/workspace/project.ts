@@ -1,7 +1,17 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { HookTools } from "../engine/hooks/port.ts";
-import type { Changes, Commands, Conflict, FileText, ListedFile, Mark, ProofTools, Tool, Workspace } from "../engine/ports.ts";
+import type {
+  Changes,
+  Commands,
+  Conflict,
+  FileText,
+  ListedFile,
+  Mark,
+  ProofTools,
+  Tool,
+  Workspace,
+} from "../engine/ports.ts";
 import type { Repository } from "../engine/repository-port.ts";
 import type { Limits } from "../plan/plan.ts";
 import type { FileChange, Patch } from "../session/changes.ts";

@@ -6,7 +6,7 @@ import { instructionsForBrief } from "../moves/instructions.ts";
 import { guidanceFor, rulesForBrief } from "../moves/rules.ts";
 import type { Workspace } from "../ports.ts";
 import { type RunContext, tellOnce } from "../run/context.ts";
-import type { GuidedFile, GuidedStep } from "./files.ts";
+import { type GuidedFile, type GuidedStep, hooksGuardReads } from "./files.ts";
 
 /** In characters. A small model that is shown much else loses sight of the file that it is to write. */
 const ROOM_FOR_RELATED = 3000;
@@ -27,7 +27,7 @@ export async function backgroundOf(run: RunContext, guided: GuidedStep, file: Gu
     instructionsForBrief(run, "chat", 0),
     rulesForBrief(run.log.store.rules, "chat"),
     guidanceFor(run, [file.path], new Set()),
-    relatedFiles(guided, file),
+    hooksGuardReads(run) ? [] : relatedFiles(guided, file),
     moduleStyleOf(guided.workspace, file.path),
   ]);
   const rules = [run.instructions, instructions, stored.text, guidance.text.trim()].filter(Boolean).join("\n");
@@ -35,7 +35,7 @@ export async function backgroundOf(run: RunContext, guided: GuidedStep, file: Gu
   return { rules: clip(rules, ROOM_FOR_RULES), related, moduleStyle };
 }
 
-/** The step's other files, those that its words name, and the tests that its check names, as far as there is room. */
+/** The step's other files, those that its words name, and for a new file the tests that its check names, as far as there is room. */
 async function relatedFiles(
   { step, attempt, files, workspace }: GuidedStep,
   file: GuidedFile,
@@ -48,7 +48,8 @@ async function relatedFiles(
     .map((word) => word.replace(/\.$/, ""))
     .filter((word) => /\.[a-z]+$/i.test(word))
     .flatMap((word) => [word, folder + word]);
-  const tests = pathWords(step.check ?? "").filter((word) => isTestFile(word));
+  // Beside a file that exists, a test tends to be copied into it.
+  const tests = file.was === null ? pathWords(step.check ?? "").filter((word) => isTestFile(word)) : [];
   for (const name of [...new Set([...named, ...tests])].slice(0, MOST_LOOKED_UP)) {
     const found = await workspace.readText(name);
     if (found.kind === "text" && !found.secret && !texts.has(found.path)) texts.set(found.path, found.text);

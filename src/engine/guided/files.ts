@@ -5,6 +5,7 @@ import type { Seen } from "../../session/seen.ts";
 import { type Attempt, stepOf, workOf } from "../../session/state.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import { limitsInForce } from "../consent/limits-in-force.ts";
+import { hooksOnTool } from "../hooks/due.ts";
 import type { FileText, Workspace } from "../ports.ts";
 import type { RunContext } from "../run/context.ts";
 import { deletes } from "./deletion.ts";
@@ -48,6 +49,11 @@ export async function guidedStep(run: RunContext, attempt: Attempt): Promise<Gui
   return { step, attempt, workspace, files: [...files.values()].sort((a, b) => Number(a.deleted) - Number(b.deleted)) };
 }
 
+/** A hook may be there to keep files from the model, and it sees only calls. */
+export function hooksGuardReads(run: RunContext): boolean {
+  return hooksOnTool(run, "PreToolUse", { name: "read_file" }).length > 0;
+}
+
 async function guidedFile(
   run: RunContext,
   { step, attempt, workspace }: Omit<GuidedStep, "files">,
@@ -61,13 +67,15 @@ async function guidedFile(
   if (whyNotWritable(path, limitsInForce(run.log.state, workspace))) return "is beyond the limits";
 
   const was = await textBefore(run, attempt, workspace, found);
-  const isShown = was !== undefined && (was === null || !(kind === "text" && found.secret));
+  const withheld =
+    kind === "text" && found.secret ? "is a secret file" : hooksGuardReads(run) && "is behind a hook on read_file";
+  const isShown = was !== undefined && (was === null || !withheld);
   const fits = estimateTokens(was ?? "") <= Math.min(LONGEST.tokens, run.model("agent").window * LONGEST.shareOfWindow);
   const now = kind === "missing" ? null : kind === "text" ? found.text : "";
   const file = { listed, path, now, seen: kind === "text" ? found.seen : NO_FILE };
   if (deletes(step, listed) === "yes") return { ...file, was: isShown && fits ? was : "", deleted: true };
   if (kind === "huge" || !fits) return "is too long to write out whole";
-  if (!isShown) return kind === "text" ? "is a secret file" : "is not text";
+  if (!isShown) return withheld || "is not text";
   return { ...file, was, deleted: false };
 }
 

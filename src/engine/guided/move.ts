@@ -20,7 +20,7 @@ import { type Reading, readFile, removal } from "./reading.ts";
 
 const MOST_REFUSALS = 4;
 /** A small model's first answer is best with little chance in it. Later ones must differ from it. */
-const TEMPERATURE = { first: 0.1, later: 0.7 };
+const TEMPERATURE = { first: 0.1, later: 0.6 };
 /** A reply may be twice as long as the file, and this many tokens more. */
 const ROOM_TO_GROW = 1500;
 const NO_REPLY: ModelReply = { kind: "reply", text: "", calls: [], usage: emptyView.usage, truncated: false };

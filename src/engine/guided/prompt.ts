@@ -13,6 +13,7 @@ const MODULE_STYLES = {
   esm: "It is an ES module: use `export` and `import`, not `module.exports` or `require`.",
   commonjs: "It is a CommonJS module: use `module.exports` and `require`.",
 };
+const PLAIN_TEXT = /\.txt$|(^|\/)[A-Z_-]+$/;
 /** Lines of a stack trace, and a runner's framing. */
 const NOISE =
   /^\s*(at .*|node:internal.*|Node\.js v.*|Traceback .*|triggerUncaughtException\(|[\^~\s]*|npm (ERR!|error).*|> .*)$/;
@@ -20,7 +21,7 @@ const NOISE =
 /** The request for one file. What matters most comes last, where a small model heeds it best. */
 export function askForFile(
   state: SessionState,
-  { step, attempt }: GuidedStep,
+  { step, attempt, workspace }: GuidedStep,
   { listed, was }: GuidedFile,
   { rules, related, moduleStyle }: Background,
 ): string {
@@ -34,7 +35,7 @@ export function askForFile(
     was?.trim() && `Here is the file ${listed}:\n${fenced(listed, was)}`,
     `Task: ${[step.title, step.details].filter(Boolean).join("\n")}`,
     saidByUser(state),
-    failureOf(attempt),
+    failureOf(attempt).replaceAll(`${workspace.dir}/`, ""),
     refusal &&
       `Your last reply was not used${refusal.kind === "call" ? `. ${clip(refusal.why, ROOM.failure)}` : `, because it ${refusal.why}.`}`,
     [
@@ -42,6 +43,7 @@ export function askForFile(
         ? `Reply with the whole updated ${listed} in one code block. Keep everything else in it as it is.`
         : `Reply with the content of the new file ${listed} in one code block.`,
       moduleStyle && MODULE_STYLES[moduleStyle],
+      !was?.trim() && PLAIN_TEXT.test(listed) && "It is plain text, not a program: write only the text itself.",
     ]
       .filter(Boolean)
       .join(" "),

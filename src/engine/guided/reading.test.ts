@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { deletes } from "./deletion.ts";
 import { contentIn, fenced } from "./fences.ts";
+import { withLostParts } from "./omissions.ts";
 import { vet } from "./vet.ts";
 
 /** Three quotes stand for a fence. */
@@ -51,6 +52,7 @@ describe("new content", () => {
     ["a.json", '{\n "x": 1,\n "y": 2\n}', '{\n "x": 3\n}', "left out y"],
     ["a.md", "# One\n## Two\n", "# One\n## Three\n", "left out Two"],
     ["a.txt", "one\ntwo\nthree\nfour\n", "five\n", "most of the file"],
+    ["a.js", "function mend() {\n  go();\n}\n", "function other() {\n}\n", "left out mend"],
     ["a.json", "{}", "{ x: 1 }", "valid JSON"],
     ["a.txt", "one\n", "", "empty"],
   ])("is refused where it would lose or break a part of %s", (path, was, content, why) => {
@@ -84,4 +86,24 @@ it.each([
   ["Tidy up", "test -e src/a.js && test ! -e src/a.js.bak", "no"],
 ])("whether the step %s, with the check %s, deletes src/a.js: %s", (title, check, verdict) => {
   expect(deletes({ title, check, files: ["src/a.js", "src/b.js"] }, "src/a.js")).toBe(verdict);
+});
+
+describe("the parts of a program that a reply leaves out", () => {
+  const [head, a, b, c, foot] = [
+    "import x;",
+    ...[..."abc"].map((name) => `function ${name}() {\n\n  ${name}1;\n}`),
+    "export { c };",
+  ];
+  const program = (...parts) => `${parts.join("\n\n")}\n`;
+  const was = program(head, a, b, c, foot);
+  const [changed, added] = [b.replace("1", "2"), "function d() {}"];
+
+  it.each([
+    ["Mend b", program(changed), program(head, a, changed, c, foot)],
+    ["Add d", program(added), program(head, a, b, c, foot, added)],
+    ["Mend b", program("import y;", changed, c, foot), program("import y;", a, changed, c, foot)],
+    ["Remove what is unused", program(changed), program(changed)],
+  ])("are put back in their places, unless the step takes something out: %s", (title, sent, whole) => {
+    expect(withLostParts({ title }, "a.js", was, sent)).toBe(whole);
+  });
 });

@@ -2,6 +2,7 @@ import type { GuidedMove } from "../../session/guided.ts";
 import type { ModelReply } from "../ports.ts";
 import { contentIn } from "./fences.ts";
 import type { GuidedFile, GuidedStep } from "./files.ts";
+import { withLostParts } from "./omissions.ts";
 import { vet } from "./vet.ts";
 
 /** What the engine makes of a reply: a call in the model's place, or a reason for none. */
@@ -10,9 +11,10 @@ export type Reading = Omit<GuidedMove, "path"> & { call?: { name: string; args: 
 export function readFile({ step, attempt, files }: GuidedStep, file: GuidedFile, reply: ModelReply): Reading {
   if (reply.truncated)
     return { refusal: { kind: "form", why: reply.looped ? "kept repeating itself" : "was cut off before its end" } };
-  const content = contentIn(reply.text, file.path, file.was);
-  if (content === undefined) return { refusal: { kind: "form", why: "held no complete code block" } };
-  const refusal = vet(step, file, content);
+  const sent = contentIn(reply.text, file.path, file.was);
+  if (sent === undefined) return { refusal: { kind: "form", why: "held no complete code block" } };
+  const content = file.was ? withLostParts(step, file.path, file.was, sent) : sent;
+  const refusal = vet(step, file, sent, content);
   if (refusal) return { refusal };
 
   // The step may be done already, or its check may have failed by chance. So a model that insists has its way, if a check can tell.

@@ -34,7 +34,7 @@ export function chatRequest(model: string, call: LanguageModelV3CallOptions, win
     options: {
       num_ctx: window,
       num_predict: call.maxOutputTokens ?? Math.floor(window / 2),
-      temperature: call.temperature,
+      ...(call.temperature !== undefined && { temperature: call.temperature, repeat_penalty: 1 }),
     },
   };
 }
