@@ -1,6 +1,13 @@
 import { Console } from "node:console";
 import { Readable, Writable } from "node:stream";
-import { agent, type InitializeResponse, ndJsonStream, PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
+import {
+  type AuthMethod,
+  agent,
+  type InitializeResponse,
+  ndJsonStream,
+  PROTOCOL_VERSION,
+  RequestError,
+} from "@agentclientprotocol/sdk";
 import type { AgentOptions } from "../agent/api.ts";
 import { PlanError } from "../plan/plan.ts";
 import { type ErrorCode, WaymarkError } from "../text/errors.ts";
@@ -34,6 +41,14 @@ const GREETING: InitializeResponse = {
   },
 };
 
+const SETUP: AuthMethod = {
+  type: "terminal",
+  id: "setup",
+  name: "Set up a model",
+  description: "Checks the model and its key, and says what is missing.",
+  args: ["--setup"],
+};
+
 /** Speaks the Agent Client Protocol on standard input and output, until the editor closes them. */
 export async function runAcp(options: AgentOptions): Promise<number> {
   // Standard output is the protocol's alone, whatever a library may want to log.
@@ -42,7 +57,9 @@ export async function runAcp(options: AgentOptions): Promise<number> {
   const connection = agent({ name: "waymark" })
     .onRequest("initialize", ({ params }) => {
       editor.capabilities = params.clientCapabilities ?? {};
-      return GREETING;
+      const { auth, _meta } = editor.capabilities;
+      // The protocol allows a method of this type only where the editor can run it.
+      return auth?.terminal || _meta?.["terminal-auth"] ? { ...GREETING, authMethods: [SETUP] } : GREETING;
     })
     .onRequest("session/new", ({ params }) =>
       explained(async () => {

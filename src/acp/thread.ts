@@ -124,9 +124,15 @@ export class Thread {
     const { plan } = this.view;
     if (runEnded()?.outcome === "planned" && plan && !cancelled.aborted) await this.offerStart(plan, cancelled);
     if (cancelled.aborted) return this.interrupt();
-    const { cause, reason } = runEnded() ?? {};
+    const { outcome, cause, reason } = runEnded() ?? {};
     if (cause === "settings" && reason) throw new WaymarkError("refused", reason);
     if (this.view.records !== records || command.type === "verify") this.tellStanding();
+    // Work that failed is an answer. A run that could not go on, as on a spent quota, is an error.
+    const judged =
+      command.type === "verify" ||
+      this.view.plan?.steps.some(({ status }) => status === "failed") ||
+      this.view.records.some((record) => record.outcome === "failed" && !records.includes(record));
+    if (outcome === "failed" && reason && !judged) throw new WaymarkError("refused", reason);
   }
 
   /** An undo runs checks before it returns, and cancelling the turn stops them. */

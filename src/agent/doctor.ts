@@ -15,6 +15,7 @@ import { sandboxReport } from "../workspace/shell/index.ts";
 import { damagedObjects } from "../workspace/snapshots/store/integrity.ts";
 import { snapshotsHome } from "../workspace/snapshots/store/object-store.ts";
 import type { AgentOptions } from "./api.ts";
+import { hookChecks } from "./import/findings.ts";
 import { instructionChecks } from "./instructions/findings.ts";
 import { configure } from "./runtime/config.ts";
 import { Models, nameOf } from "./runtime/model-choice.ts";
@@ -51,6 +52,7 @@ export function examine(options: AgentOptions): Promise<Finding[]> {
     Snapshots: () => snapshots(options.project, env),
     Settings: () => settings(options.project, env),
     ...instructionChecks(options),
+    ...hookChecks(options),
     Keys: async () => keys(env),
     Model: () => model(options),
   };

@@ -52,6 +52,7 @@ export interface Flags {
   olderThan?: number;
   dryRun?: boolean;
   try?: boolean;
+  setup?: boolean;
 }
 
 /** The flags that every command accepts. */

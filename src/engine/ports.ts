@@ -116,6 +116,8 @@ export interface ToolResult {
   images?: Image[];
   /** Files that the model now knows, by path. Their folders' rules come with the result. */
   seen?: Record<string, Seen>;
+  /** What only the user can mend. They are told once in a run. */
+  warning?: string;
   /** It left a process running. */
   lingers?: boolean;
 }

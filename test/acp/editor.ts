@@ -60,7 +60,10 @@ export async function openEditor(machine, { buffers = undefined, flags = [] } = 
     })
     .connect(ndJsonStream(Writable.toWeb(outgoing), Readable.toWeb(incoming)));
   const fs = { readTextFile: !!buffers, writeTextFile: !!buffers };
-  const greeting = await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: { fs } });
+  const greeting = await agent.request("initialize", {
+    protocolVersion: PROTOCOL_VERSION,
+    clientCapabilities: { fs, auth: { terminal: true } },
+  });
 
   const of = (kind) => updates.filter((update) => update.sessionUpdate === kind);
   const sessionOf = (sessionId, response) => ({

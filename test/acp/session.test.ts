@@ -230,3 +230,9 @@ test("bad requests get errors that name the cause, and the agent goes on", async
   await session.prompt("Hello again");
   expect(editor.said()).toContain("Still here.");
 });
+
+test("a spent quota is an error, not the end of a turn, and an editor with a terminal is offered the set-up", async () => {
+  const { editor, session } = await opened([{ status: 402, error: "Pay" }]);
+  await expect(session.prompt("Hello")).rejects.toThrow("is used up");
+  expect(editor.greeting.authMethods).toMatchObject([{ type: "terminal", args: ["--setup"] }]);
+});

@@ -107,7 +107,7 @@ async function openRun(
     workspace,
     hooks: workspace && { list: hooks, instance: services.instance },
     idle: () => mode !== "chat" && workspace?.warm(mode === "agent" || state.parameters.apply),
-    instructions: settings.instructions,
+    instructions: [settings.instructions, ...mcp.instructions].filter(Boolean).join("\n\n") || undefined,
     instructionFiles: instructions.files,
     whyNoCopies: writer && `The MCP tool ${writer.name} would change the project itself, not a step's copy.`,
     allow: settings.allow ?? [],

@@ -8,10 +8,14 @@ export class McpConnections {
 
   constructor(private readonly config: AgentConfig) {}
 
-  async connect(servers: Record<string, McpServer>, signal: AbortSignal): Promise<Omit<McpTools, "close">> {
-    if (Object.keys(servers).length === 0) return { tools: [], warnings: [] };
+  async connect(
+    servers: Record<string, McpServer>,
+    signal: AbortSignal,
+  ): Promise<Omit<McpTools, "close" | "refreshed">> {
+    if (Object.keys(servers).length === 0) return { tools: [], warnings: [], instructions: [] };
     const key = JSON.stringify(servers);
-    const connecting = this.#connected.get(key) ?? this.#start(servers, signal);
+    const connecting =
+      this.#connected.get(key)?.then((known) => known.refreshed(signal)) ?? this.#start(servers, signal);
     this.#connected.set(key, connecting);
     const connected = await connecting;
     // Where nothing came up, or the start was cut short, the next run tries again.
@@ -24,8 +28,8 @@ export class McpConnections {
   }
 
   async #start(servers: Record<string, McpServer>, signal: AbortSignal): Promise<McpTools> {
-    const { root, env, toolNames: reserved } = this.config;
+    const { root, env, state, toolNames: reserved } = this.config;
     const { connectMcp } = await import("../../tools/mcp/index.ts");
-    return connectMcp(servers, { cwd: root ?? process.cwd(), env, reserved, signal });
+    return connectMcp(servers, { cwd: root ?? process.cwd(), env, state, reserved, signal });
   }
 }

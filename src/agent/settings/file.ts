@@ -14,8 +14,6 @@ import { nearestName, spelledName } from "../../text/spelling.ts";
 import { headline } from "../../text/text.ts";
 import { KEYS, type Written, writtenSchema } from "./schema.ts";
 
-const MAX_BYTES = 1_000_000;
-
 const SYNTAX_ERRORS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: "expected a number, true, false, or a name or text in straight double quotes",
   PropertyNameExpected: "a name in double quotes is missing",
@@ -63,13 +61,14 @@ export async function readSettingsFile(file: string): Promise<{ written: Written
   throw invalid((node && findNodeAtLocation(node, inner))?.offset ?? 0, `"${path.join(".")}" ${message}.`);
 }
 
-async function readText(file: string): Promise<string> {
+export async function readText(file: string, megabytes = 1): Promise<string> {
+  const most = megabytes * 1_000_000;
   let cause: string;
   try {
     const stats = await stat(file);
-    const text = stats.isFile() && stats.size <= MAX_BYTES ? decodeText(await readFile(file)) : undefined;
+    const text = stats.isFile() && stats.size <= most ? decodeText(await readFile(file)) : undefined;
     if (text !== undefined) return text;
-    cause = stats.size > MAX_BYTES ? "it is larger than 1 MB" : "it is not a text file";
+    cause = stats.size > most ? `it is larger than ${megabytes} MB` : "it is not a text file";
   } catch (error) {
     cause = messageOf(error);
   }
@@ -77,7 +76,7 @@ async function readText(file: string): Promise<string> {
 }
 
 /** The top object, or `undefined` for a file with nothing but comments. */
-function parseJson(text: string, invalid: (offset: number, cause: string) => Error): Node | undefined {
+export function parseJson(text: string, invalid: (offset: number, cause: string) => Error): Node | undefined {
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
@@ -97,7 +96,7 @@ function parseJson(text: string, invalid: (offset: number, cause: string) => Err
 }
 
 /** Text pasted from a web page or a chat has no-break spaces, or a code fence around it. Offsets stay as they are. */
-function withoutPasteMarks(text: string): string {
+export function withoutPasteMarks(text: string): string {
   return text.replace(/"(?:[^"\\\n]|\\.)*"?|(\u00a0|^```\w*)/gm, (match, mark) =>
     mark ? " ".repeat(match.length) : match,
   );

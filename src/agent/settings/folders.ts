@@ -28,6 +28,6 @@ function platformFolder(env: Env, xdg: string | undefined, usual: string): strin
   return resolve(userHome(env), process.platform === "darwin" ? "Library/Application Support" : usual, "waymark");
 }
 
-function userHome(env: Env): string {
+export function userHome(env: Env): string {
   return env.HOME || homedir();
 }

@@ -165,9 +165,11 @@ async function describeGuarded(file: string, values: Written): Promise<LoadedSet
   return { file, settings, hash: createHash("sha256").update(JSON.stringify(values)).digest("hex") };
 }
 
-export function describeServer({ command, args = [], env, cwd, url, headers, disabled }: WrittenServer): string {
+function describeServer({ command, args = [], env, cwd, url, headers, oauth, disabled }: WrittenServer): string {
   if (disabled) return "is turned off";
-  const given = Object.entries((url ? headers : env) ?? {}).map(([name, value]) => `${quoted(name)}=${quoted(value)}`);
+  const given = [...Object.entries((url ? headers : env) ?? {}), ...Object.entries(oauth ?? {})].map(
+    ([name, value]) => `${quoted(name)}=${quoted(value)}`,
+  );
   const action = url ? `connects to ${quoted(url)}` : `runs ${[command, ...args].map(quoted).join(" ")}`;
   return [action, cwd && `in ${quoted(cwd)}`, given.length > 0 && `with ${given.join(" ")}`].filter(Boolean).join(" ");
 }

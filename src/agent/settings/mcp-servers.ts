@@ -25,8 +25,15 @@ function expandServer(written: WrittenServer, env: Env): { server: McpServer; un
   const expandAll = (texts: Record<string, string>): Record<string, string> =>
     Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, expand(text)]));
   const { command = "", args, env: variables, cwd, url, type, headers } = written;
+  const { callbackPort, ...texts } = written.oauth ?? {};
+  const oauth = written.oauth && { ...expandAll(texts), callbackPort };
   const server: McpServer = url
-    ? { url: expand(url), ...(type && { type }), ...(headers && { headers: expandAll(headers) }) }
+    ? {
+        url: expand(url),
+        ...(type && { type }),
+        ...(headers && { headers: expandAll(headers) }),
+        ...(oauth && { oauth }),
+      }
     : {
         command: expand(command),
         ...(args && { args: args.map(expand) }),

@@ -19,6 +19,7 @@ function amount(schema: z.ZodNumber): z.ZodType<number> {
 const REQUIRE = 'must be "verified", "proved" or "none"';
 const EFFORT = `must be one of ${EFFORTS.join(", ")}`;
 const effort = z.string(EFFORT).trim().toLowerCase().pipe(z.enum(EFFORTS, EFFORT));
+const PORT = "must be a port, from 1 to 65535";
 const WHOLE = "must be a whole number above 0";
 const whole = amount(z.int(WHOLE).positive(WHOLE));
 
@@ -41,7 +42,7 @@ const list = z.preprocess(
 const word = z.union([z.string(), z.number(), z.boolean()], "must be text").transform(String);
 const words = z.record(z.string(), word, "must be an object of names and texts");
 
-const mcpServer = z
+export const mcpServer = z
   .object(
     {
       command: text.optional(),
@@ -51,6 +52,17 @@ const mcpServer = z
       url: text.optional(),
       type: text.optional(),
       headers: words.optional(),
+      oauth: z
+        .object(
+          {
+            clientId: word.optional(),
+            clientSecret: word.optional(),
+            callbackPort: amount(z.int(PORT).min(1, PORT).max(65_535, PORT)).optional(),
+            scopes: z.preprocess((value) => (Array.isArray(value) ? value.join(" ") : value), text).optional(),
+          },
+          "must be an object",
+        )
+        .optional(),
       disabled: z.boolean("must be true or false").optional(),
     },
     'must be an object with a "command" or a "url"',

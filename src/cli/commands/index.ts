@@ -174,6 +174,7 @@ function addSetupCommands(program: Command): void {
     .command("acp")
     .usage(" ")
     .description("be the agent of an editor, such as Zed, over the Agent Client Protocol")
+    .option("--setup", "say what is missing before an editor can use it, and end")
     .action(lazily(async () => (await import("./acp.ts")).acp));
   program
     .command("rules [words...]")
@@ -188,6 +189,18 @@ function addSetupCommands(program: Command): void {
       ),
     )
     .action(lazily(async () => (await import("./rules.ts")).rules));
+  program
+    .command("import [tools...]")
+    .usage("[claude | codex | cursor]")
+    .description("copy other agents' hooks and MCP servers into Waymark's settings")
+    .option("--dry-run", "only show them")
+    .action(lazily(async () => (await import("./import.ts")).importSettings));
+  program
+    .command("mcp [words...]")
+    .usage("login | logout SERVER")
+    .description("sign in to an MCP server, or out of it")
+    .addHelpText("after", examples("waymark mcp login tracker", "waymark mcp logout https://tracker.example/mcp"))
+    .action(lazily(async () => (await import("./mcp.ts")).mcp));
   program
     .command("adopt <folder>")
     .usage("OLD_FOLDER")

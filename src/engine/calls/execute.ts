@@ -58,6 +58,7 @@ async function carryOut(run: RunContext, pending: PendingCall, action: Action, m
   });
   if (!pending.started) return undefined;
   const result = await perform(action, run.signal);
+  if (result.warning) await tellOnce(run, "warning", result.warning);
   if (result.lingers) run.background.since ??= mark;
   await storeResult(run, pending, result, mark);
   return undefined;

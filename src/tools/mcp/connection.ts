@@ -1,20 +1,20 @@
-import { resolve } from "node:path";
 import {
   Client,
+  ProtocolError,
   SdkError,
   SdkErrorCode,
   SdkHttpError,
-  SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
 } from "@modelcontextprotocol/client";
 import * as z from "zod";
-import type { Env } from "../../system/env.ts";
 import { messageOf, underlying } from "../../text/errors.ts";
 import { count, headline, plainText } from "../../text/text.ts";
-import { serverEnvironment } from "./environment.ts";
+import { SignInNeeded } from "./oauth/tokens.ts";
 import type { McpServer } from "./server.ts";
 import { ProcessTransport } from "./stdio.ts";
+import { type TransportOptions, takesSignIn, transportFor } from "./transport.ts";
+import { within } from "./within.ts";
 
 const CLOSED = "it has been closed";
 const MAX_PAGES = 100;
@@ -26,9 +26,9 @@ const NOT_STREAMABLE = [400, 404, 405];
 /** Looser than the SDK's, which refuses a whole list for one unusual schema. */
 const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.string().nullish() });
 
-export interface ConnectionOptions {
-  cwd: string;
-  env: Env;
+export interface ConnectionOptions extends TransportOptions {
+  /** Its name in the settings. */
+  name: string;
   /** How long a server may take to start and list its tools. */
   startSeconds: number;
   /** How long a call may go without an answer or a report of progress. */
@@ -39,6 +39,10 @@ export interface ConnectionOptions {
  * The connection to one server. Errors are phrases for use inside a sentence. After a crash, the next call restarts it.
  */
 export class Connection {
+  /** What the server says about the use of its tools. */
+  instructions: string | undefined;
+  /** The server has said that its tools have changed since they were listed. */
+  toolsChanged = false;
   private client: Promise<Client> | undefined;
   private transport: Transport | undefined;
   private closed = false;
@@ -53,6 +57,8 @@ export class Connection {
     const { startSeconds } = this.options;
     const list = async (): Promise<unknown[]> => {
       const client = await this.connected();
+      this.instructions = client.getInstructions();
+      this.toolsChanged = false;
       const tools: unknown[] = [];
       let cursor: string | null | undefined;
       for (let pages = 0; pages < MAX_PAGES && client.getServerCapabilities()?.tools; pages++) {
@@ -92,17 +98,38 @@ export class Connection {
   }
 
   private connected(): Promise<Client> {
-    this.client ??= this.connect(false).catch((error: unknown) => {
-      if (error instanceof SdkHttpError && NOT_STREAMABLE.includes(error.status)) return this.connect(true);
-      throw error;
-    });
+    this.client ??= this.connect("usual").catch((error: unknown) => this.connectOtherwise(error));
     return this.client;
   }
 
-  private async connect(sse: boolean): Promise<Client> {
+  /** The newer handshake comes second, because some older servers exit, or stay silent, when they are offered it. */
+  private async connectOtherwise(refusal: unknown): Promise<Client> {
+    const status = refusal instanceof SdkHttpError ? refusal.status : 0;
+    const mayBeSse = NOT_STREAMABLE.includes(status);
+    if (refusal instanceof ProtocolError || status === 400) {
+      await this.transport?.close();
+      return this.connect("negotiated").catch((error: unknown) =>
+        mayBeSse ? this.connect("sse") : Promise.reject(error),
+      );
+    }
+    if (mayBeSse) return this.connect("sse");
+    throw refusal;
+  }
+
+  private async connect(how: "usual" | "negotiated" | "sse"): Promise<Client> {
     if (this.closed) throw new Error(CLOSED);
-    const client = new Client({ name: "waymark", version: "1" }, { logger: {} });
-    const transport = transportFor(this.server, this.options, sse);
+    const onChanged = (): void => {
+      this.toolsChanged = true;
+    };
+    const client = new Client(
+      { name: "waymark", version: "1" },
+      {
+        logger: {},
+        versionNegotiation: { mode: how === "negotiated" ? "auto" : "legacy" },
+        listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } },
+      },
+    );
+    const transport = transportFor(this.server, this.options, how === "sse");
     this.transport = transport;
     await client.connect(transport);
     client.onclose = () => {
@@ -116,7 +143,7 @@ export class Connection {
     throw error;
   }
 
-  private async disconnect(): Promise<void> {
+  async disconnect(): Promise<void> {
     const { transport } = this;
     this.client = undefined;
     if (transport instanceof StreamableHTTPClientTransport) {
@@ -129,43 +156,16 @@ export class Connection {
     if (this.closed) return new Error(CLOSED);
     if (this.transport instanceof ProcessTransport && this.transport.whyEnded)
       return new Error(this.transport.whyEnded);
+    const unauthorized = error instanceof SdkHttpError && error.status === 401 && takesSignIn(this.server);
+    if (unauthorized || underlying(error) instanceof SignInNeeded) {
+      const { name } = this.options;
+      const word = /^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+      return new SignInNeeded(`it answered 401, so sign in to it with \`waymark mcp login ${word}\` in a terminal`);
+    }
     if (error instanceof SdkHttpError) return new Error(`it answered with HTTP status ${error.status}`);
     if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {
       return new Error(`it did not answer within ${count(seconds, "second")}`);
     }
     return new Error(headline(plainText(messageOf(underlying(error)) || messageOf(error)).replace(/\s+/g, " "), 1000));
   }
-}
-
-function transportFor(server: McpServer, { cwd, env }: ConnectionOptions, sse: boolean): Transport {
-  if ("command" in server) {
-    const { command, args = [] } = server;
-    return new ProcessTransport({
-      command,
-      args,
-      cwd: resolve(cwd, server.cwd ?? "."),
-      env: serverEnvironment(server.env, env),
-    });
-  }
-  if (!/^https?:\/\//i.test(server.url) || !URL.canParse(server.url))
-    throw new Error("its url is not an http(s) address");
-  const options = { requestInit: { headers: server.headers } };
-  const Http = sse || server.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
-  return new Http(new URL(server.url), options);
-}
-
-/** Stops waiting after a time-out or an abort. The work itself cannot be cancelled, and goes on. */
-function within<Value>(ms: number, work: Promise<Value>, signal?: AbortSignal): Promise<Value> {
-  return new Promise((settle, reject) => {
-    const abort = (): void => reject(signal?.reason);
-    const timer = setTimeout(() => reject(new SdkError(SdkErrorCode.RequestTimeout, "Timed out")), ms).unref();
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
-    work
-      .finally(() => {
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", abort);
-      })
-      .then(settle, reject);
-  });
 }

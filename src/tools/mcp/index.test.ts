@@ -49,10 +49,15 @@ describe("tools", () => {
   it("turns any answer into bounded text", async () => {
     const mcp = await connect({ s: stdioServer() });
     const image = { type: "image", mimeType: "image/png", data: "AAAA" };
+    const drawing = { ...image, mimeType: "image/svg+xml" };
     const resource = { type: "resource", resource: { uri: "a:b", text: "inside" } };
-    expect((await mcp.call("s__answer", { content: [image, resource] })).text).toBe(
-      "[image image/png: not shown]\ninside",
-    );
+    expect(await mcp.call("s__answer", { content: [image, drawing, resource] })).toMatchObject({
+      text: "[image 1]\n[image image/svg+xml: not shown]\ninside",
+      images: [{ mediaType: "image/png", data: "AAAA" }],
+    });
+    const beside = async (text) =>
+      (await mcp.call("s__answer", { content: [{ type: "text", text }], structuredContent: { a: 1 } })).text;
+    expect([await beside("Found."), await beside('{ "a": 1 }')]).toEqual(['Found.\n{"a":1}', '{ "a": 1 }']);
     expect((await mcp.call("s__answer", { content: [], structuredContent: { a: 1 } })).text).toBe('{"a":1}');
     expect((await mcp.call("s__answer", { content: 5 })).ok).toBe(false);
     const long = await mcp.call("s__answer", { content: [{ type: "text", text: "x".repeat(1e6) }], isError: true });

@@ -2,7 +2,7 @@ import type { Env } from "../../system/env.ts";
 
 const PROVIDER_KEY =
   /^(ANTHROPIC|OPENAI|OPENROUTER|OLLAMA|GEMINI|GOOGLE|GOOGLE_GENERATIVE_AI|WAYMARK)_(\w+_)?(API_KEY|AUTH_TOKEN|HEADERS)$/;
-const SECRET_NAME =
+export const SECRET_NAME =
   /SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(TOKEN|APIKEY)S?(_|$)|(^|_)(KEYS?|PASS|PAT|AUTH|COOKIE|DSN|WEBHOOK|JWT)(_|$)|_PWD$/i;
 /** Git refuses to start if one of these numbered settings is missing. */
 const GIT_SETTING = /^GIT_CONFIG_KEY_\d+$/;
