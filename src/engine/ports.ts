@@ -100,8 +100,8 @@ export interface ToolContext {
   folder?: string;
   /** Each of these must allow a write or a command. */
   limits: GivenLimits[];
-  /** What needs no further consent: command prefixes (`*` is all), hosts and secret files. */
-  granted: { prefixes: string[]; hosts: string[]; secrets: string[] };
+  /** What needs no further consent: command prefixes (`*` is all), hosts and secret files; and the answer on local sockets. */
+  granted: { prefixes: string[]; hosts: string[]; secrets: string[]; sockets?: boolean };
   /** Each file as the model last saw it, by path. */
   seen: ReadonlyMap<string, Seen>;
   /** The tokens that the result may take. A longer one loses its middle, so a tool that can page should. */
@@ -170,7 +170,12 @@ export interface Commands {
   /** The first of these prefixes that any part of the command matches. */
   barredBy(command: string, prefixes: string[]): Promise<string | undefined>;
   /** `secrets` are the secret files that the user has let the run read. */
-  check(command: string, options: { outside: boolean; secrets?: string[]; signal: AbortSignal }): Promise<CheckRun>;
+  check(
+    command: string,
+    options: { outside: boolean; secrets?: string[]; sockets?: boolean; signal: AbortSignal },
+  ): Promise<CheckRun>;
+  /** For the model: the background commands that have ended since this was last asked. */
+  news(): string[];
 }
 
 export interface ThrowAwayOptions {
@@ -181,6 +186,7 @@ export interface ThrowAwayOptions {
   /** Run in the run's own sandbox, where its servers and its temporary files are. Otherwise the check gets a new one. */
   shareSandbox?: boolean;
   secrets: string[];
+  sockets?: boolean;
   timeoutMs: number;
   signal: AbortSignal;
 }

@@ -24,6 +24,7 @@ export function choicesFor(request: RequestBody): Choice[] {
     case "amendment":
       return either("Accept", "Reject");
     case "outside": {
+      if (request.sockets) return either("Allow for this plan", "Don't allow");
       const label = `Always allow ${exactList(request.prefixes)} in this project`;
       const always = request.prefixes.length > 0 ? [{ label, answer: { approved: true, always: true } }] : [];
       return either("Allow once", "Don't allow").toSpliced(1, 0, ...always);

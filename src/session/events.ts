@@ -124,7 +124,8 @@ export interface Revision {
 export type RequestBody =
   | { kind: "question"; question: string; options?: string[] }
   | { kind: "amendment"; reason: string; changes: PlanChange[] }
-  | { kind: "outside"; command: string; prefixes: string[]; why?: string }
+  /** With `sockets`, commands stay in the sandbox, and may use local sockets there for the rest of the plan. */
+  | { kind: "outside"; command: string; prefixes: string[]; why?: string; sockets?: boolean }
   | { kind: "host"; host: string; url: string }
   | { kind: "secret"; path: string }
   | { kind: "tool"; tool: string; args: unknown }

@@ -2,6 +2,15 @@ import { formatChangesInFull } from "../plan/diff.ts";
 import { exactText, quotedText, visibleLine } from "../text/display.ts";
 import type { RequestBody } from "./events.ts";
 
+/** What the sandbox is said to have blocked, where it cannot tell a command's own sockets from the host's. */
+export const LOCAL_SOCKETS = "local sockets";
+
+export function socketsRequest(command: string): RequestBody {
+  const why =
+    "This needs a socket, and here the sandbox cannot tell a command's own from this machine's. Commands stay in the sandbox, but could then also use services such as Docker, which may act with your full rights, and on macOS any local port. It holds in Agent mode, until the session has a new plan.";
+  return { kind: "outside", command, prefixes: [], why, sockets: true };
+}
+
 /**
  * A request in plain words: one line that asks, and the lines that the user needs in order to decide.
  * Nothing is cut or hidden, and a face shows all of it.
@@ -20,7 +29,7 @@ export function describeRequest(request: RequestBody): { question: string; detai
       };
     case "outside":
       return {
-        question: "Run this outside the sandbox?",
+        question: request.sockets ? "Let commands use local sockets, for this plan?" : "Run this outside the sandbox?",
         details: [exactText(request.command), ...(request.why ? [quotedText(request.why)] : [])],
       };
     case "host":

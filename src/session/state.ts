@@ -212,6 +212,8 @@ export interface SessionState {
     checks: Set<string>;
     hosts: Set<string>;
     secrets: Set<string>;
+    /** The answer on local sockets in the sandbox, once there is one. */
+    sockets?: boolean;
     /** Each step's `files`. */
     files: Map<string, string[]>;
     /** Changed tests, each with the version that was accepted. */

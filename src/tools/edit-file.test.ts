@@ -209,3 +209,12 @@ describe("changes by others", () => {
     expect((await p.read("f")).text).toBe("a");
   });
 });
+
+it.each([
+  ["price:\u00a0100", "price: 100", "a no-break space (U+00A0) where old_text has a space (U+0020)"],
+  ["total\u200b = sum(a)", "total = sum(a)", "a zero-width space (U+200B) where"],
+  ["const \u0441ount = 1", "const count = 1", '"\u0441" (U+0441) where old_text has "c" (U+0063)'],
+])("names the character by which %j differs", async (line, oldText, words) => {
+  const { text } = await project({ f: `first\n${line}\n` }).edit("f", oldText, "x");
+  expect(text).toContain(`In line 2, the file has ${words}`);
+});

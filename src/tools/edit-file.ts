@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { ALL_LINES, linesSeen, seenAs } from "../session/seen.ts";
+import { count } from "../text/text.ts";
 import { findSplices, lineAt } from "../workspace/files/content/matches.ts";
+import { cellsIn, splicesInCells } from "../workspace/files/content/notebook.ts";
 import { notText } from "../workspace/files/content/text-file.ts";
 import { normalised, spliced } from "../workspace/files/content/view.ts";
 import { FileError } from "../workspace/files/errors.ts";
@@ -29,10 +31,13 @@ export const editFileTool = fileTool({
         const file = await files.read(location);
         if (file.kind !== "text") throw notText(path, file);
         refuseIfChanged(location, file, context);
-        const splices = findSplices(path, file.view, replacement);
+        const cells = cellsIn(path, file.view);
+        const inCells = cells && splicesInCells(path, file.view, cells, replacement);
+        const splices = inCells ?? findSplices(path, file.view, replacement);
         const { hash } = await files.save(location, spliced(file, splices), file);
         const line = lineAt(file.view, splices[0]?.start ?? 0);
-        const where = splices.length > 1 ? `in ${splices.length} places, from line ${line}` : `at line ${line}`;
+        const places = splices.length > 1 ? `in ${splices.length} places, from line ${line}` : `at line ${line}`;
+        const where = inCells ? `in ${count(splices.length, "cell")}` : places;
         const knewAll = linesSeen(context.seen.get(location.path), file.hash) === ALL_LINES;
         const seen = { [location.path]: seenAs(hash, knewAll ? ALL_LINES : 0) };
         return { ok: true, text: `Edited ${location.given} ${where}.`, seen };

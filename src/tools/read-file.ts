@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { withLines } from "../session/seen.ts";
 import { readImage } from "../workspace/files/content/image.ts";
+import { shownText } from "../workspace/files/content/notebook.ts";
 import { countLines, readPageWithin } from "../workspace/files/content/page.ts";
 import { sizeInWords } from "../workspace/files/content/text-file.ts";
 import { consentFor, fileTool } from "./file-tool.ts";
@@ -19,8 +20,9 @@ export const readFileTool = fileTool({
         const image = content.kind === "binary" && readImage(location.source);
         if (image) return { ok: true, text: `${path} is an image (${sizeInWords(content.size)}).`, images: [image] };
         // The line after the last is where paging ends. One beyond that is made up.
-        const madeUp = content.kind === "text" && offset !== undefined && offset > countLines(content.view) + 1;
-        const { text, shown } = await readPageWithin(context.room, path, content, {
+        const madeUp =
+          content.kind === "text" && offset !== undefined && offset > countLines(shownText(path, content.view)) + 1;
+        const { text, shown, images } = await readPageWithin(context.room, path, content, {
           offset: madeUp ? undefined : offset,
           limit,
           signal: context.signal,
@@ -28,7 +30,7 @@ export const readFileTool = fileTool({
         if (content.kind !== "text") return { ok: true, text };
         const seen = withLines(context.seen.get(location.path), content.hash, shown);
         const remark = madeUp ? `[There is no line ${offset}, so this is from the start.]\n` : "";
-        return { ok: true, text: remark + text, seen: { [location.path]: seen } };
+        return { ok: true, text: remark + text, ...(images && { images }), seen: { [location.path]: seen } };
       },
     };
   },

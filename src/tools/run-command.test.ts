@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folder, git, repository, tree } from "../../test/support/folders.ts";
+import { programs } from "../../test/support/shell.ts";
 import { openProject } from "../workspace/project.ts";
 import { runCommandTool } from "./run-command.ts";
 
@@ -118,6 +119,27 @@ describe("Agent mode", () => {
     });
   });
 
+  test("a command whose prefix is granted by name runs outside unasked, and one granted in part is sent back", async () => {
+    const { prepare } = toolIn(folder());
+    const where = async (command, prefixes, more = {}) => {
+      const action = await prepare("agent", { command, ...more }, { prefixes });
+      return action.text ?? (action.outside && !action.consent ? "outside" : "inside");
+    };
+    expect(await where("pnpm add zod 2>&1 | tail -3", ["pnpm add"])).toBe("outside");
+    expect(await where("pnpm add zod", ["*"])).toBe("inside");
+    expect(await where("echo hello", ["pnpm add"])).toBe("inside");
+    expect(await where("pnpm add $(cat list)", ["pnpm add"])).toBe("inside");
+    expect(await where("pnpm add zod && pnpm test", ["pnpm add"])).toContain("separate commands");
+    expect(await where("pnpm add zod && pnpm test", ["pnpm add"], { outside_sandbox: false })).toBe("inside");
+  });
+
+  test("a download that times out is put down to the sandbox", async () => {
+    const { run } = toolIn(folder(), { PATH: `${programs({ pnpm: "sleep 600" })}:${process.env.PATH}` });
+    const { text } = await run("agent", { command: "pnpm add zod", timeout_s: 0.2 });
+    expect(text).toMatch(/blocked the network.*outside_sandbox/);
+    expect(text).not.toContain("timeout_s");
+  });
+
   test("with no sandbox, all but read-only commands count as outside", async () => {
     const { prepare, run } = toolIn(folder({ f: "" }), { WAYMARK_SANDBOX: "off" });
     expect((await run("agent", { command: "ls" })).text).toBe("f");
@@ -143,6 +165,6 @@ describe("Agent mode", () => {
 
   test("a command that outlasts its time limit says what to do", async () => {
     const { text } = await toolIn(folder()).run("agent", { command: "sleep 600", timeout_s: 0.2 });
-    expect(text).toMatch(/time limit of 0.2 seconds.*\n.*background/);
+    expect(text).toMatch(/time limit of 0.2 seconds.*\n.*background.*\n.*the sandbox has none/);
   });
 });

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { project } from "../../test/support/file-tools.ts";
@@ -86,4 +87,25 @@ it("folds a long listing into folders", async () => {
     /^README\nsrc\/even\/ \(350 files\)\nsrc\/odd\/ \(350 files\)\n\[701 files/,
   );
   expect((await p.call("list_files", { glob: "src/odd" })).text).toMatch(/^src\/odd\/1\n.*50 more lines left out/s);
+});
+
+it("finds and lists a tracked file under an ignore rule, once, but follows no tracked link", async () => {
+  const outside = folder({ "gen.js": "needle outside" });
+  const root = repository({ "out/gen.js": "needle\n", "out/.env": "needle", "lib/gen.js": "" });
+  put(root, { ".gitignore": "out\nlib\n", "out/untracked.js": "needle\n" });
+  fs.rmSync(join(root, "lib"), { recursive: true });
+  fs.symlinkSync(outside, join(root, "lib"));
+  const { call } = project(root);
+  expect((await call("search", { pattern: "needle" })).text).toBe("out/gen.js:1:needle");
+  expect((await call("search", { pattern: "needle", path: "out" })).text).toBe(
+    "out/gen.js:1:needle\nout/untracked.js:1:needle",
+  );
+  expect((await call("list_files", { glob: "*.js" })).text).toBe("out/gen.js");
+});
+
+it("shows a match in the middle of a long line with the text around it", async () => {
+  const { call } = project({ f: `${"я".repeat(6000)} the needle here ${"ю".repeat(6000)}\n` });
+  expect((await call("search", { pattern: "needle" })).text).toMatch(
+    /^f:1:\[…\]я{50,60} the needle here ю{70,90}\[…\]$/,
+  );
 });

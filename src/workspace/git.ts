@@ -26,6 +26,18 @@ export function gitPath({ root, env }: Project): string {
 
 /** Asks the user's repository something that compares no file's content. Very long output is cut. */
 export function askGit(project: Project, ...args: string[]): Promise<string> {
+  return runGit(project, args, "");
+}
+
+/** Those of the project paths that an ignore rule matches. They need not exist. None where there is no repository. */
+export async function ignoredByGit(project: Project, paths: string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  const input = paths.map((path) => `./${path}\0`).join("");
+  const output = await runGit(project, ["check-ignore", "--no-index", "--stdin", "-z"], input).catch(() => "");
+  return new Set(output.split("\0").map((path) => path.slice(2)));
+}
+
+function runGit(project: Project, args: string[], input: string): Promise<string> {
   const { HOME, XDG_CONFIG_HOME } = project.env;
   const options = {
     cwd: project.root,
@@ -37,7 +49,9 @@ export function askGit(project: Project, ...args: string[]): Promise<string> {
     execFile("git", ["-c", "core.fsmonitor=", "-c", "core.quotePath=false", ...args], options, (error, out, errors) => {
       if (!error || codeOf(error) === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") resolve(out);
       else reject(new Error(`git failed: ${(errors || error.message).split("\n", 1)[0]}`));
-    });
+    })
+      .stdin?.on("error", () => {})
+      .end(input);
   });
 }
 

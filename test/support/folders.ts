@@ -13,6 +13,13 @@ export function folder(files = {}) {
   return root;
 }
 
+/** A new folder that the sandbox's private `/tmp` does not hide. */
+export function visibleFolder() {
+  const path = fs.realpathSync(fs.mkdtempSync("/var/tmp/waymark-test-"));
+  onTestFinished(() => fs.rmSync(path, { recursive: true }));
+  return path;
+}
+
 export function put(root, files) {
   for (const [path, content] of Object.entries(files)) {
     fs.mkdirSync(dirname(join(root, path)), { recursive: true });

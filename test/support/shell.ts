@@ -38,6 +38,11 @@ export function dial(target) {
   return `node -e 'net.connect(${address}).pipe(process.stdout)'`;
 }
 
+/** A command that listens on this path, connects to itself and prints "pong". */
+export function ownSocket(path) {
+  return `node -e 'const s = net.createServer((c) => s.close() && c.end("pong")).listen("${path}", () => net.connect("${path}").pipe(process.stdout))'`;
+}
+
 /** A command that sleeps under a name of its own, and a count of the processes of that name. */
 export function sleeper() {
   const seconds = `600.${process.pid}${Math.floor(Math.random() * 1e9)}`;
@@ -51,9 +56,8 @@ export function sleeper() {
   return { sleep: `sleep ${seconds}`, running: () => fs.readdirSync("/proc").filter(isIt).length };
 }
 
-/** A new folder with these shell scripts as programs. */
-export function programs(scripts) {
-  const bin = folder();
+/** A folder with these shell scripts as programs. */
+export function programs(scripts, bin = folder()) {
   for (const [name, script] of Object.entries(scripts)) {
     fs.writeFileSync(join(bin, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   }

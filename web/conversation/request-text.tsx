@@ -32,7 +32,12 @@ export function describeDecision(request: Exclude<RequestBody, { kind: "question
         ),
       };
     case "outside":
-      return { ...t.requests.outside, no, icon: icons.ShieldIcon, details: quoted([request.command], request.why) };
+      return {
+        ...t.requests[request.sockets ? "sockets" : "outside"],
+        no,
+        icon: icons.ShieldIcon,
+        details: quoted([request.command], request.why),
+      };
     case "host":
       return {
         title: t.requests.host(exactText(request.host)),

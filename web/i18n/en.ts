@@ -193,6 +193,7 @@ export const en = {
     declined: "Declined",
     withdrawn: "Withdrawn",
     amendment: { title: "Amend the plan?", yes: "Accept", no: "Reject" },
+    sockets: { title: "Let commands use local sockets, for this plan?", yes: "Allow for this plan" },
     outside: { title: "Run this outside the sandbox?", yes: "Allow once" },
     host: (host: string): string => `Read pages from ${host}?`,
     secret: {

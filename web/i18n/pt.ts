@@ -190,6 +190,7 @@ export const pt: Catalogue = {
     declined: "Recusado",
     withdrawn: "Retirado",
     amendment: { title: "Emendar o plano?", yes: "Aceitar", no: "Rejeitar" },
+    sockets: { title: "Deixar os comandos usarem sockets locais neste plano?", yes: "Permitir neste plano" },
     outside: { title: "Executar fora da sandbox?", yes: "Permitir uma vez" },
     host: (host) => `Ler páginas de ${host}?`,
     secret: {

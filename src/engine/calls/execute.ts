@@ -4,7 +4,7 @@ import type { PendingCall } from "../../session/state.ts";
 import { messageOf } from "../../text/errors.ts";
 import { clip } from "../../text/text.ts";
 import { isAnswer, stopOf } from "../consent/ask.ts";
-import { askConsent, grantedPrefixes } from "../consent/grants.ts";
+import { askConsent, grantedInSandbox, grantedPrefixes } from "../consent/grants.ts";
 import { limitsInForce } from "../consent/limits-in-force.ts";
 import { hooksOnTool } from "../hooks/due.ts";
 import { guidanceFor } from "../moves/rules.ts";
@@ -66,7 +66,7 @@ async function carryOut(run: RunContext, pending: PendingCall, action: Action, m
 
 /** Consent to leave the sandbox is for the command, whichever of its prefixes a later run's flags cover. */
 function consentKey({ id }: Call, body: RequestBody): string {
-  return `${id} ${JSON.stringify(body.kind === "outside" ? body.command : body)}`;
+  return `${id} ${JSON.stringify(body.kind === "outside" && !body.sockets ? body.command : body)}`;
 }
 
 /** A call whose intent is stored but whose result is not. It is never repeated unasked. */
@@ -92,7 +92,7 @@ async function contextFor(run: RunContext, { call, scope }: PendingCall): Promis
   const granted = {
     prefixes: await grantedPrefixes(run),
     hosts: [...state.approved.hosts],
-    secrets: [...state.approved.secrets],
+    ...grantedInSandbox(run),
   };
   const { signal, workspace } = run;
   return {

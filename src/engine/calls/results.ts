@@ -42,13 +42,12 @@ export function callEnded(
 ): NewEvent {
   const { window } = run.model(run.log.state.view.mode);
   const room = roomForResult(run);
-  const images = all.filter((_, index) => estimateTokens("", index + 1) + RESULT.least <= room);
+  const images = all.filter((_, index) => estimateTokens(text, index + 1) <= room - RESULT.least);
   const leftOut =
     images.length < all.length
       ? `\n[Your context has no room for ${count(all.length - images.length, "image")} of this result.]`
       : "";
-  const output =
-    fitted(text, room - estimateTokens("", images.length)) + leftOut + clip(afterword, window) || "(no output)";
+  const output = fitted(text, room) + leftOut + clip(afterword, window) || "(no output)";
   const files = changedFiles(inner.effects?.changes ?? []);
   const kept = { lane: run.lane, seen, ...(images.length > 0 && { images }), ...inner };
   return { type: "call_ended", call: call.id, ok, output, files, diff, ...scope, inner: kept };

@@ -3,6 +3,7 @@ import { type FileChange, invert } from "../../session/changes.ts";
 import type { ExtraCheckPurpose } from "../../session/events.ts";
 import { scopeOf } from "../../session/state.ts";
 import { clip } from "../../text/text.ts";
+import { grantedInSandbox } from "../consent/grants.ts";
 import type { CheckRun, ThrowAwayOptions, Workspace } from "../ports.ts";
 import { type ExtraRuns, laneIn, type RunContext } from "../run/context.ts";
 
@@ -108,7 +109,7 @@ function timeLimit({ log }: RunContext, check: string, patience: number): number
 async function launch(run: RunContext, check: string, copy: Alteration, limit?: number): Promise<CheckRun> {
   const { signal, workspace, extraRuns } = run;
   const timeoutMs = limit ?? timeLimit(run, check, PATIENCE_MS[copy.changes.length > 0 ? "altered" : "unaltered"]);
-  const options = { ...copy, secrets: [...run.log.state.approved.secrets], timeoutMs, signal };
+  const options = { ...copy, ...grantedInSandbox(run), timeoutMs, signal };
   const tools = await workspace?.proofTools();
   const result = await extraRuns.limit(async () => (signal.aborted ? undefined : tools?.checkOnCopy(check, options)));
   if (!result || signal.aborted) throw new ChecksCutShort();

@@ -4,7 +4,7 @@ import { isApprovedCheck, limitsOf, MAIN, type SessionState, scopeOf } from "../
 import { clip } from "../../text/text.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { markOf, withGrace } from "../calls/execute.ts";
-import { standingPrefixes } from "../consent/grants.ts";
+import { grantedInSandbox, standingPrefixes } from "../consent/grants.ts";
 import type { CheckRun } from "../ports.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
 import { ChecksCutShort, resultOnCopy, UNALTERED } from "./on-copy.ts";
@@ -93,7 +93,7 @@ async function runInPlace(run: RunContext, { check, step, location }: Recheck, s
   if (signal.aborted) throw new ChecksCutShort();
   await run.commit([{ type: "extra_check_started", check, mark, outside: location === "outside", ...scope }]);
   const { summary = "", output } = log.state.view.records.find((record) => record.step === step) ?? {};
-  const options = { outside: location !== "sandbox", secrets: [...log.state.approved.secrets], signal };
+  const options = { outside: location !== "sandbox", ...grantedInSandbox(run), signal };
   const running =
     run.checks.get(check)?.({ session: log.id, step: step ?? "", summary, output, signal }) ??
     workspace?.commands.check(check, options);

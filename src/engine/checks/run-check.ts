@@ -1,10 +1,11 @@
 import type { NewEvent } from "../../session/log.ts";
+import { LOCAL_SOCKETS, socketsRequest } from "../../session/requests.ts";
 import { type Attempt, isApprovedCheck, limitsOf, scopeOf } from "../../session/state.ts";
 import { clip } from "../../text/text.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { markOf, warnIfNoSandbox, withGrace } from "../calls/execute.ts";
 import { isAnswer, stopOf } from "../consent/ask.ts";
-import { askConsent, grantedPrefixes } from "../consent/grants.ts";
+import { askConsent, grantedInSandbox, grantedPrefixes } from "../consent/grants.ts";
 import type { CheckRun, Commands } from "../ports.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
 
@@ -47,7 +48,7 @@ export async function runCheck(run: RunContext, attempt: Attempt, check: string)
   const location = await checkLocation(run, attempt, check, workspace.commands);
   if (typeof location !== "string") return location;
   const outside = location === "outside" || location === "unconfined";
-  const options = { outside, secrets: [...run.log.state.approved.secrets], signal };
+  const options = { outside, ...grantedInSandbox(run), signal };
   return perform(run, attempt, check, location, () => workspace.commands.check(check, options));
 }
 
@@ -66,6 +67,7 @@ async function checkLocation(
   const prefixes = mustLeave || granted.length > 0 ? await commands.uncovered(check, granted) : [check];
   if (prefixes.length === 0) return "outside";
   if (!mustLeave) return "sandbox";
+  if (blocked === LOCAL_SOCKETS && !noSandbox) return withSockets(run, attempt, check);
 
   const why = blocked
     ? `The sandbox made this check fail: ${blocked}`
@@ -74,6 +76,19 @@ async function checkLocation(
   if (!isAnswer(reply)) return stopOf(reply);
   if (reply.approved) return "outside";
   return noSandbox ? undefined : "sandbox only";
+}
+
+/** The answer on local sockets holds for the whole plan, so it is asked for once. */
+async function withSockets(
+  run: RunContext,
+  attempt: Attempt,
+  check: string,
+): Promise<CheckLocation | Stop | undefined> {
+  if (run.log.state.approved.sockets === undefined) {
+    const reply = await askConsent(run, `sockets ${consentKey(attempt, check)}`, socketsRequest(check));
+    if (!isAnswer(reply)) return stopOf(reply);
+  }
+  return run.log.state.approved.sockets ? "sandbox" : "sandbox only";
 }
 
 async function perform(

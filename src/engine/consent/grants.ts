@@ -25,3 +25,9 @@ export async function standingPrefixes(run: RunContext): Promise<string[]> {
   const planned = view.plan?.limits.outside?.filter((prefix) => approved.outside.has(prefix)) ?? [];
   return [...run.allow, ...(await run.log.store.grants.all()), ...planned];
 }
+
+/** What the user has allowed inside the sandbox. Local sockets lead out of it, so they count only in Agent mode. */
+export function grantedInSandbox({ log }: RunContext): { secrets: string[]; sockets?: boolean } {
+  const { approved, view } = log.state;
+  return { secrets: [...approved.secrets], sockets: view.mode === "agent" ? approved.sockets : undefined };
+}

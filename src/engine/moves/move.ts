@@ -27,7 +27,8 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
   if (verdict === "restart") return restart(run, model.window);
   if (verdict === "hand over") return handOver(run, model);
 
-  await deliver(run, helpWithRepeats(run));
+  const news = [...(run.workspace?.commands.news() ?? []), helpWithRepeats(run)];
+  await deliver(run, news.filter(Boolean).join("\n\n"));
   await sendListedFiles(run, model.window);
   const lane = laneIn(run);
   const { conversation } = lane;

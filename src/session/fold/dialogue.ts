@@ -55,6 +55,7 @@ export function foldAnswer(state: SessionState, { request: id, answer }: EventOf
   }
   request.answer = answer;
   const { body } = request;
+  if (body.kind === "outside" && body.sockets) state.approved.sockets = answer.approved;
   if (answer.approved && body.kind === "host") state.approved.hosts.add(body.host);
   if (answer.approved && body.kind === "secret") state.approved.secrets.add(body.path);
 }

@@ -68,6 +68,7 @@ function approve(state: SessionState, outside: string[], steps: Step[]): void {
 function forgetPlan(state: SessionState): void {
   state.started = false;
   state.parameters.until = undefined;
+  state.approved.sockets = undefined;
   for (const set of [state.approved.outside, state.approved.checks, state.approved.files, state.unreviewedChecks])
     set.clear();
   for (const lane of state.lanes.values()) lane.attempt = undefined;

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import type { Env } from "../../system/env.ts";
+import { statOf } from "./paths.ts";
 
 const PROVIDER_KEY =
   /^(ANTHROPIC|OPENAI|OPENROUTER|OLLAMA|GEMINI|GOOGLE|GOOGLE_GENERATIVE_AI|WAYMARK)_(\w+_)?(API_KEY|AUTH_TOKEN|HEADERS)$/;
@@ -41,6 +43,21 @@ export function guardedEnvironment(env: Env): Env {
     .filter(([name]) => GIT_SETTING.test(name) || !(SECRET_NAME.test(name) || PROXY.test(name)))
     .map(([name, value]) => [name, value?.replace(URL_LOGIN, "")]);
   return { ...Object.fromEntries(kept), GIT_OPTIONAL_LOCKS: "0" };
+}
+
+/**
+ * Git LFS stores a copy of each file that git compares, even for `git status`, and a repository's own store is read-only
+ * in the sandbox. So where one of these git folders has such a store, LFS is given another under `tmp`.
+ */
+export function withLfsStorage(env: Env, gitFolders: string[], tmp: string): Env {
+  if (!gitFolders.some((folder) => statOf(join(folder, "lfs")))) return env;
+  const next = Number(env.GIT_CONFIG_COUNT) || 0;
+  return {
+    ...env,
+    GIT_CONFIG_COUNT: `${next + 1}`,
+    [`GIT_CONFIG_KEY_${next}`]: "lfs.storage",
+    [`GIT_CONFIG_VALUE_${next}`]: join(tmp, ".git-lfs"),
+  };
 }
 
 /** The names of the variables that only a command which is let out gets. */

@@ -88,6 +88,11 @@ export class Job {
     return Buffer.concat(this.#answer).toString();
   }
 
+  /** The exit code, once the command itself has ended. */
+  get code(): number | undefined {
+    return this.#code;
+  }
+
   /** Whether any of its process group is left. */
   get alive(): boolean {
     if (this.pid === undefined || !signalTo(-this.pid, 0)) return false;

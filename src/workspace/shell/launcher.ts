@@ -1,12 +1,13 @@
 import { delimiter } from "node:path";
 import { interference } from "./blocked.ts";
-import { guardedEnvironment, outsideEnvironment } from "./environment.ts";
+import { guardedEnvironment, outsideEnvironment, withLfsStorage } from "./environment.ts";
 import { Job, type Launch, type Wait } from "./job.ts";
 import { findProgram } from "./paths.ts";
 import { Reaper } from "./reaper.ts";
 import type { CommandRun } from "./run.ts";
 import { Bubblewrap } from "./sandbox/bubblewrap.ts";
 import { closeInherited } from "./sandbox/descriptors.ts";
+import { summarised } from "./sandbox/discarded.ts";
 import { Guard } from "./sandbox/guard.ts";
 import { openSandbox } from "./sandbox/open.ts";
 import { NoSandbox, type OverlayHooks, type Sandbox, type ShellConfig } from "./sandbox/sandbox.ts";
@@ -56,22 +57,24 @@ export class Launcher {
     sandbox: Sandbox,
     command: string,
     keep: boolean,
-    granted: string[],
+    granted: { secrets: string[]; sockets?: boolean },
     wait: Wait,
     overlay?: OverlayHooks,
   ): Promise<CommandRun> {
-    const policy = { ...(await this.#guard.policy(keep, granted)), overlay };
+    const policy = { ...(await this.#guard.policy(keep, granted.secrets)), sockets: granted.sockets, overlay };
     if (this.#closed) return ABORTED;
     const entry = await sandbox.enter(
       [...this.#priority(wait), ...this.#argv(closeInherited() + command)],
-      guardedEnvironment(this.config.env),
+      withLfsStorage(guardedEnvironment(this.config.env), policy.readOnly, sandbox.tmp),
       policy,
     );
     const started = Date.now();
     const run = await this.#execute(entry.launch, wait, sandbox.holdsProcesses);
     if (keep) this.#guard.commandRan(started);
-    run.discarded = entry.leave(run.lingers === true);
-    return { ...run, ...interference(command, run, policy.secrets, this.config) };
+    const discarded = entry.leave(run.lingers === true);
+    if (discarded && !overlay) run.discarded = await summarised(discarded, this.config);
+    const setting = { ...this.config, secrets: policy.secrets, lacksSockets: entry.lacksSockets };
+    return { ...run, ...interference(command, run, setting) };
   }
 
   async outside(command: string, wait: Wait): Promise<CommandRun> {
@@ -133,6 +136,7 @@ export class Launcher {
     this.#reaper?.update();
     if (asked) return { status, output: job.output.text(), stdout: job.answer };
     const killed = status.kind === "timeout" || status.kind === "aborted";
-    return { status, output: job.output.text(), lingers: !killed && job.alive };
+    const lingers = !killed && job.alive;
+    return { status, output: job.output.take(), lingers, ...(lingers && { job }) };
   }
 }

@@ -22,6 +22,13 @@ export class Output {
     this.#tail = Buffer.concat([kept, rest]);
   }
 
+  /** The text so far, which is then forgotten. */
+  take(): string {
+    const text = this.text();
+    [this.#head, this.#tail, this.#bytes] = [Buffer.alloc(0), Buffer.alloc(0), 0];
+    return text;
+  }
+
   text(): string {
     const leftOut = this.#bytes - this.#head.length - this.#tail.length;
     if (leftOut === 0) return readable(Buffer.concat([this.#head, this.#tail]).toString());

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { fixFor, sandboxReport } from "./report.ts";
+import { visibleFolder } from "../../../test/support/folders.ts";
+import { programs } from "../../../test/support/shell.ts";
+import { fixFor, fixForOverlays, sandboxReport } from "./report.ts";
 
 const linux = (files) => ({ platform: "linux", read: (path) => files[path] ?? "" });
 
@@ -36,4 +38,16 @@ test("user namespaces that are off are switched on, a container is named otherwi
   expect(fixFor("failed", off)[0]).toContain("user.max_user_namespaces=15000");
   expect(fixFor("failed", linux({})).join()).toContain("--allow '*'");
   expect(fixFor("platform", { ...linux({}), platform: "win32" }).join()).toContain("WSL2");
+});
+
+test("a sandbox that has lost its overlays is a warning, and Ubuntu's stock profile is replaced", async () => {
+  const report = await sandboxReport({
+    PATH: `${programs({ mount: "exit 32" }, visibleFolder())}:${process.env.PATH}`,
+  });
+  expect(report).toMatchObject({ ok: false, summary: expect.stringContaining("cannot mount overlays") });
+  const ubuntu = linux({
+    "/proc/sys/kernel/apparmor_restrict_unprivileged_userns": "1\n",
+    "/etc/apparmor.d/bwrap-userns-restrict": "profile bwrap",
+  });
+  expect(fixForOverlays(ubuntu).join("\n")).toMatch(/disable.*\n.*parser -R.*\n.*userns.*\n.*parser -r/);
 });

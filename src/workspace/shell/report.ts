@@ -32,6 +32,8 @@ const APPARMOR = [
   "printf 'abi <abi/4.0>,\\nprofile bwrap /usr/bin/bwrap flags=(unconfined) {\\n  userns,\\n}\\n' | sudo tee /etc/apparmor.d/bwrap",
   "sudo apparmor_parser -r /etc/apparmor.d/bwrap",
 ];
+/** From Ubuntu 25.04 this profile lets bubblewrap start, but takes from its children the right to mount an overlay. */
+const STOCK_PROFILE = "/etc/apparmor.d/bwrap-userns-restrict";
 /** Kernel settings that turn user namespaces off at 0, and the value that turns them on. */
 const SWITCHES = { "kernel.unprivileged_userns_clone": 1, "user.max_user_namespaces": 15000 };
 
@@ -42,11 +44,23 @@ export async function sandboxReport(env: Env): Promise<SandboxReport> {
     const summary = `No sandbox: ${sandbox.message}. Only commands that are proved read-only run without asking.`;
     return { ok: false, summary, fix: fixFor(sandbox.cause, { platform: process.platform, read: textOf }) };
   }
-  const overlays = sandbox instanceof Bubblewrap && (await sandbox.canOverlay("/usr/bin"));
+  if (!(sandbox instanceof Bubblewrap)) {
+    await sandbox.close();
+    return { ok: true, summary: "Seatbelt blocked a trial write. In Plan mode the project is read-only.", fix: [] };
+  }
+  const overlays = await sandbox.canOverlay("/usr/bin");
   await sandbox.close();
-  const name = sandbox instanceof Bubblewrap ? "bubblewrap" : "Seatbelt";
-  const planning = overlays ? "a throw-away overlay" : "read-only";
-  return { ok: true, summary: `${name} blocked a trial write. In Plan mode the project is ${planning}.`, fix: [] };
+  const sockets = sandbox.ownSockets ? "Commands have Unix sockets of their own." : "Unix sockets need your consent.";
+  const planning = overlays
+    ? "In Plan mode the project is a throw-away overlay."
+    : "It cannot mount overlays, so in Plan mode the project is read-only, steps run in order, and checks are not run on copies.";
+  const summary = `bubblewrap blocked a trial write. ${planning} ${sockets}`;
+  return { ok: overlays, summary, fix: overlays ? [] : fixForOverlays({ platform: process.platform, read: textOf }) };
+}
+
+export function fixForOverlays(system: System): string[] {
+  const fix = appArmorCommands(system);
+  return fix.length > 0 ? fix : ["# Overlays need Linux 5.11 or later, and the `mount` of util-linux."];
 }
 
 export function fixFor(cause: NoSandbox["cause"], system: System): string[] {
@@ -75,12 +89,18 @@ function installCommand({ read }: System): string {
   );
 }
 
-function namespaceCommands({ read }: System): string[] {
-  const setting = (name: string): string => read(`/proc/sys/${name.replace(".", "/")}`).trim();
+function appArmorCommands({ read }: System): string[] {
+  if (read("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").trim() !== "1") return [];
+  const disable = [`sudo ln -sf ${STOCK_PROFILE} /etc/apparmor.d/disable/`, `sudo apparmor_parser -R ${STOCK_PROFILE}`];
+  return [...(read(STOCK_PROFILE) ? disable : []), ...APPARMOR];
+}
+
+function namespaceCommands(system: System): string[] {
+  const setting = (name: string): string => system.read(`/proc/sys/${name.replace(".", "/")}`).trim();
   const off = Object.entries(SWITCHES).filter(([name]) => setting(name) === "0");
   return [
     ...off.map(([name, on]) => `echo ${name}=${on} | sudo tee -a /etc/sysctl.d/60-user-namespaces.conf`),
     ...(off.length > 0 ? ["sudo sysctl --system"] : []),
-    ...(setting("kernel.apparmor_restrict_unprivileged_userns") === "1" ? APPARMOR : []),
+    ...appArmorCommands(system),
   ];
 }

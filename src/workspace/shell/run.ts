@@ -1,5 +1,5 @@
 import { count } from "../../text/text.ts";
-import type { JobStatus, Wait } from "./job.ts";
+import type { Job, JobStatus, Wait } from "./job.ts";
 import type { Discarded } from "./sandbox/sandbox.ts";
 
 export interface RunOptions extends Wait {
@@ -10,6 +10,8 @@ export interface RunOptions extends Wait {
   where: "plan" | "agent" | "outside";
   /** Secret files that the user lets the model read. They stay granted for later commands. */
   secrets?: string[];
+  /** The user has allowed local sockets. It counts only in Agent mode. */
+  sockets?: boolean;
 }
 
 /** How a command went. */
@@ -21,6 +23,8 @@ export interface CommandRun {
   stdout?: string;
   /** Whether it left a process running. */
   lingers?: boolean;
+  /** What it left running. */
+  job?: Job;
   /** Set where the project was a throw-away overlay. */
   discarded?: Discarded;
   /** What the sandbox seems to have blocked. */

@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
 import type { CheckRun, Commands, ThrowAwayOptions } from "../../engine/ports.ts";
 import { isSecret } from "../files/access/secrets.ts";
+import { BackgroundJobs } from "./background.ts";
 import { Launcher } from "./launcher.ts";
 import { existing, isWithin } from "./paths.ts";
 import { type CommandRun, describeRun, type RunOptions, succeeded } from "./run.ts";
@@ -29,6 +30,9 @@ function checkRunOf(run: CommandRun, timeoutMs: number): CheckRun {
 
 /** The commands of one run. */
 export class Shell implements Commands {
+  readonly jobs = new BackgroundJobs();
+  /** The model's commands that failed for want of local sockets. Sending one again asks the user for them. */
+  readonly wantingSockets = new Set<string>();
   readonly #launcher: Launcher;
   #secrets: string[] = [];
   #canOverlay: Promise<boolean> | undefined;
@@ -76,7 +80,7 @@ export class Shell implements Commands {
 
   async check(
     command: string,
-    options: { outside: boolean; signal: AbortSignal; secrets?: string[] },
+    options: { outside: boolean; signal: AbortSignal; secrets?: string[]; sockets?: boolean },
   ): Promise<CheckRun> {
     const problem = whyNotRunnable(command);
     if (problem) return { passed: false, output: problem };
@@ -98,7 +102,7 @@ export class Shell implements Commands {
     try {
       const sandbox = await launcher.sandboxFor(true);
       if (sandbox instanceof NoSandbox) throw new Error(`A check could not be run again: ${sandbox.message}.`);
-      return checkRunOf(await launcher.inside(sandbox, command, false, options.secrets, wait, overlay), wait.timeoutMs);
+      return checkRunOf(await launcher.inside(sandbox, command, false, options, wait, overlay), wait.timeoutMs);
     } finally {
       if (launcher !== this.#launcher) await launcher.close();
     }
@@ -110,10 +114,15 @@ export class Shell implements Commands {
     if (options.where === "outside") return this.#launcher.outside(command, options);
     const keep = options.where === "agent";
     const sandbox = await this.#launcher.sandboxFor(keep);
-    if (!(sandbox instanceof NoSandbox)) return this.#launcher.inside(sandbox, command, keep, this.#secrets, options);
+    const granted = { secrets: this.#secrets, sockets: keep && options.sockets };
+    if (!(sandbox instanceof NoSandbox)) return this.#launcher.inside(sandbox, command, keep, granted, options);
     const obstacle = await this.whyNotReadOnly(command, this.#secrets);
     if (obstacle) return { status: { kind: "refused", obstacle }, output: "" };
     return this.#launcher.bare((await syntax()).READ_ONLY_GIT + command, options);
+  }
+
+  news(): string[] {
+    return this.jobs.news();
   }
 
   /** Ends every process of the run. */

@@ -6,8 +6,10 @@ const IN_HOME = `
   .netrc .git-credentials .npmrc .yarnrc.yml .pypirc .pgpass .my.cnf .env .gem/credentials .cargo/credentials
   .cargo/credentials.toml .m2/settings.xml .gradle/gradle.properties .cache/huggingface/token .ollama/id_ed25519
   .claude .claude.json .codex .gemini .local/share/opencode .local/share/keyrings .mozilla .bash_history .zsh_history
-  Library/Keychains Library/Cookies`;
-const IN_CONFIG = "gh glab-cli gcloud git/credentials github-copilot op rclone sops google-chrome chromium";
+  snap/firefox snap/chromium Library/Keychains Library/Cookies Library/Safari Library/Containers/com.apple.Safari`;
+const IN_APPLICATION_SUPPORT = ["Google/Chrome", "Chromium", "Firefox", "BraveSoftware", "Microsoft Edge", "Arc"];
+const IN_CONFIG =
+  "gh glab-cli gcloud git/credentials github-copilot op rclone sops google-chrome chromium BraveSoftware microsoft-edge mozilla";
 const OF_SYSTEM = "/run/secrets /etc/shadow /etc/ssl/private";
 const VARIABLES = "GOOGLE_APPLICATION_CREDENTIALS AWS_SHARED_CREDENTIALS_FILE KUBECONFIG GNUPGHOME";
 
@@ -15,6 +17,7 @@ const VARIABLES = "GOOGLE_APPLICATION_CREDENTIALS AWS_SHARED_CREDENTIALS_FILE KU
 export function credentialPlaces(home: string, env: Env): string[] {
   return [
     ...words(IN_HOME).map((path) => join(home, path)),
+    ...IN_APPLICATION_SUPPORT.map((path) => join(home, "Library/Application Support", path)),
     ...configFolders(home, env).flatMap((config) => words(IN_CONFIG).map((path) => join(config, path))),
     ...words(OF_SYSTEM),
     ...pathsNamedBy(VARIABLES, env),

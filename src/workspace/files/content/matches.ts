@@ -1,4 +1,5 @@
 import { FileError } from "../errors.ts";
+import { subtleDifference } from "./look-alike.ts";
 import type { Splice } from "./view.ts";
 
 const MAX_SHOWN_MATCHES = 5;
@@ -52,7 +53,9 @@ function noMatch(path: string, view: string, oldText: string): string {
   const start = nearest(view, oldText);
   if (start === undefined) return `${problem} Nothing in the file is like it: read the file again.`;
   const excerpt = linesAt(view, start, start + Math.min(oldText.length, MAX_EXCERPT));
-  return `${problem} The nearest text, from line ${lineAt(view, start)}:\n${excerpt}`;
+  const subtle = subtleDifference(view, oldText, start);
+  const hint = subtle ? ` In line ${lineAt(view, subtle.at)}, ${subtle.words}.` : "";
+  return `${problem}${hint} The nearest text, from line ${lineAt(view, start)}:\n${excerpt}`;
 }
 
 /** The text from `start` to `end`, widened to whole lines unless they are very long. */

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import type { Image } from "../../../session/message.ts";
 import { ALL_LINES } from "../../../session/seen.ts";
 import { iconv } from "../../../text/decode.ts";
 import { count } from "../../../text/text.ts";
@@ -6,12 +7,14 @@ import { estimateTokens } from "../../../text/tokens.ts";
 import { FileError } from "../errors.ts";
 import { UTF8 } from "./codec.ts";
 import { lineAt } from "./matches.ts";
+import { cellsIn, showCells } from "./notebook.ts";
 import { type Content, notText, sizeInWords } from "./text-file.ts";
 import { normalised } from "./view.ts";
 
 const PAGE_CHARACTERS = 50_000;
 /** The tokens reserved for the note at the end of a page. */
 const NOTE_TOKENS = 60;
+const MOST_PICTURES = 4;
 
 export interface PageRequest {
   /** The first line, counted from 1. */
@@ -29,10 +32,20 @@ export interface Page {
   cut: boolean;
   /** The lines that it shows. `last` is infinite where it reaches the file's end. */
   shown: { first: number; last: number };
+  /** The first few pictures that these lines of a notebook name. */
+  images?: Image[];
 }
 
-/** Some lines of a text file of any size, in bounded memory. */
+/** Some lines of a text file of any size, in bounded memory. A notebook's lines are those of its cells. */
 export async function readPage(path: string, content: Content, request: PageRequest = {}): Promise<Page> {
+  const cells = content.kind === "text" && cellsIn(path, content.view);
+  if (!cells) return readLines(path, content, request);
+  const { text, images } = showCells(cells);
+  const page = await readLines(path, { ...content, view: text }, request);
+  return { ...page, images: images.filter(({ name }) => page.text.includes(`[${name}]`)).slice(0, MOST_PICTURES) };
+}
+
+async function readLines(path: string, content: Content, request: PageRequest): Promise<Page> {
   if (content.kind !== "text" && content.kind !== "huge") throw notText(path, content);
   const { limit = Number.POSITIVE_INFINITY, characters = PAGE_CHARACTERS, signal } = request;
   const first = Math.max(1, request.offset ?? 1);

@@ -4,19 +4,21 @@ import { notText } from "../content/text-file.ts";
 import { FileError } from "../errors.ts";
 import { entryAt } from "../paths.ts";
 import { globMatcher } from "./list.ts";
-import { ripgrep } from "./ripgrep.ts";
+import { MAX_FILE_BYTES, ripgrep } from "./ripgrep.ts";
 
 const MAX_MATCHES = 200;
 const MAX_CHARACTERS = 20_000;
+/** How much of a long line is shown, and how much of that lies before the match, in bytes. */
+const EXCERPT = { length: 300, before: 120 };
 const ARGUMENTS = [
   "--line-number",
   "--with-filename",
   "--no-heading",
   "--sort=path",
   "--crlf",
-  "--max-columns=300",
-  "--max-columns-preview",
-  "--max-filesize=100M",
+  "--column",
+  `--max-columns=${16 * 1024 * 1024}`,
+  `--max-filesize=${MAX_FILE_BYTES}`,
   `--max-count=${MAX_MATCHES + 1}`,
 ];
 
@@ -47,17 +49,31 @@ async function matchingLines(
   const wanted = fileFilter(layout, location, glob);
   const lines: string[] = [];
   let length = 0;
-  const take = (record: string): boolean => {
-    const [path = "", match] = record.split("\0", 2);
-    if (match === undefined || !wanted(path)) return true;
+  const take = (path: string, rest: Buffer): boolean => {
+    if (rest.length === 0 || !wanted(path)) return true;
+    const line = `${path}:${numberedExcerpt(rest)}`;
     const full = lines.length === MAX_MATCHES || length > MAX_CHARACTERS;
-    lines.push(full ? "[There are more matches. Narrow the pattern, path or glob.]" : `${path}:${match.trimEnd()}`);
-    length += record.length;
+    lines.push(full ? "[There are more matches. Narrow the pattern, path or glob.]" : line);
+    length += line.length;
     return !full;
   };
   const args = [...ARGUMENTS, syntax, `--regexp=${pattern}`];
   const stderr = await ripgrep(layout, location, { args, separator: "\n", take, signal });
   return { text: lines.join("\n") || "No matches. Ignored, binary and secret files are not searched.", stderr };
+}
+
+/** From ripgrep's `line:column:text`, the line's number and its text. A long one is cut around its first match. */
+function numberedExcerpt(record: Buffer): string {
+  const [head = "", line, column] = /^(\d+):(\d+):/.exec(record.toString("latin1", 0, 40)) ?? [];
+  if (!line) return record.toString().trimEnd();
+  const text = record.subarray(head.length);
+  const start = Math.max(0, Math.min(Number(column) - 1 - EXCERPT.before, text.length - EXCERPT.length));
+  const end = start + EXCERPT.length;
+  let shown = text.toString("utf8", start, end).trimEnd();
+  // A cut may fall inside a character.
+  if (start > 0) shown = `[…]${shown.replace(/^\ufffd{1,3}/, "")}`;
+  if (end < text.length) shown = `${shown.replace(/\ufffd$/, "")}[…]`;
+  return `${line}:${shown}`;
 }
 
 /** A glob may name files or a folder, from the root or from the folder that is searched. A leading `!` negates it. */

@@ -5,11 +5,12 @@ import type { Launch } from "../job.ts";
 import { existing, findProgram, isWithin, statOf } from "../paths.ts";
 import { discardedIn } from "./discarded.ts";
 import { Holder, type Overlay, SCRATCH } from "./holder.ts";
+import { canConfineSockets, confined, PERL } from "./landlock.ts";
 import { type Mount, mountArguments, mountOver, pinArguments, tmpParentMounts } from "./mounts.ts";
 import { formatOf, PLACEHOLDERS } from "./placeholders.ts";
 import { cacheFolders, cachesInHome, privateCaches } from "./places.ts";
 import { type Copy, NoSandbox, type Policy, type Sandbox, type SandboxedLaunch, type ShellConfig } from "./sandbox.ts";
-import { socketFilter } from "./seccomp.ts";
+import { hasSocketFilter, socketFilter } from "./seccomp.ts";
 
 type Programs = Record<"bwrap" | "nsenter" | "bash", string>;
 
@@ -19,29 +20,34 @@ const SYSTEM: Mount[] = [{ kind: "dev", target: "/dev" }, { kind: "proc", target
 /** The sandbox on Linux: each command is a bubblewrap of its own, inside the namespaces of the run's holder. */
 export class Bubblewrap implements Sandbox {
   readonly holdsProcesses = true;
+  readonly tmp = PRIVATE_TMP.target;
   #surroundings: Promise<Mount[]> | undefined;
   #borrowed: Promise<Mount[]> | undefined;
 
   static async open(config: ShellConfig): Promise<Bubblewrap> {
-    const filter = socketFilter(process.arch);
-    if (!filter) throw new NoSandbox("platform", `it is built for x64 and arm64, and this machine is ${process.arch}`);
+    if (!hasSocketFilter(process.arch))
+      throw new NoSandbox("platform", `it is built for x64 and arm64, and this machine is ${process.arch}`);
     const need = (name: string, title = name): string => {
       const program = findProgram(name, config.path);
       if (!program) throw new NoSandbox("missing", `${title} is not installed`);
       return program;
     };
     const programs = { bwrap: need("bwrap", "bubblewrap"), nsenter: need("nsenter"), bash: need("bash") };
-    const holder = await Holder.start(programs, config);
+    const [holder, ownSockets] = await Promise.all([
+      Holder.start(programs, config),
+      config.env.WAYMARK_SANDBOX !== "no-sockets" && canConfineSockets(),
+    ]);
     for (const [format, note] of Object.entries(PLACEHOLDERS))
       writeFileSync(holder.reach(`${SCRATCH}/${format}`), `${note}\n`);
-    return new Bubblewrap(config, programs, holder, filter);
+    return new Bubblewrap(config, programs, holder, ownSockets);
   }
 
   private constructor(
     private readonly config: ShellConfig,
     private readonly programs: Programs,
     private readonly holder: Holder,
-    private readonly filter: Buffer,
+    /** Whether commands can have Unix sockets of their own while the host's stay out of reach. */
+    readonly ownSockets: boolean,
   ) {}
 
   get alive(): boolean {
@@ -63,8 +69,14 @@ export class Bubblewrap implements Sandbox {
       ...mountArguments([...(isWithin(root, "/tmp") ? [] : tmpParentMounts(mounts)), ...mounts]),
     ];
     const caches = mountOver(mounts, home)?.kind === "write" ? {} : privateCaches("/tmp");
+    const plain = { argv, env: { ...env, ...caches, TMPDIR: "/tmp" } };
+    const confine = this.ownSockets && !policy.sockets && mountOver(mounts, PERL)?.kind !== "write";
+    const command = confine ? confined(plain.argv, plain.env, sharedSockets(mounts)) : plain;
+    const unix = confine || policy.sockets === true;
+    const filter = socketFilter(process.arch, { unix });
     return {
-      launch: { ...this.#launch(["--net"], args, argv, { ...env, ...caches, TMPDIR: "/tmp" }), input: this.filter },
+      lacksSockets: !unix,
+      launch: { ...this.#launch(["--net"], args, command.argv, command.env), input: filter },
       leave: (stillRunning) => {
         if (!overlay) return undefined;
         policy.overlay?.after(this.holder.reach(overlay.upper));
@@ -191,6 +203,12 @@ export class Bubblewrap implements Sandbox {
           : { kind: "read", source: `${SCRATCH}/${formatOf(target)}`, target },
       );
   }
+}
+
+/** The run's commands reach each other's sockets in its `/tmp`, unless one of the host's folders is mounted in there. */
+function sharedSockets(mounts: Mount[]): string | undefined {
+  const inTmp = mounts.filter(({ target }) => isWithin("/tmp", target));
+  return inTmp.every((mount) => mount === PRIVATE_TMP) ? "/tmp" : undefined;
 }
 
 function asItIs(path: string): Mount {

@@ -1,19 +1,12 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { folder, git, put, repository, tree } from "../../../../test/support/folders.ts";
+import { describe, expect, test } from "vitest";
+import { folder, git, put, repository, tree, visibleFolder } from "../../../../test/support/folders.ts";
 import { dial, listener, programs, shellIn } from "../../../../test/support/shell.ts";
 import { PLACEHOLDERS } from "./placeholders.ts";
 
 const PLACEHOLDER = PLACEHOLDERS.text;
 const read = (...path) => fs.readFileSync(join(...path), "utf8");
-
-/** A folder that the private `/tmp` does not hide. */
-function visibleFolder() {
-  const path = fs.mkdtempSync("/var/tmp/waymark-test-");
-  onTestFinished(() => fs.rmSync(path, { recursive: true }));
-  return path;
-}
 
 describe("Plan mode", () => {
   test("a command sees its own writes, and they are listed and thrown away", async () => {
@@ -31,6 +24,12 @@ describe("Plan mode", () => {
   test("the list of discarded writes is bounded", async () => {
     const { discarded } = await shellIn(folder()).plan("touch {1..300}");
     expect(discarded).toMatchObject({ written: { length: 20 }, more: true });
+  });
+
+  test("ignored files and caches are only counted, so that they hide nothing that matters", async () => {
+    const { plan } = shellIn(repository({ ".gitignore": "out/\n*.log\n", "src/deep/f": "" }));
+    const run = await plan("mkdir out __pycache__; touch out/{1..40} __pycache__/a 'план 1.log' src/deep/new");
+    expect(run.discarded).toEqual({ written: ["src/deep/new"], deleted: [], ignored: 42, more: false });
   });
 
   test("a later command sees what the user saved meanwhile", async () => {

@@ -30,6 +30,8 @@ export interface Policy {
   readOnly: string[];
   /** Folders and files whose content is hidden. */
   hidden: string[];
+  /** The user has allowed local sockets, the host's among them. */
+  sockets?: boolean;
   /** For a command whose writes are not kept: it must have an overlay, which these hooks are given. */
   overlay?: OverlayHooks;
 }
@@ -46,12 +48,16 @@ export interface OverlayHooks {
 export interface Discarded {
   written: string[];
   deleted: string[];
+  /** How many more lie where the project ignores them. */
+  ignored?: number;
   more: boolean;
 }
 
 /** How to start one command in the sandbox. */
 export interface SandboxedLaunch {
   launch: Launch;
+  /** Whether it is refused even sockets of its own, which the user's consent to local sockets would change. */
+  lacksSockets: boolean;
   /**
    * Call it when the command's result is in. Returns the discarded writes, or `undefined` if the project was not a
    * throw-away overlay.
@@ -62,6 +68,8 @@ export interface SandboxedLaunch {
 export interface Sandbox {
   /** Whether closing it ends every process in it. */
   readonly holdsProcesses: boolean;
+  /** The temp folder that its commands have to themselves, as they see it. */
+  readonly tmp: string;
   /** False once it has broken down. */
   readonly alive: boolean;
   enter(argv: string[], env: Env, policy: Policy): Promise<SandboxedLaunch>;

@@ -6,7 +6,7 @@ const ARCHITECTURES: Partial<Record<NodeJS.Architecture, Record<"id" | "socket" 
 const IO_URING_SETUP = 425;
 /** On x64, calls from this number up belong to the x32 interface. */
 const X32_CALLS = 0x40000000;
-const [AF_INET, AF_INET6, AF_NETLINK] = [2, 10, 16];
+const [AF_UNIX, AF_INET, AF_INET6, AF_NETLINK] = [1, 2, 10, 16];
 const [SOCK_STREAM, SOCK_SEQPACKET, SOCK_TYPE_MASK] = [1, 5, 0xf];
 
 /** Classic BPF: operations, offsets into `seccomp_data`, and verdicts. */
@@ -24,14 +24,18 @@ interface Instruction {
   no?: Label;
 }
 
+export function hasSocketFilter(architecture: NodeJS.Architecture): boolean {
+  return architecture in ARCHITECTURES;
+}
+
 /**
- * A network namespace cuts off the host's ports, but not its socket files, such as Docker's or an SSH agent's. So this
- * filter allows only internet sockets and connected pairs. It also bars io_uring, which can open sockets unseen, and
- * the kernel's key rings. `undefined` on an architecture that it does not know.
+ * A network namespace cuts off the host's ports, but not its socket files, such as Docker's or an SSH agent's. So unless
+ * `unix` is set, this filter allows only internet sockets and connected pairs. It always bars io_uring, which can open
+ * sockets unseen, and the kernel's key rings.
  */
-export function socketFilter(architecture: NodeJS.Architecture): Buffer | undefined {
+export function socketFilter(architecture: NodeJS.Architecture, { unix }: { unix: boolean }): Buffer {
   const calls = ARCHITECTURES[architecture];
-  if (!calls) return undefined;
+  if (!calls) throw new Error(`There is no socket filter for ${architecture}.`);
   return assemble([
     { op: LOAD, value: ARCHITECTURE },
     { op: IF_EQUAL, value: calls.id, no: "deny" },
@@ -40,8 +44,9 @@ export function socketFilter(architecture: NodeJS.Architecture): Buffer | undefi
     { op: IF_EQUAL, value: IO_URING_SETUP, yes: "deny" },
     { op: IF_EQUAL, value: calls.keyctl, yes: "deny" },
     { op: IF_EQUAL, value: calls.socket, yes: "socket" },
-    { op: IF_EQUAL, value: calls.socketpair, yes: "socketpair", no: "allow" },
+    { op: IF_EQUAL, value: calls.socketpair, yes: unix ? "allow" : "socketpair", no: "allow" },
     { label: "socket", op: LOAD, value: FIRST_ARGUMENT },
+    { op: IF_EQUAL, value: AF_UNIX, yes: unix ? "allow" : "deny" },
     { op: IF_EQUAL, value: AF_INET, yes: "allow" },
     { op: IF_EQUAL, value: AF_INET6, yes: "allow" },
     { op: IF_EQUAL, value: AF_NETLINK, yes: "allow", no: "deny" },
