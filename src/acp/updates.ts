@@ -57,6 +57,8 @@ export class Narrator {
   private readonly checks = new Map<string | undefined, string>();
   private readonly permissions = new Set<string>();
   private readonly streamed = new Map<string | undefined, string>();
+  /** The steps whose next move's thoughts have been sent, piece by piece. */
+  private readonly thinking = new Set<string | undefined>();
   private readonly changes = new HeldChanges();
   private status = "";
 
@@ -78,6 +80,9 @@ export class Narrator {
         return [chunk("user_message", [event.text, ...event.attachments.map((name) => `[${name}]`)].join("\n"))];
       case "text":
         return this.text(event);
+      case "thought":
+        this.thinking.add(event.step);
+        return [chunk("agent_thought", event.restart ? `\n\n${event.text}` : event.text)];
       case "status":
         return event.checks && !verifying ? [] : this.slowWork(event);
       case "move":
@@ -105,6 +110,7 @@ export class Narrator {
         return [];
       case "run_ended":
         this.streamed.clear();
+        this.thinking.clear();
         return [
           ...[...this.checks.keys()].flatMap((step) => this.endCheck(step, false, "")),
           ...milestone(event, plan),
@@ -130,16 +136,19 @@ export class Narrator {
     return [chunk("agent_thought", fraction === undefined ? `${text}\n\n` : `${text} (${status})\n\n`)];
   }
 
-  private move({ text, progress, next_moves = [], calls, step, stopped }: AgentEventOf<"move">): SessionUpdate[] {
+  private move(event: AgentEventOf<"move">): SessionUpdate[] {
+    const { text, thoughts, progress, next_moves = [], calls, step, stopped } = event;
+    const wereSent = this.thinking.delete(step);
     for (const call of calls) this.calls.set(call.id, { call, shown: false });
     const sent = (this.streamed.get(step) ?? "").trim();
     this.streamed.delete(step);
     const rest = text.trim().startsWith(sent) ? text.trim().slice(sent.length) : `\n\n${text}`;
     const ahead = progress && progress + (next_moves.length > 0 ? `\n\nNext: ${next_moves.join(" → ")}` : "");
     return [
+      ...(thoughts && !wereSent ? [chunk("agent_thought", `${thoughts}\n\n`)] : []),
       ...(rest ? [chunk("agent_message", rest)] : []),
       ...(stopped ? [chunk("agent_message", `\n\n${REPLY_STOPPED}`)] : []),
-      ...(ahead ? [chunk("agent_thought", `${ahead}\n\n`)] : []),
+      ...(ahead ? [chunk("agent_thought", `${wereSent ? "\n\n" : ""}${ahead}\n\n`)] : []),
     ];
   }
 

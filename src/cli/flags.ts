@@ -33,6 +33,7 @@ export interface Flags {
   commit?: boolean;
   /** `true` until the worktree has a name. */
   worktree?: string | true;
+  thoughts?: boolean;
   json?: boolean;
   cwd?: string;
   session?: string;
@@ -91,6 +92,7 @@ export function addCommonFlags(program: Command): void {
     .option("--no-commit", "stop doing so in this session")
     .addOption(worktreeOption())
     .optionsGroup("General:")
+    .option("--thoughts", "print the model's thoughts whole")
     .option("--json", "print JSON, one value a line")
     .option("--cwd <dir>", "run as if started in this folder", text);
 }

@@ -44,7 +44,10 @@ export interface ModelHooks {
 export interface ModelReply {
   kind: "reply";
   text: string;
+  thoughts?: string;
   calls: ModelCall[];
+  /** Set where the model seems to have tried a call that cannot be run: what to tell it. Such a reply is no answer. */
+  badCall?: string;
   raw?: unknown;
   usage: Usage;
   /** The reply hit the output limit, so its calls must not run. */

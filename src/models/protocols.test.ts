@@ -38,12 +38,14 @@ describe.each(Object.keys(PROVIDERS))("%s", (provider) => {
     expect(server.connections()).toBe(1);
   });
 
-  it("sends reasoning back as it came, and never shows it", async () => {
-    const { ask, requests, shown } = await servedModel(provider, [
+  it("sends reasoning back as it came, and shows it apart from the text", async () => {
+    const { ask, requests, shown, live } = await servedModel(provider, [
       { reasoning: "Hmm.", calls: [read("a")] },
       { text: "Ok" },
     ]);
-    await ask({ messages: continued(HELLO, await ask()) });
+    const first = await ask();
+    expect([first.thoughts, live]).toEqual(["Hmm.", [{ type: "thought", text: "Hmm." }]]);
+    await ask({ messages: continued(HELLO, first) });
     const expected = {
       "openai-compatible": '"reasoning_content":"Hmm."',
       openrouter: '"reasoning_details":[{"type":"reasoning.text","index":0,"text":"Hmm.","signature":"signed"}]',

@@ -11,14 +11,17 @@ import { duration, explainFailure, quote } from "./failure/explain.ts";
 import { waitBeforeRetry } from "./failure/retry.ts";
 import { roughTokens } from "./ollama/rough-tokens.ts";
 import { priced, type Tariff, tariffOf } from "./price/tariff.ts";
+import { badCallIn } from "./wire/bad-calls.ts";
 import { type Capabilities, fallbackFor, initialCapabilities } from "./wire/capabilities.ts";
 import type { Codec } from "./wire/codec.ts";
 import { EffortSearch } from "./wire/effort.ts";
 import { mayRefuseImage, nameOf, suspectsIn, withImagesAfterResults, without } from "./wire/images.ts";
+import { LiveReply } from "./wire/live-reply.ts";
 import { LoopGuard } from "./wire/loops.ts";
 import { readReply } from "./wire/read-reply.ts";
 import { schemaCodec } from "./wire/schema.ts";
 import { toolsCodec } from "./wire/tools.ts";
+import { withWrittenCalls } from "./wire/written-calls.ts";
 
 const ABORTED: ModelFailure = { kind: "failure", cause: "aborted", message: "Interrupted." };
 
@@ -106,23 +109,20 @@ export class ProviderModel implements Model {
     hooks: ModelHooks,
     onStream: () => void,
   ): Promise<ModelReply | ModelFailure> {
-    let hasShown = false;
-    const show = (text: string): void => {
-      if (!text || hooks.signal.aborted) return;
-      hasShown = true;
-      hooks.live({ type: "text", text });
-    };
+    const live = new LiveReply(hooks);
     const send = async (backend: Backend, request: ModelRequest): Promise<ModelReply> => {
       for (;;) {
         await this.waitOutRateLimit(hooks);
         const { capabilities } = this;
         try {
-          return await this.exchange(backend, request, hooks, show, onStream);
+          return await this.exchange(backend, request, hooks, live, onStream);
         } catch (error) {
-          if (hasShown && !hooks.signal.aborted) hooks.live({ type: "text", text: "", restart: true });
-          hasShown = false;
-          if (error instanceof ModelFailureError || !this.fallBack(failureDetails(error), capabilities, request, hooks))
-            throw error;
+          live.restart();
+          if (error instanceof ModelFailureError) throw error;
+          const details = failureDetails(error);
+          const badCall = badCallIn(details, this.source);
+          if (badCall) return badCall;
+          if (!this.fallBack(details, capabilities, request, hooks)) throw error;
         }
       }
     };
@@ -168,7 +168,7 @@ export class ProviderModel implements Model {
     backend: Backend,
     request: ModelRequest,
     hooks: ModelHooks,
-    show: (text: string) => void,
+    live: LiveReply,
     onStream: () => void,
   ): Promise<ModelReply> {
     const { call, shown, decode } = this.codecFor(backend)(request);
@@ -181,12 +181,14 @@ export class ProviderModel implements Model {
       { conversation: request.conversation, effort: request.effort, capabilities: this.capabilities, hooks },
     );
     onStream();
-    const reply = await readReply(this.id, loops.watch(stream), (piece) => show(shown(piece)));
+    const reply = await readReply(this.id, loops.watch(stream), (type, piece) =>
+      live.show(type, type === "text" ? shown(piece) : piece),
+    );
     if (loops.signal.aborted) return decode(loops.cutShort(reply, roughTokens(call)));
     await backend.checkPromptNotCut?.(call, reply.usage.input);
     // Ollama's Responses stream reports a reply that the limit cut as a clean stop.
     const truncated = reply.truncated || reply.usage.output === maxOutputTokens;
-    return decode({ ...reply, truncated });
+    return withWrittenCalls(decode({ ...reply, truncated }), request, this.capabilities.wire);
   }
 
   private codecFor({ callsAsText = false }: Backend): Codec {

@@ -24,6 +24,7 @@ export type Milestone = AgentEventOf<
 export type TranscriptItem = { key: string; step?: string } & (
   | { kind: "user"; text: string; attachments: string[] }
   | { kind: "reply"; text: string; streaming: boolean; stopped?: boolean }
+  | { kind: "thought"; text: string; streaming: boolean }
   | {
       kind: "call";
       call: Call;
@@ -54,6 +55,9 @@ function add(items: TranscriptItem[], event: AgentEvent): void {
   switch (event.type) {
     case "text":
       addText(items, event);
+      break;
+    case "thought":
+      addThought(items, event);
       break;
     case "message":
       items.push({
@@ -147,27 +151,46 @@ function addChange(items: TranscriptItem[], event: RecordChanged): void {
 /** Text streams only near the end, so the search for it is short. */
 const STREAM_REACH = 200;
 
-function takeStream(items: TranscriptItem[], step: string | undefined): string {
+/** Whether the item is text that is still coming, and has not been stored. */
+export function isStreaming(item: TranscriptItem | undefined): item is Item<"reply" | "thought"> & { streaming: true } {
+  return (item?.kind === "reply" || item?.kind === "thought") && item.streaming;
+}
+
+function takeStream(
+  items: TranscriptItem[],
+  kind: "reply" | "thought",
+  step: string | undefined,
+): Item<"reply" | "thought"> | undefined {
   for (let index = items.length - 1; index >= Math.max(0, items.length - STREAM_REACH); index--) {
     const item = items[index];
-    if (item?.kind !== "reply" || !item.streaming || item.step !== step) continue;
+    if (!isStreaming(item) || item.kind !== kind || item.step !== step) continue;
     items.splice(index, 1);
-    return item.text;
+    return item;
   }
-  return "";
+  return undefined;
+}
+
+function addThought(items: TranscriptItem[], { text, step, restart }: AgentEventOf<"thought">): void {
+  const before = takeStream(items, "thought", step);
+  const whole = restart ? text : (before?.text ?? "") + text;
+  const key = before?.key ?? `thought ${items.length} ${step ?? ""}`;
+  if (whole) items.push({ key, kind: "thought", text: whole, streaming: true, step });
 }
 
 function addText(items: TranscriptItem[], { text, step, restart }: AgentEventOf<"text">): void {
-  const before = takeStream(items, step);
+  const before = takeStream(items, "reply", step)?.text ?? "";
   const whole = restart ? text : before + text;
   if (whole) items.push({ key: `stream ${step ?? ""}`, kind: "reply", text: whole, streaming: true, step });
 }
 
 function addMove(
   items: TranscriptItem[],
-  { seq, text, calls, progress, next_moves, step, stopped }: AgentEventOf<"move">,
+  { seq, text, thoughts, calls, progress, next_moves, step, stopped }: AgentEventOf<"move">,
 ): void {
-  takeStream(items, step);
+  takeStream(items, "reply", step);
+  // The key stays, so that thoughts which the user has unfolded stay so.
+  const key = takeStream(items, "thought", step)?.key ?? `${seq} thoughts`;
+  if (thoughts) items.push({ key, kind: "thought", text: thoughts, streaming: false, step });
   if (text.trim()) items.push({ key: `${seq}`, kind: "reply", text, streaming: false, step, stopped });
   for (const [index, call] of calls.entries()) {
     items.push({
@@ -186,7 +209,7 @@ function settle(items: TranscriptItem[]): void {
   for (let index = items.length - 1; index >= 0; index--) {
     const item = items[index];
     if (item?.kind === "milestone" && item.event.type === "run_ended") return;
-    if (item?.kind === "reply" && item.streaming) items.splice(index, 1);
+    if (isStreaming(item)) items.splice(index, 1);
     if (item?.kind === "check" && item.status === "running") items[index] = { ...item, status: "interrupted" };
   }
 }

@@ -184,6 +184,8 @@ export type EventBody =
   | ({
       type: "move";
       text: string;
+      /** The model's reasoning, or its provider's summary of it. */
+      thoughts?: string;
       progress?: string;
       next_moves?: string[];
       calls: Call[];
@@ -235,6 +237,8 @@ export type SessionEvent = EventBody & { seq: number; at: number };
 export type LiveEvent =
   /** A piece of the reply under way. `restart` drops the pieces before it. The `move` event has the whole text. */
   | { type: "text"; text: string; step?: string; restart?: boolean }
+  /** The same for the thoughts before a reply. */
+  | { type: "thought"; text: string; step?: string; restart?: boolean }
   /** Slow work, such as a download or a wait before a retry. `checks` counts finished steps' checks that run again. */
   | { type: "status"; text: string; fraction?: number; checks?: { done: number; all: number } };
 

@@ -93,3 +93,11 @@ test("a very long session shows its latest items, and says how many it leaves ou
   const messages = Array.from({ length: 5000 }, (_, index) => ({ type: "message", text: `${index}`, attachments: [] }));
   expect(drawn(messages)).toMatch(/^… 4,700 earlier items not shown\n\n› 4700\n[\s\S]*› 4999$/);
 });
+
+test("thoughts take one line until they are unfolded", () => {
+  const items = itemsOf([{ type: "move", text: "Yes.", thoughts: "**Weighing it**\n\nAt length.", calls: [] }]);
+  const conversation = new Conversation();
+  expect(textOf(conversation.draw(items, 60))).toMatch(/^∴ Thoughts: Weighing it +\(ctrl\+o\)\n\n +Yes\.\s*$/);
+  conversation.toggleOutput();
+  expect(textOf(conversation.draw(items, 60))).toContain("At length.");
+});

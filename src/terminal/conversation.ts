@@ -1,5 +1,5 @@
 import type { Plan } from "../plan/plan.ts";
-import type { TranscriptItem } from "../present/transcript.ts";
+import { isStreaming, type TranscriptItem } from "../present/transcript.ts";
 import { stepNumber } from "../present/wording.ts";
 import { count } from "../text/text.ts";
 import { drawItem } from "./draw/item.ts";
@@ -74,7 +74,7 @@ export class Conversation {
       return hang(tag, width, (room) => drawItem(item, { width: room, unfolded: this.unfolded, plan }));
     };
 
-    return { source: item, draw, tight: item.kind === "call" || item.kind === "check" };
+    return { source: item, draw, tight: item.kind === "call" || item.kind === "check" || item.kind === "thought" };
   }
 
   private linesOf({ source, draw }: Entry, width: number): string[] {
@@ -87,7 +87,7 @@ export class Conversation {
 }
 
 function lasts(item: TranscriptItem): boolean {
-  return item.kind !== "reply" || !item.streaming;
+  return !isStreaming(item);
 }
 
 /**

@@ -236,3 +236,13 @@ test("a spent quota is an error, not the end of a turn, and an editor with a ter
   await expect(session.prompt("Hello")).rejects.toThrow("is used up");
   expect(editor.greeting.authMethods).toMatchObject([{ type: "terminal", args: ["--setup"] }]);
 });
+
+test("the editor sets the effort, and gets the model's thoughts once", async () => {
+  const { project, editor, session } = await opened([{ reasoning: "Weighing it.", text: "Yes." }]);
+  const { configOptions } = await session.setOption("effort", "high");
+  expect(configOptions.find(({ id }) => id === "effort").currentValue).toBe("high");
+  await session.prompt("Is it?");
+  expect(project.model.requests[0].body.reasoning_effort).toBe("high");
+  expect(editor.said("agent_thought")).toBe("Weighing it.");
+  expect(editor.said()).not.toContain("Weighing");
+});

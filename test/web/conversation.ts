@@ -16,6 +16,23 @@ function paste(box, name, type) {
 }
 
 describe("the conversation", () => {
+  it("folds the model's thoughts, and keeps them open once they are stored", async () => {
+    const reply = {
+      reasoning: "**Weighing it**\n\nAt <b>length</b>.",
+      text: "One two three four five",
+      wordDelay: 100,
+    };
+    const { log, say, idle, isAccessible } = await openPanel([reply]);
+    await say("Think");
+    await log.getByText("Weighing it").waitFor();
+    expect(await log.getByText("length").count()).toBe(0);
+    await log.getByText("Thoughts").click();
+    await log.getByText("four five").waitFor();
+    await idle();
+    expect(await log.locator(".thoughts .fold-body").innerText()).toContain("At <b>length</b>.");
+    await isAccessible();
+  });
+
   it("answers in the chosen mode and model, with highlighted code and the tokens used", async () => {
     const text = "**Bold** &amp; plain\n\n```js\nconst a = 1;\n```\n\n| A |\n|---|\n| cell |";
     const { page, log, model, choose, say, mode, dialog, alert, idle, isAccessible } = await openPanel([

@@ -1,8 +1,10 @@
 import { memo, type ReactNode } from "react";
+import { gistOfThoughts } from "../../src/present/thoughts.ts";
 import type { TranscriptItem } from "../../src/present/transcript.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
-import { ClipIcon, CommentIcon } from "../ui/icons.ts";
+import { Fold } from "../ui/fold.tsx";
+import { ClipIcon, CommentIcon, ThoughtIcon } from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { CallEntry, CheckEntry } from "./call-entry.tsx";
 import { MilestoneEntry, RecordChanges } from "./milestone-entry.tsx";
@@ -41,6 +43,8 @@ export const Entry = memo(function Entry(props: { item: TranscriptItem; reversib
           {item.stopped && <p className="hint">{t.events.replyStopped}</p>}
         </div>
       );
+    case "thought":
+      return <Thoughts item={item} />;
     case "call":
       return <CallEntry item={item} />;
     case "check":
@@ -52,6 +56,22 @@ export const Entry = memo(function Entry(props: { item: TranscriptItem; reversib
       return <MilestoneEntry event={item.event} reversible={reversible} />;
   }
 });
+
+function Thoughts({ item }: { item: Extract<TranscriptItem, { kind: "thought" }> }): ReactNode {
+  const summary = (
+    <>
+      <ThoughtIcon />
+      <ParallelStepTag step={item.step} />
+      <span className="call-label">{t.events.thoughts}</span>
+      <span className="one-line">{gistOfThoughts(item.text)}</span>
+    </>
+  );
+  return (
+    <Fold className="call thoughts" summary={summary}>
+      <Markdown text={item.text} />
+    </Fold>
+  );
+}
 
 function UserMessage({ item }: { item: Extract<TranscriptItem, { kind: "user" }> }): ReactNode {
   const step = useStepName(item.step);

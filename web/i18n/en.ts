@@ -165,6 +165,7 @@ export const en = {
     unattended: "Accepted by --yes, with nobody looking.",
     planStarted: (revision: number): string => `Started revision ${revision} of the plan`,
     restored: (revision: number): string => `You restored revision ${revision}`,
+    thoughts: "Thoughts",
     replyStopped: "Stopped before the end",
     planDeleted: "Plan deleted",
     completed: (step?: string): string => (step ? `${step} completed` : "Completed"),

@@ -162,6 +162,7 @@ export const pt: Catalogue = {
     unattended: "Aceita por --yes, sem que ninguém visse.",
     planStarted: (revision) => `Revisão ${revision} do plano iniciada`,
     restored: (revision) => `Você restaurou a revisão ${revision}`,
+    thoughts: "Raciocínio",
     replyStopped: "Interrompida antes do fim",
     planDeleted: "Plano excluído",
     completed: (step) => (step ? `${step} concluída` : "Concluído"),

@@ -164,6 +164,7 @@ export const ru: Catalogue = {
     unattended: "Принято по флагу --yes, без участия человека.",
     planStarted: (revision) => `Запущена редакция плана ${revision}`,
     restored: (revision) => `Вы восстановили редакцию ${revision}`,
+    thoughts: "Размышления",
     replyStopped: "Ответ остановлен и не закончен",
     planDeleted: "План удалён",
     completed: (step) => (step ? `${step} выполнен` : "Выполнено"),

@@ -23,6 +23,7 @@ export { default as GripIcon } from "lucide-react/dist/esm/icons/grip-vertical.m
 export { default as HistoryIcon } from "lucide-react/dist/esm/icons/history.mjs";
 export { default as InfoIcon } from "lucide-react/dist/esm/icons/info.mjs";
 export { default as KeyIcon } from "lucide-react/dist/esm/icons/key-round.mjs";
+export { default as ThoughtIcon } from "lucide-react/dist/esm/icons/lightbulb.mjs";
 export { default as ListIcon } from "lucide-react/dist/esm/icons/list-checks.mjs";
 export { default as SpinnerIcon } from "lucide-react/dist/esm/icons/loader-circle.mjs";
 export { default as LockIcon } from "lucide-react/dist/esm/icons/lock.mjs";

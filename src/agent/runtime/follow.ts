@@ -85,17 +85,21 @@ class Feed {
 
   #add(event: LogEvent | LiveEvent): void {
     if (event.type === "move" || event.type === "run_ended") this.#textDropped = false;
-    if (event.type === "text" && this.#textDropped) return;
+    if (isPiece(event) && this.#textDropped) return;
     const last = this.#queue.at(-1);
     // A burst of small pieces takes one place.
-    if (event.type === "text" && last?.type === "text" && last.step === event.step && !event.restart)
+    if (isPiece(event) && isPiece(last) && last.type === event.type && last.step === event.step && !event.restart)
       this.#queue[this.#queue.length - 1] = { ...last, text: last.text + event.text };
     else this.#queue.push(event);
     if (this.#queue.length > MOST_WAITING) {
-      this.#textDropped = this.#queue.findLast(({ type }) => type === "text" || type === "move")?.type === "text";
+      this.#textDropped = isPiece(this.#queue.findLast((queued) => isPiece(queued) || queued.type === "move"));
       this.#stored = this.log.state.seq;
       this.#queue = [];
     }
     this.#wake?.();
   }
+}
+
+function isPiece(event: LogEvent | LiveEvent | undefined): event is Extract<LiveEvent, { type: "text" | "thought" }> {
+  return event?.type === "text" || event?.type === "thought";
 }

@@ -1,12 +1,13 @@
 import { HeldChanges } from "../../present/held-changes.ts";
 import { describeChanges, VERIFYING } from "../../present/proof.ts";
+import { gistOfThoughts } from "../../present/thoughts.ts";
 import { liveUsage } from "../../present/usage.ts";
 import { stepNumber } from "../../present/wording.ts";
 import { type AgentEvent, type Call, isStored, type LiveEvent, type SessionEvent } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
-import { visibleLine, visibleText } from "../../text/display.ts";
+import { quotedText, visibleLine, visibleText } from "../../text/display.ts";
 import { describeCall, eventLines, wordingLines } from "./event-lines.ts";
-import { indent, isLive, type Line, tell } from "./print.ts";
+import { indent, isLive, type Line, styled, tell } from "./print.ts";
 import { StatusLine } from "./status-line.ts";
 
 const BAR_WIDTH = 20;
@@ -14,6 +15,8 @@ const BAR_WIDTH = 20;
 export interface ProgressOptions {
   /** `false` leaves out changes of finished steps' marks, for a command whose result says the same. */
   marks?: boolean;
+  /** Print the model's thoughts whole, where one line would stand for them. */
+  thoughts?: boolean;
 }
 
 /** Draws a run on stderr. On a terminal it also shows what is under way, and streams a Chat answer to stdout. */
@@ -24,6 +27,8 @@ export class Progress {
   readonly #calls = new Map<string, Call>();
   readonly #changes = new HeldChanges();
   #reply = "";
+  /** The thoughts before the reply under way. They are told early where that reply is streamed. */
+  #thoughts = { text: "", told: false };
   #lastStep: string | undefined;
   #lastTenth: number | undefined;
   /** Lines that wait while the user is being asked something. */
@@ -42,6 +47,7 @@ export class Progress {
     if (this.options.marks !== false) this.#tell(indent(changes));
     if (isStored(event)) this.#drawStored(event, view);
     else if (event.type === "status") this.#drawStatus(event);
+    else if (event.type === "thought") this.#drawThought(event);
     else if (view.mode === "chat" && isLive(process.stdout)) this.#stream(event);
     else this.#drawText(event);
   }
@@ -70,7 +76,9 @@ export class Progress {
     if (event.type === "move") for (const call of event.calls) this.#calls.set(call.id, call);
     const call = "call" in event ? this.#calls.get(event.call) : undefined;
     if (event.type === "call_ended") this.#calls.delete(event.call);
-    const lines = eventLines(event, view, call);
+    const thoughts = event.type === "move" ? this.#thoughtLines(event.thoughts) : [];
+    if (event.type === "move") this.#thoughts = { text: "", told: false };
+    const lines = [...thoughts, ...eventLines(event, view, call)];
     if (lines.length > 0) this.#tell([...this.#changeOfStep(event, view), ...lines]);
     if (!view.running) this.#status.hide();
     else if (!this.#held && event.type !== "extra_check") this.#status.begin(activity(event, view, call));
@@ -94,6 +102,18 @@ export class Progress {
     this.#lastTenth = tenth;
   }
 
+  #drawThought({ text, restart }: Extract<LiveEvent, { type: "thought" }>): void {
+    this.#thoughts.text = (restart ? "" : this.#thoughts.text) + text;
+    if (!this.#reply) this.#show("Thinking");
+  }
+
+  #thoughtLines(text: string | undefined): Line[] {
+    if (!text?.trim() || this.#thoughts.told) return [];
+    this.#thoughts.told = true;
+    if (!this.options.thoughts) return indent([styled("dim", `Thoughts: ${gistOfThoughts(text)}`)]);
+    return indent([styled("dim", "Thoughts:"), ...indent([styled("dim", quotedText(text.trim()))])]);
+  }
+
   #drawText({ text, restart }: Extract<LiveEvent, { type: "text" }>): void {
     this.#reply = ((restart ? "" : this.#reply) + text).slice(-200);
     this.#show(this.#reply.replace(/\s+/g, " ").slice(-Math.max(20, this.#status.room)));
@@ -102,6 +122,8 @@ export class Progress {
   #stream({ text, restart }: Extract<LiveEvent, { type: "text" }>): void {
     if (restart) this.#endStream();
     if (!text) return;
+    const thoughts = this.#thoughtLines(this.#thoughts.text);
+    if (thoughts.length > 0) this.#tell(thoughts);
     this.#status.hide();
     process.stdout.write(visibleText(text));
     this.#reply = text;

@@ -22,7 +22,7 @@ export async function showRun(
   options?: ProgressOptions,
 ): Promise<ShownRun> {
   let view = await session.view();
-  const progress = new Progress(await unfinishedCalls(session), options);
+  const progress = new Progress(await unfinishedCalls(session), { ...options, thoughts: flags.thoughts });
   const asker = isAttended(flags) ? new Asker(session, progress) : undefined;
   const run = start();
   try {

@@ -6,7 +6,7 @@ export function modelHooks(run: RunContext): ModelHooks {
   const step = run.log.state.view.mode === "agent" ? laneIn(run).attempt?.step : undefined;
   return {
     signal: run.signal,
-    live: (event) => run.log.live(event.type === "text" ? { ...event, step } : event),
+    live: (event) => run.log.live(event.type === "text" || event.type === "thought" ? { ...event, step } : event),
     // The error is not lost: a store that fails here also fails the next append, which ends the run.
     notice: (text) => void tellOnce(run, "info", text).catch(() => {}),
   };

@@ -50,7 +50,7 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
 
 export function moveMade(
   run: RunContext,
-  { text, calls: sent, usage, raw, truncated }: ModelReply,
+  { text, thoughts, calls: sent, usage, raw, truncated }: ModelReply,
   scope: EventScope & { context?: ContextUse },
 ): Extract<NewEvent, { type: "move" }> {
   const id = run.newId();
@@ -58,7 +58,7 @@ export function moveMade(
   const calls = read.map(({ name, args = {} }, index) => ({ id: `${id}-${index}`, tool: name, args }));
   const { progress, next_moves } = read.find((call) => call.progress ?? call.next_moves) ?? {};
   const inner = { lane: run.lane, calls: sent, raw, truncated };
-  return { type: "move", text, progress, next_moves, calls, usage, ...scope, inner };
+  return { type: "move", text, thoughts, progress, next_moves, calls, usage, ...scope, inner };
 }
 
 /** Where the server counts nothing, the engine's estimate stands in. */

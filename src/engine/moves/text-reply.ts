@@ -19,12 +19,13 @@ const ENDS_IN_QUESTION = /[?？؟፧\u037e][^\p{L}\p{N}]*$/u;
 /** What follows from a reply with no call, as a function of the state in which it is stored. */
 export async function afterTextAlone(
   run: RunContext,
-  { text, truncated, looped }: ModelReply,
+  { text, badCall, truncated, looped }: ModelReply,
 ): Promise<(state: SessionState) => NewEvent[]> {
   const { mode } = run.log.state.view;
   const strike = (note: string): NewEvent[] => [{ type: "note", lane: run.lane, text: note, strike: true }];
   if (looped && (mode !== "chat" || !text.trim())) return () => [LOOPED, ...strike(NUDGES.looped)];
   if (looped) return () => [LOOPED, { type: "turn_ended", outcome: "completed" }];
+  if (badCall && !truncated) return () => strike(badCall);
   if (!text.trim()) return () => strike(truncated ? NUDGES.truncated : NUDGES.empty);
   if (mode === "chat") {
     const cut: NewEvent[] = truncated

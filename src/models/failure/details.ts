@@ -66,7 +66,15 @@ function causesOf(error: unknown): JsonObject[] {
 function messageIn(sent: unknown): string | undefined {
   if (typeof sent === "string") return sent;
   if (!isObject(sent)) return undefined;
-  return messageIn(sent.error) ?? messageIn(sent.message) ?? messageIn(sent.detail) ?? messageIn(sent.response);
+  // OpenRouter says only that its provider failed, and passes that one's words on in `metadata.raw`.
+  const { raw } = isObject(sent.metadata) ? sent.metadata : {};
+  return (
+    messageIn((typeof raw === "string" && objectIn(raw)) || raw) ??
+    messageIn(sent.error) ??
+    messageIn(sent.message) ??
+    messageIn(sent.detail) ??
+    messageIn(sent.response)
+  );
 }
 
 /** The status that an error body states or implies. The default is 502, so an unknown error is retried. */
@@ -92,7 +100,14 @@ const OVERFLOW =
 const OUT_OF_QUOTA =
   /insufficient.(quota|balance|credits|funds)|billing.hard.limit|credit balance|spend(ing)?.(cap|limit)|usage limits?|PerDay|exceeded your current quota/i;
 
-export function isOverflow({ status, body }: FailureDetails): boolean {
+/** Groq refuses a request that is larger than a whole minute's allowance with 413. No wait helps, and the window is not why. */
+export function exceedsTokenRate({ status, body }: FailureDetails): boolean {
+  return status === 413 && /tokens per minute|rate_limit/i.test(body);
+}
+
+export function isOverflow(details: FailureDetails): boolean {
+  const { status, body } = details;
+  if (exceedsTokenRate(details)) return false;
   return status === 413 || (status !== 429 && OVERFLOW.test(body));
 }
 

@@ -2,12 +2,20 @@ import type { ModelFailure } from "../../engine/ports.ts";
 import { headline, plainText } from "../../text/text.ts";
 import type { Source } from "../backend.ts";
 import { secretsIn } from "../http/headers.ts";
-import { type FailureDetails, isOutOfQuota, isOverflow, isTransient, isUnreachable } from "./details.ts";
+import {
+  exceedsTokenRate,
+  type FailureDetails,
+  isHtml,
+  isOutOfQuota,
+  isOverflow,
+  isTransient,
+  isUnreachable,
+} from "./details.ts";
 import { overflow } from "./error.ts";
 
 const BAD_KEY = /api.?key.(is.)?(not.valid|invalid|expired)|(invalid|incorrect).(x-)?api.?key/i;
 const UNKNOWN_MODEL =
-  /model_not_found|(invalid|unknown|no such|not a valid) model|model\b.{0,120}(not found|not exist)|"model: /i;
+  /model_not_found|(invalid|unknown|no such|not a valid) model|models?\b.{0,120}(not found|not exist)|"model: /i;
 
 /** Makes the `ModelFailure`, whose one sentence tells the user what happened and what to do. */
 export function explainFailure(details: FailureDetails, source: Source, window: number): ModelFailure {
@@ -25,6 +33,10 @@ function explain(
   const who = server ? `${server.url.origin}${server.url.pathname.replace(/\/$/, "")}` : id;
   const said = quote(details, source);
   if (isOverflow(details)) return ["overflow", overflow(id, window).message];
+  if (exceedsTokenRate(details)) {
+    const fix = "set --context below that limit, raise the limit, or choose another --model";
+    return ["unavailable", `The request is larger than your tokens a minute for ${id}${said}: ${fix}.`];
+  }
   if (isOutOfQuota(details)) {
     return [
       "unavailable",
@@ -66,13 +78,16 @@ function explain(
       "The proxy wants a login: put it in HTTPS_PROXY, as http://USER:PASSWORD@HOST:PORT.",
       "address",
     ];
-  if (status === 403) return ["settings", `${who} denied access to ${id}${said}: check what your key may use.`, "key"];
-  if (code === "EPROTO" || (status !== undefined && (status < 400 || status === 404 || status === 405))) {
+  if (status === 403 && isHtml(body))
     return [
       "settings",
-      `${who} did not stream a reply from ${id}${said}: check --base-url and the model's name.`,
+      `${who} answered with a web page${said}: a firewall or a proxy may be blocking the request.`,
       "address",
     ];
+  if (status === 403) return ["settings", `${who} denied access to ${id}${said}: check what your key may use.`, "key"];
+  if (code === "EPROTO" || (status !== undefined && (status < 400 || status === 404 || status === 405))) {
+    const fix = ((status === 404 || status === 405) && server?.ifNoRoute) || "check --base-url and the model's name";
+    return ["settings", `${who} did not stream a reply from ${id}${said}: ${fix}.`, "address"];
   }
   if (status) return ["unavailable", `${id} rejected the request${said}: try another --model, or the other --wire.`];
   return ["unavailable", `${id} failed: ${oneLine(details.said, source, 500)}`];

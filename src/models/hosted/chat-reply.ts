@@ -5,6 +5,7 @@ import { objectIn } from "../../text/json.ts";
 import { REPLAYED } from "../wire/read-reply.ts";
 import { finishPart, newCallId } from "../wire/stream-parts.ts";
 import { SENT_BACK } from "./chat-request.ts";
+import { ChatUsage, countsIn } from "./chat-usage.ts";
 
 const words = z.string().nullish();
 const tokens = z.number().nullish();
@@ -18,9 +19,13 @@ const CallPiece = z.object({
   extra_content: object.nullish(),
 });
 
+const Passage = z.object({ text: words });
+
 const Delta = z.object({
-  /** Mistral's reasoning models send a list, of which only the text is kept. */
-  content: z.union([z.string(), z.array(z.object({ text: words }))]).nullish(),
+  /** Mistral's reasoning models send a list, with their thoughts in it. */
+  content: z
+    .union([z.string(), z.array(Passage.extend({ thinking: z.array(Passage).nullish().catch(null) }))])
+    .nullish(),
   reasoning_content: words,
   reasoning: words,
   /** OpenRouter's thinking blocks and thought signatures. */
@@ -32,17 +37,8 @@ const Delta = z.object({
 const Chunk = z.object({
   error: z.unknown().optional(),
   choices: z.array(z.object({ delta: Delta.nullish(), finish_reason: words })).nullish(),
-  usage: z
-    .object({
-      prompt_tokens: tokens,
-      completion_tokens: tokens,
-      prompt_tokens_details: z.object({ cached_tokens: tokens, cache_write_tokens: tokens }).nullish(),
-      /** OpenRouter's. Other servers put other things under these names. */
-      cost: tokens.catch(undefined),
-      is_byok: z.unknown().optional(),
-      cost_details: z.object({ upstream_inference_cost: tokens }).nullish().catch(undefined),
-    })
-    .nullish(),
+  usage: ChatUsage.nullish(),
+  x_groq: z.object({ usage: ChatUsage.nullish() }).nullish(),
 });
 
 const REASONS = new Map<string, LanguageModelV3FinishReason["unified"]>([
@@ -57,7 +53,7 @@ interface Gathered {
   details: JSONObject[];
   reason?: string;
   refused?: boolean;
-  usage?: z.infer<typeof Chunk>["usage"];
+  usage?: z.infer<typeof ChatUsage>;
 }
 
 /** The parts of a streamed reply. There is no `finish` among them where the stream gave no finish reason. */
@@ -74,18 +70,22 @@ export async function* replyParts(bytes: AsyncIterable<Uint8Array>): AsyncGenera
 }
 
 function* partsIn(data: string, gathered: Gathered): Generator<LanguageModelV3StreamPart> {
+  // Some servers give no finish reason. The counts come last, so with them this is a proper end.
+  if (data === "[DONE]" && gathered.usage) gathered.reason ??= "stop";
   if (data === "" || data === "[DONE]") return;
   const chunk = Chunk.safeParse(objectIn(data)).data ?? { error: "the reply is not in the Chat Completions form" };
   if (chunk.error) yield { type: "error", error: chunk.error };
   const { delta, finish_reason: reason } = chunk.choices?.[0] ?? {};
   gathered.reason = reason || gathered.reason;
-  gathered.usage = chunk.usage ?? gathered.usage;
+  gathered.usage = chunk.usage ?? chunk.x_groq?.usage ?? gathered.usage;
   if (!delta) return;
 
-  const reasoning = delta.reasoning_content || delta.reasoning;
-  const content = Array.isArray(delta.content) ? delta.content.map((part) => part.text ?? "").join("") : delta.content;
-  const text = content || delta.refusal;
-  if (reasoning) yield { type: "reasoning-delta", id: "reasoning", delta: reasoning };
+  const list = Array.isArray(delta.content) ? delta.content : [{ text: delta.content }];
+  const listed = textOf(list.flatMap((part) => ("thinking" in part && part.thinking) || []));
+  // An empty `reasoning_content` is kept, since DeepSeek wants it back.
+  const reasoning = delta.reasoning_content || delta.reasoning || listed || delta.reasoning_content;
+  const text = textOf(list) || delta.refusal;
+  if (typeof reasoning === "string") yield { type: "reasoning-delta", id: "reasoning", delta: reasoning };
   if (text) yield { type: "text-delta", id: "text", delta: text };
   if (delta.refusal) gathered.refused = true;
   for (const piece of delta.tool_calls ?? []) {
@@ -94,6 +94,10 @@ function* partsIn(data: string, gathered: Gathered): Generator<LanguageModelV3St
     if (typeof input === "string") yield { type: "tool-input-delta", id: piece.id ?? "", delta: input };
   }
   for (const piece of delta.reasoning_details ?? []) addToDetails(gathered.details, piece);
+}
+
+function textOf(passages: z.infer<typeof Passage>[]): string {
+  return passages.map(({ text }) => text ?? "").join("");
 }
 
 /**
@@ -135,20 +139,9 @@ function* lastParts({ calls, details, reason, refused, usage }: Gathered): Gener
     yield { type: "tool-call", toolCallId: id || newCallId(), toolName: name, input, providerMetadata };
   }
   if (!reason) return;
-  const finish = finishPart(refused ? "content-filter" : (REASONS.get(reason) ?? "stop"), {
-    input: usage?.prompt_tokens ?? undefined,
-    output: usage?.completion_tokens ?? undefined,
-    cached: usage?.prompt_tokens_details?.cached_tokens ?? undefined,
-    cacheWrite: usage?.prompt_tokens_details?.cache_write_tokens ?? undefined,
-    cost: costIn(usage),
-  });
+  const unified = refused ? "content-filter" : (REASONS.get(reason) ?? "stop");
+  const finish = { ...finishPart(unified, countsIn(usage ?? {})), finishReason: { unified, raw: reason } };
   yield details.length > 0
     ? { ...finish, providerMetadata: { [REPLAYED]: { [SENT_BACK]: { reasoning_details: details } } } }
     : finish;
-}
-
-/** With the user's own key for the provider behind it, OpenRouter's `cost` is only its fee. */
-function costIn(usage: Gathered["usage"]): number | undefined {
-  const upstream = usage?.is_byok ? usage.cost_details?.upstream_inference_cost : 0;
-  return typeof usage?.cost === "number" && typeof upstream === "number" ? usage.cost + upstream : undefined;
 }

@@ -1,7 +1,7 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import type { JSONObject } from "@ai-sdk/provider";
 import type { Effort } from "../../session/effort.ts";
-import { mapValues } from "../../text/json.ts";
+import { isObject, type JsonObject, mapValues } from "../../text/json.ts";
 import type { Backend } from "../backend.ts";
 import { fetchThrough } from "../http/fetch.ts";
 import { memoized } from "../memoized.ts";
@@ -14,7 +14,9 @@ const BUDGETS: Partial<Record<Effort, number>> = { auto: -1, none: 0, low: 2048,
 const LEVELS: Effort[] = ["auto", "minimal", "low", "medium", "high", "xhigh"];
 
 export function connect({ name, baseURL, apiKey = "none", route }: Connection): Backend {
-  const model = createGoogleGenerativeAI({ baseURL, apiKey, fetch: fetchThrough(route) })(name);
+  const model = createGoogleGenerativeAI({ baseURL, apiKey, fetch: fetchThrough(route, () => withoutTokenDetails) })(
+    name,
+  );
   const convert = memoized((schema: object) => geminiSchema(schema));
   const takesBudget = name.includes("gemini-2.5");
   const thinkingConfig = (effort: Effort): JSONObject => ({
@@ -36,6 +38,13 @@ export function connect({ name, baseURL, apiKey = "none", route }: Connection): 
       return stream;
     },
   };
+}
+
+/** Gemini leaves a count of zero out of these, and the package then refuses the whole reply. */
+function withoutTokenDetails(event: JsonObject): JsonObject {
+  if (!isObject(event.usageMetadata)) return event;
+  const counts = Object.entries(event.usageMetadata).filter(([name]) => !name.endsWith("TokensDetails"));
+  return { ...event, usageMetadata: Object.fromEntries(counts) };
 }
 
 /** Gemini takes a subset of OpenAPI: one type for every value, enums of strings only, and few formats. */

@@ -5,12 +5,14 @@ import type { Backend, RequestContext } from "../backend.ts";
 import { fetchThrough } from "../http/fetch.ts";
 import { unlessEffortDropped } from "../wire/effort.ts";
 import type { Connection } from "./connection.ts";
+import { newResponsesMender, withRawReasoning } from "./responses-events.ts";
 
 const NEVER_REASONS = /^(ft:)?(gpt-[34]|chatgpt-)/;
 
 /** The Responses API. With `store: false` the package asks for encrypted reasoning, which then goes back with the reply. */
-export function connect({ name, baseURL, apiKey = "none", route }: Connection): Backend {
-  const model = createOpenAI({ baseURL, apiKey, fetch: fetchThrough(route) }).responses(name);
+export function connect({ name, baseURL, apiKey = "none", isOfficial, route }: Connection): Backend {
+  const fetch = fetchThrough(route, isOfficial ? undefined : newResponsesMender);
+  const model = createOpenAI({ baseURL, apiKey, fetch }).responses(name);
   return {
     callsAsText: true,
     efforts: NEVER_REASONS.test(name) ? [] : EFFORTS,
@@ -18,10 +20,11 @@ export function connect({ name, baseURL, apiKey = "none", route }: Connection): 
       const usual = { store: false, strictJsonSchema: false, promptCacheKey: context.conversation.slice(-64) };
       const { stream } = await model.doStream({
         ...call,
+        includeRawChunks: true,
         tools: call.tools?.map((tool) => ({ ...tool, strict: false })),
         providerOptions: { openai: { ...usual, ...reasoningOptions(name, context) } },
       });
-      return unlessEffortDropped(stream);
+      return unlessEffortDropped(withRawReasoning(stream));
     },
   };
 }

@@ -1,3 +1,5 @@
+import type { Sampling } from "./sampling.ts";
+
 /** The part of node-llama-cpp that is used here. The package is fetched at run time, so its own types are not at hand. */
 export interface Library {
   getLlama(options: {
@@ -23,7 +25,10 @@ export interface Llama {
 export interface Weights {
   readonly trainContextSize: number;
   readonly tokenizer: unknown;
-  readonly fileInfo: { readonly fullTensorInfo?: readonly { readonly dimensions: readonly (number | bigint)[] }[] };
+  readonly fileInfo: {
+    readonly fullTensorInfo?: readonly { readonly dimensions: readonly (number | bigint)[] }[];
+    readonly metadata: { readonly general: { readonly architecture: string } };
+  };
   createContext(options: { contextSize: { min: number; max: number }; threads: number }): Promise<{
     readonly contextSize: number;
     getSequence(options: { checkpoints: { max: number } }): Sequence;
@@ -53,11 +58,9 @@ export interface Chat {
   readonly sequence: Sequence;
   generateResponse(
     history: ChatMessage[],
-    options: {
+    options: Sampling & {
       grammar: Grammar | undefined;
       maxTokens: number;
-      temperature: number;
-      repeatPenalty: false;
       signal: AbortSignal | undefined;
       onTextChunk(text: string): void;
     },

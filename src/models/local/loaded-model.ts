@@ -7,6 +7,7 @@ import { memoized } from "../memoized.ts";
 import { type FinishPart, finishPart } from "../wire/stream-parts.ts";
 import { grammarSchema } from "./grammar.ts";
 import type { Chat, ChatMessage, ChatWrapper, Library, Llama, Sequence, Weights } from "./library.ts";
+import { samplingFor } from "./sampling.ts";
 import { Sequences } from "./sequences.ts";
 
 export interface LoadOptions {
@@ -114,9 +115,7 @@ export class LoadedModel {
     const { metadata } = await chat.generateResponse(history, {
       grammar: format?.type === "json" && format.schema ? await this.grammarFor(format.schema) : undefined,
       maxTokens: Math.min(room, call.maxOutputTokens ?? MOST_OUTPUT_TOKENS),
-      temperature: call.temperature ?? 0.4,
-      // A penalty would spoil the exact copying that an edit needs.
-      repeatPenalty: false,
+      ...samplingFor(this.weights.fileInfo.metadata.general.architecture, call.temperature),
       signal,
       onTextChunk,
     });

@@ -12,6 +12,7 @@ import { requestOf, type ScriptedRequest } from "./request.ts";
 
 export interface ScriptedReply {
   text?: string;
+  thoughts?: string;
   /** `arguments` given as a string are sent as they are, so they may be broken JSON. */
   calls?: { name: string; arguments?: Record<string, unknown> | string }[];
   /** The token counts to report. The default is a quarter of the characters. */
@@ -78,7 +79,7 @@ async function replyAt(script: Script, nth: number, request: ScriptedRequest): P
   throw new Error(`The script ran out after ${count(script.length, "request")}. The next one ends with: ${last}`);
 }
 
-function contentOf({ text, calls = [] }: ScriptedReply, nth: number): LanguageModelV3Content[] {
+function contentOf({ text, thoughts, calls = [] }: ScriptedReply, nth: number): LanguageModelV3Content[] {
   const called = calls.map(
     ({ name, arguments: args = {} }, index): LanguageModelV3Content => ({
       type: "tool-call",
@@ -87,7 +88,8 @@ function contentOf({ text, calls = [] }: ScriptedReply, nth: number): LanguageMo
       input: typeof args === "string" ? args : JSON.stringify(args),
     }),
   );
-  return text ? [{ type: "text", text }, ...called] : called;
+  const said: LanguageModelV3Content[] = text ? [{ type: "text", text }, ...called] : called;
+  return thoughts ? [{ type: "reasoning", text: thoughts }, ...said] : said;
 }
 
 async function* partsOf(
@@ -97,6 +99,7 @@ async function* partsOf(
 ): AsyncGenerator<LanguageModelV3StreamPart> {
   for (const part of content) {
     if (part.type === "tool-call") yield part;
+    if (part.type === "reasoning") yield { type: "reasoning-delta", id: "thoughts", delta: part.text };
     if (part.type !== "text") continue;
     yield { type: "text-start", id: "text" };
     for (const delta of wordDelay === undefined ? [part.text] : part.text.split(/(?<=\s)(?=\S)/)) {

@@ -19,7 +19,8 @@ const NEAREST: Record<Effort, Effort[]> = {
   max: ["xhigh", "high"],
 };
 
-const ABOUT_EFFORT = /effort|reasoning|think|encrypted.content|budget_tokens|output_config|unsupported value/i;
+const ABOUT_EFFORT =
+  /effort|reasoning|think|encrypted.content|budget_tokens|output_config|unsupported value: '(none|minimal|low|medium|high|xhigh|max)'/i;
 
 function mayRefuseEffort(details: FailureDetails): boolean {
   return mayRefuseAPart(details) && details.status !== 502 && !isOverflow(details) && ABOUT_EFFORT.test(details.body);

@@ -9,8 +9,8 @@ const BLANK = { length: 2000, rounds: 5 };
 const DATA = { length: 20_000, rounds: 10 };
 /** Nothing is gained by cutting a reply that arrives in a few large pieces. */
 const PIECES_BETWEEN_LOOKS = 32;
-/** On the `schema` wire a call is text. */
-const CALL_AS_TEXT = /"action"\s*:\s*\{\s*"tool"\s*:\s*"(?!reply)/;
+/** On the `schema` wire a call is text, as is one that the server has not read. */
+const CALL_AS_TEXT = /"action"\s*:\s*\{\s*"tool"\s*:\s*"(?!reply)|<tool_call>/;
 
 /** Watches one reply, and ends it where it has begun to say the same thing for ever. */
 export class LoopGuard {

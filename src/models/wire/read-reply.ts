@@ -4,8 +4,11 @@ import type { ModelCall } from "../../session/message.ts";
 import { headline, plainText } from "../../text/text.ts";
 import { StreamError } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
+import { MALFORMED, MALFORMED_REASON } from "./bad-calls.ts";
+import type { PieceType } from "./live-reply.ts";
 import { sizeGuard } from "./reply-size.ts";
 import { type FinishPart, usageOf } from "./stream-parts.ts";
+import { splitThinkTags, thinkTagReader } from "./think-tags.ts";
 
 type Options = SharedV3ProviderMetadata;
 type Passage = { type: "text" | "reasoning"; text: string; options?: Options };
@@ -20,10 +23,15 @@ export interface Raw {
   options?: Options;
   /** On the `schema` wire: the reply as it was written. */
   written?: string;
+  /** The calls were written as text, and not in the provider's own form. */
+  callsWereText?: boolean;
 }
 
 /** The key in a finish part's metadata under which a backend names options that must go back with the message. */
 export const REPLAYED = "replayed";
+
+/** Gemini's reasons for a block that its package does not know as one. */
+const BLOCKED_REASON = /^(MODEL_ARMOR|JAILBREAK|LANGUAGE|IMAGE_(PROHIBITED_CONTENT|RECITATION))$/;
 
 /**
  * Reads a stream to its end. Throws if it did not finish properly, since a cut stream may hold a call that looks
@@ -32,12 +40,14 @@ export const REPLAYED = "replayed";
 export async function readReply(
   id: string,
   stream: AsyncIterable<LanguageModelV3StreamPart>,
-  onText: (text: string) => void,
+  show: (type: PieceType, text: string) => void,
 ): Promise<ModelReply> {
   const parts: RawPart[] = [];
   const calls: ModelCall[] = [];
   const open = new Map<string, Passage>();
   const checkSize = sizeGuard();
+  const showText = thinkTagReader(show);
+  let lastThought: Passage | undefined;
   let finish: FinishPart | undefined;
 
   function extend(type: Passage["type"], part: { id: string; delta?: string; providerMetadata?: Options }): void {
@@ -49,7 +59,12 @@ export async function readReply(
     }
     passage.text += part.delta ?? "";
     if (part.providerMetadata) passage.options = merged(passage.options, part.providerMetadata);
-    if (type === "text" && part.delta) onText(part.delta);
+    if (!part.delta) return;
+    if (type === "text") showText(part.delta);
+    else {
+      show("thought", lastThought && lastThought !== passage ? `\n\n${part.delta}` : part.delta);
+      lastThought = passage;
+    }
   }
 
   for await (const part of stream) {
@@ -81,24 +96,33 @@ function merged(earlier: Options = {}, later: Options): Options {
 }
 
 function replyOf(id: string, parts: RawPart[], calls: ModelCall[], finish: FinishPart | undefined): ModelReply {
-  const text = parts.map((part) => (part.type === "text" ? part.text : "")).join("");
-  const { unified, raw: reason } = finish?.finishReason ?? {};
-  if (!finish || unified === "error" || (unified === "other" && !reason)) {
+  const said = (type: Passage["type"]): string[] => parts.flatMap((part) => (part.type === type ? part.text : []));
+  const written = said("text").join("");
+  const { text, thoughts: tagged } = splitThinkTags(written);
+  const thoughts = [...said("reasoning"), tagged]
+    .map((passage) => passage.trim())
+    .filter(Boolean)
+    .join("\n\n");
+  const { unified, raw: reason = "" } = finish?.finishReason ?? {};
+  const isMalformed = MALFORMED_REASON.test(reason);
+  if (!finish || (unified === "error" && !isMalformed) || (unified === "other" && !reason)) {
     throw new StreamError(reason ? `the reply ended with ${reason}` : "the reply was cut off");
   }
-  if (unified === "content-filter") {
-    const said = text.trim() ? ` (${headline(plainText(text), 200)})` : "";
+  if (unified === "content-filter" || BLOCKED_REASON.test(reason)) {
+    const why = text.trim() ? ` (${headline(plainText(text), 200)})` : "";
     throw new ModelFailureError(
       "refusal",
-      `${id} refused to answer${said}: reword the request, or choose another --model.`,
+      `${id} refused to answer${why}: reword the request, or choose another --model.`,
     );
   }
   const replayed = finish.providerMetadata?.[REPLAYED] as Options | undefined;
-  const raw: Raw = { ...(!isPlain(parts) && { parts }), ...(replayed && { options: replayed }) };
+  const raw: Raw = { ...((!isPlain(parts) || text !== written) && { parts }), ...(replayed && { options: replayed }) };
   return {
     kind: "reply",
     text,
-    calls,
+    ...(thoughts && { thoughts }),
+    calls: isMalformed ? [] : calls,
+    ...(isMalformed && { badCall: MALFORMED }),
     ...((raw.parts || raw.options) && { raw }),
     usage: usageOf(finish),
     truncated: unified === "length",

@@ -96,10 +96,9 @@ function withoutBlanks(object: JsonObject, { properties = {}, required = [] }: P
 
 type Move = JsonObject & { action: JsonObject & { tool: string } };
 
-/** Where the server enforces nothing, the object may come in a code fence or after the model's thoughts. */
+/** Where the server enforces nothing, the object may come in a code fence. Among other words it may be a quotation. */
 function moveIn(written: string): Move | undefined {
-  const answer = written.replace(/^\s*<think>[\s\S]*?<\/think>/, "");
-  const move = objectIn(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1));
+  const move = objectIn(written.trim().replace(/^```\w*|```$/g, ""));
   return isObject(move?.action) && typeof move.action.tool === "string" ? (move as Move) : undefined;
 }
 

@@ -1,6 +1,7 @@
 import type { Plan } from "../../plan/plan.ts";
 import { choicesFor } from "../../present/choices.ts";
 import { changedTestsHeading, describeChanges } from "../../present/proof.ts";
+import { gistOfThoughts } from "../../present/thoughts.ts";
 import type { Milestone, TranscriptItem } from "../../present/transcript.ts";
 import { describeFiles, describeMilestone, isShownOtherwise, REPLY_STOPPED } from "../../present/wording.ts";
 import { callSubject } from "../../session/call-subject.ts";
@@ -45,6 +46,8 @@ export function drawItem(item: TranscriptItem, context: ItemContext): string[] {
       return drawMessage(item, context);
     case "reply":
       return indent([...markdown(item.text, context.width - 2), ...(item.stopped ? [dim(REPLY_STOPPED)] : [])]);
+    case "thought":
+      return drawThoughts(item, context);
     case "call":
       return drawCall(item, context);
     case "check":
@@ -63,6 +66,11 @@ function drawMessage({ text, attachments }: Item<"user">, context: ItemContext):
     ...attachments.flatMap((name) => wrap(`attached ${name}`, room, dim)),
   ];
   return hang(`${accent("›")} `, context.width, draw);
+}
+
+function drawThoughts({ text }: Item<"thought">, context: ItemContext): string[] {
+  if (context.unfolded) return [dim("∴ Thoughts"), ...quote(textRows(text, dim), FOLDS.output, context)];
+  return [beside(dim(`∴ Thoughts: ${gistOfThoughts(text)}`), dim("(ctrl+o)"), context.width)];
 }
 
 function drawCall(item: Item<"call">, context: ItemContext): string[] {

@@ -18,6 +18,7 @@ export const gemini = {
 
   write({ words, calls, reasoning, refusal, truncated, usage }) {
     const parts = [
+      ...(reasoning ? [{ text: reasoning, thought: true }] : []),
       ...words.map((text) => ({ text })),
       ...calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: parsed(input) } })),
     ];
@@ -39,7 +40,7 @@ function messagesOf({ role, parts }) {
   const all = (key) => parts.flatMap((part) => part[key] ?? []);
   if (role === "model") {
     const calls = all("functionCall").map(({ id, name, args }) => ({ id, name, arguments: args }));
-    return [{ role: "assistant", text: textOf(parts), calls }];
+    return [{ role: "assistant", text: textOf(parts.filter(({ thought }) => !thought)), calls }];
   }
   const results = all("functionResponse");
   if (results.length > 0)

@@ -22,8 +22,14 @@ export const responses = {
   write({ nth, words, calls, reasoning, refusal, truncated, usage }) {
     const id = `msg_${nth}`;
     const deltas = words.map((delta) => ({ type: "response.output_text.delta", item_id: id, delta }));
+    const summary = {
+      type: "response.reasoning_summary_text.delta",
+      item_id: `rs_${nth}`,
+      summary_index: 0,
+      delta: reasoning,
+    };
     const items = [
-      ...(reasoning ? [[{ type: "reasoning", id: `rs_${nth}`, encrypted_content: "signed" }, []]] : []),
+      ...(reasoning ? [[{ type: "reasoning", id: `rs_${nth}`, encrypted_content: "signed" }, [summary]]] : []),
       ...(words.length > 0 ? [[{ type: "message", id }, deltas]] : []),
       ...calls.map(({ id, name, input }) => [
         { type: "function_call", id: `fc_${id}`, call_id: id, name, arguments: input, status: "completed" },
