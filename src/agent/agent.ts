@@ -9,6 +9,7 @@ import { listCommands } from "./instructions/commands.ts";
 import { readerOf } from "./instructions/index.ts";
 import { adopt, missingFolders } from "./moved-project.ts";
 import { configure } from "./runtime/config.ts";
+import { effortForRun } from "./runtime/effort-choice.ts";
 import { type AgentServices, newId } from "./runtime/host.ts";
 import { McpConnections } from "./runtime/mcp-connections.ts";
 import { Models, nameOf } from "./runtime/model-choice.ts";
@@ -78,6 +79,11 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
     rules: rulesOf(services.store.rules),
     commands: () => listCommands(readerOf(services)),
     models: () => modelChoices(services),
+    async efforts(id): ReturnType<Agent["efforts"]> {
+      const { state = {} } = id === undefined ? {} : await sessions.open(id);
+      const { effort } = effortForRun(state, await settingsInForce(services));
+      return { chat: effort?.("chat"), plan: effort?.("plan"), agent: effort?.("agent") };
+    },
     async findPaths(query, limit): Promise<string[]> {
       const { root, env } = services;
       if (root === undefined) return [];

@@ -5,7 +5,7 @@ import type { Plan } from "../plan/plan.ts";
 import type { Patch } from "../session/changes.ts";
 import type { Attachment, Command, GivenLimits, Requirement } from "../session/commands.ts";
 import type { Effort } from "../session/effort.ts";
-import type { AgentEvent, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
+import type { AgentEvent, Mode, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
 import type { HookEvent } from "../session/hooks.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import type { StepUsage } from "../session/usage.ts";
@@ -227,6 +227,14 @@ export interface Session {
   diff(step?: string): Promise<string>;
   /** The same changes for `git apply`: exact to the byte in any encoding, binary files included. */
   patch(step?: string): Promise<Patch>;
+  /**
+   * Runs a person's own shell command in the project, with no sandbox and no limits. It holds the project meanwhile, and is
+   * refused while a run does, so that its changes never count as a step's. Nothing is stored, and the model is not told.
+   */
+  shell(
+    command: string,
+    options?: RunOptions & { onOutput?(soFar: () => string): void },
+  ): Promise<{ code: number; output: string }>;
   /** The work and its proof as Markdown for a pull request. It runs no check: `verify` refreshes the marks. */
   report(): Promise<string>;
   /** The plan as a file, with its ticks, summaries and file hashes. `importPlan` knows it again. */
@@ -293,6 +301,8 @@ export interface Agent {
   /** The project's custom commands and, with `settings`, the user's. */
   commands(): Promise<CustomCommand[]>;
   models(): Promise<ModelChoices>;
+  /** The effort that the next run of that session, or of a new one, would have in each mode. */
+  efforts(session?: string): Promise<Record<Mode, Effort | undefined>>;
   /** The project's files and folders (those end in `/`) that best match, for completing `@`. */
   findPaths(query: string, limit?: number): Promise<string[]>;
   /** Interrupts this agent's runs and frees what it holds. */

@@ -1,3 +1,4 @@
+import { withProject } from "../engine/run/project-lock.ts";
 import type { SessionLog } from "../engine/run/session-log.ts";
 import { addLimits } from "../plan/limits/merge.ts";
 import type { Command } from "../session/commands.ts";
@@ -8,7 +9,7 @@ import { changesOf } from "../session/work.ts";
 import { refuse, unlessDiskFull } from "../text/errors.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
 import { eventsOf } from "./runtime/follow.ts";
-import { workspaceOf } from "./runtime/host.ts";
+import { hostOf, workspaceOf } from "./runtime/host.ts";
 import type { OpenSessions } from "./runtime/open-sessions.ts";
 import { send } from "./runtime/send.ts";
 import { startRun } from "./runtime/start-run.ts";
@@ -61,6 +62,16 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
       const changes = changesOf(state, step);
       const workspace = workspaceOf(sessions.services, id);
       return workspace?.patch(changes).finally(() => workspace.close()) ?? { bytes: new Uint8Array(), missing: [] };
+    },
+    async shell(command, options): ReturnType<Session["shell"]> {
+      const { root = refuse("A shell command needs a project."), env } = sessions.services;
+      await sessions.sync(log);
+      if (state.view.running && state.view.mode === "agent")
+        refuse(
+          "A command of yours cannot run while the agent works, since its changes could pass for the agent's. Pause the run first.",
+        );
+      const { runUserCommand } = await import("../workspace/shell/user-command.ts");
+      return withProject(log, hostOf(sessions.services), () => runUserCommand({ ...options, command, root, env }));
     },
     async report(): Promise<string> {
       await sessions.sync(log);

@@ -8,6 +8,7 @@ declare const WAYMARK_VERSION: string;
 const AFTERWORD = `
 Examples:
   waymark                        the interactive terminal
+  waymark "fix the bug"          the same, starting on that task
   waymark plan "Add rate limiting to login" --out plan.md
   waymark apply plan.md          after you have read and edited it
   waymark diff 2                 what step 2 changed
@@ -32,7 +33,10 @@ export async function runProgram(args: string[]): Promise<number> {
 
   const { command, rest } = splitCommand(program, args);
   if (command === undefined)
-    program.helpCommand(true).action(async () => (await import("./commands/terminal.ts")).terminal(program));
+    program
+      .helpCommand(true)
+      .allowExcessArguments()
+      .action(async () => (await import("./commands/terminal.ts")).terminal(program));
   await program.parseAsync(command === undefined ? rest : [command, ...rest], { from: "user" });
   return Number(process.exitCode ?? 0);
 }
@@ -48,7 +52,7 @@ function formatHelp(command: Command, help: Help): string {
   return `${sections.toSorted((a, b) => listsFlags(a) - listsFlags(b)).join("\n\n")}\n`;
 }
 
-/** Takes the command's name out of the words, so that its flags may stand before it as well as after. */
+/** Takes the command's name out of the words, so that its flags may stand before it as well as after. A task is no command. */
 function splitCommand(program: Command, args: string[]): { command?: string; rest: string[] } {
   const options = [program, ...program.commands].flatMap((command) => command.options);
   const takesValue = new Set(options.filter((option) => option.required).map((option) => option.long));
@@ -60,6 +64,10 @@ function splitCommand(program: Command, args: string[]): { command?: string; res
     .map((word, at) => (isFree(at) && /^-[^=]*\s/.test(word) ? ` ${word}` : word))
     .map((word, at) => (isFree(at) && word === "--worktree" ? UNNAMED_WORKTREE : word));
   const found = words.findIndex((word, at) => at > end || (isFree(at) && !word.startsWith("-")));
+  const first = words[found] ?? "";
+  const isKnown = first === "help" || program.commands.some((command) => command.name() === first);
+  // One plain word that names no command is a mistyped one, and must not be sent to a model as a task.
+  if (!isKnown && (found > end || /[^!-~]/.test(first))) return { rest: words };
   return { command: words[found], rest: words.filter((_, at) => at !== found) };
 }
 

@@ -10,6 +10,7 @@ import { editPlan } from "./actions/external-editor.ts";
 import { offerStart, pressOnStep, selectSteps } from "./actions/plan.ts";
 import { requestMenu } from "./actions/requests.ts";
 import { offerUnfinished, recentMessages } from "./actions/session.ts";
+import { ShellCommands, shellCommandIn } from "./actions/shell-command.ts";
 import { allSlashes, isCustomCall, runSlash } from "./actions/slash-commands.ts";
 import { completion } from "./completion.ts";
 import { Conversation } from "./conversation.ts";
@@ -34,9 +35,11 @@ export class App implements Ui {
   private readonly input: Input;
   private readonly activity = new Activity();
   private readonly requestMenus = new WeakMap<UserRequest, Menu>();
+  private readonly shell = new ShellCommands();
   private conversation = new Conversation();
   private offered?: Menu;
   private defaultModel?: string;
+  private efforts?: Awaited<ReturnType<Agent["efforts"]>>;
   private actions = Promise.resolve();
   private leaving: "asked" | "now" | undefined;
 
@@ -54,14 +57,22 @@ export class App implements Ui {
     this.thread = this.newThread();
   }
 
-  start(): void {
+  /** Whether something moves on screen. */
+  get busy(): boolean {
+    return this.thread.view.running || this.shell.running;
+  }
+
+  start(task?: string): void {
     this.show((width) => drawWelcome(this.project, width));
     this.act(async () => {
       const sessions = await this.agent.sessions();
-      await offerUnfinished(this, sessions);
+      if (!task) await offerUnfinished(this, sessions);
       if (!this.input.empty) this.offered = undefined;
       for await (const text of recentMessages(this.agent, sessions)) this.input.remember(text);
     });
+    // It is a message whatever it starts with, as on the command line.
+    if (task) this.act(() => this.sendOrGiveBack(task, () => this.thread.send({ type: "message", text: task })));
+    this.findEfforts();
     void this.attempt(async () => {
       const { current, ready } = await this.agent.models();
       this.defaultModel = current;
@@ -72,6 +83,7 @@ export class App implements Ui {
   /** Closes the agent and the session. Later frames hold only what should stay in the terminal. */
   async close(): Promise<void> {
     this.leaving = "now";
+    await this.shell.stop();
     await this.agent.close();
     this.thread.close();
   }
@@ -107,6 +119,7 @@ export class App implements Ui {
     this.conversation = new Conversation();
     this.offered = undefined;
     this.selected = undefined;
+    this.findEfforts();
     if (!session) this.show((width) => drawWelcome(this.project, width));
     if (left.view.running) this.say("The session that you left is still running. /sessions leads back to it.");
   }
@@ -130,7 +143,8 @@ export class App implements Ui {
   draw(columns: number): string[] {
     const width = Math.max(columns, LEAST_WIDTH);
     const { view, items } = this.thread;
-    const { rows } = this.screen;
+    const { rows, attention } = this.screen;
+    attention.show(view);
     const above = this.conversation.draw(items, width);
     const below = this.leaving === "now" ? drawFarewell(view, width, rows) : drawDock(this.dock(), width, rows);
     const fitted = (lines: string[]): string[] => lines.map((line) => cut(line, columns));
@@ -147,7 +161,8 @@ export class App implements Ui {
       menu: this.menu(),
       input: this.input,
       model: view.model ?? this.defaultModel,
-      hint: this.leaving === "asked" ? "Press ctrl+c again to leave" : undefined,
+      effort: this.efforts?.[view.mode],
+      hint: this.leaving === "asked" ? "Press ctrl+c again to leave" : this.shell.status(),
     };
   }
 
@@ -183,6 +198,7 @@ export class App implements Ui {
   private escape(): void {
     if (this.offered) this.offered = undefined;
     else if (this.onSteps()) this.selected = undefined;
+    else if (this.shell.running) void this.shell.stop();
     else if (this.thread.view.running) this.atOnce(() => this.thread.send({ type: "interrupt" }));
   }
 
@@ -203,17 +219,32 @@ export class App implements Ui {
   private submit(text: string): void {
     const command = typedCommand(text, this.thread.view);
     const slash = parseSlash(text);
+    const shellCommand = shellCommandIn(text);
     const custom = typedCommand(text, { plan: this.thread.view.plan, requests: [] });
     this.act(async () => {
       this.offered = undefined;
-      try {
-        if (await isCustomCall(this.agent, text)) await this.thread.send(custom);
+      await this.sendOrGiveBack(slash ? "" : text, async () => {
+        if (shellCommand !== undefined) await this.shell.run(this, shellCommand);
+        else if (await isCustomCall(this.agent, text)) await this.thread.send(custom);
         else if (slash) await runSlash(this, slash);
         else await this.thread.send(command);
-      } catch (error) {
-        if (!slash) this.type(text);
-        throw error;
-      }
+      });
+    });
+  }
+
+  private async sendOrGiveBack(text: string, send: () => Promise<void>): Promise<void> {
+    try {
+      await send();
+    } catch (error) {
+      if (text) this.type(text);
+      throw error;
+    }
+  }
+
+  /** Settings that are wrong are reported by the choice of model. */
+  private findEfforts(): void {
+    void this.attempt(async () => {
+      this.efforts = await this.agent.efforts(this.thread.id).catch(() => undefined);
     });
   }
 
@@ -255,6 +286,8 @@ export class App implements Ui {
       if (event.type === "message") this.input.remember(event.text);
       return;
     }
+    this.screen.attention.take(event, this.thread.view);
+    if (event.type === "effort") this.findEfforts();
     if (event.type === "run_started") this.offered = undefined;
     const planned = event.type === "run_ended" && event.outcome === "planned";
     if (planned && this.thread.view.plan && this.input.empty && !this.onSteps()) offerStart(this);

@@ -3,23 +3,30 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAgent } from "../agent/agent.ts";
 import type { AgentOptions } from "../agent/api.ts";
+import { loadSettings } from "../agent/settings/load.ts";
 import { FRAME_MS } from "../present/spinner.ts";
 import { App } from "./app.ts";
+import { Attention } from "./attention.ts";
 import { Screen } from "./screen.ts";
 
 const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 /** After this long, leaving stops waiting for a run to end. The log is safe at any moment. */
 const GRACE_MS = 3000;
 
-/** The interactive terminal. Resolves with the exit code once the user has left. */
-export async function runTerminal(options: AgentOptions): Promise<number> {
+/** The interactive terminal. A `task` is its first message. Resolves with the exit code once the user has left. */
+export async function runTerminal(options: AgentOptions, task?: string): Promise<number> {
   const agent = createAgent({ ...options, attended: true, settings: true });
-  const screen = new Screen();
+  const project = resolve(options.project ?? ".");
+  // Wrong settings are reported on screen, by the first thing that needs them.
+  const settings = await loadSettings(project, process.env).catch(() => undefined);
+  const screen = new Screen(
+    new Attention(settings?.untrusted.notify, process.env, (codes) => process.stdout.write(codes)),
+  );
   let quit: (code?: number) => void = () => {};
   const left = new Promise<number>((settle) => {
     quit = (code = 0) => settle(code);
   });
-  const app = new App(agent, screen, resolve(options.project ?? "."), quit);
+  const app = new App(agent, screen, project, quit);
 
   for (const signal of SIGNALS) {
     process.on(signal, () => {
@@ -32,8 +39,8 @@ export async function runTerminal(options: AgentOptions): Promise<number> {
     (width) => app.draw(width),
     (key) => app.press(key),
   );
-  app.start();
-  const spinner = setInterval(() => app.thread.view.running && screen.redraw(), FRAME_MS);
+  app.start(task);
+  const spinner = setInterval(() => app.busy && screen.redraw(), FRAME_MS);
 
   try {
     const code = await left;

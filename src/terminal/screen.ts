@@ -1,4 +1,5 @@
 import { isKeyRelease, ProcessTerminal, setCapabilities, TUI } from "@earendil-works/pi-tui";
+import type { Attention } from "./attention.ts";
 import type { Drawing } from "./draw/lines.ts";
 
 /** Owns the terminal, and gives it back as it was however the process ends. */
@@ -8,6 +9,8 @@ export class Screen {
   lent = false;
   private taken = false;
   private onDrawn?: () => void;
+
+  constructor(readonly attention: Attention) {}
 
   get rows(): number {
     return this.tui.terminal.rows;
@@ -24,7 +27,7 @@ export class Screen {
       },
     });
     this.tui.addInputListener((key) => {
-      if (!isKeyRelease(key)) press(key);
+      if (!isKeyRelease(key) && !this.attention.takesInput(key)) press(key);
       this.redraw();
       return { consume: true };
     });
@@ -78,15 +81,18 @@ export class Screen {
 
   /** Discards pending input, so that late key-release reports do not reach the next program. */
   private drain(): Promise<void> {
+    this.attention.stop();
     return this.tui.terminal.drainInput(200, 20);
   }
 
   private take(): void {
     this.taken = true;
     this.tui.start();
+    this.attention.start();
   }
 
   private release(): void {
+    this.attention.stop();
     // The library switches on a keyboard mode from a timer, which can fire after it has stopped: so stop it again.
     (this.taken ? this.tui : this.tui.terminal).stop();
     this.taken = false;

@@ -1,7 +1,7 @@
 import type { Agent, Session } from "../agent/api.ts";
 import { LiveView, type LiveViewListener } from "../present/live-view.ts";
 import { foldTranscript, type TranscriptItem } from "../present/transcript.ts";
-import type { Command } from "../session/commands.ts";
+import type { Attachment, Command } from "../session/commands.ts";
 import type { AgentEvent } from "../session/events.ts";
 import { emptyView, type SessionView } from "../session/view.ts";
 
@@ -12,6 +12,7 @@ export class Thread {
   /** How many independent steps may run at once, from the next command that sets a plan going. */
   parallel?: number;
   private opened?: { session: Session; live: LiveView };
+  private attachments: Attachment[] = [];
   private unstored = emptyView;
   private folded: TranscriptItem[] = [];
   private readonly unfolded: AgentEvent[] = [];
@@ -46,6 +47,11 @@ export class Thread {
     this.opened = { session, live };
   }
 
+  /** Keeps it for the next message. */
+  attach(attachment: Attachment): void {
+    this.attachments.push(attachment);
+  }
+
   /** Resolves once the view shows the command, so that the next one names the right revision. */
   async send(command: Command): Promise<void> {
     if (!this.opened && command.type === "mode") {
@@ -53,7 +59,9 @@ export class Thread {
       return;
     }
     const setsCourse = command.type === "start" || command.type === "resume" || command.type === "message";
-    await (await this.session()).send(setsCourse ? { ...command, parallel: this.parallel } : command);
+    const sent = setsCourse ? { ...command, parallel: this.parallel } : command;
+    await (await this.session()).send(sent.type === "message" ? { ...sent, attachments: this.attachments } : sent);
+    if (sent.type === "message") this.attachments = [];
     await this.opened?.live.catchUp();
   }
 

@@ -24,6 +24,7 @@ test("every command and flag in the help is in the manual", async () => {
 
 test.each([
   [["aply"], "Unknown command 'aply'. Did you mean apply?"],
+  [["fix the bug"], "needs a terminal. Put plan, run or ask before it."],
   [["plan"], "Missing required argument 'task'"],
   [["plan", " "], "The task is empty"],
   [["plan", "x", "--ouy", "f"], "Did you mean --out?"],

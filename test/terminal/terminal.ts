@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import headless from "@xterm/headless";
-import { expect, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
+import { isRunning } from "../../src/system/processes.ts";
 import { launch } from "../support/cli.ts";
 import { folder } from "../support/folders.ts";
 
@@ -22,15 +23,15 @@ const PATIENCE = { timeout: 30_000, interval: 15 };
 /** A shell's part: it sizes the terminal, starts the command, and notes the terminal's settings before and after. */
 const SHELL = `
   stty cols $COLS rows $ROWS; tty > $NOTES/tty; stty -g > $NOTES/before
-  sh -c 'echo $$ > $NOTES/pid; exec "$NODE" "$WAYMARK" $FLAGS'; code=$?
+  sh -c 'echo $$ > $NOTES/pid; exec "$NODE" "$WAYMARK" $FLAGS \${TASK:+"$TASK"}'; code=$?
   stty -g > $NOTES/after; echo "[exit $code]"`;
 
 /** Starts `waymark` on a machine of test/support/cli.ts, in a pseudo-terminal whose screen a terminal emulator keeps. */
-export async function openTerminal(machine, { columns = 80, rows = 40, env = {}, flags = [] } = {}) {
+export async function openTerminal(machine, { columns = 80, rows = 40, env = {}, flags = [], task = "" } = {}) {
   const notes = folder();
   const note = (name) => readFileSync(join(notes, name), "utf8").trim();
   const emulator = new headless.Terminal({ cols: columns, rows, allowProposedApi: true });
-  const given = { NODE: process.execPath, WAYMARK: machine.command, FLAGS: flags.join(" "), NOTES: notes };
+  const given = { NODE: process.execPath, WAYMARK: machine.command, FLAGS: flags.join(" "), TASK: task, NOTES: notes };
   const pty = launch("script", ["--quiet", "--flush", "--command", SHELL, "/dev/null"], {
     input: null,
     cwd: machine.cwd,
@@ -89,7 +90,7 @@ export async function openTerminal(machine, { columns = 80, rows = 40, env = {},
       const last = (...codes) =>
         codes.toSorted((a, b) => terminal.raw().lastIndexOf(b) - terminal.raw().lastIndexOf(a))[0];
       expect(note("after")).toBe(note("before"));
-      expect(emulator.modes.bracketedPasteMode).toBe(false);
+      expect(emulator.modes).toMatchObject({ bracketedPasteMode: false, sendFocusMode: false });
       expect(last("\x1b[?25h", "\x1b[?25l"), "the cursor is shown").toBe("\x1b[?25h");
       expect(last("\x1b[>4;0m", "\x1b[>4;2m"), "keys are reported plainly").toBe("\x1b[>4;0m");
       return Number(/\[exit (\d+)\]/.exec(terminal.text())[1]);
@@ -100,6 +101,12 @@ export async function openTerminal(machine, { columns = 80, rows = 40, env = {},
     },
   };
   await terminal.shows("shift+tab");
+  // Left to the hang-up, it would still be writing while its folders are removed.
+  onTestFinished(async () => {
+    if (existsSync(join(notes, "after")) || !isRunning(Number(note("pid")))) return;
+    terminal.signal("SIGTERM");
+    await terminal.shows(/\[exit \d+\]/);
+  });
   return terminal;
 }
 

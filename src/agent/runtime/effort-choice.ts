@@ -8,7 +8,7 @@ import type { AgentOptions } from "../api.ts";
  * none set a session goes on with the one that it had. The events record the choice.
  */
 export function effortForRun(
-  { effort: last }: SessionState,
+  { effort: last }: Pick<SessionState, "effort">,
   { effort: set, planEffort }: AgentOptions,
 ): { effort: RunResources["effort"]; events: NewEvent[] } {
   if (last?.origin === "picked" && (!set || set === last.over)) return { effort: () => last.level, events: [] };

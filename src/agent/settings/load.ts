@@ -119,6 +119,7 @@ function needsTrust(key: Key, project: Written, user: Written): boolean {
     case "never_run":
     case "effort":
     case "planEffort":
+    case "notify":
     case "wire":
     case "guided":
     case "context":

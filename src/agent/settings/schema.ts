@@ -93,6 +93,10 @@ export const writtenSchema = z
       (value) => (typeof value === "string" ? (pricesIn(value) ?? value) : value),
       z.record(z.string(), price, `must have an entry for each model, or be ${PRICE_FORM}`),
     ),
+    notify: z.preprocess(
+      (value) => ({ true: "auto", false: "off" })[String(value)] ?? String(value).trim().toLowerCase(),
+      z.enum(["auto", "bell", "title", "off"], 'must be "auto", "bell", "title" or "off"'),
+    ),
     tries: whole,
     guided: z.union([z.boolean(), z.stringbool()], "must be true or false"),
     require: z.string(REQUIRE).trim().toLowerCase().pipe(z.enum(REQUIREMENTS, REQUIRE)),

@@ -15,7 +15,10 @@ import { hang, wrap } from "../draw/lines.ts";
 import { drawWholePlan } from "../draw/plan.ts";
 import { accent, bold } from "../draw/style.ts";
 import type { Ui } from "../ui.ts";
+import { copy } from "./copy.ts";
+import { showCost } from "./cost.ts";
 import { offerEarlierSteps } from "./earlier-plans.ts";
+import { chooseEffort } from "./effort.ts";
 import { editPlan } from "./external-editor.ts";
 import {
   confirmDeletePlan,
@@ -36,6 +39,7 @@ const KEYS: [string, string][] = [
   ["shift+tab", "Cycle Chat, Plan and Agent"],
   ["ctrl+j", "New line (or shift+enter, or \\ then enter)"],
   ["@", "Attach a file or a folder"],
+  ["!", "Run a shell command of your own"],
   ["↑ ↓", "Earlier messages"],
   ["esc", "Interrupt"],
   ["ctrl+p", "Select steps, to move or delete them"],
@@ -64,6 +68,9 @@ export const SLASHES: TerminalSlash[] = [
     description: "Switch the model",
     run: (ui, name) => (name ? switchModel(ui, name) : offerModels(ui)),
   },
+  { name: "effort", hint: "[LEVEL]", description: "Set how much the model reasons", run: chooseEffort },
+  { name: "cost", description: "Show the tokens used and their cost, by step", run: showCost },
+  { name: "copy", hint: "[plan|report]", description: "Copy the last reply, the plan or the report", run: copy },
   { name: "rules", description: "List or remove rules", run: offerRules },
   { name: "remember", hint: "RULE", description: "Add a rule", run: (ui, rule) => remember(ui, rule ?? "") },
   { name: "sessions", description: "Open another session", run: offerSessions },

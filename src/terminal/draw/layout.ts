@@ -1,5 +1,6 @@
 import { describeNotRechecked, slashHints } from "../../present/proof.ts";
 import { SCROLL_UP } from "../../present/wording.ts";
+import type { Effort } from "../../session/effort.ts";
 import type { SessionView } from "../../session/view.ts";
 import type { Input } from "../input.ts";
 import type { Menu } from "../menu.ts";
@@ -19,6 +20,7 @@ export interface Dock {
   menu: Menu | undefined;
   input: Input;
   model: string | undefined;
+  effort: Effort | undefined;
   /** Shown in place of the footer. */
   hint: string | undefined;
 }
@@ -64,9 +66,14 @@ export function drawFarewell({ plan }: SessionView, width: number, height: numbe
   return plan ? ["", ...drawPanel(plan, { width, rows: height - SPARE_ROWS })] : [];
 }
 
-function drawInput({ view, input, selected, model, hint }: Dock, width: number): string[] {
+function drawInput({ view, input, selected, model, effort, hint }: Dock, width: number): string[] {
   const box = input.draw(width, MODE_PAINT[view.mode], selected ? undefined : placeholder(view));
   if (input.completing) return box;
   if (hint) return [...box, `  ${hint}`];
-  return [...box, selected ? `  ${dim(STEP_KEYS)}` : drawFooter(view, model, width)];
+  return [
+    ...box,
+    selected
+      ? `  ${dim(STEP_KEYS)}`
+      : drawFooter(view, model && effort && effort !== "auto" ? `${model} (${effort})` : model, width),
+  ];
 }
