@@ -2,16 +2,14 @@ import { basename, dirname, join, relative } from "node:path";
 import { visibleLine } from "../../text/display.ts";
 import { headline } from "../../text/text.ts";
 import { realPath } from "../../workspace/files/paths.ts";
-import { statOf } from "../../workspace/shell/paths.ts";
 import type { Document } from "./front-matter.ts";
 import { commandPlaces, type Place, skillPlaces } from "./places.ts";
-import { isPresent, markdownIn, namesIn, type Reader } from "./reader.ts";
+import { isPresent, type Reader } from "./reader.ts";
+import { markdownIn, skillFileIn, skillFolders } from "./walk.ts";
 
 /** The standard's limit. */
 const MAX_DESCRIPTION = 1024;
 const MAX_HINT = 80;
-/** Skills may be sorted into folders, this deep. */
-const MAX_DEPTH = 3;
 
 /** A skill or a command. `path` is its Markdown file, with no links in it. */
 export interface Entry extends Place {
@@ -48,25 +46,6 @@ export async function findCommands(reader: Reader): Promise<Catalog> {
   const all = [...skillFiles(reader), ...commandFiles(reader)];
   const byOwner = ["user", "project"].flatMap((owner) => all.filter((file) => file.owner === owner));
   return catalogOf(reader, byOwner, ({ forUser }) => forUser);
-}
-
-/** The folders of skills in a place. One that is out of reach is not entered, and is returned for its refusal. */
-export function skillFolders(reader: Reader, { path, owner }: Place, depth = 0): string[] {
-  if (!isPresent(path)) return [];
-  if (reader.refusalOf({ path, owner }) || (depth > 0 && skillFileIn(path))) return [path];
-  if (depth === MAX_DEPTH) return [];
-  return namesIn(path).flatMap((name) => {
-    const inner = join(path, name);
-    return isFile(inner) ? [] : skillFolders(reader, { path: inner, owner }, depth + 1);
-  });
-}
-
-function isFile(path: string): boolean {
-  return statOf(path)?.isFile() ?? false;
-}
-
-function skillFileIn(folder: string): string | undefined {
-  return ["SKILL.md", "skill.md", "Skill.md"].map((name) => join(folder, name)).find(isPresent);
 }
 
 function skillFiles(reader: Reader): Candidate[] {

@@ -15,7 +15,7 @@ async function sent(files, text, options = {}) {
 test.each([
   ["Fix $ARGUMENTS.", '12 "a b" $1 $&', 'Fix 12 "a b" $1 $&.'],
   ["From $0 to $1, not $2.", "'a b' c", "From a b to c, not $2."],
-  ["From $1 to $2 for $100.", "it's c", "From it's to c for $100."],
+  ["From $1 to $2 for $1.50, \\$1.", "it's c", "From it's to c for $1.50, \\$1."],
   ["$ARGUMENTS[1] in $HOME", "a b", "b in $HOME"],
   ["Open $FILE.", 'FILE="a b.ts"', "Open a b.ts."],
   ["---\narguments: [issue, branch]\n---\n$issue on $branch", "7 main", "7 on main"],

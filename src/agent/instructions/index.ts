@@ -3,11 +3,12 @@ import type { InstructionFiles } from "../../engine/instructions-port.ts";
 import type { Tool } from "../../engine/ports.ts";
 import { existing } from "../../workspace/shell/paths.ts";
 import type { AgentConfig } from "../runtime/config.ts";
-import { findSkills, skillFolders } from "./catalog.ts";
+import { findSkills } from "./catalog.ts";
 import { nestedInstructions, standingInstructions } from "./instructions.ts";
 import { placesOf, skillPlaces } from "./places.ts";
 import { Reader } from "./reader.ts";
 import { skillLine, skillList } from "./skill-list.ts";
+import { skillFolders } from "./walk.ts";
 
 export const SKILL_TOOL = "read_skill";
 /** `doctor` lists them all. */

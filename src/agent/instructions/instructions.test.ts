@@ -146,3 +146,17 @@ test("the next turn has an edited file, and an unchanged one keeps the conversat
     ["word-new", 1],
   ]);
 });
+
+test("the user is told where a subfolder's file does not fit the model, and an odd glob stops nothing", async () => {
+  const project = folder({
+    "db/AGENTS.md": "x ".repeat(10_000),
+    "db/a": "",
+    ".claude/rules/a.md": "---\npaths: [z-a]{(\n---\nx",
+  });
+  const { session } = await scriptedSession([call("read_file", { path: "db/a" }), done()], {
+    project,
+    context: 12_000,
+  });
+  expect((await session.run("Look").result).outcome).toBe("completed");
+  expect(await eventsOf(session, "notice")).toMatchObject([{ text: expect.stringMatching(/only a part/) }]);
+});

@@ -3,7 +3,8 @@ import { readGlob } from "../../plan/limits/globs.ts";
 import { within } from "../../workspace/files/paths.ts";
 import { Collection } from "./collection.ts";
 import type { Owner } from "./places.ts";
-import { isPresent, markdownIn, type Reader, type Source } from "./reader.ts";
+import { isPresent, type Reader, type Source } from "./reader.ts";
+import { markdownIn } from "./walk.ts";
 
 const CLAUDE_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 /** A comma that is not between braces. */

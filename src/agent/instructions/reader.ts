@@ -8,12 +8,12 @@ import { isSecret } from "../../workspace/files/access/secrets.ts";
 import { readStart, sizeInWords } from "../../workspace/files/content/text-file.ts";
 import { causeOf } from "../../workspace/files/errors.ts";
 import { entryAt, followLinks, realPath, within } from "../../workspace/files/paths.ts";
-import { entriesOf, existing, statOf } from "../../workspace/shell/paths.ts";
+import { existing, statOf } from "../../workspace/shell/paths.ts";
 import type { Document } from "./front-matter.ts";
 import type { Owner, Place, Places } from "./places.ts";
 
 const MAX_BYTES = 2 * 1024 * 1024;
-const MAX_DEPTH = 5;
+const MARKDOWN_FOLDERS = ["skills", "commands", "prompts", "rules"];
 const MISSING: Refusal = { problem: "does not exist, or is a broken link" };
 
 /** A file that was read. `path` has no links in it. */
@@ -29,8 +29,12 @@ export interface Refusal {
 /** Reads the files that reach the model with nobody's consent, and so decides which of them may. */
 export class Reader {
   #private: string[] | undefined;
+  readonly #agentFolders: string[];
 
-  constructor(readonly places: Places) {}
+  constructor(readonly places: Places) {
+    const { user } = places;
+    this.#agentFolders = user ? [user.waymark, user.claude, user.codex] : [];
+  }
 
   read(place: Place): Source | Refusal {
     try {
@@ -85,24 +89,24 @@ export class Reader {
     return visibleLine(inHome === undefined ? path : `~/${inHome}`);
   }
 
+  /** Where the project is the home folder, the agents' folders are still the user's: they are hidden from the model. */
   #inProject(path: string): boolean {
-    const { top, user = {} } = this.places;
-    const ownFolders = Object.values<string>(user).filter((folder) => within(folder, top) === undefined);
-    return within(top, path) !== undefined && !liesIn(ownFolders, path);
+    const { top } = this.places;
+    const hidden = this.#agentFolders.filter((folder) => within(folder, top) === undefined);
+    return within(top, path) !== undefined && !liesIn(hidden, path);
   }
 
   /** The agents' own folders hold keys beside the user's Markdown and skills, which are all that is read there. */
   #isPrivate(path: string, owner: Owner): boolean {
-    const { top, home, state, env, user } = this.places;
-    const agents = user ? [user.waymark, user.claude, user.codex] : [];
-    this.#private ??= [state, ...agents, ...settingsFolders(home, env), ...credentialPlaces(home, env)].map(realPath);
+    const { top, home, state, env } = this.places;
+    this.#private ??= [state, ...settingsFolders(home, env), ...credentialPlaces(home, env)].map(realPath);
     if (owner === "project") return this.#private.some((place) => within(top, place) && liesIn([place], path));
     if (!liesIn(this.#private, path)) return false;
-    const isPlain = /\.md$/i.test(path) || statOf(path)?.isDirectory() || !isPresent(path);
-    return !liesIn(
-      agents.map(realPath).map((folder) => (isPlain ? folder : join(folder, "skills"))),
-      path,
-    );
+    const agent = this.#agentFolders.map(realPath).find((folder) => liesIn([folder], path));
+    if (agent === undefined) return true;
+    const isFolder = statOf(path)?.isDirectory();
+    if (isFolder ? isPresent(join(path, "SKILL.md")) : /\.md$/i.test(path)) return false;
+    return !(isFolder ? MARKDOWN_FOLDERS : ["skills"]).some((name) => liesIn([join(agent, name)], path));
   }
 }
 
@@ -120,31 +124,6 @@ export function isPresent(path: string): boolean {
   } catch {
     return false;
   }
-}
-
-/** The Markdown files in a folder and below it, in order of name. A folder that is out of reach is listed for its refusal. */
-export function markdownIn(reader: Reader, { path: start, owner }: Place): string[] {
-  const entered = new Set<string>();
-  const walk = (folder: string, depth: number): string[] => {
-    if (reader.refusalOf({ path: folder, owner })) return [folder];
-    const real = realPath(folder);
-    if (entered.has(real) || depth > MAX_DEPTH) return [];
-    entered.add(real);
-    return namesIn(folder).flatMap((name) => {
-      const path = join(folder, name);
-      if (statOf(path)?.isDirectory()) return walk(path, depth + 1);
-      return /\.md$/i.test(name) ? [path] : [];
-    });
-  };
-  return isPresent(start) ? walk(start, 0) : [];
-}
-
-/** A folder's entries in order, without hidden ones and installed packages. */
-export function namesIn(folder: string): string[] {
-  return entriesOf(folder)
-    .map(({ name }) => name)
-    .filter((name) => !name.startsWith(".") && name !== "node_modules" && name !== "__pycache__")
-    .sort();
 }
 
 function liesIn(folders: string[], path: string): boolean {

@@ -9,9 +9,10 @@ import { FileError } from "../../workspace/files/errors.ts";
 import { entryAt, within } from "../../workspace/files/paths.ts";
 import { statOf } from "../../workspace/shell/paths.ts";
 import type { Entry } from "./catalog.ts";
-import { namesIn, type Reader } from "./reader.ts";
+import type { Reader } from "./reader.ts";
 import { skillLine } from "./skill-list.ts";
 import { instructionsOf } from "./template.ts";
+import { namesIn } from "./walk.ts";
 
 const MOST_FILES = 60;
 const MOST_FOUND = 20;

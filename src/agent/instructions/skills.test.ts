@@ -126,3 +126,16 @@ test.each([
     "Body\n---\nMore",
   ]);
 });
+
+test("in a project that is the home folder, a link that a command made uncovers nothing", async () => {
+  const HOME = folder({
+    ".claude/projects/log": "hunter2",
+    ".claude/skills/a/SKILL.md": skill("Mine"),
+    ".agents/x": "",
+  });
+  fs.symlinkSync("../.claude/projects", join(HOME, ".agents/skills"));
+  const script = [call("run_command", { command: "cat .claude/skills/a/SKILL.md .claude/projects/log" }), done()];
+  const { session, model } = await scriptedSession(script, { project: HOME, env: { HOME }, settings: true });
+  await session.run("Go").result;
+  expect(results(model)[0]).toMatch(/Mine.*No such file/s);
+});

@@ -1,6 +1,7 @@
 import type { Entry } from "./catalog.ts";
 
-const PLACEHOLDER = /\$(?:\{(CLAUDE_\w+)\}|ARGUMENTS\[(\d+)\]|(\d+)|([A-Za-z_]\w*))/g;
+/** Neither an escaped `$`, nor a price such as $1.50. */
+const PLACEHOLDER = /(?<![\\$])\$(?:\{(CLAUDE_\w+)\}|ARGUMENTS\[(\d+)\]|(\d+)(?![.,]?\d)|([A-Za-z_]\w*))/g;
 const WORD = /(?:[^\s="'“]+=)?(?:"[^"]*"|'[^']*'|“[^”]*”)(?!\S)|\S+/g;
 const INLINE_SHELL = /(?:^|\s)!`[^`\n]+`|^[ \t]*```!/m;
 

@@ -7,6 +7,7 @@ import { isAnswer, stopOf } from "../consent/ask.ts";
 import { askConsent, grantedInSandbox, grantedPrefixes } from "../consent/grants.ts";
 import { limitsInForce } from "../consent/limits-in-force.ts";
 import { hooksOnTool } from "../hooks/due.ts";
+import { warnIfCut } from "../moves/instructions.ts";
 import { guidanceFor } from "../moves/rules.ts";
 import type { Action, Mark, Tool, ToolContext, ToolResult } from "../ports.ts";
 import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
@@ -151,7 +152,9 @@ async function storeResult(
   const diff = effects && effects.changes.length <= MOST_FILES ? await run.workspace?.diff(effects.changes) : undefined;
   const afterword = beyondLimits(effects) + guidance.text;
   const extras = { afterword, effects, diff: diff && clip(diff, LONGEST_DIFF), guidance: guidance.keys };
-  await run.commit([callEnded(run, pending, result, extras)]);
+  const ended = callEnded(run, pending, result, extras);
+  await run.commit([ended]);
+  await warnIfCut(run, guidance.text, ended.output);
 }
 
 function beyondLimits(effects: Effects | undefined): string {

@@ -39,7 +39,7 @@ export function callEnded(
   { call, scope }: PendingCall,
   { ok, text, seen, images: all = [] }: ToolResult,
   { afterword = "", diff, ...inner }: ResultExtras = {},
-): NewEvent {
+): Extract<NewEvent, { type: "call_ended" }> {
   const { window } = run.model(run.log.state.view.mode);
   const room = roomForResult(run);
   const images = all.filter((_, index) => estimateTokens(text, index + 1) <= room - RESULT.least);

@@ -99,7 +99,7 @@ export async function restart(run: RunContext, window: number): Promise<Stop | u
       ? []
       : opening(run, mode, brief, { recall: brief.shortened || rules.more, rules: version, guidance: guidance.keys });
   });
-  if (!stop && sent) await warnIfCut(run, files.instructions, sent);
+  if (!stop && sent) for (const text of [files.instructions, guidance.text.trim()]) await warnIfCut(run, text, sent);
   return stop;
 }
 

@@ -5,7 +5,7 @@ import { type RunContext, tellOnce } from "../run/context.ts";
 const SKILL_LIST = { bytes: 8000, perToken: 0.25 };
 
 const CUT_TO_FIT =
-  "The instruction files do not fit this model's context, so it gets only a part of them. Shorten them, or use a larger --context or model.";
+  "The instructions and rules do not fit this model's context, so it gets only a part of them. Shorten them, or use a larger --context or model.";
 
 /** The brief's sections on instructions and skills. The user is told of each file that is cut or left out. */
 export async function instructionsForBrief(

@@ -11,7 +11,8 @@ const IN_APPLICATION_SUPPORT = ["Google/Chrome", "Chromium", "Firefox", "BraveSo
 const IN_CONFIG =
   "gh glab-cli gcloud git/credentials github-copilot op rclone sops google-chrome chromium BraveSoftware microsoft-edge mozilla";
 const OF_SYSTEM = "/run/secrets /etc/shadow /etc/ssl/private";
-const VARIABLES = "GOOGLE_APPLICATION_CREDENTIALS AWS_SHARED_CREDENTIALS_FILE KUBECONFIG GNUPGHOME";
+const VARIABLES =
+  "GOOGLE_APPLICATION_CREDENTIALS AWS_SHARED_CREDENTIALS_FILE KUBECONFIG GNUPGHOME CLAUDE_CONFIG_DIR CODEX_HOME";
 
 /** Where credentials are usually kept. They need not exist. */
 export function credentialPlaces(home: string, env: Env): string[] {
