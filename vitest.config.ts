@@ -10,6 +10,18 @@ class BrowserFirst extends BaseSequencer {
   }
 }
 
+/** These need overlays and copies of the project, `/proc`, or util-linux's `script`, `setsid` or `unshare`. */
+const LINUX_ONLY = [
+  "src/workspace/shell/{shell,report}.test.ts",
+  "src/workspace/shell/sandbox/linux/**",
+  "test/{proof,search,terminal}/**",
+  "test/{acp,cli}/proof.test.ts",
+  "test/cli/attended.test.ts",
+  "test/safety/{consent,plan-mode}.test.ts",
+  "test/{faces,parallel-steps}.test.ts",
+];
+const exclude = ["**/node_modules/**", ...(process.platform === "linux" ? [] : LINUX_ONLY)];
+
 const common = { testTimeout: 60_000, hookTimeout: 120_000 };
 const alias = {
   "waymark/testing": resolve(import.meta.dirname, "src/testing.ts"),
@@ -23,10 +35,13 @@ export default defineConfig({
     maxWorkers: 3,
     sequence: { sequencer: BrowserFirst },
     projects: [
-      { extends: true, test: { ...common, name: "unit", include: ["{src,web,eval,examples/crm}/**/*.test.ts"] } },
       {
         extends: true,
-        test: { ...built, name: "e2e", include: ["test/**/*.test.ts"], exclude: ["test/{real,slow}/**"] },
+        test: { ...common, name: "unit", include: ["{src,web,eval,examples/crm}/**/*.test.ts"], exclude },
+      },
+      {
+        extends: true,
+        test: { ...built, name: "e2e", include: ["test/**/*.test.ts"], exclude: [...exclude, "test/{real,slow}/**"] },
       },
       { extends: true, test: { ...built, name: "real", include: ["test/real/**/*.test.ts"] } },
       { extends: true, test: { ...built, name: "slow", include: ["test/slow/**/*.test.ts"] } },

@@ -1,12 +1,20 @@
 #!/usr/bin/env bash
-# Installs what the tests need and is missing: the npm packages and, on Debian or Ubuntu, the system's programs.
+# Installs what the tests need and is missing: the npm packages and, on Debian, Ubuntu or macOS, the system's programs.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --engine-strict --ignore-scripts
 
+if [ "$(uname)" = Darwin ]; then
+  command -v rg >/dev/null || brew install ripgrep
+  command -v git-lfs >/dev/null || brew install git-lfs
+  command -v jq >/dev/null || brew install jq
+  [ -d "/Applications/Google Chrome.app" ] || brew install --cask google-chrome
+  exit 0
+fi
+
 missing=()
-for need in git:git bwrap:bubblewrap unshare:util-linux ip:iproute2 script:bsdutils nsenter:util-linux rg:ripgrep; do
+for need in git:git git-lfs:git-lfs bwrap:bubblewrap unshare:util-linux ip:iproute2 script:bsdutils nsenter:util-linux rg:ripgrep jq:jq; do
   PATH="$PATH:/usr/sbin:/sbin" command -v "${need%:*}" >/dev/null || missing+=("${need#*:}")
 done
 command -v chromium-headless-shell chromium chromium-browser google-chrome >/dev/null || missing+=(chromium-headless-shell)

@@ -45,6 +45,8 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+          # Otherwise it fails in a pnpm repository, where it looks for pnpm before that is installed.
+          package-manager-cache: false
 
       - name: Install Waymark
         env:
@@ -58,7 +60,11 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes bubblewrap
           sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
-          waymark doctor --json | jq --exit-status 'select(.name == "Sandbox") | ., .status == "ok"'
+
+      # This step has no key, so doctor's verdict on the model is left aside.
+      - name: Try the sandbox
+        run: |
+          { waymark doctor --json || true; } | jq --exit-status --slurp 'map(select(.name == "Sandbox"))[0] | ., .status == "ok"'
 
       # --worktree would make it too, but the dependencies must be installed there first.
       - name: Make the worktree
@@ -141,6 +147,8 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+          # Otherwise it fails in a pnpm repository, where it looks for pnpm before that is installed.
+          package-manager-cache: false
 
       - name: Install Waymark
         env:
@@ -154,7 +162,11 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes bubblewrap
           sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
-          waymark doctor --json | jq --exit-status 'select(.name == "Sandbox") | ., .status == "ok"'
+
+      # This step has no key, so doctor's verdict on the model is left aside.
+      - name: Try the sandbox
+        run: |
+          { waymark doctor --json || true; } | jq --exit-status --slurp 'map(select(.name == "Sandbox"))[0] | ., .status == "ok"'
 
       - name: Install the project's dependencies
         run: npm ci

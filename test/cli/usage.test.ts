@@ -95,7 +95,8 @@ test("a long result arrives whole, a reader that leaves is no error, and a full 
     launch("bash", ["-o", "pipefail", "-c", `"$0" "$1" show plan.md ${tail}`, process.execPath, command], { cwd, env });
   expect((await run(["show", "plan.md"])).stdout).toMatch(/test -f file1499\.txt`\n$/);
   expect(await piped("| head -1").ended).toMatchObject({ code: 0, stdout: "---\n", stderr: "" });
-  expect(await piped("> /dev/full").ended).toMatchObject({ code: 1, stderr: expect.stringContaining("ENOSPC") });
+  if (process.platform === "linux")
+    expect(await piped("> /dev/full").ended).toMatchObject({ code: 1, stderr: expect.stringContaining("ENOSPC") });
 });
 
 test("escape codes from a model reach neither stream, and JSON keeps them escaped", async () => {

@@ -78,3 +78,9 @@ test("the workflow opens a pull request with the plan, and after the merge one w
 test("no script of the workflow has an expression pasted into it", () => {
   expect(steps.filter(({ run }) => run?.includes("${{"))).toEqual([]);
 });
+
+test("the workflow tries the sandbox with no key, and stops only where that fails", async () => {
+  const tried = async (env) =>
+    (await job(repository(), ["Try the sandbox"], { env: { WAYMARK_MODEL: "anthropic/any", ...env } })).codes;
+  expect([await tried({}), await tried({ WAYMARK_SANDBOX: "off" })]).toEqual([[0], [1]]);
+});

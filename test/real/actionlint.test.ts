@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folder } from "../support/folders.ts";
 
-const workflow = readFileSync(join(import.meta.dirname, "../../examples/github/waymark.yml"), "utf8");
+const read = (path) => readFileSync(join(import.meta.dirname, "../..", path), "utf8");
+const workflow = read("examples/github/waymark.yml");
 
 /** An environment that has actionlint: this one, or one with conda-forge's build and the shellcheck that it uses. */
 function withActionlint() {
@@ -15,10 +16,11 @@ function withActionlint() {
   return { ...process.env, PATH: `${join(prefix, "bin")}:${process.env.PATH}` };
 }
 
-test("the example workflow passes actionlint", { timeout: 300_000 }, ({ skip }) => {
+test("the example workflow and the project's own pass actionlint", { timeout: 300_000 }, ({ skip }) => {
   const env = withActionlint();
   skip(!env, "actionlint is not installed, and micromamba could not fetch it");
   const lint = (input) => spawnSync("actionlint", ["-"], { env, input, encoding: "utf8" });
   expect(lint(workflow)).toMatchObject({ status: 0, stdout: "" });
+  expect(lint(read(".github/workflows/tests.yml"))).toMatchObject({ status: 0, stdout: "" });
   expect(lint(workflow.replace("inputs.task", "inputs.missing")).status).toBe(1);
 });

@@ -5,10 +5,10 @@ import { Job, type Launch, type Wait } from "./job.ts";
 import { findProgram } from "./paths.ts";
 import { Reaper } from "./reaper.ts";
 import type { CommandRun } from "./run.ts";
-import { Bubblewrap } from "./sandbox/bubblewrap.ts";
-import { closeInherited } from "./sandbox/descriptors.ts";
-import { summarised } from "./sandbox/discarded.ts";
 import { Guard } from "./sandbox/guard.ts";
+import { Bubblewrap } from "./sandbox/linux/bubblewrap.ts";
+import { closeInherited } from "./sandbox/linux/descriptors.ts";
+import { summarised } from "./sandbox/linux/discarded.ts";
 import { openSandbox } from "./sandbox/open.ts";
 import { NoSandbox, type OverlayHooks, type Sandbox, type ShellConfig } from "./sandbox/sandbox.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Env } from "../../system/env.ts";
 import { shellConfigOf } from "./config.ts";
 import { textOf } from "./paths.ts";
-import { Bubblewrap } from "./sandbox/bubblewrap.ts";
+import { Bubblewrap } from "./sandbox/linux/bubblewrap.ts";
 import { openSandbox } from "./sandbox/open.ts";
 import { NoSandbox } from "./sandbox/sandbox.ts";
 

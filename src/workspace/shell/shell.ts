@@ -5,7 +5,7 @@ import { BackgroundJobs } from "./background.ts";
 import { Launcher } from "./launcher.ts";
 import { existing, isWithin } from "./paths.ts";
 import { type CommandRun, describeRun, type RunOptions, succeeded } from "./run.ts";
-import { Bubblewrap } from "./sandbox/bubblewrap.ts";
+import { Bubblewrap } from "./sandbox/linux/bubblewrap.ts";
 import { privatePlaces } from "./sandbox/places.ts";
 import { NoSandbox, type OverlayHooks, type ShellConfig } from "./sandbox/sandbox.ts";
 

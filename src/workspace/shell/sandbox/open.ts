@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { messageOf } from "../../../text/errors.ts";
 import { headline } from "../../../text/text.ts";
 import { Job } from "../job.ts";
-import { Bubblewrap } from "./bubblewrap.ts";
+import { Bubblewrap } from "./linux/bubblewrap.ts";
 import { NoSandbox, type Sandbox, type ShellConfig } from "./sandbox.ts";
 import { Seatbelt } from "./seatbelt.ts";
 

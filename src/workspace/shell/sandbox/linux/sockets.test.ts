@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folder, put, visibleFolder } from "../../../../test/support/folders.ts";
-import { dial, listener, ownSocket, shellIn } from "../../../../test/support/shell.ts";
+import { folder, put, visibleFolder } from "../../../../../test/support/folders.ts";
+import { dial, listener, ownSocket, shellIn } from "../../../../../test/support/shell.ts";
 import { canConfineSockets } from "./landlock.ts";
 
 const serve = (path) => `node -e 'net.createServer((s) => s.end("pong")).listen("${path}", () => console.log("up"))'`;

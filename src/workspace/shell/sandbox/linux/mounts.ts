@@ -1,4 +1,4 @@
-import { foldersBetween, isWithin } from "../paths.ts";
+import { foldersBetween, isWithin } from "../../paths.ts";
 
 /** One part of the file system that a command sees. A source is a path in the holder. */
 export type Mount =

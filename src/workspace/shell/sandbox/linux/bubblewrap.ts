@@ -1,15 +1,15 @@
 import { cpSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import type { Env } from "../../../system/env.ts";
-import type { Launch } from "../job.ts";
-import { existing, findProgram, isWithin, statOf } from "../paths.ts";
+import type { Env } from "../../../../system/env.ts";
+import type { Launch } from "../../job.ts";
+import { existing, findProgram, isWithin, statOf } from "../../paths.ts";
+import { cacheFolders, cachesInHome, privateCaches } from "../places.ts";
+import { type Copy, NoSandbox, type Policy, type Sandbox, type SandboxedLaunch, type ShellConfig } from "../sandbox.ts";
 import { discardedIn } from "./discarded.ts";
 import { Holder, type Overlay, SCRATCH } from "./holder.ts";
 import { canConfineSockets, confined, PERL } from "./landlock.ts";
 import { type Mount, mountArguments, mountOver, pinArguments, tmpParentMounts } from "./mounts.ts";
 import { formatOf, PLACEHOLDERS } from "./placeholders.ts";
-import { cacheFolders, cachesInHome, privateCaches } from "./places.ts";
-import { type Copy, NoSandbox, type Policy, type Sandbox, type SandboxedLaunch, type ShellConfig } from "./sandbox.ts";
 import { hasSocketFilter, socketFilter } from "./seccomp.ts";
 
 type Programs = Record<"bwrap" | "nsenter" | "bash", string>;

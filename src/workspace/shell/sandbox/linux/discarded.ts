@@ -1,6 +1,6 @@
-import { ignoredByGit } from "../../git.ts";
-import { entriesOf } from "../paths.ts";
-import type { Discarded, ShellConfig } from "./sandbox.ts";
+import { ignoredByGit } from "../../../git.ts";
+import { entriesOf } from "../../paths.ts";
+import type { Discarded, ShellConfig } from "../sandbox.ts";
 
 const MAX_READ = 10_000;
 const MAX_LISTED = 20;

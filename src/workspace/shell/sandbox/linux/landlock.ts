@@ -1,7 +1,7 @@
 // Since Linux 7.1, Landlock can keep a process to the Unix sockets that it made itself, wherever and whenever another
 // appears. Mounts cannot promise that: in Agent mode the project is the real folder, and the host may listen in it.
 import { execFile } from "node:child_process";
-import type { Env } from "../../../system/env.ts";
+import type { Env } from "../../../../system/env.ts";
 
 /** Node cannot make a system call of its own choosing. This is the system's Perl, which no command can replace. */
 export const PERL = "/usr/bin/perl";

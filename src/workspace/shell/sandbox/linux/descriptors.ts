@@ -1,4 +1,4 @@
-import { entriesOf, textOf } from "../paths.ts";
+import { entriesOf, textOf } from "../../paths.ts";
 
 const CLOSE_ON_EXEC = 0o2000000;
 

@@ -3,9 +3,9 @@ import { chmodSync, mkdirSync, statSync } from "node:fs";
 import type { Socket } from "node:net";
 import { delimiter } from "node:path";
 import { text } from "node:stream/consumers";
-import { headline } from "../../../text/text.ts";
-import { quote } from "../paths.ts";
-import { NoSandbox, type ShellConfig } from "./sandbox.ts";
+import { headline } from "../../../../text/text.ts";
+import { quote } from "../../paths.ts";
+import { NoSandbox, type ShellConfig } from "../sandbox.ts";
 
 /** The holder's memory-backed folder. It lies in a `/dev` of the holder's own, so it needs no place on the host. */
 export const SCRATCH = "/dev/.waymark";
