@@ -137,3 +137,13 @@ test("WAYMARK_HOME is resolved, and its settings file is preferred where there i
   expect(userSettingsFile({ WAYMARK_HOME: home, XDG_CONFIG_HOME: "/x" })).toBe(join(home, "waymark.json"));
   expect(userSettingsFile({ WAYMARK_HOME: folder(), XDG_CONFIG_HOME: "/x" })).toBe("/x/waymark/waymark.json");
 });
+
+test("a project can neither raise the budget of money nor get round it with a price", async () => {
+  const user = { maxCost: "$2.50", prices: { "a/b": { input: 3, output: 15 } } };
+  const project = { max_cost: 9, prices: { "a/b": { input: 0, output: 0 } } };
+  const { untrusted, guarded } = await load({ user, project, env: { WAYMARK_PRICES: "c/d=1,2" } });
+  expect(untrusted).toEqual({ maxCost: 2.5, prices: { ...user.prices, "c/d": { input: 1, output: 2 } } });
+  expect(guarded.settings).toEqual(["maxCost: 9", 'prices: {"a/b":{"input":0,"output":0}}']);
+  await expect(load({ env: { WAYMARK_MAX_COST: "1,5" } })).rejects.toThrow("must be an amount of US dollars");
+  await expect(load({ user: { prices: { "a/b": { input: 1 } } } })).rejects.toThrow(/output/);
+});

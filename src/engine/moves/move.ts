@@ -1,4 +1,4 @@
-import type { ContextUse, EventScope } from "../../session/events.ts";
+import type { ContextUse, EventScope, Usage } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { type Conversation, contextUsed, scopeOf } from "../../session/state.ts";
 import { emptyView } from "../../session/view.ts";
@@ -39,7 +39,7 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
   if (reply.kind === "stopped") return keepStopped(run, reply, scope);
   if (reply.kind === "failure") return afterFailure(run, model, conversation, reply);
 
-  const made = moveMade(run, reply, { ...scope, context: contextAfter(reply, conversation, model) });
+  const made = moveMade(run, reply, scope);
   const follows = reply.calls.length === 0 ? await afterTextAlone(run, reply) : undefined;
   await run.commit((state) => {
     const stillWanted = laneIn(run).attempt?.id === scope.attempt && state.view.mode === conversation.mode;
@@ -51,19 +51,31 @@ export async function move(run: RunContext): Promise<Stop | undefined> {
 export function moveMade(
   run: RunContext,
   { text, thoughts, calls: sent, usage, raw, truncated }: ModelReply,
-  scope: EventScope & { context?: ContextUse },
+  scope: EventScope,
 ): Extract<NewEvent, { type: "move" }> {
   const id = run.newId();
   const read = sent.map(({ name, input }) => ({ name, ...readCall(input) }));
   const calls = read.map(({ name, args = {} }, index) => ({ id: `${id}-${index}`, tool: name, args }));
   const { progress, next_moves } = read.find((call) => call.progress ?? call.next_moves) ?? {};
   const inner = { lane: run.lane, calls: sent, raw, truncated };
-  return { type: "move", text, thoughts, progress, next_moves, calls, usage, ...scope, inner };
+  return {
+    type: "move",
+    text,
+    thoughts,
+    progress,
+    next_moves,
+    calls,
+    usage,
+    context: contextAfter(run, usage),
+    ...scope,
+    inner,
+  };
 }
 
 /** Where the server counts nothing, the engine's estimate stands in. */
-function contextAfter({ usage }: ModelReply, { tokens }: Conversation, { window }: Model): ContextUse {
-  return { tokens: (usage.input || tokens) + usage.output, window };
+function contextAfter(run: RunContext, { input, output }: Usage): ContextUse {
+  const { tokens = 0, mode = run.log.state.view.mode } = laneIn(run).conversation ?? {};
+  return { tokens: (input || tokens) + output, window: run.model(mode).window };
 }
 
 /** What the user saw of a stopped reply stays, and the model has it. */
@@ -110,7 +122,7 @@ async function handOver(run: RunContext, model: Model): Promise<Stop | undefined
       text: "",
       calls: [],
       usage: reply.usage,
-      context: contextAfter(reply, lane.conversation, model),
+      context: contextAfter(run, reply.usage),
       ...scopeOf(lane),
       inner: { lane: run.lane, calls: [], handover },
     },

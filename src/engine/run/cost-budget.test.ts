@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { call, done, eventsOf, gate, scriptedSession } from "../../../test/support/agents.ts";
+import { call, done, eventsOf, gate, scriptedAgent, scriptedSession } from "../../../test/support/agents.ts";
+import { cutLogAfter } from "../../../test/support/faults.ts";
 import { folder } from "../../../test/support/folders.ts";
 import { modelServer } from "../../../test/support/model-server.ts";
 import { scriptedModel } from "../../models/scripted/model.ts";
@@ -95,6 +96,17 @@ test("so does a request that was interrupted", async () => {
   await session.send({ type: "interrupt" });
   expect((await run.result).usage).not.toHaveProperty("cost");
   expect((await session.view()).usage).toEqual({ input: 1000, output: 10, cached: 0, costAtLeast: 0.1 });
+});
+
+test("so does a request during which the process was killed", async () => {
+  const project = folder();
+  const { agent, session, env } = await scriptedSession(() => tenCents({ text: "Hi" }), { project, prices });
+  await session.ask("One").result;
+  await session.ask("Two").result;
+  await agent.close();
+  cutLogAfter(env.WAYMARK_HOME, '%"told"%');
+  const reopened = await scriptedAgent([], { project, env }).agent.openSession(session.id);
+  expect((await reopened.view()).usage).toEqual({ input: 1000, output: 10, cached: 0, costAtLeast: 0.1 });
 });
 
 test("so does a reply that broke off and was asked for again", async () => {

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { halt } from "../../session/decide/mode.ts";
 import type { NewEvent, VerifyScope } from "../../session/log.ts";
-import { MAIN } from "../../session/state.ts";
+import { MAIN, type SessionState } from "../../session/state.ts";
 import { messageOf, WaymarkError } from "../../text/errors.ts";
 import { newExtraRuns } from "../checks/on-copy.ts";
 import { verify } from "../checks/verify.ts";
@@ -49,8 +49,19 @@ export async function recover(log: SessionLog): Promise<void> {
   if (!run || (await log.store.holder(sessionLease(log))) === run) return;
   const reason = "The process that ran this session ended unexpectedly, or stopped responding.";
   await log.commit((state): NewEvent[] =>
-    state.run === run ? [{ type: "run_ended", outcome: "interrupted", reason, inner: { again: false } }] : [],
+    state.run === run
+      ? [...lostRequests(state), { type: "run_ended", outcome: "interrupted", reason, inner: { again: false } }]
+      : [],
   );
+}
+
+/** A lane that had no call or check under way may have been waiting for a reply, whose cost is then not known. */
+function lostRequests({ view, lanes }: SessionState): NewEvent[] {
+  if (!view.usage.cost || view.verifying) return [];
+  const waited = [...lanes.values()].filter(
+    ({ conversation, calls, attempt }) => conversation && calls.length === 0 && !attempt?.claim,
+  );
+  return waited.map(({ attempt }) => ({ type: "usage_unreported", step: attempt?.step }));
 }
 
 async function runOnce(log: SessionLog, host: RunHost, id: string, lease: Lease, quit: AbortSignal): Promise<void> {
