@@ -20,6 +20,8 @@ export async function instantModel(
 ): Promise<{ url: string; exchanges: Exchange[]; close(): void }> {
   const exchanges: Exchange[] = [];
   const server = createServer(async (request, response) => {
+    // A question about the model, such as its size, is no move.
+    if (request.method !== "POST") return void response.writeHead(404).end();
     const body = await text(request);
     const arrived = performance.now();
     const stream = streamOf(moveAt(exchanges.length, body), exchanges.length, body.length);

@@ -8,18 +8,14 @@ const ROUNDS = 3;
 
 /** What long plans cost, in input sent and in time. */
 export async function benchPlans(): Promise<Row[]> {
-  const forty = await apply(40, 20_000);
+  const forty = [
+    ...inputRows("40 steps of 20 KB", await apply(40, 20_000, 1)),
+    ...inputRows("the same, each read again", await apply(40, 20_000)),
+  ];
   const long = await apply(500, 200);
-  const sent = sum(forty.exchanges.map(({ bytes }) => bytes));
   const stepTime = (from: number): number => 2 * mean(long.gaps.slice(2 * from, 2 * (from + 50)));
   return [
-    { measure: "40 steps of 20 KB: input sent", value: sent / 1e6, unit: "MB" },
-    {
-      measure: "40 steps of 20 KB: of one ever-growing conversation",
-      value: (100 * sent) / everGrowing(forty),
-      unit: "%",
-    },
-    { measure: "40 steps of 20 KB: repeats the request before", value: (100 * sum(forty.repeated)) / sent, unit: "%" },
+    ...forty,
     { measure: "500 steps: start to first request", value: long.first, unit: "ms" },
     { measure: "500 steps: a step of two moves, steps 1 to 50", value: stepTime(0), unit: "ms" },
     { measure: "500 steps: a step of two moves, steps 451 to 500", value: stepTime(450), unit: "ms" },
@@ -29,6 +25,15 @@ export async function benchPlans(): Promise<Row[]> {
       unit: "KB",
     },
     { measure: "500 steps: peak memory", value: long.peakMiB, unit: "MiB" },
+  ];
+}
+
+function inputRows(what: string, measured: Measured & { repeated: number[] }): Row[] {
+  const sent = sum(measured.exchanges.map(({ bytes }) => bytes));
+  return [
+    { measure: `${what}: input sent`, value: sent / 1e6, unit: "MB" },
+    { measure: `${what}: of one ever-growing conversation`, value: (100 * sent) / everGrowing(measured), unit: "%" },
+    { measure: `${what}: repeats the request before`, value: (100 * sum(measured.repeated)) / sent, unit: "%" },
   ];
 }
 
@@ -46,8 +51,11 @@ export async function benchScaling(): Promise<Row[]> {
   ];
 }
 
-/** Each step reads one file and finishes. `repeated` is how many bytes at the start of each request the one before had too. */
-function apply(steps: number, fileSize: number): Promise<Measured & { repeated: number[] }> {
+/**
+ * Each step comes with one file, reads it or `limit` lines of it, and finishes. `repeated` is how many bytes at the start
+ * of each request the one before had too.
+ */
+function apply(steps: number, fileSize: number, limit?: number): Promise<Measured & { repeated: number[] }> {
   const numbers = Array.from({ length: steps }, (_, index) => index + 1);
   const content = (step: number): string => `${`const value = compute(${step});`.padEnd(49)}\n`.repeat(fileSize / 50);
   return inScratch(async (scratch) => {
@@ -65,7 +73,7 @@ function apply(steps: number, fileSize: number): Promise<Measured & { repeated: 
       const prompt = JSON.stringify([tools, ...messages]);
       repeated.push(sharedStart(before, prompt));
       before = prompt;
-      return nth % 2 === 0 ? ["read_file", { path: `m${nth / 2 + 1}.js` }] : FINISH;
+      return nth % 2 === 0 ? ["read_file", { path: `m${nth / 2 + 1}.js`, limit }] : FINISH;
     });
     return { ...measured, repeated };
   });

@@ -25,8 +25,8 @@ const plan = "## Task\nResearch «tides», then report.\n## Steps\n1. Research\n
 const costing = (input, reply) => ({ ...reply, usage: { input } });
 const isFresh = (request) => request.messages.length === 1;
 
-test("past 50,000 tokens a step starts from the brief, with no hand-over note", async () => {
-  const { model, apply } = await scriptedSession([costing(51_000, done("Found three sources.")), done(), done()], {
+test("past 60,000 tokens a step starts from the brief, with no hand-over note", async () => {
+  const { model, apply } = await scriptedSession([costing(61_000, done("Found three sources.")), done(), done()], {
     plan,
   });
   await apply();

@@ -12,7 +12,7 @@ import { instructionsForBrief, warnIfCut } from "./instructions.ts";
 import { systemPrompt } from "./prompts.ts";
 import { guidanceFor, rulesForBrief } from "./rules.ts";
 
-const BOUNDARY_TOKENS = 50_000;
+const BOUNDARY_TOKENS = 60_000;
 const FULL = 0.8;
 /** Past this share of the window, even a hand-over note could not be asked for. */
 const BRIMFUL = 0.95;
