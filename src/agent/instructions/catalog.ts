@@ -105,7 +105,8 @@ function fieldsOf(document: Document): Pick<Entry, "description" | "hint" | "for
   return {
     description: headline(visibleLine(description), MAX_DESCRIPTION),
     hint: headline(visibleLine(document.text("argument-hint")), MAX_HINT) || undefined,
-    forModel: document.flag("disable-model-invocation") !== true,
+    // A value that is not understood errs on the safe side.
+    forModel: !document.has("disable-model-invocation") || document.flag("disable-model-invocation") === false,
     forUser: document.flag("user-invocable") !== false,
   };
 }

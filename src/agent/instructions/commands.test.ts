@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { done, eventsOf, scriptedAgent, scriptedSession } from "../../../test/support/agents.ts";
+import { call, done, eventsOf, scriptedAgent, scriptedSession } from "../../../test/support/agents.ts";
 import { folder } from "../../../test/support/folders.ts";
 import { examine } from "../doctor.ts";
 
@@ -28,7 +28,9 @@ test("an unknown word and a path stay text, and a broken command is refused", as
   const files = { ".claude/commands/etc.md": "Expanded.", ".claude/commands/bad.md": "---\ndescription: x\n" };
   for (const text of ["/nope now", "/etc/hosts is wrong"])
     expect((await sent(files, text)).text).not.toContain("<attachment");
-  await expect(sent(files, "/bad")).rejects.toThrow(/bad.md has front matter with no closing/);
+  await expect(sent({ ...files, ".cursor/commands/bad.md": "Other." }, "/bad")).rejects.toThrow(
+    /bad.md has front matter with no closing/,
+  );
 });
 
 test("a command runs no shell, and its @ paths have an import's reach", async () => {
@@ -70,4 +72,14 @@ test("commands and skills are listed, the user's first, and doctor says which ar
   expect(section("Commands")).toContain(
     "Not in use: .claude/commands/review.md gives way to ~/.codex/prompts/review.md.",
   );
+});
+
+test("a command that led to a plan still reaches its steps, as it was when it was called", async () => {
+  const project = folder({ ".claude/commands/fix.md": "Fix issue $ARGUMENTS." });
+  const plan = call("update_plan", { title: "Fix", steps: [{ title: "Mend it" }] });
+  const { session, model, apply } = await scriptedSession([plan, done()], { project });
+  await session.plan("/fix 12").result;
+  fs.rmSync(`${project}/.claude`, { recursive: true });
+  expect((await apply()).outcome).toBe("completed");
+  expect(model.requests[1].text).toContain("Fix issue 12.");
 });

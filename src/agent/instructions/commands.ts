@@ -28,12 +28,11 @@ export async function expandCommand(reader: Reader | undefined, text: string, se
   const call = parseCustomCall(text);
   if (!reader || !call) return { attachments: [], warnings: [] };
   const { entries, broken } = await findCommands(reader);
+  // Another file of the same name must not stand in for the one that the user meant.
+  const unusable = broken.find(({ name }) => name === call.name);
+  if (unusable) throw new WaymarkError("invalid", unusable.warning);
   const entry = entries.find(({ name }) => name === call.name);
-  if (!entry) {
-    const unusable = broken.find(({ name }) => name === call.name);
-    if (unusable) throw new WaymarkError("invalid", unusable.warning);
-    return { attachments: [], warnings: [] };
-  }
+  if (!entry) return { attachments: [], warnings: [] };
   const body = instructionsOf(entry, { root: reader.places.root, session, words: call.words });
   if (body.length > MAX_LENGTH) {
     const size = `${count(body.length, "character")}, and the limit is ${figure(MAX_LENGTH)}`;

@@ -54,9 +54,11 @@ export function readDocument(text: string): Document | { problem: string } {
   if (end < 0) return { problem: "has front matter with no closing ---" };
   const entries = new Map<string, string>();
   let key = "";
-  for (const line of lines.slice(1, end).filter((line) => !line.startsWith("#"))) {
+  // A pasted no-break space is no white space to YAML.
+  const head = lines.slice(1, end).map((line) => line.replaceAll("\u00a0", " "));
+  for (const line of head.filter((line) => !line.startsWith("#"))) {
     const [, space, name, value = ""] = KEY.exec(line) ?? [];
-    const starts = name !== undefined && space === indent;
+    const starts = name !== undefined && space?.length === indent?.length;
     if (starts) key = name.toLowerCase().replaceAll("_", "-");
     entries.set(key, (starts ? value : `${entries.get(key) ?? ""}\n${line}`).slice(0, MAX_VALUE));
   }

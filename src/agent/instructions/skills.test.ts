@@ -115,6 +115,7 @@ test.each([
   "description: Use it: now",
   'description: "Use it: now" # why',
   "description: >-\n  Use it:\n  now",
+  'description:\u00a0"Use it: now"',
   "description: Use\n  it: now",
   "description:\n\tUse it: now",
   "argument-hint: [a] [b]\nmetadata:\n  description: no\nDescription : Use it: now",
