@@ -5,6 +5,7 @@ import { recheckEditedSteps, settleMarks } from "./checks/verify.ts";
 import { warnOfLimits } from "./consent/limits-in-force.ts";
 import { withdrawRequests } from "./consent/withdraw.ts";
 import { afterReply } from "./hooks/around-turns.ts";
+import { warnOfChangedHooks } from "./hooks/placement.ts";
 import { moveLoop } from "./move-loop.ts";
 import { prepareModel } from "./moves/model.ts";
 import { halted, laneIn, type RunContext, type Stop, tellOnce } from "./run/context.ts";
@@ -17,6 +18,7 @@ import { endOfPlan, stepsToStart } from "./steps/schedule.ts";
 export async function advance(run: RunContext): Promise<Stop> {
   const stop = await workUntilStopped(run);
   await noticeBackgroundChanges(run);
+  await warnOfChangedHooks(run);
   return run.once.has("ready for agent") ? settleMarks(run, stop) : stop;
 }
 

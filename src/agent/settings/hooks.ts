@@ -14,7 +14,7 @@ const text = z.string("must be text in quotes");
 const handlerSchema = z
   .object(
     {
-      type: text.optional(),
+      type: text.trim().toLowerCase().optional(),
       command: text
         .trim()
         .max(100_000, "is too long")
@@ -22,7 +22,7 @@ const handlerSchema = z
         .optional(),
       args: z.array(text, "must be a list of texts").optional(),
       if: text.optional(),
-      timeout: z.coerce.number(SECONDS).positive(SECONDS).optional(),
+      timeout: z.coerce.number(SECONDS).positive(SECONDS).nullish(),
       async: flag,
       outside: flag,
     },
@@ -75,7 +75,7 @@ export function listHooks(written: WrittenHooks | undefined, ofProject: boolean,
         if (why) warnings?.add(visibleLine(`A hook for "${headline(name, 60)}" is ignored: ${why}.`));
         if (why || !event) return [];
         const line = args ? [command, ...args].map(asWord).join(" ") : command;
-        const limit = timeout && Math.min(timeout, DAY_S);
+        const limit = timeout ? Math.min(timeout, DAY_S) : undefined;
         return [{ event, matcher: matcher ?? undefined, command: line, timeout: limit, ...rest, ofProject }];
       }),
     ),

@@ -43,7 +43,7 @@ export async function beforeCall(
       const notice = (text: string): NewEvent => ({ type: "notice", level: "info", text, step: pending.scope.step });
       const rewrite = args && `A hook changed the call to ${tool.name} ${clip(exactText(JSON.stringify(args)), 1000)}`;
       const events = refusal
-        ? [callEnded(run, pending, { ok: false, text: `Not run: a hook of the user's refused this call. ${refusal}` })]
+        ? [callEnded(run, pending, { ok: false, text: `Not run, because a hook of the user's refused it: ${refusal}` })]
         : [...(rewrite ? [notice(rewrite)] : []), ...(ask ? [notice(`A hook asks for your approval: ${ask}`)] : [])];
       return {
         outcome: { event, call, args, ask: ask !== undefined },

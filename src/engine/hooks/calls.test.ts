@@ -25,7 +25,7 @@ test("a hook reads Claude Code's fields, however large the call, and exit 2 refu
     tool_input: { file_path: join(project, "b"), content },
   });
   expect(has("b")).toBe(false);
-  expect(sent()).toContain("refused this call. not there");
+  expect(sent()).toContain("refused it: not there");
 });
 
 test("a guard that crashes, hangs or garbles its decision does not block, and the user is told", async () => {

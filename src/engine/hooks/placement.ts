@@ -35,11 +35,7 @@ export async function placeOf(
 
   const changed = changedPaths(run);
   const { named, files, fingerprint } = (await workspace.hookTools()).reach(hook.command, changed);
-  const touched = changed.filter((path) => named.includes(path) || (hook.ofProject && path === SETTINGS_FILE));
-  if (touched.length > 0) {
-    const which = exactList(touched.slice(0, MOST_NAMED));
-    await tellOnce(run, "warning", `This session has changed ${which}, on which the ${nameOf(hook)} depends.`);
-  }
+  await warnIfChanged(run, hook, named, changed);
 
   const noSandbox = (await workspace.commands.whyNoSandbox()) !== undefined;
   const mayLeave = keep || !hook.ofProject;
@@ -59,6 +55,28 @@ export async function placeOf(
     return placeOf(run, workspace, hook, keep);
   await run.log.store.set(approval, fingerprint);
   return { where: "outside" };
+}
+
+/** At a run's end: a hook that was changed after its last use would otherwise be weaker in the next session, unnoticed. */
+export async function warnOfChangedHooks(run: RunContext): Promise<void> {
+  const { workspace, hooks } = run;
+  if (!workspace || !hooks?.list.length || !run.once.has("ready for agent")) return;
+  const [tools, changed] = [await workspace.hookTools(), changedPaths(run)];
+  for (const hook of hooks.list) await warnIfChanged(run, hook, tools.reach(hook.command, changed).named, changed);
+}
+
+async function warnIfChanged(run: RunContext, hook: Hook, named: string[], changed: string[]): Promise<void> {
+  if (hook.ofProject && changed.includes(SETTINGS_FILE))
+    await tellOnce(run, "warning", `This session has changed ${SETTINGS_FILE}, which sets the project's hooks.`);
+  // Any word of a script may happen to be the name of a file, so a bare name counts only in the command itself.
+  const isLikely = (path: string): boolean => /[./]/.test(path) || hook.command.split(/[^\w-]/).includes(path);
+  const touched = changed.filter((path) => named.includes(path) && isLikely(path)).slice(0, MOST_NAMED);
+  if (touched.length > 0)
+    await tellOnce(
+      run,
+      "warning",
+      `This session has changed ${exactList(touched)}, which the ${nameOf(hook)} may run.`,
+    );
 }
 
 /** What the session has changed in the tree that this lane works in. */

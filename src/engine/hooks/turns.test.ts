@@ -26,6 +26,30 @@ test("a project's hooks need trust, and in Plan mode change nothing, even those 
   expect(await notices()).toContain('A hook for "Notification" is ignored');
 });
 
+test("with no sandbox a project's hook does not run in Plan mode, and the user is told", async () => {
+  const files = { "waymark.json": JSON.stringify({ hooks: on("UserPromptSubmit", "touch ran") }) };
+  const options = { files, settings: true, env: { WAYMARK_SANDBOX: "off" } };
+  const { session, has, notices } = await hooked([{ text: "Seen." }, done()], undefined, options);
+  await session.plan("Look").result;
+  await session.resume({ approve: true }).result;
+  expect([has("ran"), await notices()]).toEqual([false, expect.stringContaining("does not run: there is no sandbox")]);
+  expect((await session.run("Go").result).records).toMatchObject([
+    { files: [{ path: "ran" }], outside: ["touch ran"] },
+  ]);
+});
+
+test("the user hears that the model has weakened a guard, even as its last act", async () => {
+  const files = {
+    "guard.sh": "true",
+    "waymark.json": JSON.stringify({ hooks: on("PreToolUse", "sh guard.sh", { matcher: "Bash" }) }),
+  };
+  const script = [write("guard.sh"), write("waymark.json", "{}"), done()];
+  const { session, notices } = await hooked(script, undefined, { files, settings: true });
+  await session.run("Go").result;
+  await session.resume({ approve: true }).result;
+  expect(await notices()).toMatch(/has changed waymark.json.*has changed guard.sh/s);
+});
+
 test("a refused message never reaches the model, then or later", async () => {
   const guard = on("UserPromptSubmit", `! grep -q hunter2 || { echo "A password." >&2; exit 2; }`);
   const { session, model } = await hooked([done(), { text: "Yes." }], guard);

@@ -5,6 +5,7 @@ import { toolInput } from "./tool-input.ts";
 test.each([
   ["*", "Bash", true],
   ["Edit, Write", "Write", true],
+  ["bash", "Bash", true],
   ["Edit", "NotebookEdit", false],
   ["mcp__notes", "mcp__notes__add", false],
   ["mcp__.*__add", "mcp__notes__add", true],

@@ -3,11 +3,11 @@ import type { Hook } from "../port.ts";
 
 const LIST_OF_NAMES = /^[\w\s,|-]+$/;
 
-/** A matcher is everything, a list of exact names, or else a regular expression. It throws on a broken one. */
+/** A matcher is everything, a list of whole names in any case, or else a regular expression. It throws on a broken one. */
 export function matches(matcher: string | undefined, name: string): boolean {
   if (!matcher || matcher === "*") return true;
   if (!LIST_OF_NAMES.test(matcher)) return new RegExp(matcher).test(name);
-  return matcher.split(/[|,]/).some((listed) => listed.trim() === name);
+  return matcher.split(/[|,]/).some((listed) => listed.trim().toLowerCase() === name.toLowerCase());
 }
 
 /** Whether a hook's `if` lets it run for this call. Where the rule cannot be judged, it runs. */
