@@ -136,6 +136,14 @@ describe("real weights", { timeout: 600_000 }, () => {
     }
   });
 
+  it.for(["local", "ollama", "openai-compatible"])("are guided through %s, by their size", async (route, { skip }) => {
+    const { run } = await project(route, skip, 30);
+    const plan = `${folder({ plan: "1. Say goodbye\n   - files: `hello.txt`\n" })}/plan`;
+    const ended = await run(["apply", plan, "--max-moves", "1", "--json"]);
+    expectStatedOutcome(ended);
+    expect(ofType(ended, "notice").map(({ text }) => text)).toContainEqual(expect.stringContaining("under 3B"));
+  });
+
   it.for(["local", "ollama"])(
     "refuse a prompt that is too long through %s, and do not cut it",
     async (route, { skip }) => {

@@ -23,13 +23,16 @@ export interface Background {
 }
 
 export async function backgroundOf(run: RunContext, guided: GuidedStep, file: GuidedFile): Promise<Background> {
-  const [{ instructions }, stored, guidance, related, moduleStyle] = await Promise.all([
+  const [{ instructions }, stored, guidance, related, declared] = await Promise.all([
     instructionsForBrief(run, "chat", 0),
     rulesForBrief(run.log.store.rules, "chat"),
     guidanceFor(run, [file.path], new Set()),
     hooksGuardReads(run) ? [] : relatedFiles(guided, file),
     moduleStyleOf(guided.workspace, file.path),
   ]);
+  const users = [guided.step.check, ...related.map(({ text }) => text)].join("\n");
+  const isRequired = file.was === null && file.path.endsWith(".js") && users.includes("require(");
+  const moduleStyle = declared ?? (isRequired ? "commonjs" : undefined);
   const rules = [run.instructions, instructions, stored.text, guidance.text.trim()].filter(Boolean).join("\n");
   if (rules.length > ROOM_FOR_RULES) await tellOnce(run, "warning", RULES_CUT);
   return { rules: clip(rules, ROOM_FOR_RULES), related, moduleStyle };

@@ -1,5 +1,6 @@
 import type { GuidedTry } from "../../session/guided.ts";
 import type { NewEvent } from "../../session/log.ts";
+import type { Message } from "../../session/message.ts";
 import { scopeOf } from "../../session/state.ts";
 import { emptyView } from "../../session/view.ts";
 import { estimateTokens } from "../../text/tokens.ts";
@@ -15,7 +16,7 @@ import { backgroundOf } from "./background.ts";
 import { isSmall } from "./choice.ts";
 import { deletes } from "./deletion.ts";
 import type { GuidedFile, GuidedStep } from "./files.ts";
-import { askForFile, askWhetherToDelete, SYSTEM } from "./prompt.ts";
+import { askForFile, askWhetherToDelete, exampleFor, SYSTEM } from "./prompt.ts";
 import { type Reading, readFile, removal } from "./reading.ts";
 
 const MOST_REFUSALS = 4;
@@ -24,6 +25,14 @@ const TEMPERATURE = { first: 0.1, later: 0.6 };
 /** A reply may be twice as long as the file, and this many tokens more. */
 const ROOM_TO_GROW = 1500;
 const NO_REPLY: ModelReply = { kind: "reply", text: "", calls: [], usage: emptyView.usage, truncated: false };
+
+interface Question {
+  brief(): string;
+  /** It goes before the brief. */
+  example?: Message[];
+  temperature: number;
+  read(reply: ModelReply): Reading;
+}
 
 /** One action of a guided try: the next file's new content or its deletion, and after the last file the claim. */
 export async function guidedMove(run: RunContext, guided: GuidedStep): Promise<Stop | undefined> {
@@ -60,6 +69,7 @@ async function askModel(
   const background = await backgroundOf(run, guided, file);
   return ask(run, guided, file, {
     brief: () => askForFile(run.log.state, guided, file, background),
+    example: exampleFor(file),
     temperature: isRetry ? TEMPERATURE.later : TEMPERATURE.first,
     read: (reply) => readFile(guided, file, reply),
   });
@@ -83,7 +93,7 @@ async function ask(
   run: RunContext,
   guided: GuidedStep,
   file: GuidedFile,
-  { brief, temperature, read }: { brief(): string; temperature: number; read(reply: ModelReply): Reading },
+  { brief, example = [], temperature, read }: Question,
 ): Promise<Stop | undefined> {
   // Larger models may think first, and some hosted ones refuse a temperature.
   const sampling = (await isSmall(run)) && {
@@ -94,7 +104,8 @@ async function ask(
   const lane = laneIn(run);
   if (!opened || !lane.conversation) return undefined;
   const scope = scopeOf(lane);
-  const reply = await request(run, run.model("agent"), lane.conversation, { system: SYSTEM, tools: [], ...sampling });
+  const conversation = { ...lane.conversation, messages: [...example, ...lane.conversation.messages] };
+  const reply = await request(run, run.model("agent"), conversation, { system: SYSTEM, tools: [], ...sampling });
   if (reply.kind === "stopped") return keepStopped(run, reply, scope);
   if (reply.kind === "failure") return stopFor(run, reply);
   return store(run, guided, file, reply, read(reply));

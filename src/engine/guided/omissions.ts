@@ -21,13 +21,14 @@ export function mayShrink(step: Step): boolean {
 
 /** What the file defined and the new content does not, though the step does not speak of it. */
 export function lostNames(step: Step, path: string, was: string, content: string): string[] {
-  if (mayShrink(step)) return [];
   const names = namesIn(path, was);
+  const named = names.filter((name) => mentions(wordsOf(step), name));
+  if (mayShrink(step) && named.length === 0) return [];
   const lost = names.filter((name) => !mentions(content, name));
   // Where no name and no line is left, this is some other file.
   const isOther =
     lost.length === names.length && !was.split("\n").some((line) => /\w/.test(line) && content.includes(line.trim()));
-  return isOther ? lost : lost.filter((name) => !mentions(wordsOf(step), name));
+  return isOther && !mayShrink(step) ? lost : lost.filter((name) => !named.includes(name));
 }
 
 /** Puts the top-level parts of a program that the new content has lost back in their places. */

@@ -1,4 +1,5 @@
 import { withAttachments } from "../../session/brief/descriptions.ts";
+import type { Message } from "../../session/message.ts";
 import type { Attempt, SessionState } from "../../session/state.ts";
 import { clip } from "../../text/text.ts";
 import type { Background } from "./background.ts";
@@ -17,6 +18,15 @@ const PLAIN_TEXT = /\.txt$|(^|\/)[A-Z_-]+$/;
 /** Lines of a stack trace, and a runner's framing. */
 const NOISE =
   /^\s*(at .*|node:internal.*|Node\.js v.*|Traceback .*|triggerUncaughtException\(|[\^~\s]*|npm (ERR!|error).*|> .*)$/;
+
+const SHOP = 'SIZES = ["S", "M"]\n\ndef label(size)\n  "Size #{size}"\nend\n\ndef in_stock?(count)\n  count > 1\nend\n';
+const EDIT = {
+  path: "shop.rb",
+  task: "Count a single item as in stock",
+  before: SHOP,
+  after: SHOP.replace("> 1", ">= 1"),
+};
+const NEW_TEXT = { path: "motto.txt", task: "Create motto.txt that says Less is more", text: "Less is more" };
 
 /** The request for one file. What matters most comes last, where a small model heeds it best. */
 export function askForFile(
@@ -38,16 +48,38 @@ export function askForFile(
     failureOf(attempt).replaceAll(`${workspace.dir}/`, ""),
     refusal &&
       `Your last reply was not used${refusal.kind === "call" ? `. ${clip(refusal.why, ROOM.failure)}` : `, because it ${refusal.why}.`}`,
-    [
-      was?.trim()
-        ? `Reply with the whole updated ${listed} in one code block. Keep everything else in it as it is.`
-        : `Reply with the content of the new file ${listed} in one code block.`,
-      moduleStyle && MODULE_STYLES[moduleStyle],
-      !was?.trim() && PLAIN_TEXT.test(listed) && "It is plain text, not a program: write only the text itself.",
-    ]
+    [was?.trim() ? askForUpdate(listed) : askForNew(listed), moduleStyle && MODULE_STYLES[moduleStyle]]
       .filter(Boolean)
       .join(" "),
   );
+}
+
+function askForUpdate(path: string): string {
+  return `Reply with the whole updated ${path} in one code block. Keep everything else in it as it is.`;
+}
+
+function askForNew(path: string): string {
+  return `Reply with the content of the new file ${path} in one code block.`;
+}
+
+/** One request with its right answer. A small model learns from it what no instruction teaches: to change little. */
+export function exampleFor({ listed, was }: GuidedFile): Message[] {
+  if (was?.trim()) {
+    const { path, task, before, after } = EDIT;
+    return exchange(
+      [`Here is the file ${path}:\n${fenced(path, before)}`, `Task: ${task}`, askForUpdate(path)],
+      fenced(path, after),
+    );
+  }
+  const { path, task, text } = NEW_TEXT;
+  return PLAIN_TEXT.test(listed) ? exchange([`Task: ${task}`, askForNew(path)], fenced(path, text)) : [];
+}
+
+function exchange(asked: string[], answer: string): Message[] {
+  return [
+    { role: "user", text: paragraphs(...asked) },
+    { role: "assistant", text: answer, calls: [] },
+  ];
 }
 
 export function askWhetherToDelete({ step }: GuidedStep, { listed, was }: GuidedFile): string {

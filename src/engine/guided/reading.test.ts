@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { deletes } from "./deletion.ts";
 import { contentIn, fenced } from "./fences.ts";
 import { withLostParts } from "./omissions.ts";
+import { withOldSpacing } from "./spacing.ts";
 import { vet } from "./vet.ts";
 
 /** Three quotes stand for a fence. */
@@ -102,8 +103,17 @@ describe("the parts of a program that a reply leaves out", () => {
     ["Mend b", program(changed), program(head, a, changed, c, foot)],
     ["Add d", program(added), program(head, a, b, c, foot, added)],
     ["Mend b", program("import y;", changed, c, foot), program("import y;", a, changed, c, foot)],
+    ["Rename b to d", program(added), program(head, a, c, foot, added)],
     ["Remove what is unused", program(changed), program(changed)],
   ])("are put back in their places, unless the step takes something out: %s", (title, sent, whole) => {
     expect(withLostParts({ title }, "a.js", was, sent)).toBe(whole);
   });
+});
+
+it.each([
+  ["Add c", "a:\n  - b()  \n", "a:\n   -  b()\n   - c\n", "a:\n  - b()  \n  - c\n"],
+  ["Guard b", "def a():\n    b()\n", "def a():\n    if c:\n        b()\n", "def a():\n    if c:\n        b()\n"],
+  ["Align the values", "a = 1\nbb = 2\n", "a  = 1\nbb = 2\n", "a  = 1\nbb = 2\n"],
+])("stray spaces are mended, and meant ones stay: %s", (title, was, sent, content) => {
+  expect(withOldSpacing({ title }, was, sent)).toBe(content);
 });

@@ -3,6 +3,7 @@ import type { ModelReply } from "../ports.ts";
 import { contentIn } from "./fences.ts";
 import type { GuidedFile, GuidedStep } from "./files.ts";
 import { withLostParts } from "./omissions.ts";
+import { withOldSpacing } from "./spacing.ts";
 import { vet } from "./vet.ts";
 
 /** What the engine makes of a reply: a call in the model's place, or a reason for none. */
@@ -13,7 +14,7 @@ export function readFile({ step, attempt, files }: GuidedStep, file: GuidedFile,
     return { refusal: { kind: "form", why: reply.looped ? "kept repeating itself" : "was cut off before its end" } };
   const sent = contentIn(reply.text, file.path, file.was);
   if (sent === undefined) return { refusal: { kind: "form", why: "held no complete code block" } };
-  const content = file.was ? withLostParts(step, file.path, file.was, sent) : sent;
+  const content = file.was ? withLostParts(step, file.path, file.was, withOldSpacing(step, file.was, sent)) : sent;
   const refusal = vet(step, file, sent, content);
   if (refusal) return { refusal };
 

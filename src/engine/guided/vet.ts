@@ -21,17 +21,18 @@ export function vet(step: Step, { path, was }: GuidedFile, sent: string, content
   if (!was) return undefined;
   const placeholder = placeholderIn(was, sent, words);
   if (placeholder) return { kind: "partial", why: `had "${headline(placeholder, 80)}" in place of a part of the file` };
-  if (mayShrink(step)) return undefined;
   const lost = lostNames(step, path, was, content);
   if (lost.length > 0) return { kind: "partial", why: `left out ${lost.slice(0, 5).join(", ")}` };
   const isFragment = linesOf(content).length < linesOf(was).length / 2 && content.length < was.length / 2;
-  return isFragment && linesOf(was).length > 3 ? { kind: "partial", why: "left out most of the file" } : undefined;
+  return isFragment && linesOf(was).length > 3 && !mayShrink(step)
+    ? { kind: "partial", why: "left out most of the file" }
+    : undefined;
 }
 
 function linesOf(text: string): string[] {
   return text
     .split("\n")
-    .map((line) => line.trim())
+    .map((line) => line.trim().replace(/\s+/g, " "))
     .filter(Boolean);
 }
 
