@@ -1,7 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { scriptedModel } from "waymark/testing";
 import { bugs, fix, proving, writing } from "./proof/support.ts";
 import { call, done, gate, lastText } from "./support/agents.ts";
 import { git, put } from "./support/folders.ts";
+import { on } from "./support/hooks.ts";
 import { modelServer } from "./support/model-server.ts";
 
 const block = (text) => ({ text: `\`\`\`\n${text}\n\`\`\`` });
@@ -25,9 +27,7 @@ describe("a guided step", () => {
       summary: "Changed src/a.",
       commit: git(trial.root, "rev-parse", "HEAD"),
     });
-    expect(trial.model.requests).toMatchObject([
-      { tools: [], messages: [{ text: expect.stringContaining("broken") }] },
-    ]);
+    expect(trial.model.requests).toMatchObject([{ tools: [], text: expect.stringContaining("broken") }]);
     await trial.session.send({ type: "undo" });
     expect(trial.read("src/a")).toBe("broken\r\n");
   });
@@ -68,6 +68,33 @@ describe("a guided step", () => {
     const trial = await guiding(bugs("a"), [fix("a", { files: ["src/a", "new"] })], replies);
     expect((await trial.apply()).outcome).toBe("completed");
     expect([trial.read("src/a"), trial.read("new")]).toEqual(["mine\nfixed\n", "mine\nfixed\n"]);
+  });
+
+  it("asks again where the user speaks while the model writes", async () => {
+    const overtaken = async () => {
+      await trial.session.send({ type: "message", text: "No, say fixed." });
+      return block("other");
+    };
+    const trial = await guiding(bugs("a"), [fix("a")], [overtaken, FIXED], { tries: 1, proof: false });
+    expect((await trial.apply()).outcome).toBe("completed");
+    expect(trial.lastTold()).toContain("No, say fixed.");
+  });
+
+  it("that fails goes to the fallback model, with its tools", async () => {
+    const fallbackModel = scriptedModel([writing({ "src/a": "fixed\n" })]);
+    const trial = await guiding(bugs("a"), [fix("a")], [block("wrong")], { tries: 1, proof: false, fallbackModel });
+    expect((await trial.apply()).outcome).toBe("completed");
+  });
+
+  it("shows no file past a hook that guards reading", async () => {
+    const hooks = on("PreToolUse", "exit 2", { matcher: "Read" });
+    const steps = [
+      { id: "new", details: "Like a.txt", files: ["b.txt"] },
+      { id: "old", files: ["a.txt"], replies: [done()] },
+    ];
+    const trial = await guiding({ "a.txt": "HUSH" }, steps, [FIXED], { hooks });
+    expect((await trial.apply()).outcome).toBe("completed");
+    expect(trial.model.requests.map(({ text }) => text).join()).not.toContain("HUSH");
   });
 
   it("takes several files in turn, deletes last, and goes on from the log in another run", async () => {

@@ -24,6 +24,8 @@ const MOST_REFUSALS = 4;
 const TEMPERATURE = { first: 0.1, later: 0.6 };
 /** A reply may be twice as long as the file, and this many tokens more. */
 const ROOM_TO_GROW = 1500;
+/** How the result of a call starts that nobody has refused. */
+const NOT_REFUSED = [INTERRUPTED, "Not run: the user changed"];
 const NO_REPLY: ModelReply = { kind: "reply", text: "", calls: [], usage: emptyView.usage, truncated: false };
 
 interface Question {
@@ -104,11 +106,18 @@ async function ask(
   const lane = laneIn(run);
   if (!opened || !lane.conversation) return undefined;
   const scope = scopeOf(lane);
+  const { state } = run.log;
+  const asked = { revision: state.revision, heard: state.dialogue.length };
   const conversation = { ...lane.conversation, messages: [...example, ...lane.conversation.messages] };
   const reply = await request(run, run.model("agent"), conversation, { system: SYSTEM, tools: [], ...sampling });
   if (reply.kind === "stopped") return keepStopped(run, reply, scope);
   if (reply.kind === "failure") return stopFor(run, reply);
-  return store(run, guided, file, reply, read(reply));
+  // The reply knows nothing of what the user has said or edited since, so the file is asked for again.
+  const isOutdated =
+    state.revision !== asked.revision || state.dialogue.slice(asked.heard).some(({ role }) => role === "user");
+  if (!isOutdated) return store(run, guided, file, reply, read(reply));
+  await run.commit([moveMade(run, { ...reply, calls: [] }, scope)]);
+  return undefined;
 }
 
 /** Stores the move. Its call is then pending like any other, so limits, consent and snapshots apply to it. */
@@ -131,7 +140,8 @@ async function store(
 function whyGiveUp({ listed, deleted }: GuidedFile, { refusals }: GuidedTry): string | undefined {
   const last = refusals.at(-1);
   // The same command would be refused again, and the user asked again.
-  if (deleted && last && !last.why.startsWith(INTERRUPTED)) return `${listed} was not deleted. ${last.why}`;
+  if (deleted && last && !NOT_REFUSED.some((start) => last.why.startsWith(start)))
+    return `${listed} was not deleted. ${last.why}`;
   if (!last || refusals.length < MOST_REFUSALS) return undefined;
   if (last.kind === "call") return `${listed} was not written. ${last.why}`;
   return `The model sent no usable content for ${listed} in ${MOST_REFUSALS} replies. The last one ${last.why}.`;
