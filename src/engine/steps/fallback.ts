@@ -2,7 +2,7 @@ import { invert } from "../../session/changes.ts";
 import type { StepRecord } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { type Attempt, type Fallback, scopeOf, type Work, workOf } from "../../session/state.ts";
-import { exactList } from "../../text/display.ts";
+import { exactList, visibleLine } from "../../text/display.ts";
 import { clip, headline } from "../../text/text.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
 
@@ -64,7 +64,7 @@ export async function putBack(run: RunContext, attempt: Attempt, work: Work, fal
     work.outside.length > 0 &&
       `These commands ran outside the sandbox, and were not reversed: ${exactList([...new Set(work.outside)])}`,
   ].flatMap((text): NewEvent[] => (text ? [{ type: "notice", level: "warning", text, step }] : []));
-  const handed = `${run.model("agent").id} takes over from ${fallback.from}, and starts afresh. ${headline(fallback.why, 200)}`;
+  const handed = `${run.model("agent").id} takes over from ${fallback.from}, and starts afresh. ${visibleLine(headline(fallback.why, 200))}`;
   await run.commit((): NewEvent[] => {
     const ended: NewEvent = { type: "put_back", work: work.key, lane: run.lane, kept, ...(!step && { task: next }) };
     if (laneIn(run).attempt !== attempt) return [{ ...ended, task: undefined }, ...warnings];
