@@ -13,7 +13,10 @@ export interface Config {
 }
 
 /** The mode in both of the protocol's forms, the model and the effort. They come from the session's log, as the enforced mode does. */
-export function configOf({ mode, model, effort = "auto" }: SessionView, { current, available }: ModelChoices): Config {
+export function configOf(
+  { mode, model, effort }: SessionView,
+  { current, available, effort: set }: ModelChoices,
+): Config {
   const modes = Object.entries(MODES);
   const used = model ?? current;
   return {
@@ -40,7 +43,7 @@ export function configOf({ mode, model, effort = "auto" }: SessionView, { curren
         name: "Effort",
         category: "thought_level",
         type: "select",
-        currentValue: effort,
+        currentValue: effort ?? set ?? "auto",
         options: EFFORTS.map((value) => ({ value, name: value })),
       },
     ],

@@ -143,7 +143,15 @@ function rulesOf(store: RuleStore): Rules {
 }
 
 async function modelChoices(services: AgentServices): Promise<ModelChoices> {
-  const [{ model }, found] = await Promise.all([settingsInForce(services), listModels(services.env, services.state)]);
+  const [{ model, effort }, found] = await Promise.all([
+    settingsInForce(services),
+    listModels(services.env, services.state),
+  ]);
   const current = model ? nameOf(model) : (await defaultModel(services.env)).model;
-  return { current, available: [...new Set([current, ...found.available])], ready: found.ready || current !== "local" };
+  return {
+    current,
+    ...(effort && { effort }),
+    available: [...new Set([current, ...found.available])],
+    ready: found.ready || current !== "local",
+  };
 }

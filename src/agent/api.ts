@@ -257,6 +257,8 @@ export interface Rules {
 export interface ModelChoices {
   /** What a new session would use. */
   current: string;
+  /** The effort that it would have, where one is set. */
+  effort?: Effort;
   /** Names that the settings, the keys, a running Ollama and the local folder make available. */
   available: string[];
   /** False where nothing is set up, so that `current` must first be downloaded. */

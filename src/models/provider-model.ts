@@ -1,9 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Charging, Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
-import type { Image } from "../session/message.ts";
-
 import type { Backend, ModelOptions, ModelSetup, Source } from "./backend.ts";
-
 import type { EnvSettings } from "./env-settings.ts";
 import { type FailureDetails, failureDetails, isOverflow, windowIn } from "./failure/details.ts";
 import { ModelFailureError } from "./failure/error.ts";
@@ -11,17 +8,18 @@ import { duration, explainFailure, quote } from "./failure/explain.ts";
 import { waitBeforeRetry } from "./failure/retry.ts";
 import { roughTokens } from "./ollama/rough-tokens.ts";
 import { priced, type Tariff, tariffOf } from "./price/tariff.ts";
-import { badCallIn } from "./wire/bad-calls.ts";
+import { badCallIn } from "./reply/bad-calls.ts";
+import { LiveReply } from "./reply/live-reply.ts";
+import { withWrittenCalls } from "./reply/written-calls.ts";
 import { type Capabilities, fallbackFor, initialCapabilities } from "./wire/capabilities.ts";
 import type { Codec } from "./wire/codec.ts";
 import { EffortSearch } from "./wire/effort.ts";
-import { mayRefuseImage, nameOf, suspectsIn, withImagesAfterResults, without } from "./wire/images.ts";
-import { LiveReply } from "./wire/live-reply.ts";
+import { withImagesAfterResults } from "./wire/images.ts";
 import { LoopGuard } from "./wire/loops.ts";
 import { readReply } from "./wire/read-reply.ts";
+import { RefusedImages } from "./wire/refused-images.ts";
 import { schemaCodec } from "./wire/schema.ts";
 import { toolsCodec } from "./wire/tools.ts";
-import { withWrittenCalls } from "./wire/written-calls.ts";
 
 const ABORTED: ModelFailure = { kind: "failure", cause: "aborted", message: "Interrupted." };
 
@@ -36,8 +34,7 @@ export class ProviderModel implements Model {
   private capabilities: Capabilities;
   private readonly codecs = new WeakMap<Capabilities, Codec>();
   private readonly efforts: EffortSearch;
-  /** They are left out of the conversation that holds them, and of no other. */
-  private readonly refusedImages = new WeakSet<Image>();
+  private readonly images: RefusedImages;
   /** The window that the server named when it refused a prompt. */
   private namedWindow = Number.POSITIVE_INFINITY;
   /** The time at which a rate limit ends. Every request waits for it, not only the one that was refused. */
@@ -50,6 +47,7 @@ export class ProviderModel implements Model {
     private readonly envSettings: EnvSettings,
   ) {
     this.id = source.id;
+    this.images = new RefusedImages(source);
     this.efforts = new EffortSearch(source);
     this.capabilities = initialCapabilities(source.wire ?? options.wire ?? "tools");
   }
@@ -127,7 +125,7 @@ export class ProviderModel implements Model {
       }
     };
     return this.withRetries(hooks, (backend) =>
-      this.lessRefusedImages(withImagesAfterResults(whole), hooks, (request) =>
+      this.images.send(withImagesAfterResults(whole), hooks, (request) =>
         this.efforts.send(whole.effort ?? "auto", backend, hooks, (effort) => send(backend, { ...request, effort })),
       ),
     );
@@ -139,31 +137,6 @@ export class ProviderModel implements Model {
     await backend?.close?.();
   }
 
-  /** Where the server refuses an image, finds out which by sending the request again without it. */
-  private async lessRefusedImages(
-    whole: ModelRequest,
-    hooks: ModelHooks,
-    send: (request: ModelRequest) => Promise<ModelReply>,
-  ): Promise<ModelReply> {
-    const request = without(whole, (image) => this.refusedImages.has(image));
-    let refusal: unknown;
-    for (const suspects of [[], ...suspectsIn(request)]) {
-      try {
-        const reply = await send(without(request, (image) => suspects.includes(image)));
-        for (const image of suspects) {
-          this.refusedImages.add(image);
-          const said = quote(failureDetails(refusal), this.source);
-          hooks.notice(`${this.id} did not accept ${nameOf(image)}${said}, so it answers without it.`);
-        }
-        return reply;
-      } catch (error) {
-        if (error instanceof ModelFailureError || !mayRefuseImage(failureDetails(error))) throw error;
-        refusal ??= error;
-      }
-    }
-    throw refusal;
-  }
-
   private async exchange(
     backend: Backend,
     request: ModelRequest,
@@ -172,8 +145,9 @@ export class ProviderModel implements Model {
     onStream: () => void,
   ): Promise<ModelReply> {
     const { call, shown, decode } = this.codecFor(backend)(request);
-    const maxOutputTokens =
-      this.capabilities.affordableTokens ?? this.envSettings.maxOutputTokens ?? request.maxOutputTokens;
+    const { affordableTokens } = this.capabilities;
+    const limit = this.envSettings.maxOutputTokens ?? request.maxOutputTokens;
+    const maxOutputTokens = affordableTokens ? Math.min(affordableTokens, limit ?? affordableTokens) : limit;
     const loops = new LoopGuard();
     const abortSignal = AbortSignal.any([hooks.signal, loops.signal]);
     const stream = await backend.stream(

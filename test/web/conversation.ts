@@ -16,13 +16,15 @@ function paste(box, name, type) {
 }
 
 describe("the conversation", () => {
-  it("folds the model's thoughts, and keeps them open once they are stored", async () => {
+  it("takes an effort, folds the model's thoughts, and keeps them open once they are stored", async () => {
     const reply = {
       reasoning: "**Weighing it**\n\nAt <b>length</b>.",
       text: "One two three four five",
       wordDelay: 100,
     };
-    const { log, say, idle, isAccessible } = await openPanel([reply]);
+    const { page, model, log, choose, say, idle, isAccessible } = await openPanel([reply]);
+    await choose(/^Model:/, /^high/);
+    await page.keyboard.press("Escape");
     await say("Think");
     await log.getByText("Weighing it").waitFor();
     expect(await log.getByText("length").count()).toBe(0);
@@ -30,6 +32,7 @@ describe("the conversation", () => {
     await log.getByText("four five").waitFor();
     await idle();
     expect(await log.locator(".thoughts .fold-body").innerText()).toContain("At <b>length</b>.");
+    expect(model.requests[0].body.reasoning_effort).toBe("high");
     await isAccessible();
   });
 

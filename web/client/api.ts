@@ -1,5 +1,6 @@
 import type { Slash } from "../../src/present/slash-commands.ts";
 import type { Command } from "../../src/session/commands.ts";
+import type { Effort } from "../../src/session/effort.ts";
 import type { Rule } from "../../src/session/events.ts";
 import type { SessionSummary } from "../../src/session/summary.ts";
 import { delay, RequestError, type RequestOptions, request } from "./request.ts";
@@ -11,7 +12,7 @@ export interface Project {
   project?: string;
   /** The task that the tour suggests. */
   task?: string;
-  models: { current: string; available: string[]; ready: boolean };
+  models: { current: string; effort?: Effort; available: string[]; ready: boolean };
 }
 
 /** The server's routes for one project: the user's, or the tour's. */

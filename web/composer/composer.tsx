@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { Attachment } from "../../src/session/commands.ts";
+import type { Effort } from "../../src/session/effort.ts";
 import type { Mode } from "../../src/session/events.ts";
 import { t } from "../i18n/index.ts";
 import { useAct } from "../state/hooks.ts";
@@ -23,14 +24,16 @@ interface ComposerProps {
   placeholder: string;
   mode: Mode;
   model: string | undefined;
+  effort: Effort | undefined;
   onMode(mode: Mode): void;
   onModel(model: string): void;
+  onEffort(effort: Effort): void;
   onSend(message: Message): Promise<void>;
   /** Given while a run is under way. */
   onStop?: () => Promise<void>;
 }
 
-export function Composer({ unsent, placeholder, mode, model, ...on }: ComposerProps): ReactNode {
+export function Composer({ unsent, placeholder, mode, model, effort, ...on }: ComposerProps): ReactNode {
   const text = useObservable(unsent);
   const [images, setImages] = useState<Image[]>([]);
   const [sending, run] = useAct();
@@ -75,7 +78,7 @@ export function Composer({ unsent, placeholder, mode, model, ...on }: ComposerPr
       />
       <div className="composer-bar">
         <ModePicker mode={mode} onChange={on.onMode} />
-        <ModelPicker model={model} onChange={on.onModel} />
+        <ModelPicker model={model} effort={effort} onChange={on.onModel} onEffort={on.onEffort} />
         <span className="spacer" />
         <IconButton
           icon={ClipIcon}

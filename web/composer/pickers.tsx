@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
+import { EFFORTS, type Effort } from "../../src/session/effort.ts";
 import type { Mode } from "../../src/session/events.ts";
 import { t } from "../i18n/index.ts";
 import { useProject } from "../state/project.ts";
@@ -56,7 +57,14 @@ export function ModePicker({ mode, onChange }: { mode: Mode; onChange(mode: Mode
   );
 }
 
-export function ModelPicker(props: { model: string | undefined; onChange(model: string): void }): ReactNode {
+interface ModelPickerProps {
+  model: string | undefined;
+  effort: Effort | undefined;
+  onChange(model: string): void;
+  onEffort(effort: Effort): void;
+}
+
+export function ModelPicker(props: ModelPickerProps): ReactNode {
   const { details, reload } = useProject();
   const [asking, setAsking] = useState(false);
   const model = props.model ?? details?.models.current;
@@ -80,6 +88,14 @@ export function ModelPicker(props: { model: string | undefined; onChange(model: 
         />
         <MenuSeparator />
         <MenuItem label={`${t.composer.otherModel}…`} action={() => setAsking(true)} />
+        <MenuSeparator />
+        <MenuChoices
+          setting
+          label={t.composer.effort}
+          value={props.effort ?? details?.models.effort ?? "auto"}
+          options={EFFORTS.map((value) => ({ value, label: value }))}
+          onChange={props.onEffort}
+        />
       </Menu>
       {asking && (
         <AskText

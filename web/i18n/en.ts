@@ -111,6 +111,7 @@ export const en = {
     mode: "Mode",
     cycles: "cycles the modes",
     model: "Model",
+    effort: "Effort",
     otherModel: "Another model",
     modelHint: "Write it as provider/name, such as ollama/qwen3.",
     files: "Files and folders",

@@ -108,6 +108,7 @@ export const pt: Catalogue = {
     mode: "Modo",
     cycles: "alterna os modos",
     model: "Modelo",
+    effort: "Esforço",
     otherModel: "Outro modelo",
     modelHint: "Escreva como provedor/nome, por exemplo ollama/qwen3.",
     files: "Arquivos e pastas",

@@ -108,6 +108,7 @@ export const ru: Catalogue = {
     mode: "Режим",
     cycles: "переключает режимы",
     model: "Модель",
+    effort: "Глубина размышлений",
     otherModel: "Другая модель",
     modelHint: "В виде провайдер/имя, например ollama/qwen3.",
     files: "Файлы и папки",

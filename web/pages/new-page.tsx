@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { Command } from "../../src/session/commands.ts";
+import type { Effort } from "../../src/session/effort.ts";
 import type { Mode } from "../../src/session/events.ts";
 import { type Api, startTour } from "../client/api.ts";
 import { Composer, type Message } from "../composer/composer.tsx";
@@ -22,6 +23,7 @@ export function NewPage(): ReactNode {
   const { tour } = useObservable(route);
   const [mode, setMode] = useState<Mode>("plan");
   const [model, setModel] = useState<string>();
+  const [effort, setEffort] = useState<Effort>();
   const unsent = useUnsent(`new in ${api.base}`);
   const task = details?.task;
   useEffect(() => {
@@ -30,6 +32,7 @@ export function NewPage(): ReactNode {
 
   const send = async (message: Message): Promise<void> => {
     const choice: Command[] = model ? [{ type: "model", model }] : [];
+    if (effort) choice.push({ type: "effort", effort });
     await openWith(api, [...choice, { type: "message", mode, ...message }]);
   };
   const needsModel = details?.models.ready === false && !model;
@@ -57,8 +60,10 @@ export function NewPage(): ReactNode {
             placeholder={t.composer.placeholders[mode]}
             mode={mode}
             model={model}
+            effort={effort}
             onMode={setMode}
             onModel={setModel}
+            onEffort={setEffort}
             onSend={send}
           />
           <footer>

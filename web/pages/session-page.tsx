@@ -95,8 +95,10 @@ function SessionComposer({ view }: { view: SessionView }): ReactNode {
       placeholder={placeholderFor(view, mode)}
       mode={mode}
       model={view.model}
+      effort={view.effort}
       onMode={(next) => void changeMode(next)}
       onModel={(model) => void act(() => session.send({ type: "model", model }))}
+      onEffort={(effort) => void act(() => session.send({ type: "effort", effort }))}
       onSend={send}
       onStop={view.running ? () => session.send({ type: "interrupt" }) : undefined}
     />

@@ -1,6 +1,16 @@
 import { json } from "node:stream/consumers";
 import * as z from "zod";
 import type { HttpClient } from "../http/client.ts";
+import { type ExtraHeaders, withExtra } from "../http/headers.ts";
+
+/** A model on a server, for the requests that ask about it. */
+export interface ServedModel {
+  url: URL;
+  name: string;
+  client: HttpClient;
+  key?: string;
+  headers: ExtraHeaders;
+}
 
 const TIMEOUT_MS = 2000;
 
@@ -15,11 +25,11 @@ const Listed = z.object({
  * of its own. Any other answer, or none, leaves it unknown.
  */
 export async function askParameterCount(
-  { url, name, client, key }: { url: URL; name: string; client: HttpClient; key?: string },
+  { url, name, client, key, headers }: ServedModel,
   isOllama: boolean,
 ): Promise<number | undefined> {
   const options = {
-    headers: { ...(key && { authorization: `Bearer ${key}` }) },
+    headers: withExtra({ ...(key && { authorization: `Bearer ${key}` }) }, headers),
     signal: AbortSignal.timeout(TIMEOUT_MS),
   };
   try {

@@ -114,7 +114,7 @@ export function hostedSource(
     const route = { client, query: url.searchParams, headers };
     const backend = connect({ name, baseURL: url.href.replace(/[?#].*/, ""), apiKey: key, isOfficial, route });
     if (isOfficial) return { ...backend, close: () => client.close() };
-    return new OllamaTruncationGuard(backend, { url, name, client, key }, options);
+    return new OllamaTruncationGuard(backend, { url, name, client, key, headers }, options);
   }
 
   const ifDown = isOfficial ? "check your network connection, and HTTPS_PROXY if you need one" : undefined;

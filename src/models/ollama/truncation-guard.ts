@@ -5,8 +5,8 @@ import { figure } from "../../text/text.ts";
 import type { Backend, ModelOptions, RequestContext } from "../backend.ts";
 import { failureDetails } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
-import { askParameterCount } from "../hosted/parameter-count.ts";
-import type { HttpClient } from "../http/client.ts";
+import { askParameterCount, type ServedModel } from "../hosted/parameter-count.ts";
+import { withExtra } from "../http/headers.ts";
 import { OLLAMA_PORT } from "./address.ts";
 import { roughTokens } from "./rough-tokens.ts";
 
@@ -27,7 +27,7 @@ export class OllamaTruncationGuard implements Backend {
 
   constructor(
     private readonly inner: Backend,
-    private readonly server: { url: URL; name: string; client: HttpClient; key?: string },
+    private readonly server: ServedModel,
     private readonly options: ModelOptions,
   ) {
     const { port } = server.url;
@@ -75,8 +75,11 @@ export class OllamaTruncationGuard implements Backend {
   }
 
   private async askWindow(): Promise<number | undefined> {
-    const { url, name, client } = this.server;
-    const response = await client.expectOk(new URL("/api/ps", url), { signal: AbortSignal.timeout(2000) });
+    const { url, name, client, headers } = this.server;
+    const response = await client.expectOk(new URL("/api/ps", url), {
+      headers: withExtra({}, headers),
+      signal: AbortSignal.timeout(2000),
+    });
     const names = [name, `${name}:latest`].map((spelling) => spelling.toLowerCase());
     return Running.parse(await json(response)).models.find((model) => names.includes(model.name.toLowerCase()))
       ?.context_length;

@@ -4,11 +4,11 @@ import type { ModelCall } from "../../session/message.ts";
 import { headline, plainText } from "../../text/text.ts";
 import { StreamError } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
-import { MALFORMED, MALFORMED_REASON } from "./bad-calls.ts";
-import type { PieceType } from "./live-reply.ts";
+import { MALFORMED, MALFORMED_REASON } from "../reply/bad-calls.ts";
+import type { PieceType } from "../reply/live-reply.ts";
+import { splitThinkTags, thinkTagReader } from "../reply/think-tags.ts";
 import { sizeGuard } from "./reply-size.ts";
 import { type FinishPart, usageOf } from "./stream-parts.ts";
-import { splitThinkTags, thinkTagReader } from "./think-tags.ts";
 
 type Options = SharedV3ProviderMetadata;
 type Passage = { type: "text" | "reasoning"; text: string; options?: Options };

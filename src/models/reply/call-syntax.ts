@@ -1,6 +1,6 @@
 import type { ToolSpec } from "../../engine/ports.ts";
 import { isObject, type JsonObject, objectIn } from "../../text/json.ts";
-import { portableSchema } from "./portable-schema.ts";
+import { portableSchema } from "../wire/portable-schema.ts";
 
 export interface WrittenCall {
   name: string;

@@ -1,9 +1,9 @@
 import type { ModelReply, ModelRequest } from "../../engine/ports.ts";
 import type { Message } from "../../session/message.ts";
+import type { Wire } from "../wire/capabilities.ts";
+import type { Raw } from "../wire/read-reply.ts";
+import { newCallId } from "../wire/stream-parts.ts";
 import { callsWrittenAs } from "./call-syntax.ts";
-import type { Wire } from "./capabilities.ts";
-import type { Raw } from "./read-reply.ts";
-import { newCallId } from "./stream-parts.ts";
 
 const NOT_RUN = "Your reply has a tool call written as text, which was not run.";
 const IF_QUOTED = 'If you only meant to show it, start each of its lines with "> ".';
