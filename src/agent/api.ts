@@ -1,6 +1,5 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type * as z from "zod";
-import type { Price } from "../models/price/price.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Patch } from "../session/changes.ts";
 import type { Attachment, Command, GivenLimits, Requirement } from "../session/commands.ts";
@@ -10,6 +9,7 @@ import type { HookEvent } from "../session/hooks.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import type { StepUsage } from "../session/usage.ts";
 import type { SessionView } from "../session/view.ts";
+import type { Price } from "../text/prices.ts";
 import type { McpServer } from "../tools/mcp/server.ts";
 
 export type { McpServer, Price };

@@ -2,8 +2,8 @@ import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-
 import type { ModelHooks } from "../engine/ports.ts";
 import type { Effort } from "../session/effort.ts";
 import type { Env } from "../system/env.ts";
+import type { Price } from "../text/prices.ts";
 import type { ExtraHeaders } from "./http/headers.ts";
-import type { Price } from "./price/price.ts";
 import type { Capabilities, Wire } from "./wire/capabilities.ts";
 
 /** The context window, in tokens, of a model whose own is not known. */

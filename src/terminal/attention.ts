@@ -1,7 +1,6 @@
 import type { Settings } from "../agent/settings/load.ts";
 import type { AgentEvent, Outcome } from "../session/events.ts";
 import type { SessionView } from "../session/view.ts";
-import type { Env } from "../system/env.ts";
 import { visibleLine } from "../text/display.ts";
 import { headline } from "../text/text.ts";
 
@@ -31,7 +30,7 @@ export class Attention {
 
   constructor(
     private readonly how: Settings["notify"] = "auto",
-    private readonly env: Env,
+    private readonly env: NodeJS.ProcessEnv,
     private readonly write: (codes: string) => void,
   ) {}
 
@@ -81,6 +80,6 @@ function standing({ title, plan, requests, running, outcome }: SessionView): str
 }
 
 /** Other terminals ignore the code for a notice, and tmux and screen swallow it. */
-function showsNotices({ TERM = "", TERM_PROGRAM = "", TMUX, STY }: Env): boolean {
+function showsNotices({ TERM = "", TERM_PROGRAM = "", TMUX, STY }: NodeJS.ProcessEnv): boolean {
   return !TMUX && !STY && /iterm|wezterm|ghostty|kitty/i.test(`${TERM_PROGRAM} ${TERM}`);
 }

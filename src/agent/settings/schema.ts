@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { dollarsIn, PRICE_FORM, pricesIn } from "../../models/price/written.ts";
 import { splitList } from "../../plan/file/reading/values.ts";
 import { REQUIREMENTS } from "../../session/commands.ts";
 import { EFFORTS } from "../../session/effort.ts";
+import { dollarsIn, PRICE_FORM, pricesIn } from "../../text/prices.ts";
 import { hooksSchema } from "./hooks.ts";
 
 const text = z.string("must be text in quotes").trim().min(1, "must not be empty");

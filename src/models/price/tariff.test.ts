@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { openModel, servedModel } from "../../../test/support/model-port.ts";
-import { pricesIn } from "./written.ts";
+import { pricesIn } from "../../text/prices.ts";
 
 async function usageOf(provider, name, usage, options = {}) {
   const { ask } = await servedModel(provider, [{ text: "Hi", usage }], { name, ...options });

@@ -1,8 +1,8 @@
 import type { Charging } from "../../engine/ports.ts";
 import type { Usage } from "../../session/events.ts";
 import { roundCost } from "../../session/usage.ts";
+import type { Price } from "../../text/prices.ts";
 import type { Source } from "../backend.ts";
-import type { Price } from "./price.ts";
 
 /** What is known of a model's price and window, apart from what its server says. */
 export interface Tariff {

@@ -1,4 +1,10 @@
-import type { Price } from "./price.ts";
+/** In US dollars for a million tokens. The cache's reads and writes cost as much as `input` unless they are given. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
 
 export const PRICE_FORM = "PROVIDER/NAME=INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]], in dollars for a million tokens";
 
