@@ -27,7 +27,7 @@ allow "/", ${MOVE_FILES};
 my $shared = shift;
 allow $shared, ${REACH_SOCKETS} if $shared;
 syscall(${RESTRICT_SELF}, $rules, 0) == 0 or fail;
-%ENV = map { /^_(.*)/s ? ($1, $ENV{$_}) : () } keys %ENV;
+%ENV = map { /^_(.+)/s ? ($1, $ENV{$_}) : () } keys %ENV;
 exec { $ARGV[0] } @ARGV or fail;`;
 
 let answer: Promise<boolean> | undefined;
