@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { AgentOptions } from "../agent/api.ts";
-import { parseHeaders } from "../models/http/headers.ts";
 import { REQUIREMENTS, type Requirement } from "../session/commands.ts";
 import { EFFORTS, type Effort } from "../session/effort.ts";
+import { parseHeaders } from "../text/headers.ts";
 import { dollarsIn, PRICE_FORM, pricesIn } from "../text/prices.ts";
 
 /** Every flag, as parsed. Each command is given only those that it accepts. */

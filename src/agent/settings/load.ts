@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Hook } from "../../engine/hooks/port.ts";
-import { parseHeaders } from "../../models/http/headers.ts";
 import { addLimits } from "../../plan/limits/merge.ts";
 import { type GivenLimits, REQUIREMENTS } from "../../session/commands.ts";
 import type { Env } from "../../system/env.ts";
 import { visibleText } from "../../text/display.ts";
 import { WaymarkError } from "../../text/errors.ts";
+import { parseHeaders } from "../../text/headers.ts";
 import type { AgentOptions } from "../api.ts";
 import { SETTINGS_FILE, userSettingsFile } from "./folders.ts";
 import { describeHeaders, usableHeaders } from "./headers.ts";

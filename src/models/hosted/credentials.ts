@@ -1,6 +1,7 @@
+import { parseHeaders } from "../../text/headers.ts";
 import type { ModelOptions } from "../backend.ts";
 import { firstSet } from "../env-settings.ts";
-import { type ExtraHeaders, mergeHeaders, parseHeaders } from "../http/headers.ts";
+import { type ExtraHeaders, mergeHeaders } from "../http/headers.ts";
 
 export interface CredentialVariables {
   keys: [string, ...string[]];

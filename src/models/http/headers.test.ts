@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { openModel, servedModel } from "../../../test/support/model-port.ts";
 import { PROVIDERS, TEST_KEY } from "../../../test/support/model-server.ts";
+import { parseHeaders } from "../../text/headers.ts";
 import { baseUrlOf } from "./address.ts";
-import { parseHeaders } from "./headers.ts";
 
 const SECRET = "gw-0123456789";
 

@@ -1,30 +1,18 @@
 import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
+import { HEADER_NAME } from "../../text/headers.ts";
 
 /** Extra request headers. Their values may be secrets, so no message repeats one. An empty value removes the header. */
 export type ExtraHeaders = Record<string, string>;
 
-const NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 /** Commands need these, and they are no secret, whatever a header holds. */
 const PLAIN_VARIABLE = /^(HOME|PATH|PWD|USER|LOGNAME|HOSTNAME|SHELL|TMPDIR|LANG|LC_\w+|XDG_\w+)$/;
-
-/** Reads `Name: value`, one a line. `source` names the flag or variable. */
-export function parseHeaders(text: string, source: string): ExtraHeaders {
-  const lines = text.split(/\r?\n|\\n/).filter((line) => line.trim());
-  return Object.fromEntries(
-    lines.map((line) => {
-      const [name = "", ...value] = line.split(":");
-      if (value.length > 0 && NAME.test(name.trim())) return [name.trim(), value.join(":").trim()];
-      throw new WaymarkError("invalid", `${source} must give each header as "Name: value", on a line of its own.`);
-    }),
-  );
-}
 
 /** The headers together, with their names in lower case. Later ones win. Throws for one that cannot be sent. */
 export function mergeHeaders(...sets: (ExtraHeaders | undefined)[]): ExtraHeaders {
   const entries = sets.flatMap((set) => Object.entries(set ?? {}));
   for (const [name, value] of entries) {
-    if (!NAME.test(name))
+    if (!HEADER_NAME.test(name))
       throw new WaymarkError("invalid", "A header's name must be one word, with no colon, such as X-Team.");
     if (!/^[\t -~]*$/.test(value.trim()))
       throw new WaymarkError(
