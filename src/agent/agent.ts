@@ -57,9 +57,9 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
   return {
     createSession: async (given) => handle(await sessions.create(), given),
     openSession: async (id, given) => handle(await sessions.open(id), given),
-    async importPlan(file): ReturnType<Agent["importPlan"]> {
-      const { log, changed } = await (await import("./known-plans.ts")).importPlan(sessions, file);
-      return { session: handle(log), changed };
+    async importPlan(file, options): ReturnType<Agent["importPlan"]> {
+      const { log, ...read } = await (await import("./known-plans.ts")).importPlan(sessions, file, options);
+      return { session: handle(log), ...read };
     },
     sessions: async () => Promise.all((await services.store.sessions()).map((summary) => upToDate(sessions, summary))),
     async deleteSession(id): Promise<void> {

@@ -1,5 +1,6 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type * as z from "zod";
+import type { FormatName } from "../plan/file/plan-file.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Patch } from "../session/changes.ts";
 import type { Attachment, Command, GivenLimits, Requirement } from "../session/commands.ts";
@@ -281,9 +282,13 @@ export interface Agent {
   openSession(id: string, options?: { mcpServers?: Record<string, McpServer> }): Promise<Session>;
   /**
    * A session for a plan file: the one that had or wrote the same content, else a new one. `changed` names the steps'
-   * files that differ from when the plan was saved.
+   * files that differ from when the plan was saved. `path` helps to tell the file's `format`. Show the `warnings`, which
+   * say where the reading is doubtful, before the plan is started.
    */
-  importPlan(file: string | Uint8Array): Promise<{ session: Session; changed: string[] }>;
+  importPlan(
+    file: string | Uint8Array,
+    options?: { path?: string },
+  ): Promise<{ session: Session; changed: string[]; format: FormatName; warnings: string[] }>;
   /** Latest first. */
   sessions(): Promise<SessionSummary[]>;
   deleteSession(id: string): Promise<void>;

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { SessionLog } from "../engine/run/session-log.ts";
 import { formatPlan } from "../plan/file/format.ts";
 import { parsePlanFile } from "../plan/file/parse.ts";
+import type { FormatName } from "../plan/file/plan-file.ts";
 import { isFinished, type Plan } from "../plan/plan.ts";
 import { requirePlan } from "../session/decide/plan.ts";
 import { changesOf } from "../session/work.ts";
@@ -29,8 +30,9 @@ export async function exportPlan({ services }: OpenSessions, log: SessionLog): P
 export async function importPlan(
   sessions: OpenSessions,
   file: string | Uint8Array,
-): Promise<{ log: SessionLog; changed: string[] }> {
-  const { plan, hashes } = parsePlanFile(file);
+  options?: { path?: string },
+): Promise<{ log: SessionLog; changed: string[]; format: FormatName; warnings: string[] }> {
+  const { plan, hashes, format, warnings } = parsePlanFile(file, options);
   const { root, store } = sessions.services;
   const now = root === undefined ? hashes : await hashFiles(root, Object.keys(hashes));
   const changed = Object.keys(hashes).filter((path) => now[path] !== hashes[path]);
@@ -41,12 +43,12 @@ export async function importPlan(
   if (earlier) {
     // Files that the session itself has changed since are not reported.
     const own = new Set(earlier.state.seq === known.seq ? [] : changesOf(earlier.state).map(({ path }) => path));
-    return { log: earlier, changed: changed.filter((path) => !own.has(path)) };
+    return { log: earlier, changed: changed.filter((path) => !own.has(path)), format, warnings };
   }
   const log = await sessions.create();
   await send(sessions, log, { type: "import", plan });
   await note(log, plan);
-  return { log, changed };
+  return { log, changed, format, warnings };
 }
 
 /** A plan that was revised but never started is no longer what the file says, so the file gets a session of its own. */

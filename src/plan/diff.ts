@@ -4,7 +4,7 @@ import type { Limits, Plan, PlanChange, Step, StepFields } from "./plan.ts";
 
 type Field = keyof StepFields;
 
-const FIELDS: Field[] = ["title", "details", "files", "check", "once", "after"];
+const FIELDS: Field[] = ["title", "details", "files", "check", "once", "after", "phase", "optional"];
 
 /** What an edit changed; statuses do not count. A move's `from` and `to` are step numbers, which start at 1. */
 export function diffPlans(was: Plan, now: Plan): PlanChange[] {
@@ -126,6 +126,7 @@ function formatChange(change: PlanChange): string {
 function formatField(was: Step, now: Step, field: Field): string {
   if (field === "title") return `was "${was.title}"`;
   if (field === "details") return "details changed";
+  if (field === "optional") return now.optional ? "now optional" : "no longer optional";
   if (field === "once")
     return now.once
       ? `its check is retired, and never runs again: ${showField(now, "check")}`
@@ -139,7 +140,7 @@ function showField(step: Step, field: Field): string {
 
 /** Different values never give the same text, so this also serves to compare them. */
 function fieldText(step: Step, field: Field): string {
-  if (field === "once") return String(step.once ?? false);
+  if (field === "once" || field === "optional") return String(step[field] ?? false);
   const value = step[field];
   if (!value?.length) return field === "after" && !value ? "all earlier steps" : "none";
   return typeof value === "string" ? `\`${value}\`` : value.map((item) => JSON.stringify(item)).join(", ");

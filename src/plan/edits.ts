@@ -67,13 +67,15 @@ export function newStepId(taken: Set<string>): string {
 }
 
 /** Normalises a step: the title is one line, and empty fields are dropped, except `after`. */
-export function tidyStep({ id, title, details, files, check, once, after, ...state }: Step): Step {
+export function tidyStep({ id, title, details, files, check, once, after, phase, optional, ...state }: Step): Step {
   const step: Step = { id, title: oneLine(title), ...state };
   if (details?.trim()) step.details = tidyBlock(details);
   if (files?.length) step.files = [...new Set(files.map(oneLine))];
   if (check?.trim()) step.check = tidyBlock(check).trim();
   if (once) step.once = true;
   if (after) step.after = [...new Set(after)];
+  if (phase?.trim()) step.phase = oneLine(phase);
+  if (optional) step.optional = true;
   return step;
 }
 
@@ -115,6 +117,7 @@ function place(steps: Step[], step: Step, before: string | undefined): Step[] {
 function reword(step: Step, edit: EditOf<"reword">): Step {
   const { title = step.title, details = step.details, files = step.files } = edit;
   const { check = step.check, once = step.once, after = step.after } = edit;
+  const { phase = step.phase, optional = step.optional } = edit;
   return tidyStep({
     ...step,
     title,
@@ -123,6 +126,8 @@ function reword(step: Step, edit: EditOf<"reword">): Step {
     check: check ?? undefined,
     once: once ?? undefined,
     after: after ?? undefined,
+    phase: phase ?? undefined,
+    optional: optional ?? undefined,
   });
 }
 

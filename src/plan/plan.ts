@@ -25,6 +25,10 @@ const stepFieldsSchema = z.object({
   once: z.boolean().optional(),
   /** Ids of earlier steps. Absent means all earlier steps, and empty means none. */
   after: list.optional(),
+  /** The title of its phase. Neighbouring steps with the same title are one phase. */
+  phase: z.string().optional(),
+  /** Its author says that it may be left out. It is pending like any other step, until someone skips it. */
+  optional: z.boolean().optional(),
 });
 
 const stepSchema = stepFieldsSchema.extend({
@@ -65,6 +69,8 @@ export const editSchema = z.discriminatedUnion("type", [
     check: z.string().nullish(),
     once: z.boolean().nullish(),
     after: list.nullish(),
+    phase: z.string().nullish(),
+    optional: z.boolean().nullish(),
   }),
   z.object({ type: z.literal("move"), id: z.string(), before: z.string().optional() }),
   z.object({ type: z.literal("delete"), id: z.string() }),

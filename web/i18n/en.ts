@@ -299,6 +299,8 @@ export const en = {
     filesHint: "One path a line",
     check: "Check",
     once: "Check only once",
+    phase: "Phase",
+    optional: "Optional",
     after: "Waits for",
     add: "Add a step",
     edit: "Edit step",

@@ -296,6 +296,8 @@ export const pt: Catalogue = {
     filesHint: "Um caminho por linha",
     check: "Verificação",
     once: "Verificar só uma vez",
+    phase: "Fase",
+    optional: "Opcional",
     after: "Espera por",
     add: "Adicionar uma etapa",
     edit: "Editar etapa",

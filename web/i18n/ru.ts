@@ -296,6 +296,8 @@ export const ru: Catalogue = {
     filesHint: "По одному пути в строке",
     check: "Проверка",
     once: "Проверять только один раз",
+    phase: "Этап",
+    optional: "Необязательный",
     after: "Чего ждёт",
     add: "Добавить шаг",
     edit: "Изменить шаг",

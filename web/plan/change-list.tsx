@@ -74,7 +74,8 @@ function ChangedStep({ was, step, fields }: Extract<PlanChange, { type: "changed
     if (field === "files") return listed(of.files);
     if (field === "once") return of.once ? exactText(of.check ?? "") : "";
     if (field === "check") return exactText(of.check ?? "");
-    if (field === "details") return of.details ?? "";
+    if (field === "details" || field === "phase") return of[field] ?? "";
+    if (field === "optional") return of.optional ? t.step.optional : "";
     if (!of.after) return t.after.all;
     return listed(of.after.map((id) => names.get(id)?.title ?? id)) || t.after.none;
   };

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Session } from "../../agent/api.ts";
 import { describeLimits } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan } from "../../plan/plan.ts";
@@ -16,7 +17,8 @@ export const apply: Handler = async ([file], flags) => {
     throw new WaymarkError("invalid", "Give a plan file or --session, not both.");
   const out = await reserveOut(flags);
   return withAgent(flags, async (context) => {
-    const { session, changed } = await sessionFor(file, context);
+    const { session, changed, warnings } = await sessionFor(file, context);
+    tell(...warnings.map(warning));
     const { plan } = await session.view();
     if (!plan) throw new WaymarkError("not_found", `Session ${session.id} has no plan.`);
     const job = { session, flags, out };
@@ -37,9 +39,9 @@ export const apply: Handler = async ([file], flags) => {
 async function sessionFor(
   file: string | undefined,
   context: Context,
-): Promise<{ session: Session; changed: string[] }> {
-  if (file === undefined) return { session: await sessionWithPlan(context), changed: [] };
-  return withPlanFile(file, (bytes) => context.agent.importPlan(bytes));
+): Promise<{ session: Session; changed: string[]; warnings: string[] }> {
+  if (file === undefined) return { session: await sessionWithPlan(context), changed: [], warnings: [] };
+  return withPlanFile(file, (bytes) => context.agent.importPlan(bytes, { path: resolve(file) }));
 }
 
 function heading(plan: Plan): Line {

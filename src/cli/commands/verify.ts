@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Session } from "../../agent/api.ts";
 import { verifications } from "../../present/verification.ts";
 import type { CheckResult } from "../../session/events.ts";
@@ -5,7 +6,7 @@ import { WaymarkError } from "../../text/errors.ts";
 import { type Context, sessionWithPlan, withAgent } from "../context.ts";
 import { withPlanFile } from "../input.ts";
 import { proofHintLines } from "../output/next-commands.ts";
-import { print, tell } from "../output/print.ts";
+import { print, tell, warning } from "../output/print.ts";
 import { verificationLines } from "../output/verification-lines.ts";
 import { exitCode, printResult } from "../run/conclude.ts";
 import { showRun } from "../run/show-run.ts";
@@ -16,7 +17,10 @@ export const verify: Handler = async ([file], flags) => {
   if (flags.session) throw new WaymarkError("invalid", "Give a plan file or --session, not both.");
   // Nobody starts this plan and the store is empty, so neither its `outside` nor an earlier answer grants anything.
   const checkFile = async (context: Context): Promise<number> => {
-    const { session } = await withPlanFile(file, (bytes) => context.agent.importPlan(bytes));
+    const { session, warnings } = await withPlanFile(file, (bytes) =>
+      context.agent.importPlan(bytes, { path: resolve(file) }),
+    );
+    tell(...warnings.map(warning));
     return check(session, context, true);
   };
   return withAgent(flags, checkFile, { store: "memory" });

@@ -54,6 +54,7 @@ test("unfinished steps come back pending, and neither the revision nor a verifie
 
 const TRAPS = [
   ...["- check: x", "- id: y", "Check\\: z", "**Files:** `a`", "- done: no", "- after: none", "check:", "Before: x"],
+  ...["- phase: x", "- optional: true"],
   ...["## Steps", "\\## Steps", "## Task", "## notes", "# Title", "### Task 1", "**Step 1:** a", "Phase 1:", "Risks:"],
   ...[
     "1. one",
@@ -128,6 +129,8 @@ const anySteps = fc.uniqueArray(line, { minLength: 1, maxLength: 4 }).chain((ids
         files: list,
         check: filled,
         done: filled,
+        phase: line,
+        optional: fc.constant(true),
         after: fc.subarray(ids.slice(0, index)),
       },
       { requiredKeys: ["id", "title", "status"] },
@@ -141,7 +144,8 @@ const anyRest = fc.record({ title: fc.oneof(line, fc.constant("")), task: block,
 test("any plan survives the round trip", () => {
   const property = fc.property(anySteps, anyRest, fc.dictionary(line, line, { maxKeys: 2 }), (steps, rest, hashes) => {
     const plan = planOf(steps, { ...rest, status: planStatus(steps, false, false) });
-    expect(parsePlanFile(formatPlan(plan, hashes))).toEqual({ plan, hashes });
+    const read = parsePlanFile(formatPlan(plan, hashes));
+    expect([read.plan, read.hashes, read.format, read.warnings]).toEqual([plan, hashes, "Waymark", []]);
   });
   fc.assert(property, { seed: 1, numRuns: 600 });
 });

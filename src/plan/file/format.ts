@@ -38,6 +38,8 @@ export function formatStep(step: Step, number: number): string {
   if (step.check?.trim()) body.push(formatCheck(tidyBlock(step.check).trim()));
   if (step.once) body.push("- once: true");
   if (step.after) body.push(`- after: ${step.after.map(formatId).join(", ") || "none"}`);
+  if (step.phase?.trim()) body.push(`- phase: ${oneLine(step.phase)}`);
+  if (step.optional) body.push("- optional: true");
   if (step.done?.trim()) body.push(formatDone(step.done.trim()));
   return `${marker}${BOXES[step.status]} ${oneLine(step.title)}\n${indent(body.join("\n"), marker.length)}`;
 }

@@ -23,6 +23,7 @@ function convertPlan(plan: Plan, convert: Convert): Plan {
     ...(step.files && { files: step.files.map(code) }),
     ...(step.check && { check: code(step.check) }),
     ...(step.after && { after: step.after.map(code) }),
+    ...(step.phase && { phase: prose(step.phase) }),
     ...(step.done && { done: prose(step.done) }),
   });
   const limits: Limits = Object.fromEntries(Object.entries(plan.limits).map(([key, list]) => [key, list?.map(code)]));

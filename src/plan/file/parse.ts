@@ -2,6 +2,7 @@ import { decodeText } from "../../text/decode.ts";
 import { fromMarks } from "../../text/display.ts";
 import { type Plan, PlanError, planStatus } from "../plan.ts";
 import { withoutMarks } from "./marks.ts";
+import type { PlanFile } from "./plan-file.ts";
 import { joinParagraphs, readDocument, readOwnDocument, unwrap } from "./reading/document.ts";
 import { readFrontMatter } from "./reading/front-matter.ts";
 import { toLines } from "./reading/lines.ts";
@@ -22,8 +23,8 @@ export function parsePlan(file: string | Uint8Array): Plan {
   return parsePlanFile(file).plan;
 }
 
-/** The plan, and the hashes that its steps' files had when it was saved. */
-export function parsePlanFile(file: string | Uint8Array): { plan: Plan; hashes: Record<string, string> } {
+/** The plan, and how it was read. The file's `path` helps to tell its format. */
+export function parsePlanFile(file: string | Uint8Array, _options: { path?: string } = {}): PlanFile {
   const { texts, offset, textOutside } = unwrap(textLines(file));
   const matter = readFrontMatter(texts, offset);
   const lines = toLines(texts.slice(matter.length), offset + matter.length + 1);
@@ -32,7 +33,8 @@ export function parsePlanFile(file: string | Uint8Array): { plan: Plan; hashes: 
   const document = own ?? readDocument(lines, { findSteps: !hasTodos });
 
   refuseTooMany(matter.todos.map((todo) => todo.line));
-  const steps = stepsOf([...matter.todos, ...document.spans.map((span) => draftOf(span, own !== undefined))]);
+  const drafts = [...matter.todos, ...document.spans.map((span) => draftOf(span, own !== undefined))];
+  const steps = stepsOf(drafts);
   if (steps.length === 0) {
     const heading = lines.find((line) => !line.literal && /^#+\s+steps\s*$/i.test(line.text));
     const advice =
@@ -49,7 +51,17 @@ export function parsePlanFile(file: string | Uint8Array): { plan: Plan; hashes: 
     status: planStatus(steps, false, false),
   };
   const hashes = Object.entries(matter.hashes).map(([path, hash]) => [fromMarks(path), hash]);
-  return { plan: withoutMarks(plan), hashes: Object.fromEntries(hashes) };
+  const places = steps.flatMap(({ id }, index) => {
+    const place = drafts[index]?.place;
+    return place ? [[fromMarks(id), place] as const] : [];
+  });
+  return {
+    plan: withoutMarks(plan),
+    hashes: Object.fromEntries(hashes),
+    format: own ? "Waymark" : hasTodos ? "Cursor" : "Markdown",
+    warnings: [],
+    places: new Map(places),
+  };
 }
 
 function textLines(file: string | Uint8Array): string[] {

@@ -2,7 +2,7 @@ import { tidyBlock, unescapeLine } from "../syntax.ts";
 import { chooseSteps } from "./choose.ts";
 import { findWrapper, hideComments, type Line, toLines, withoutPasteMarks } from "./lines.ts";
 import { withoutEmphasis } from "./markers.ts";
-import { type Block, LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./outline.ts";
+import { type Block, type Heading, LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./outline.ts";
 import { refuseTooMany } from "./read-steps.ts";
 import { type Span, spansOf } from "./spans.ts";
 
@@ -46,7 +46,7 @@ export function readDocument(written: Line[], { findSteps = true } = {}): Docume
   const lines = hideComments(withoutPasteMarks(written));
   const blocks = readBlocks(lines);
   const title = findTitle(blocks);
-  const spans = findSteps ? findSpans(lines, blocks, title) : [];
+  const spans = findSteps ? withPhases(findSpans(lines, blocks, title), blocks) : [];
   const prose = outside(lines, spans).filter((line) => line !== title?.line && line !== title?.heading?.underline);
   const chapters = blocks.filter(({ heading }) => heading && heading.level <= 2).map(({ line }) => line.number);
   const parts = divideProse(numberPhases(prose, blocks, spans), new Set(chapters));
@@ -66,6 +66,18 @@ function findSpans(lines: Line[], blocks: Block[], title: Block | undefined): Sp
   const starts = chooseSteps(outline(blocks), title);
   refuseTooMany(starts.map(({ line }) => line.number));
   return spansOf(lines, blocks, starts);
+}
+
+/** Gives each step the nearest phase whose heading stands over it. */
+function withPhases(spans: Span[], blocks: Block[]): Span[] {
+  const phases = new Map<Line, string | undefined>();
+  let open: Heading[] = [];
+  for (const { line, heading } of blocks) {
+    if (heading) open = open.filter(({ level }) => level < heading.level);
+    phases.set(line, open.at(-1)?.text);
+    if (heading?.role === "phase") open.push(heading);
+  }
+  return spans.map((span) => ({ ...span, phase: withoutEmphasis(phases.get(span.start.line) ?? "") }));
 }
 
 /** The first heading, if it stands above the others and is not just the name of a part. */

@@ -5,7 +5,7 @@ import { readMarker } from "./markers.ts";
 import { looksLikeCommand, looksLikePath, looksLikeProse, readEntries, splitSpans } from "./values.ts";
 
 /** What a step's body says, before ids are assigned and `after` is resolved. */
-export interface Fields extends Pick<Step, "details" | "files" | "check" | "once" | "done"> {
+export interface Fields extends Pick<Step, "details" | "files" | "check" | "once" | "phase" | "optional" | "done"> {
   id?: { value: string; line: number };
   /** `binding` is false where the line may be prose, and so must not be an error if it names no step. */
   after?: { names: string[]; line: number; binding: boolean };
@@ -25,9 +25,9 @@ interface Field {
 /** How much of a field's text was understood. Unless it is `all`, the lines also stay in the step's details. */
 type Taken = "all" | "part" | "nothing";
 
-export function readFields(body: Line[], finished: boolean): Fields {
-  const lines = dedent(body);
+export function readFields(body: Line[], { finished, own }: { finished: boolean; own: boolean }): Fields {
   const fields: Fields = {};
+  const lines = own ? takeOwnFields(dedent(body), fields) : dedent(body);
   const details: Line[] = [];
   const comparing = lines.some((line) => /^[\s*_-]{0,12}before[*_]{0,2}:/i.test(line.text));
   for (let index = 0; index < lines.length; ) {
@@ -39,6 +39,20 @@ export function readFields(body: Line[], finished: boolean): Fields {
     index = end;
   }
   return { ...fields, details: textOf(details) };
+}
+
+/**
+ * Returns the lines other than `phase` and `optional`. Those are fields only from the step's id on: Waymark writes
+ * details above the id, and files from before these fields have such lines there unescaped.
+ */
+function takeOwnFields(lines: Line[], fields: Fields): Line[] {
+  const idAt = lines.findIndex(({ literal, text }) => !literal && text.startsWith("- id:"));
+  return lines.filter(({ literal, text }, index) => {
+    const match = literal || index < idAt ? null : /^- (?:phase: (.*\S)|optional: (true|false))\s*$/s.exec(text);
+    if (match?.[1]) fields.phase = match[1];
+    if (match?.[2]) fields.optional = match[2] === "true";
+    return !match;
+  });
 }
 
 function take(field: Field, fields: Fields): Taken {

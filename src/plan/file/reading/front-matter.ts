@@ -1,6 +1,7 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument } from "yaml";
 import { nearestName, spelledName } from "../../../text/spelling.ts";
 import { type Limits, limitsSchema, PlanError, type StepStatus } from "../../plan.ts";
+import type { StatusValue } from "../plan-file.ts";
 import { FILE_VERSION } from "../syntax.ts";
 import { asYaml } from "./loose-yaml.ts";
 import type { Draft } from "./read-steps.ts";
@@ -23,6 +24,7 @@ export interface FrontMatter {
 interface Source {
   text: string;
   lineOf(node: unknown): number;
+  statusValue(node: unknown): StatusValue | undefined;
 }
 
 const MAX_CHARACTERS = 1_000_000;
@@ -63,7 +65,18 @@ function parseYaml(texts: string[], offset: number): { pairs: Pair[]; source: So
   const [error] = document.errors;
   if (error) throw new PlanError(`The front matter is not valid YAML: ${error.message}.`, lineAt(error.pos[0]));
   if (!isMap(document.contents)) throw new PlanError("The front matter must be lines of `key: value`.", offset + 1);
-  const source: Source = { text, lineOf: (node) => lineAt(isNode(node) ? node.range?.[0] : 0) };
+  const lineOf = (node: unknown): number => lineAt(isNode(node) ? node.range?.[0] : 0);
+  const statusValue = (node: unknown): StatusValue | undefined => {
+    const value = textOf(node);
+    if (!value || !isNode(node)) return undefined;
+    // Only indentation changes its width on the way to YAML, so the column is counted from the line's end.
+    const start = text.indexOf(value, node.range?.[0]);
+    const toEnd = `${text}\n`.indexOf("\n", start) - start;
+    const line = lineAt(start);
+    const column = (texts[line - offset - 1]?.length ?? 0) - toEnd;
+    return start < 0 ? undefined : { line, column, text: value, completed: "completed" };
+  };
+  const source: Source = { text, lineOf, statusValue };
   return { pairs: document.contents.items, source };
 }
 
@@ -143,7 +156,9 @@ function draftOfTodo(todo: unknown, source: Source): Draft {
   const others = pairs.filter((pair) => !["id", "content", "status"].includes(textOf(pair.key) ?? ""));
   const details = others.map((pair) => source.text.slice(...rangeOf(pair)).trimEnd()).join("\n");
   const status = Object.entries(STATUSES).find(([name]) => name === textOf(field("status")))?.[1] ?? "pending";
-  return { line, title, status, details, ...(id && { id: { value: id, line } }) };
+  const value = source.statusValue(field("status"));
+  const place = value && { subtaskBoxes: [], values: [value] };
+  return { line, title, status, details, place, ...(id && { id: { value: id, line } }) };
 }
 
 /** `undefined` for what is not plain text, such as an alias or a tagged value. */

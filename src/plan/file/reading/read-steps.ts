@@ -1,9 +1,11 @@
 import { newStepId, tidyStep, whyNotAfter } from "../../edits.ts";
 import { MAX_STEPS, PlanError, type Step, type StepStatus } from "../../plan.ts";
+import type { StatusPlace } from "../plan-file.ts";
 import { matchField } from "../syntax.ts";
 import { type Fields, readFields } from "./fields.ts";
 import type { Line } from "./lines.ts";
 import { plainTitle, readMarker, withoutEmphasis } from "./markers.ts";
+import type { Block } from "./outline.ts";
 import type { Span } from "./spans.ts";
 import { STEP_WORD } from "./words.ts";
 
@@ -16,10 +18,11 @@ export interface Draft extends Fields {
   status: StepStatus;
   /** The author's number for it, by which other steps may name it. */
   count?: string;
+  place?: StatusPlace;
 }
 
 /** Reads one step from its lines. In Waymark's own files (`own`), the title is not cleaned up. */
-export function draftOf({ start, body }: Span, own: boolean): Draft {
+export function draftOf({ start, body, phase }: Span, own: boolean): Draft {
   const { line, marker, heading } = start;
   let title = withoutEmphasis(heading?.text ?? "");
   if (marker)
@@ -32,7 +35,16 @@ export function draftOf({ start, body }: Span, own: boolean): Draft {
   if (!title) throw new PlanError("This step has no title. Say what is to be done, or delete the line.", line.number);
   const status = marker?.status ?? (STRUCK_OUT.test(title) ? "skipped" : "pending");
   const rest = withoutClosingRule(isTitle ? body.filter((below) => below !== firstBelow) : body, line);
-  return { ...readFields(rest, status !== "pending"), line: line.number, title, status, count: marker?.count };
+  const fields = readFields(rest, { finished: status !== "pending", own });
+  return { phase, ...fields, line: line.number, title, status, count: marker?.count, place: placeOf(start, body) };
+}
+
+function placeOf({ line, marker }: Block, body: Line[]): StatusPlace | undefined {
+  const subtaskBoxes = body
+    .filter(({ literal, text }) => !literal && readMarker(text)?.status)
+    .map(({ number }) => number);
+  if (marker?.status) return { box: line.number, subtaskBoxes, values: [] };
+  return subtaskBoxes.length > 0 ? { subtaskBoxes, values: [] } : undefined;
 }
 
 export function refuseTooMany(lineOfEach: number[]): void {
@@ -45,10 +57,13 @@ export function refuseTooMany(lineOfEach: number[]): void {
 export function stepsOf(drafts: Draft[]): Step[] {
   const taken = writtenIds(drafts);
   const pairs = drafts.map((draft, index) => {
-    const { title, status, details, files, check, once, done } = draft;
+    const { title, status, details, files, check, once, phase, optional, done } = draft;
     const id = draft.id?.value ?? (taken.has(`s${index + 1}`) ? newStepId(taken) : `s${index + 1}`);
     taken.add(id);
-    return { draft, step: tidyStep({ id, title, status, details, files, check, once, ...(done && { done }) }) };
+    return {
+      draft,
+      step: tidyStep({ id, title, status, details, files, check, once, phase, optional, ...(done && { done }) }),
+    };
   });
   const steps = pairs.map(({ step }) => step);
   const byCount = new Map<string | undefined, string | undefined>();

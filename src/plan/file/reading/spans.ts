@@ -6,6 +6,8 @@ import { type Block, LAST_MARKDOWN_LEVEL } from "./outline.ts";
 export interface Span {
   start: Block;
   body: Line[];
+  /** The title of the phase that it stands in. */
+  phase?: string;
 }
 
 /** Gives each step the lines that belong to it. `lines` have consecutive numbers. */
