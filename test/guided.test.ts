@@ -80,6 +80,17 @@ describe("a guided step", () => {
     expect(trial.lastTold()).toContain("No, say fixed.");
   });
 
+  it("sends CommonJS back where the file is an ES module", async () => {
+    const replies = [block("module.exports = 1;"), block("export default 1;")];
+    const trial = await guiding(
+      { "package.json": '{ "type": "module" }' },
+      [{ id: "a", files: ["src/a.js"] }],
+      replies,
+    );
+    await trial.apply();
+    expect(trial.read("src/a.js")).toBe("export default 1;\n");
+  });
+
   it("that fails goes to the fallback model, with its tools", async () => {
     const fallbackModel = scriptedModel([writing({ "src/a": "fixed\n" })]);
     const trial = await guiding(bugs("a"), [fix("a")], [block("wrong")], { tries: 1, proof: false, fallbackModel });
@@ -111,7 +122,7 @@ describe("a guided step", () => {
 
   it("asks before a deletion that the plan leaves open, and makes none that the limits bar", async () => {
     const step = { id: "a", title: "Remove the leftover", files: ["junk"], check: "! ls | grep -q ju" };
-    const trial = await guiding({ junk: "x\n" }, [step], [block(""), { text: "Yes." }]);
+    const trial = await guiding({ junk: "x\n" }, [step], [block(""), { text: "Answer: yes" }]);
     expect([(await trial.apply()).outcome, trial.read("junk")]).toEqual(["completed", undefined]);
 
     const barred = await guiding({ junk: "x\n" }, [{ ...step, title: "Delete junk" }], [], {

@@ -37,6 +37,7 @@ cjs-to-esm:
       hidden: |
         const { extensionOf } = await import("../src/paths.js");
         assert.deepEqual([extensionOf("a/b.tar.gz"), extensionOf("Makefile")], ["gz", ""]);
+        assert.doesNotMatch(read("src/paths.js"), /require\(|module\.exports/);
 
 py-add-method:
   project:

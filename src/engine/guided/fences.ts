@@ -23,9 +23,13 @@ export function fenced(path: string, text: string): string {
   return `${fence}${LANGUAGES[extension] ?? extension}\n${text.replace(/\n$/, "")}\n${fence}`;
 }
 
+export function withoutThoughts(reply: string): string {
+  return reply.replace(/^\s*<think>.*?<\/think>/s, "");
+}
+
 /** The new content of a file, from a reply. It is `undefined` where there is no block, or a block never closes. */
 export function contentIn(reply: string, path: string, was: string | null): string | undefined {
-  const answer = reply.replace(/^\s*<think>.*?<\/think>/s, "").replaceAll("\r\n", "\n");
+  const answer = withoutThoughts(reply).replaceAll("\r\n", "\n");
   const nested = MARKDOWN.test(path) || marksIn(was?.split("\n") ?? []).length > 0;
   const blocks = isBareFile(answer, was) ? [{ language: "", text: answer.trim() }] : blocksIn(answer, nested);
   const text = blocks && likeliest(blocks, path, was)?.text;

@@ -17,7 +17,7 @@ import { isSmall } from "./choice.ts";
 import { deletes } from "./deletion.ts";
 import type { GuidedFile, GuidedStep } from "./files.ts";
 import { askForFile, askWhetherToDelete, exampleFor, SYSTEM } from "./prompt.ts";
-import { type Reading, readFile, removal } from "./reading.ts";
+import { type Reading, readFile, removal, saysYes } from "./reading.ts";
 
 const MOST_REFUSALS = 4;
 /** A small model's first answer is best with little chance in it. Later ones must differ from it. */
@@ -65,7 +65,7 @@ async function askModel(
     return ask(run, guided, file, {
       brief: () => askWhetherToDelete(guided, file),
       temperature: TEMPERATURE.first,
-      read: ({ text }) => ({ asked: true, ...(/^\W*yes\b/i.test(text) && removal(file)) }),
+      read: ({ text }) => ({ asked: true, ...(saysYes(text) && removal(file)) }),
     });
   }
   const background = await backgroundOf(run, guided, file);
@@ -73,7 +73,7 @@ async function askModel(
     brief: () => askForFile(run.log.state, guided, file, background),
     example: exampleFor(file),
     temperature: isRetry ? TEMPERATURE.later : TEMPERATURE.first,
-    read: (reply) => readFile(guided, file, reply),
+    read: (reply) => readFile(guided, file, background, reply),
   });
 }
 

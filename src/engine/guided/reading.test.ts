@@ -52,7 +52,7 @@ describe("new content", () => {
     ["a.py", PY, "def b():\n    return 2\n", "left out a"],
     ["a.json", '{\n "x": 1,\n "y": 2\n}', '{\n "x": 3\n}', "left out y"],
     ["a.md", "# One\n## Two\n", "# One\n## Three\n", "left out Two"],
-    ["a.txt", "one\ntwo\nthree\nfour\n", "five\n", "most of the file"],
+    ["a.txt", "one\ntwo\nthree\nfour\n", "one\none\none\none\n", "most of the file"],
     ["a.js", "function mend() {\n  go();\n}\n", "function other() {\n}\n", "left out mend"],
     ["a.json", "{}", "{ x: 1 }", "valid JSON"],
     ["a.txt", "one\n", "", "empty"],
@@ -113,6 +113,8 @@ describe("the parts of a program that a reply leaves out", () => {
 it.each([
   ["Add c", "a:\n  - b()  \n", "a:\n   -  b()\n   - c\n", "a:\n  - b()  \n  - c\n"],
   ["Guard b", "def a():\n    b()\n", "def a():\n    if c:\n        b()\n", "def a():\n    if c:\n        b()\n"],
+  ["Set b", "a = 1\nb = 2\n", "a  = 1\nb  = 'x  y'\n", "a = 1\nb = 'x  y'\n"],
+  ["Add a row", "a b\n", "a b\nc  d\n", "a b\nc  d\n"],
   ["Align the values", "a = 1\nbb = 2\n", "a  = 1\nbb = 2\n", "a  = 1\nbb = 2\n"],
 ])("stray spaces are mended, and meant ones stay: %s", (title, was, sent, content) => {
   expect(withOldSpacing({ title }, was, sent)).toBe(content);

@@ -2,6 +2,9 @@ import type { Step } from "../../plan/plan.ts";
 import { wordsOf } from "./omissions.ts";
 
 const ABOUT_SPACING = /spac(e|ing)|indent|format|align|\btabs?\b/i;
+const GAP = /\S {2,}[^\s#]/;
+/** Quoted text, to be passed over, or a run of spaces that is not before a comment. */
+const DOUBLED = /("[^"]*"|'[^']*'|`[^`]*`)| {2,}(?=[^\s#])/g;
 
 /**
  * Undoes the stray spaces that a small model adds as it copies: they swell the diff, and break YAML and Python. A line
@@ -21,17 +24,21 @@ export function withOldSpacing(step: Step, was: string, content: string): string
     const near = indents.find((old) => Math.abs(old.length - indent.length) === 1 && !`${old}${indent}`.includes("\t"));
     if (near !== undefined && !indents.includes(indent) && indent.length % 2 === 1) mended.set(indent, near);
   }
+  // New lines lose their double spaces only where the file had none, and the model has put some into a copied line.
+  const doubles = !GAP.test(was) && lines.some((line) => GAP.test(line) && known.has(wordsIn(line)));
   return lines
     .map((line) => {
       const indent = indentOf(line);
-      const twins = known.get(wordsIn(line)) ?? [line];
+      const twins = known.get(wordsIn(line)) ?? [
+        doubles ? line.trimStart().replace(DOUBLED, (run, quoted) => (quoted ? run : " ")) : line,
+      ];
       const twin = twins.find((old) => old.trimStart() === line.trimStart()) ?? twins[0] ?? line;
       return (mended.get(indent) ?? indent) + twin.trimStart();
     })
     .join("\n");
 }
 
-function wordsIn(line: string): string {
+export function wordsIn(line: string): string {
   return line.trim().replace(/\s+/g, " ");
 }
 

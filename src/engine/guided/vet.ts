@@ -4,6 +4,7 @@ import { parseJson } from "../../text/json.ts";
 import { headline } from "../../text/text.ts";
 import type { GuidedFile } from "./files.ts";
 import { lostNames, mayShrink, wordsOf } from "./omissions.ts";
+import { wordsIn } from "./spacing.ts";
 
 // What keeps a reply from overwriting a file. The file tool's own guard is for long files, and lets short gaps through.
 
@@ -23,22 +24,21 @@ export function vet(step: Step, { path, was }: GuidedFile, sent: string, content
   if (placeholder) return { kind: "partial", why: `had "${headline(placeholder, 80)}" in place of a part of the file` };
   const lost = lostNames(step, path, was, content);
   if (lost.length > 0) return { kind: "partial", why: `left out ${lost.slice(0, 5).join(", ")}` };
-  const isFragment = linesOf(content).length < linesOf(was).length / 2 && content.length < was.length / 2;
-  return isFragment && linesOf(was).length > 3 && !mayShrink(step)
+  const [before, after] = [linesOf(was), linesOf(content)];
+  const isFragment = after.size < before.size / 2 && [...after].join().length < [...before].join().length / 2;
+  return isFragment && before.size > 3 && !mayShrink(step)
     ? { kind: "partial", why: "left out most of the file" }
     : undefined;
 }
 
-function linesOf(text: string): string[] {
-  return text
-    .split("\n")
-    .map((line) => line.trim().replace(/\s+/g, " "))
-    .filter(Boolean);
+/** The distinct lines, whatever their spacing. */
+function linesOf(text: string): Set<string> {
+  return new Set(text.split("\n").map(wordsIn).filter(Boolean));
 }
 
 /** A new line that stands for others, in a reply from which lines are missing. */
 function placeholderIn(was: string, content: string, words: string): string | undefined {
-  const [before, after] = [new Set(linesOf(was)), new Set(linesOf(content))];
+  const [before, after] = [linesOf(was), linesOf(content)];
   if ([...before].every((line) => after.has(line))) return undefined;
   return [...after].find(
     (line) =>
