@@ -2,6 +2,7 @@ import type { SessionUpdate, ToolCallContent } from "@agentclientprotocol/sdk";
 import { describeLimits } from "../plan/limits/limits.ts";
 import type { Plan, Step } from "../plan/plan.ts";
 import { testsFirst } from "../present/diffs.ts";
+import { outline, stepsAhead } from "../present/outline.ts";
 import { changedTestsHeading } from "../present/proof.ts";
 import type { Wording } from "../present/tone.ts";
 import { describeFields } from "../present/wording.ts";
@@ -55,14 +56,17 @@ export function diffMarkdown(diff: string, { plan, records }: SessionView, step:
   return blocks.filter(Boolean).join("\n\n") || "No files have changed.";
 }
 
-/** Everything that the user agrees to by starting the plan. */
-export function planMarkdown(plan: Plan): string {
+/** The plan, with the steps that are not `shown` folded. */
+export function planMarkdown(plan: Plan, shown: Set<Step> = stepsAhead(plan)): string {
   const limits = describeLimits(plan.limits);
   const blocks = [
     `### ${inlineText(plan.title) || "Plan"}`,
     wholeProse(plan.notes),
     limits.length > 0 && codeBlock(limits.join("\n")),
-    ...plan.steps.map((step, index) => stepMarkdown(step, index + 1)),
+    ...outline(plan, shown).map((row) => {
+      if (row.kind === "step") return stepMarkdown(row.step, row.number);
+      return row.kind === "phase" ? `#### ${inlineText(row.title)} (${row.summary})` : `… ${row.summary}`;
+    }),
   ];
   return blocks.filter(Boolean).join("\n\n");
 }

@@ -1,6 +1,7 @@
 import type { PermissionOption, ToolCall, ToolKind } from "@agentclientprotocol/sdk";
-import type { Plan } from "../plan/plan.ts";
+import { isFinished, type Plan } from "../plan/plan.ts";
 import { choicesFor } from "../present/choices.ts";
+import { isLong } from "../present/outline.ts";
 import type { Answer, RequestBody, UserRequest } from "../session/events.ts";
 import { describeRequest } from "../session/requests.ts";
 import { exactText, visibleLine, visibleText } from "../text/display.ts";
@@ -40,7 +41,7 @@ export function permissionFor(request: UserRequest): Permission<Answer> {
   return { toolCall: permissionCall(request), options };
 }
 
-/** Leaving Plan mode. The request holds the whole revision that approving it starts. */
+/** Leaving Plan mode. The request holds every step that approving it starts, however many. */
 export function permissionToImplement(plan: Plan, toolCallId: string): Permission<boolean> {
   return {
     toolCall: {
@@ -49,7 +50,9 @@ export function permissionToImplement(plan: Plan, toolCallId: string): Permissio
       kind: "switch_mode",
       status: "pending",
       rawInput: { revision: plan.revision },
-      content: [textContent(planMarkdown(plan))],
+      content: [
+        textContent(planMarkdown(plan, new Set(plan.steps.filter((step) => !isLong(plan) || !isFinished(step))))),
+      ],
     },
     options: [
       { optionId: "implement", kind: "allow_once", name: "Implement", meaning: true },

@@ -1,6 +1,7 @@
 import type { PlanEntry, SessionUpdate } from "@agentclientprotocol/sdk";
 import type { Plan, Step, StepStatus } from "../plan/plan.ts";
 import { HeldChanges } from "../present/held-changes.ts";
+import { type OutlineRow, outline, stepsAhead } from "../present/outline.ts";
 import { describeChanges, standingOf } from "../present/proof.ts";
 import type { Milestone } from "../present/transcript.ts";
 import { describeMilestone, isShownOtherwise, REPLY_STOPPED } from "../present/wording.ts";
@@ -33,15 +34,23 @@ const ENTRY_STATUS: Record<StepStatus, PlanEntry["status"]> = {
 
 /** The protocol's entries have three statuses and no ids. The rest goes in their text and in `_meta`. */
 export function planUpdate(plan: Plan | undefined): SessionUpdate {
-  const entries = (plan?.steps ?? []).map(
-    (step): PlanEntry => ({
-      content: visibleLine(step.title) + remarkOn(step),
-      priority: "medium",
-      status: ENTRY_STATUS[step.status],
-      _meta: { waymark: { id: step.id, status: step.status, verified: step.verified, proved: step.proved } },
-    }),
-  );
+  const entries = plan ? outline(plan, stepsAhead(plan)).map(entryOf) : [];
   return { sessionUpdate: "plan", entries, _meta: { waymark: { revision: plan?.revision } } };
+}
+
+/** A phase, or a folded part of a long plan, is an entry too. */
+function entryOf(row: OutlineRow): PlanEntry {
+  if (row.kind !== "step") {
+    const content = row.kind === "phase" ? `${row.title} (${row.summary})` : `… ${row.summary}`;
+    return { content, priority: "low", status: row.finished ? "completed" : "pending" };
+  }
+  const { step } = row;
+  return {
+    content: visibleLine(step.title) + (step.optional ? " (optional)" : "") + remarkOn(step),
+    priority: "medium",
+    status: ENTRY_STATUS[step.status],
+    _meta: { waymark: { id: step.id, status: step.status, verified: step.verified, proved: step.proved } },
+  };
 }
 
 function remarkOn(step: Step): string {

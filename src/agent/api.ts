@@ -181,6 +181,10 @@ export interface MessageOptions extends RunOptions {
 export interface CourseOptions extends RunOptions {
   /** Pause once this step, by id or number, has ended. */
   until?: string;
+  /** Run only this phase, by number or title, and then pause. `next` is the first that has steps left. */
+  phase?: string;
+  /** Skip the optional steps that the run would reach. Without this they run like any other. */
+  skipOptional?: boolean;
   parallel?: number;
 }
 

@@ -27,8 +27,7 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
     plan: (text, options) => say({ text, mode: "plan", apply: false }, options),
     run: (text, options = {}) =>
       say({ text, mode: options.plan ? "plan" : "agent", apply: options.plan, parallel: options.parallel }, options),
-    apply: ({ revision, until, parallel, signal }) =>
-      startRun(sessions, log, () => [{ type: "start", revision, until, parallel }], signal),
+    apply: ({ signal, ...course }) => startRun(sessions, log, () => [{ ...course, type: "start" }], signal),
     resume: (options = {}) => startRun(sessions, log, () => resumption(state, options), options.signal),
     verify: ({ outdated, signal } = {}) =>
       startRun(sessions, log, () => [{ type: "verify", outdated }], signal, { outcome: "completed" }),
@@ -111,7 +110,8 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
 }
 
 function resumption({ view }: SessionState, options: ResumeOptions): Command[] {
-  const { message: text, approve, always, retry, skip, until, parallel } = options;
+  const { message: text, approve, always, retry, skip, until, phase, skipOptional, parallel } = options;
+  const course = { until, phase, skipOptional, parallel };
   const commands: Command[] = [];
   if (skip !== undefined) commands.push({ type: "skip", step: skip });
   if (retry !== undefined) commands.push({ type: "retry", step: retry });
@@ -121,6 +121,7 @@ function resumption({ view }: SessionState, options: ResumeOptions): Command[] {
     commands.push({ type: "answer", request: request.id, approved: approve, always, text });
   } else if (text !== undefined) commands.push({ type: "message", text });
   const woken = commands.some(({ type }) => type !== "skip");
-  if (!woken || until !== undefined || parallel !== undefined) commands.push({ type: "resume", until, parallel });
+  if (!woken || Object.values(course).some((value) => value !== undefined))
+    commands.push({ type: "resume", ...course });
   return commands;
 }

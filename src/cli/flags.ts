@@ -39,6 +39,8 @@ export interface Flags {
   session?: string;
   out?: string;
   until?: string;
+  phase?: string;
+  skipOptional?: boolean;
   parallel?: number;
   plan?: boolean;
   approve?: boolean;
@@ -115,6 +117,9 @@ export const sharedFlags = {
   session: (description: string): Option => new Option("--session <id>", description).argParser(text),
   out: (): Option => new Option("--out <file>", "save the plan, with its ticks, when the run ends").argParser(text),
   until: (): Option => new Option("--until <step>", "pause after this step, by number or id").argParser(text),
+  phase: (): Option =>
+    new Option("--phase <phase>", "run only this phase: its number, its title, or next").argParser(text),
+  skipOptional: (): Option => new Option("--skip-optional", "skip the steps that are marked optional"),
   parallel: (): Option => new Option("--parallel <n>", "run up to n independent steps at once").argParser(wholeNumber),
 };
 

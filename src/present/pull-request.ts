@@ -9,6 +9,7 @@ import type { SessionView } from "../session/view.ts";
 import { exactText, visibleLine } from "../text/display.ts";
 import { clip, count } from "../text/text.ts";
 import { codeBlock, codeSpan } from "./markdown.ts";
+import { isLong, outline, stepsToReport } from "./outline.ts";
 import { describeMarks, describeStanding, FLAKY, sharedReasons, TICKED } from "./proof.ts";
 import { nameSteps } from "./step-numbers.ts";
 import { describeStepUsage, describeUsage } from "./usage.ts";
@@ -43,12 +44,12 @@ export function pullRequestReport(state: SessionState, edited: string[]): string
     tally(view, items),
     ...section("Task", task ? [codeBlock(clip(task, LONGEST_TEXT))] : []),
     ...section("Stopped", whyStopped(view)),
-    ...section("Not verified", list(items.flatMap(whyNotVerified))),
+    ...section("Not verified", list(notVerified(view, items))),
     ...section("Not checked again", list([...notCheckedAgain(view), ...stale])),
     ...section("Changed tests", items.flatMap(changedTests)),
     ...section("Commands that left the sandbox", outsideCommands(state)),
     ...section("Amendments", amendments(view)),
-    ...section(view.plan ? "Steps" : "Work", items.flatMap(describeItem)),
+    ...section(view.plan ? "Steps" : "Work", describeItems(view, items)),
     ...section("Usage", isUnused(view.usage) ? [] : [`Tokens of the whole session: ${describeUsage(view.usage)}.`]),
   ]);
 }
@@ -100,6 +101,20 @@ function withReasonAsCode(phrase: string): string {
   return `${words}: ${/^[a-z ,';]*$/.test(reason) ? reason : codeSpan(reason)}`;
 }
 
+/** The steps of a long plan that stand alike share a line. */
+function notVerified({ plan }: SessionView, items: Item[]): string[] {
+  if (!plan || !isLong(plan)) return items.flatMap(whyNotVerified);
+  const alike = new Map<string, string[]>();
+  for (const item of items) {
+    if (item.step && !item.step.verified)
+      alike.set(standing(item), [...(alike.get(standing(item)) ?? []), item.step.id]);
+  }
+  return [
+    ...[...alike].map(([why, ids]) => `${stepsNamed(plan, ids)}: ${withReasonAsCode(why)}`),
+    ...items.filter(({ step }) => !step).flatMap(whyNotVerified),
+  ];
+}
+
 function whyNotVerified(item: Item): string[] {
   const verified = item.step ? item.step.verified : item.record?.verified;
   return verified ? [] : [`${item.name}: ${withReasonAsCode(standing(item))}`];
@@ -148,6 +163,15 @@ function amendments({ revisions }: SessionView): string[] {
     ]);
 }
 
+function describeItems({ plan, records }: SessionView, items: Item[]): string[] {
+  const rows = plan ? outline(plan, stepsToReport(plan, records)) : [];
+  const steps = rows.flatMap((row) => {
+    if (row.kind === "step") return items.slice(row.number - 1, row.number).flatMap(describeItem);
+    return row.kind === "phase" ? `**${codeSpan(row.title)}** (${row.summary})` : `_Folded, ${row.summary}._`;
+  });
+  return [...steps, ...items.filter(({ step }) => !step).flatMap(describeItem)];
+}
+
 function describeItem(item: Item): string[] {
   const { name, step } = item;
   // A step that is being done again still has its last record.
@@ -156,6 +180,7 @@ function describeItem(item: Item): string[] {
   const summary = record?.summary ?? step?.done;
   const facts = [
     withReasonAsCode(standing(item)).replace(/^[^:]+/, (words) => `**${words[0]?.toUpperCase()}${words.slice(1)}**`),
+    step?.optional && "Optional",
     check && `Check: ${codeSpan(exactText(check))}`,
     record?.flaky && `Flaky: ${FLAKY}`,
     record?.model && `Model: ${codeSpan(visibleLine(record.model))}`,

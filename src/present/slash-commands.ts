@@ -30,6 +30,18 @@ export const SESSION_SLASHES: SessionSlash[] = [
     command: (step, plan) => ({ type: "start", until: stepId(step, plan), revision: needPlan(plan).revision }),
   },
   {
+    name: "phase",
+    hint: "[PHASE]",
+    description: "Run one phase of the plan, or the next",
+    command: (phase = "next", plan) => ({ type: "start", phase, revision: needPlan(plan).revision }),
+  },
+  {
+    name: "required",
+    hint: "[PHASE]",
+    description: "Run the plan, or a phase, without its optional steps",
+    command: (phase, plan) => ({ type: "start", phase, skipOptional: true, revision: needPlan(plan).revision }),
+  },
+  {
     name: "retry",
     hint: "[STEP]",
     description: "Do a failed or unverified step again",

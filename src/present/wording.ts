@@ -66,11 +66,12 @@ export function describeFiles(files: ChangedFile[]): string[] {
 }
 
 /** A step's files and its check, exactly as they are. */
-export function describeFields({ files, check, once }: Step): string[] {
+export function describeFields({ files, check, once, optional }: Step): string[] {
   return [
     ...(files?.length ? [`files: ${exactList(files)}`] : []),
     ...(check ? [`check: ${exactText(check)}`] : []),
     ...(once ? ["once: its check is not run again after later steps"] : []),
+    ...(optional ? ["optional: it runs unless it is skipped"] : []),
   ];
 }
 

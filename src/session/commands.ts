@@ -23,6 +23,10 @@ export const attachmentSchema = z.discriminatedUnion("kind", [
 const runParameters = {
   /** Pause once this step, by id or number, has ended. */
   until: z.string().optional(),
+  /** Run only this phase, by number or title, and then pause. `next` is the first that has steps left. */
+  phase: z.string().trim().min(1).optional(),
+  /** Skip the optional steps that the run would reach. */
+  skipOptional: z.boolean().optional(),
   /** How many independent steps may run at once. */
   parallel: z.number().int().min(1).max(64).optional(),
 };
@@ -54,7 +58,7 @@ export const commandSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("delete_plan"), revision }),
   /** Makes a new revision with the content of revision `to`. `revision` is that of the present plan, if there is one. */
   z.object({ type: z.literal("restore"), to: revision, revision: revision.optional() }),
-  /** Starts the plan, or goes on with a stopped one. While it runs, this only changes `until`. */
+  /** Starts the plan, or goes on with a stopped one. While it runs, this only changes `until` and `phase`. */
   z.object({ type: z.literal("start"), revision, ...runParameters }),
   /** Goes on after any stop, and retries failed steps. It never starts a plan and never approves. */
   z.object({ type: z.literal("resume"), ...runParameters }),

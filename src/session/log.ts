@@ -16,6 +16,8 @@ export interface Claim {
 /** How a run is to proceed. Absent fields stay as they were, and `null` clears one. */
 export interface RunParameters {
   until?: string | null;
+  /** The title of the one phase to run. It goes with `until`: giving that anew clears it. */
+  phase?: string;
   parallel?: number;
   /** Start the plan as soon as it is published. */
   apply?: boolean;

@@ -224,7 +224,7 @@ export interface SessionState {
   unreviewedChecks: Set<string>;
   parameters: { until?: string; parallel: number; apply: boolean } & Pick<
     RunParameters,
-    "require" | "check" | "commit"
+    "phase" | "require" | "check" | "commit"
   >;
   /** A commit that may or may not have reached the branch. */
   committing?: CommitIntent;

@@ -313,6 +313,8 @@ export const en = {
     comment: "Comment",
     commentHint: "What should change in this step?",
     more: "More step actions",
+    runPhase: "Run this phase",
+    isOptional: "Optional",
     runUpTo: "Run up to here",
     skip: "Skip",
     retry: "Retry",

@@ -310,6 +310,8 @@ export const pt: Catalogue = {
     comment: "Comentar",
     commentHint: "O que deve mudar nesta etapa?",
     more: "Mais ações da etapa",
+    runPhase: "Executar esta fase",
+    isOptional: "Opcional",
     runUpTo: "Executar até aqui",
     skip: "Pular",
     retry: "Tentar de novo",

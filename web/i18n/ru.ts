@@ -310,6 +310,8 @@ export const ru: Catalogue = {
     comment: "Замечание",
     commentHint: "Что изменить в этом шаге?",
     more: "Другие действия с шагом",
+    runPhase: "Выполнить этот этап",
+    isOptional: "Необязательный",
     runUpTo: "Выполнить до этого места",
     skip: "Пропустить",
     retry: "Повторить",

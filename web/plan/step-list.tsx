@@ -1,6 +1,7 @@
 import { closestCenter, DndContext, type DragEndEvent, PointerSensor, useSensor, useSensors } from "@dnd-kit/core";
 import { SortableContext, verticalListSortingStrategy } from "@dnd-kit/sortable";
-import { type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from "react";
+import { Fragment, type ReactNode, type RefObject, useEffect, useMemo, useRef, useState } from "react";
+import { phasesOf, phaseTitles } from "../../src/plan/phases.ts";
 import type { Edit, Step } from "../../src/plan/plan.ts";
 import { stepsToDoAgain } from "../../src/present/proof.ts";
 import type { SessionView } from "../../src/session/view.ts";
@@ -13,6 +14,7 @@ import { useSession } from "../state/session.ts";
 import { TextArea } from "../ui/fields.tsx";
 import { PlusIcon } from "../ui/icons.ts";
 import { reveal } from "../ui/reveal.ts";
+import { PhaseHeading } from "./phase-heading.tsx";
 import type { ListActions } from "./step-actions.tsx";
 import { StepRow, type StepRowProps } from "./step-row.tsx";
 
@@ -37,6 +39,11 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
   const used = new Map(view.stepUsage?.map((entry) => [entry.step, entry]));
   const doAgain = new Set(view.running ? [] : stepsToDoAgain(view).map(({ id }) => id));
   const marks = marksOf(draft, view);
+  const [titles, phases] = [phaseTitles(plan), phasesOf(plan)];
+  const headingAt = (index: number): ReactNode => {
+    const phase = titles[index] !== titles[index - 1] && phases.find(({ title }) => title === titles[index]);
+    return phase && <PhaseHeading phase={phase} running={view.running} />;
+  };
 
   const current = working[0]?.id;
   useEffect(() => {
@@ -55,24 +62,26 @@ export function StepList({ draft, view }: { draft: Draft; view: SessionView }): 
         <SortableContext items={ids} strategy={verticalListSortingStrategy}>
           <ol ref={element} className="steps" aria-label={t.plan.stepsLabel}>
             {steps.map((step, index) => (
-              <StepRow
-                key={step.id}
-                step={step}
-                number={index + 1}
-                record={records.get(step.id)}
-                used={used.get(step.id)}
-                canDoAgain={doAgain.has(step.id)}
-                mark={marks.get(step.id)}
-                work={working.includes(step) ? (working.length > 1 ? "beside" : "alone") : undefined}
-                progress={view.lookAhead.find((ahead) => ahead.step === step.id)?.progress}
-                after={index > 0 ? afterInWords(step, ids) : undefined}
-                earlier={editing === step.id ? steps.slice(0, index) : undefined}
-                editable={isEditable(plan, step)}
-                movable={isMovable(plan, step)}
-                canMoveUp={isMovable(plan, step) && isMovable(plan, steps[index - 1])}
-                canMoveDown={isMovable(plan, step) && isMovable(plan, steps[index + 1])}
-                list={list}
-              />
+              <Fragment key={step.id}>
+                {headingAt(index)}
+                <StepRow
+                  step={step}
+                  number={index + 1}
+                  record={records.get(step.id)}
+                  used={used.get(step.id)}
+                  canDoAgain={doAgain.has(step.id)}
+                  mark={marks.get(step.id)}
+                  work={working.includes(step) ? (working.length > 1 ? "beside" : "alone") : undefined}
+                  progress={view.lookAhead.find((ahead) => ahead.step === step.id)?.progress}
+                  after={index > 0 ? afterInWords(step, ids) : undefined}
+                  earlier={editing === step.id ? steps.slice(0, index) : undefined}
+                  editable={isEditable(plan, step)}
+                  movable={isMovable(plan, step)}
+                  canMoveUp={isMovable(plan, step) && isMovable(plan, steps[index - 1])}
+                  canMoveDown={isMovable(plan, step) && isMovable(plan, steps[index + 1])}
+                  list={list}
+                />
+              </Fragment>
             ))}
           </ol>
         </SortableContext>
@@ -105,8 +114,8 @@ function useListActions(
       edit({ type: "move", id, before }, t.step.movedTo(index + 1, plan.steps.length));
     };
     const remove = (id: string): void => {
-      const row = element.current?.children[indexOf(id)];
-      (row?.nextElementSibling ?? row?.previousElementSibling)?.querySelector<HTMLElement>(".step-title")?.focus();
+      const titles = element.current?.querySelectorAll<HTMLElement>(".step-title");
+      (titles?.[indexOf(id) + 1] ?? titles?.[indexOf(id) - 1])?.focus();
       edit({ type: "delete", id }, t.step.deleted);
     };
     const list: ListActions = { shift: (id, by) => moveTo(id, indexOf(id) + by), remove, setEditing };

@@ -81,6 +81,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
         {record?.changedTests && !record.testsAccepted && (
           <span className="verdict doubted">{t.proof.changedTests}</span>
         )}
+        {step.optional && <span className="tag">{t.step.isOptional}</span>}
         <Badge {...props} />
         {!pending && <icons.ChevronRightIcon className="fold-mark" />}
         <StepToolbar {...props} onComment={() => setCommenting(true)} />

@@ -78,8 +78,8 @@ export class OpenSession {
   }
 
   /** Starts or goes on with the plan as the user sees it, unsaved edits included. */
-  async start({ seen, until }: { seen?: Plan; until?: string } = {}): Promise<void> {
-    await this.send({ type: "start", revision: await this.save(seen), until, parallel: this.parallel.get() });
+  async start({ seen, ...reach }: { seen?: Plan; until?: string; phase?: string } = {}): Promise<void> {
+    await this.send({ type: "start", revision: await this.save(seen), ...reach, parallel: this.parallel.get() });
   }
 
   /** Starts a copy of the plan, and gives the id of its session. */

@@ -26,13 +26,14 @@ export const apply: Handler = async ([file], flags) => {
       return concludeIdle(job, "completed", "The plan is already complete.", context.signal);
 
     tell(
-      ...(flags.json ? [] : [heading(plan), ...limitLines(plan)]),
+      ...(flags.json ? [] : [heading(plan), ...limitLines(plan), ...(flags.skipOptional ? [] : optionalLines(plan))]),
       ...grantLines(plan),
       ...hiddenLines(plan),
       ...changedLines(changed),
     );
-    const { until, parallel } = flags;
-    return perform(job, () => session.apply({ revision: plan.revision, until, parallel, signal: context.signal }));
+    const { until, phase, skipOptional, parallel } = flags;
+    const course = { until, phase, skipOptional, parallel, signal: context.signal };
+    return perform(job, () => session.apply({ revision: plan.revision, ...course }));
   });
 };
 
@@ -53,6 +54,11 @@ function heading(plan: Plan): Line {
 
 function limitLines({ limits }: Plan): Line[] {
   return indent(describeLimits({ ...limits, outside: undefined }));
+}
+
+function optionalLines({ steps }: Plan): Line[] {
+  const { length } = steps.filter((step) => step.optional && !isFinished(step));
+  return length > 0 ? indent([`It has ${count(length, "optional step")}, which only --skip-optional leaves out.`]) : [];
 }
 
 function grantLines({ limits: { outside = [] } }: Plan): Line[] {

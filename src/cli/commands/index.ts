@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { days, port, sharedFlags, text } from "../flags.ts";
 import { examples, lazily } from "./handler.ts";
 
-const { session, out, until, parallel } = sharedFlags;
+const { session, out, until, phase, skipOptional, parallel } = sharedFlags;
 
 export function addCommands(program: Command): void {
   addTaskCommands(program.commandsGroup("Work:"));
@@ -52,6 +52,8 @@ function addPlanCommands(program: Command): void {
     .description("carry out a plan file, or this project's latest plan")
     .addOption(out())
     .addOption(until())
+    .addOption(phase())
+    .addOption(skipOptional())
     .addOption(parallel())
     .addOption(session("apply this session's plan"))
     .addHelpText(
@@ -79,6 +81,8 @@ function addPlanCommands(program: Command): void {
     .addOption(decision("--pause", "pause a run that another process is making"))
     .addOption(out())
     .addOption(until())
+    .addOption(phase())
+    .addOption(skipOptional())
     .addOption(parallel())
     .addOption(session("go on with this session"))
     .addHelpText(

@@ -29,8 +29,9 @@ export const resume: Handler = async (words, flags) => {
       if (!flags.session) tell(...unfinishedLines(await context.agent.sessions(), flags));
       return code;
     }
-    const { until, parallel, always } = flags;
-    return perform(job, () => session.resume({ ...asked, always, until, parallel, signal: context.signal }));
+    const { until, phase, skipOptional, parallel, always } = flags;
+    const course = { until, phase, skipOptional, parallel, signal: context.signal };
+    return perform(job, () => session.resume({ ...asked, always, ...course }));
   });
 };
 

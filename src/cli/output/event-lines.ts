@@ -1,5 +1,6 @@
 import { formatChanges } from "../../plan/diff.ts";
-import type { Plan } from "../../plan/plan.ts";
+import { phasesOf } from "../../plan/phases.ts";
+import { isFinished, type Plan } from "../../plan/plan.ts";
 import { describeChangedTests, describeStanding, VERIFYING } from "../../present/proof.ts";
 import type { Wording } from "../../present/tone.ts";
 import { describeFiles, describeModel, describeRule, SENT_BACK, stepNumber } from "../../present/wording.ts";
@@ -28,7 +29,7 @@ export function eventLines(event: SessionEvent, view: SessionView, call?: Call):
     case "message":
       return event.attachments.map((name) => styled("dim", `Attached ${name}`));
     case "step_started":
-      return ["", styled("bold", stepHeading(view.plan, event.step))];
+      return ["", ...phaseHeading(view.plan, event.step), styled("bold", stepHeading(view.plan, event.step))];
     case "move":
       return indent(moveLines(event));
     case "call_started":
@@ -98,6 +99,17 @@ export function titleOf({ title }: Plan): string {
 
 export function describeCall(call: Call): string {
   return visibleLine(`${call.tool} ${callSubject(call)}`);
+}
+
+/** Above the first step of a phase that is worked on. One that came ticked has no `verified`. */
+function phaseHeading(plan: Plan | undefined, id: string): Line[] {
+  const begun =
+    plan &&
+    phasesOf(plan).find(
+      ({ steps }) =>
+        steps.find((step) => !isFinished(step))?.id === id && !steps.some((step) => step.verified !== undefined),
+    );
+  return begun ? [styled("cyan", visibleLine(begun.title))] : [];
 }
 
 function stepHeading(plan: Plan | undefined, id: string): string {

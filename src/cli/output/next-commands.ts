@@ -1,4 +1,5 @@
 import type { RunResult } from "../../agent/api.ts";
+import { nextPhase } from "../../plan/phases.ts";
 import { stepsToDoAgain } from "../../present/proof.ts";
 import { stepNumber } from "../../present/wording.ts";
 import { testsToAccept } from "../../session/marks.ts";
@@ -80,8 +81,14 @@ function nextChoices({ outcome, session, plan, requests, cause }: RunResult, giv
     case "waiting":
       return [["To reply", resume("YOUR REPLY")], ...(plan?.status === "ready" ? [start] : [])];
     case "paused":
-    case "interrupted":
-      return [["To go on", resume()]];
+    case "interrupted": {
+      const byPhase = cause === "until" && given.phase !== undefined && plan && nextPhase(plan);
+      if (!byPhase) return [["To go on", resume()]];
+      return [
+        ["To run the next phase", resume("--phase", "next")],
+        ["To run all the rest", resume()],
+      ];
+    }
     case "failed": {
       const failed = plan?.steps.find((step) => step.status === "failed");
       const skip: Choice[] = failed ? [["To skip the step", resume("--skip", failed.id)]] : [];

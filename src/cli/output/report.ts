@@ -2,6 +2,7 @@ import type { RunResult } from "../../agent/api.ts";
 import { formatChangesInFull } from "../../plan/diff.ts";
 import { whyNotWritable } from "../../plan/limits/limits.ts";
 import { isFinished, type Plan, type Step, type StepStatus } from "../../plan/plan.ts";
+import { stepsToReport } from "../../present/outline.ts";
 import {
   describeChangedTests,
   describeLostMarks,
@@ -24,6 +25,7 @@ import { count } from "../../text/text.ts";
 import { changedTestLines } from "./diff-lines.ts";
 import { titleOf } from "./event-lines.ts";
 import { indent, type Line, paragraphs, type Style, styled } from "./print.ts";
+import { outlineLines } from "./print-plan.ts";
 
 const FILES_SHOWN = 50;
 const TEST_LINES_SHOWN = 60;
@@ -59,7 +61,11 @@ export function reportLines(result: RunResult, revisions: Revision[]): Line[] {
   return paragraphs(
     outcomeLines(result, plan),
     ...testsToAccept(records).map((record) => changedTestLines(record, result.plan, TEST_LINES_SHOWN)),
-    plan?.steps.flatMap((step, index) => stepLines(step, index + 1, byStep.get(step.id), used.get(step.id))) ?? [],
+    plan
+      ? outlineLines(plan, stepsToReport(plan, records), (step, number) =>
+          stepLines(step, number, byStep.get(step.id), used.get(step.id)),
+        )
+      : [],
     loose ? [quotedText(loose.summary), ...indent([...taskVerdictLines(loose), ...effectLines(loose)])] : [],
     [...describeNoProof(result), ...describeNotRechecked(result)],
     amendmentLines(revisions),
@@ -107,7 +113,10 @@ function stepLines(step: Step, number: number, record: StepRecord | undefined, u
   ];
   const label = `${number}. ${BOXES[step.status]} `;
   return [
-    styled(step.status === "pending" ? "dim" : "bold", label + visibleLine(step.title)),
+    styled(
+      step.status === "pending" ? "dim" : "bold",
+      label + visibleLine(step.title) + (step.optional ? " (optional)" : ""),
+    ),
     ...indent(details, label.length),
   ];
 }

@@ -24,6 +24,7 @@ const LASTING = [
   "maxCost",
   "price",
   "until",
+  "skipOptional",
   "parallel",
   "out",
   "session",

@@ -6,7 +6,7 @@ import type { Flags } from "../flags.ts";
 import { requestLines } from "../output/event-lines.ts";
 import { nextLines } from "../output/next-commands.ts";
 import { type Line, paragraphs, print, printJson, styled, tell, warning } from "../output/print.ts";
-import { printPlan } from "../output/print-plan.ts";
+import { printPlanInBrief } from "../output/print-plan.ts";
 import { outcomeLines, reportLines, standingLines, usageLine } from "../output/report.ts";
 import { placeOf, shellCommand } from "../output/shell-command.ts";
 import { type ShownRun, showRun } from "./show-run.ts";
@@ -97,7 +97,7 @@ async function printEnding(session: Session, { result, view, streamed }: ShownRu
     print(...paragraphs(reportLines(result, view.revisions), ...requests));
   } else if (result.outcome === "planned" && result.plan) {
     tell("");
-    await printPlan(session, result.plan);
+    await printPlanInBrief(session, result.plan);
     tell("", usageLine(result.usage));
   } else {
     // A reply that is all of stdout needs no setting off.

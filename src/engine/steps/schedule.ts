@@ -1,3 +1,4 @@
+import { stepsInReach } from "../../plan/phases.ts";
 import { isFinished, type Plan, type Step } from "../../plan/plan.ts";
 import { filesOverlap } from "../../plan/steps.ts";
 import type { NewEvent } from "../../session/log.ts";
@@ -21,17 +22,12 @@ function startable(state: SessionState, width: number): { step: string; branch: 
   // A step in the main lane works in the project's own tree, so nothing can run beside it.
   if (!plan || state.halt || state.view.mode !== "agent" || main.attempt?.step || main.calls.length > 0) return [];
   const running = plan.steps.filter(({ status }) => status === "in_progress");
-  const wanted = upTo(plan, state.parameters.until);
+  const wanted = stepsInReach(plan, state.parameters);
   const steps = width > 1 ? independent(wanted, running, width) : nextInOrder(wanted);
   const inProject = steps.find((step) => whereBegun(state, step) === "project");
   if (inProject) return running.length > 0 ? [] : [{ step: inProject.id, branch: false }];
   const together = running.length + steps.length > 1;
   return steps.map((step) => ({ step: step.id, branch: together || whereBegun(state, step) === "branch" }));
-}
-
-/** The steps up to `until`. If that step was removed there are none, so that the run does not go on to the end. */
-function upTo({ steps }: Plan, until: string | undefined): Step[] {
-  return until === undefined ? steps : steps.slice(0, steps.findIndex(({ id }) => id === until) + 1);
 }
 
 /** Where the changes of the step's earlier attempts are, which is where it has to continue. */
@@ -81,7 +77,7 @@ export function endOfPlan(state: SessionState, width: number): Stop | undefined 
   const busy = [...state.lanes.values()].some(({ attempt, calls }) => attempt?.step || calls.length > 0);
   if (busy || startable(state, width).length > 0) return undefined;
   const failed = plan.steps.find(({ status }) => status === "failed");
-  return failed ? failure(state, plan, failed) : pauseAsAsked(state);
+  return failed ? failure(state, plan, failed) : pauseAsAsked(state, plan);
 }
 
 function failure({ view }: SessionState, plan: Plan, step: Step): Stop {
@@ -90,8 +86,13 @@ function failure({ view }: SessionState, plan: Plan, step: Step): Stop {
   return { outcome: "failed", reason: reason.trim() };
 }
 
-function pauseAsAsked(state: SessionState): Stop {
-  const { until } = state.parameters;
+function pauseAsAsked(state: SessionState, plan: Plan): Stop {
+  const { until, phase } = state.parameters;
+  if (until === undefined) {
+    const gone = stepsInReach(plan, { phase }).length === 0;
+    const reason = gone ? `Paused, because the plan no longer has "${phase}".` : `Paused after "${phase}", as asked.`;
+    return { outcome: "paused", cause: "until", reason };
+  }
   const reason = stepOf(state, until)
     ? `Paused after step ${until}, as asked.`
     : `Paused, because step ${until}, which the run was to stop after, has been removed.`;

@@ -1,16 +1,15 @@
 import { isFinished } from "../../plan/plan.ts";
 import { findStep } from "../../plan/steps.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
-import { changedFiles } from "../changes.ts";
 import type { Command } from "../commands.ts";
-import type { StepRecord } from "../events.ts";
 import type { NewEvent } from "../log.ts";
-import { planUnderWay, recordOfStep, type SessionState, workKey } from "../state.ts";
+import { planUnderWay, recordOfStep, type SessionState } from "../state.ts";
 import type { CommandContext } from "./context.ts";
 import { decideLift } from "./limits.ts";
 import { decideMessage } from "./message.ts";
 import { halt, switchMode } from "./mode.ts";
 import { decideEdit, decideImport, decideRestore, decideStart, planAt, requirePlan, wake } from "./plan.ts";
+import { decideReach, skip } from "./reach.ts";
 import { retry, withdraw } from "./revise.ts";
 import { decideRedo, decideUndo, resetStepsAfter } from "./undo.ts";
 import { decideAcceptTests, decideVerify } from "./verify.ts";
@@ -42,12 +41,9 @@ export function decide(state: SessionState, command: Command, given: CommandCont
       if (running) refuse("The plan cannot be deleted while the session runs. Stop it first.");
       return [...withdraw(state, () => true), { type: "plan_deleted" }];
     case "start":
-      return [
-        ...decideStart(state, command.revision),
-        wake(state, { ...command, until: command.until ?? null }, given),
-      ];
+      return [...decideStart(state, command.revision), ...decideReach(state, command, given)];
     case "resume":
-      return [...decideResume(state), wake(state, command, given)];
+      return [...decideResume(state), ...decideReach(state, command, given)];
     case "pause":
     case "interrupt":
       return halt(state, command.type === "pause" ? "paused" : "interrupted");
@@ -102,16 +98,7 @@ function doAgain(state: SessionState, step: string): NewEvent[] {
 function decideSkip(state: SessionState, name: string): NewEvent[] {
   const step = findStep(requirePlan(state), name);
   if (isFinished(step)) refuse(`Step ${step.id} is already ${step.status}.`);
-  const work = state.work.get(workKey({ step: step.id }));
-  const record: StepRecord = {
-    step: step.id,
-    outcome: "skipped",
-    summary: "Skipped by the user.",
-    files: work && !work.inCopy ? changedFiles(work.changes) : [],
-    outside: work?.outside ?? [],
-    verified: false,
-  };
-  return [...withdraw(state, (id) => id === step.id), { type: "record", record }];
+  return skip(state, step.id, "Skipped by the user.");
 }
 
 function decideAnswer(

@@ -34,7 +34,7 @@ export function planAt(state: SessionState, revision: number | undefined): Plan 
 /** The event that asks for a run. */
 export function wake(
   state: SessionState,
-  { until, parallel, apply }: RunParameters,
+  { until, phase, parallel, apply }: RunParameters,
   { limits = [], proof, proofDefaults, commit }: CommandContext,
 ): Extract<NewEvent, { type: "wake" }> {
   const require = proof?.require ?? (state.parameters.require ? undefined : proofDefaults?.require);
@@ -42,6 +42,7 @@ export function wake(
   const limitSets = addLimits(state.limits, limits).slice(state.limits.length);
   const course: RunParameters = {
     ...(until !== undefined && { until: until === null ? null : findStep(requirePlan(state), until).id }),
+    ...(phase !== undefined && { phase }),
     ...(parallel !== undefined && { parallel }),
     ...(apply !== undefined && { apply }),
     ...(limitSets.length > 0 && { limitSets }),

@@ -50,7 +50,8 @@ function route(state: SessionState, event: LogEvent): void {
       break;
     case "run_ended":
       Object.assign(state, { run: undefined, halt: undefined, due: state.due || event.inner.again });
-      if (event.cause === "until" || state.view.plan?.status === "completed") state.parameters.until = undefined;
+      if (event.cause === "until" || state.view.plan?.status === "completed")
+        Object.assign(state.parameters, { until: undefined, phase: undefined });
       break;
     case "mode":
       foldMode(state);
@@ -137,5 +138,5 @@ function wake(state: SessionState, seq: number, { until, limitSets, limits, ...r
   state.due = !state.run || state.halt !== undefined;
   state.parameters = { ...state.parameters, ...rest };
   state.limits = addLimits(state.limits, limitSets ?? [limits]);
-  if (until !== undefined) state.parameters.until = until ?? undefined;
+  if (until !== undefined) Object.assign(state.parameters, { until: until ?? undefined, phase: rest.phase });
 }

@@ -67,7 +67,7 @@ function approve(state: SessionState, outside: string[], steps: Step[]): void {
 /** The old steps' work can still be diffed, undone and redone, as that of an earlier plan. */
 function forgetPlan(state: SessionState): void {
   state.started = false;
-  state.parameters.until = undefined;
+  Object.assign(state.parameters, { until: undefined, phase: undefined });
   state.approved.sockets = undefined;
   for (const set of [state.approved.outside, state.approved.checks, state.approved.files, state.unreviewedChecks])
     set.clear();

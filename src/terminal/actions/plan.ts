@@ -1,5 +1,6 @@
 import { matchesKey } from "@earendil-works/pi-tui";
 import { describeLimits } from "../../plan/limits/limits.ts";
+import { nextPhase, phaseTitles } from "../../plan/phases.ts";
 import { isFinished, type Plan, type Step } from "../../plan/plan.ts";
 import { testsFirst } from "../../present/diffs.ts";
 import { canVerify, changedTestsHeading, stepsToDoAgain } from "../../present/proof.ts";
@@ -7,6 +8,7 @@ import { needPlan, onceCommand } from "../../present/slash-commands.ts";
 import { stepNumber, summarizeRevision } from "../../present/wording.ts";
 import type { Command } from "../../session/commands.ts";
 import { testsToAccept } from "../../session/marks.ts";
+import { visibleLine } from "../../text/display.ts";
 import { wrap } from "../draw/lines.ts";
 import { diffRows, drawRows } from "../draw/output.ts";
 import { warning } from "../draw/style.ts";
@@ -19,6 +21,7 @@ const LONG_DIFF = { head: 3000, tail: 0, hint: "see waymark diff" };
 export function offerStart(ui: Ui): void {
   const plan = needPlan(ui.thread.view.plan);
   const { revision } = plan;
+  const phase = nextPhase(plan)?.title;
   ui.offer({
     title: "Implement this plan?",
     // Starting the plan lets these commands out of the sandbox, so they are shown in full beside the choice.
@@ -26,6 +29,9 @@ export function offerStart(ui: Ui): void {
     items: [
       { label: "In this session", pick: () => implement(ui, revision) },
       { label: "In a new session", pick: () => implementAnew(ui, revision) },
+      ...(phase
+        ? [{ label: `Only ${visibleLine(phase)}`, pick: () => ui.thread.send({ type: "start", revision, phase }) }]
+        : []),
       { label: "Move or delete steps first", remark: "ctrl+p", pick: () => selectSteps(ui) },
       { label: "Edit it in your editor first", remark: "ctrl+g", pick: () => editPlan(ui) },
       { label: "Keep planning" },
@@ -159,10 +165,19 @@ function stepItems(ui: Ui, plan: Plan, step: Step): MenuItem[] {
     label: step.once ? "Run its check again after later steps" : "Run its check only once",
     pick: () => ui.thread.send(onceCommand(plan, step)),
   });
+  const phase = phaseTitles(plan)[plan.steps.indexOf(step)];
+  const runPhase = offered(phase, sending("Run its phase", { type: "start", revision: plan.revision, phase }));
   const verify = offered(canVerify(view), sending("Verify all finished steps", { type: "verify" }));
   switch (step.status) {
     case "pending":
-      return [comment, run, skip, ...once, { label: "Delete it", pick: () => confirmDeleteStep(ui, plan, step) }];
+      return [
+        comment,
+        run,
+        ...runPhase,
+        skip,
+        ...once,
+        { label: "Delete it", pick: () => confirmDeleteStep(ui, plan, step) },
+      ];
     case "in_progress":
       return [diff, comment, run, skip];
     case "failed":

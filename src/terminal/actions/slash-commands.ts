@@ -1,4 +1,5 @@
 import type { Agent } from "../../agent/api.ts";
+import { findPhase } from "../../plan/phases.ts";
 import { findStep } from "../../plan/steps.ts";
 import {
   callsCustom,
@@ -50,7 +51,7 @@ const KEYS: [string, string][] = [
 
 export const SLASHES: TerminalSlash[] = [
   { name: "implement", hint: "[here|new]", description: "Start the plan", run: start },
-  { name: "plan", description: "Show the whole plan", run: showPlan },
+  { name: "plan", hint: "[all|PHASE]", description: "Show the plan, or one phase", run: showPlan },
   { name: "steps", description: "Select steps, to move or delete them", run: selectSteps },
   { name: "edit", description: "Edit the plan in $EDITOR", run: editPlan },
   { name: "comment", hint: "STEP TEXT", description: "Have one step revised", run: comment },
@@ -126,9 +127,10 @@ async function pause(ui: Ui): Promise<void> {
   else if (ui.thread.view.running) ui.say("Pausing after the current action.");
 }
 
-function showPlan(ui: Ui): void {
+function showPlan(ui: Ui, part: string | undefined): void {
   const plan = needPlan(ui.thread.view.plan);
-  ui.show((width) => drawWholePlan(plan, width));
+  const shown = part === undefined ? undefined : new Set((part === "all" ? plan : findPhase(plan, part)).steps);
+  ui.show((width) => drawWholePlan(plan, width, shown));
 }
 
 function comment(ui: Ui, argument = ""): Promise<void> {

@@ -1,5 +1,7 @@
 import { describeLimits } from "../../plan/limits/limits.ts";
+import { phaseTitles } from "../../plan/phases.ts";
 import { isFinished, type Plan, type Step, type StepStatus } from "../../plan/plan.ts";
+import { outline, stepsAhead } from "../../present/outline.ts";
 import { describeStanding, standingOf } from "../../present/proof.ts";
 import { describeFields, describeProgress, STEP_MARKS, stepNumber } from "../../present/wording.ts";
 import type { StepRecord } from "../../session/events.ts";
@@ -29,19 +31,24 @@ const STATUS_PAINT: Record<StepStatus, Paint> = {
   skipped: dim,
 };
 
-/** Everything that the user agrees to by starting the plan. */
-export function drawWholePlan(plan: Plan, width: number): string[] {
+/** What the user agrees to by starting the plan. Of a long one, only the `shown` steps are unfolded. */
+export function drawWholePlan(plan: Plan, width: number, shown: Set<Step> = stepsAhead(plan)): string[] {
   const room = width - 2;
+  const folded = shown.size < plan.steps.length;
+  const notes = markdownMayHide(plan.notes) ? wrap(plan.notes, room) : markdown(plan.notes, room);
   const blocks = [
     wrap(visibleLine(plan.title) || "Plan", room, bold),
-    markdownMayHide(plan.notes) ? wrap(plan.notes, room) : markdown(plan.notes, room),
+    folded ? firstLines(notes) : notes,
     describeLimits(plan.limits).flatMap((limit) => wrap(limit, room, warning)),
-    plan.steps.flatMap((step, index) =>
-      hang(`${numberOf(plan, index)} `, room, (rest) => [
-        ...wrap(visibleLine(step.title), rest),
-        ...drawFields(plan, step, rest),
-      ]),
-    ),
+    outline(plan, shown).flatMap((row) => {
+      if (row.kind === "phase") return wrap(`${row.title} (${row.summary})`, room, accent);
+      if (row.kind === "fold") return wrap(`… ${row.summary}`, room, dim);
+      return hang(`${numberOf(plan, row.number - 1)} `, room, (rest) => [
+        ...wrap(visibleLine(row.step.title), rest),
+        ...drawFields(plan, row.step, rest),
+      ]);
+    }),
+    folded ? wrap("Some steps are folded. /plan all shows them, and /plan PHASE those of one phase.", room, dim) : [],
   ];
   return blocks
     .filter((block) => block.length > 0)
@@ -54,7 +61,8 @@ export function drawPanel(plan: Plan, options: PanelOptions): string[] {
   const { width, rows, selected } = options;
   const limits = isOver(plan) ? [] : describeLimits(plan.limits).map((limit) => `  ${dim(oneLine(limit))}`);
   const top = [drawHeader(plan, width), ...limits];
-  const focus = plan.steps.findIndex((step) => (selected ? step.id === selected : !isFinished(step)));
+  const working = selected ?? plan.steps.find(({ status }) => status === "in_progress")?.id;
+  const focus = plan.steps.findIndex((step) => (working ? step.id === working : !isFinished(step)));
   for (let size = isOver(plan) && !selected ? 0 : MOST_STEPS; size > 0; size--) {
     const lines = [...top, ...drawSteps(plan, windowAround(focus, size, plan.steps.length), options)];
     if (lines.length <= rows) return lines;
@@ -83,9 +91,18 @@ function drawSteps(plan: Plan, [start, end]: [number, number], options: PanelOpt
     const running = steps.filter((step) => step.status === "in_progress").length;
     return steps.length > 0 ? [dim(`  ${arrow} ${steps.length} more${running ? `, ${running} in progress` : ""}`)] : [];
   };
+  const titles = phaseTitles(plan);
+  const heading = (index: number): string[] => {
+    const title = titles[index];
+    return title && (index === start || title !== titles[index - 1])
+      ? [accent(cut(`  ${oneLine(title)}`, options.width))]
+      : [];
+  };
   return [
     ...more("↑", plan.steps.slice(0, start)),
-    ...plan.steps.slice(start, end).flatMap((step, offset) => drawStep(plan, step, start + offset, options)),
+    ...plan.steps
+      .slice(start, end)
+      .flatMap((step, offset) => [...heading(start + offset), ...drawStep(plan, step, start + offset, options)]),
     ...more("↓", plan.steps.slice(end)),
   ];
 }
@@ -97,7 +114,9 @@ function drawStep(plan: Plan, step: Step, index: number, options: PanelOptions):
   const prefix = `${chosen ? accent("❯") : " "} ${mark} ${numberOf(plan, index)} `;
   const paint = chosen || step.status === "in_progress" ? bold : isFinished(step) ? dim : bare;
   const ahead = lookAhead?.find((candidate) => candidate.step === step.id);
-  const remark = [remarkOn(plan, step), step.once && "check once"].filter(Boolean).join(", ");
+  const remark = [remarkOn(plan, step), step.once && "check once", step.optional && "optional"]
+    .filter(Boolean)
+    .join(", ");
   return hang(prefix, width, (room) => [
     beside(paint(oneLine(step.title)), remark && dim(`(${remark})`), room),
     ...(chosen ? firstLines([...drawStanding(step, records, room), ...drawFields(plan, step, room)]) : []),
