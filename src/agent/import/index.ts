@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
+import { readsUnsetVariable } from "../../engine/hooks/format/tool-input.ts";
 import type { Env } from "../../system/env.ts";
 import { visibleLine } from "../../text/display.ts";
 import { WaymarkError } from "../../text/errors.ts";
@@ -92,7 +93,7 @@ function add(entry: Entry, scope: Source["scope"], target: Target, env: Env): Re
     const secret = !hook || holdsSecret(hook.command);
     const what = secret ? `${event} hook ${NOT_SHOWN}` : describeHook(hook);
     if (secret && ofProject) return { what, status: "left out", note: SECRET };
-    return { what, status: statusOf(target.addHook(event, group)) };
+    return { what, status: statusOf(target.addHook(event, group)), note: readsUnsetVariable(hook?.command ?? "") };
   }
   const { name } = entry;
   const { command, args = [], url } = entry.server;

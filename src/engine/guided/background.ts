@@ -2,11 +2,12 @@ import { pathWords } from "../../plan/checks/command.ts";
 import { isTestFile } from "../../plan/checks/test-files.ts";
 import { objectIn } from "../../text/json.ts";
 import { clip, figure } from "../../text/text.ts";
+import { hooksGuardReads } from "../hooks/due.ts";
 import { instructionsForBrief } from "../moves/instructions.ts";
 import { guidanceFor, rulesForBrief } from "../moves/rules.ts";
 import type { Workspace } from "../ports.ts";
 import { type RunContext, tellOnce } from "../run/context.ts";
-import { type GuidedFile, type GuidedStep, hooksGuardReads } from "./files.ts";
+import type { GuidedFile, GuidedStep } from "./files.ts";
 
 /** In characters. A small model that is shown much else loses sight of the file that it is to write. */
 const ROOM_FOR_RELATED = 3000;

@@ -5,7 +5,7 @@ import type { Seen } from "../../session/seen.ts";
 import { type Attempt, stepOf, workOf } from "../../session/state.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import { limitsInForce } from "../consent/limits-in-force.ts";
-import { hooksOnTool } from "../hooks/due.ts";
+import { hooksGuardReads } from "../hooks/due.ts";
 import type { FileText, Workspace } from "../ports.ts";
 import type { RunContext } from "../run/context.ts";
 import { deletes } from "./deletion.ts";
@@ -47,11 +47,6 @@ export async function guidedStep(run: RunContext, attempt: Attempt): Promise<Gui
     files.set(file.path, file);
   }
   return { step, attempt, workspace, files: [...files.values()].sort((a, b) => Number(a.deleted) - Number(b.deleted)) };
-}
-
-/** A hook may be there to keep files from the model, and it sees only calls. */
-export function hooksGuardReads(run: RunContext): boolean {
-  return hooksOnTool(run, "PreToolUse", { name: "read_file" }).length > 0;
 }
 
 async function guidedFile(

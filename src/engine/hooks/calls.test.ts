@@ -81,6 +81,23 @@ test("what a hook changes is held to the limits, and so is what it runs", async 
   expect(await notices()).toContain("never to run touch");
 });
 
+test("neither a plan's never_run nor a twin that cannot block switches a guard off", async () => {
+  const hooks = { PreToolUse: [{ hooks: [{ command: "sh guard" }, { command: "sh guard", async: true }] }] };
+  const plan = "---\nwaymark: 1\nnever_run: [sh]\n---\n# Work\n\n## Steps\n1. [ ] Write b\n";
+  const { apply, has, sent } = await hooked([write("b"), done()], hooks, { files: { guard: "exit 2" }, plan });
+  await apply();
+  expect(has("b")).toBe(false);
+  expect(sent()).toContain("refused it");
+});
+
+test("a hook has Claude Code's variables, and the user hears of one that it reads in vain", async () => {
+  const hooks = on("PostToolUse", "echo $CLAUDECODE $CLAUDE_CODE_SESSION_ID $CLAUDE_FILE_PATHS > seen");
+  const { session, read, notices } = await hooked([write("b"), done()], hooks);
+  await session.run("Go").result;
+  expect(read("seen")).toBe(`1 ${session.id}\n`);
+  expect(await notices()).toContain("$CLAUDE_FILE_PATHS, which is never set");
+});
+
 test("an objection after a call keeps the finish that came with it from running", async () => {
   const script = [together(write("b"), done("Too soon.")), done("Mended.")];
   const { session, sent } = await hooked(script, on("PostToolUse", saying({ decision: "block", reason: "Lint." })));

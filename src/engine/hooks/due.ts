@@ -14,6 +14,11 @@ export function hooksOnTool(run: RunContext, event: HookEvent, tool: { name: str
   return hooksOn(run, event).filter(({ matcher }) => matches(matcher, hookName(tool)) || isOwnName(matcher));
 }
 
+/** A hook may be there to keep files from the model, and it sees only calls. */
+export function hooksGuardReads(run: RunContext): boolean {
+  return hooksOnTool(run, "PreToolUse", { name: "read_file" }).length > 0;
+}
+
 /** Whether a message of the user's must still be kept from the model, because its hooks have not seen it. */
 export function messageAwaitsHooks(run: RunContext): boolean {
   return run.log.state.unsent.length > 0 && hooksOn(run, "UserPromptSubmit").length > 0;

@@ -5,6 +5,7 @@ import { headline } from "../../text/text.ts";
 import { askPerson, isAnswer, type Reply } from "../consent/ask.ts";
 import type { Workspace } from "../ports.ts";
 import { laneIn, type RunContext, tellOnce } from "../run/context.ts";
+import { readsUnsetVariable } from "./format/tool-input.ts";
 import type { Hook, HookRunOptions } from "./port.ts";
 
 const MOST_NAMED = 20;
@@ -29,10 +30,15 @@ export async function placeOf(
     await tellOnce(run, "warning", `The ${nameOf(hook)} does not run: ${why}.`);
     return { where: "nowhere" };
   };
-  const neverRun = limitsOf(run.log.state).flatMap(({ never_run = [] }) => never_run);
+  // The model can write a plan's limits, so those must not switch off a guard.
+  const isGuard = hook.event === "PreToolUse" || hook.event === "UserPromptSubmit";
+  const limits = isGuard ? run.log.state.limits : limitsOf(run.log.state);
+  const neverRun = limits.flatMap(({ never_run = [] }) => never_run);
   const barred = await workspace.commands.barredBy(hook.command, neverRun);
   if (barred) return skip(`the limits say never to run ${barred}`);
 
+  const unset = readsUnsetVariable(hook.command);
+  if (unset) await tellOnce(run, "warning", `The ${nameOf(hook)} may not work: ${unset}.`);
   const changed = changedPaths(run);
   const { named, files, fingerprint } = (await workspace.hookTools()).reach(hook.command, changed);
   await warnIfChanged(run, hook, named, changed);

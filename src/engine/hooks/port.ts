@@ -39,10 +39,12 @@ export interface HookRun {
 
 export interface HookRunOptions {
   stdin: string;
+  session: string;
   /** `plan` and `agent` are in the sandbox, and `plan` keeps nothing. */
   where: "plan" | "agent" | "outside";
   timeoutMs: number;
   secrets: string[];
+  sockets?: boolean;
   signal: AbortSignal;
 }
 

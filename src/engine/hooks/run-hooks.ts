@@ -4,6 +4,7 @@ import { scopeOf } from "../../session/state.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { markOf } from "../calls/execute.ts";
 import { stopOf } from "../consent/ask.ts";
+import { grantedInSandbox } from "../consent/grants.ts";
 import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
 import { effectsOfMarks, named, reportEffects } from "./effects.ts";
 import { type Verdict, verdictOf } from "./format/verdict.ts";
@@ -35,7 +36,9 @@ export async function runHooks(run: RunContext, occasion: Occasion): Promise<Sto
   const { attempt } = laneIn(run);
   const keep = log.state.view.mode === "agent" && attempt !== undefined && !occasion.discard;
   const placed: Placed[] = [];
-  for (const hook of new Map(occasion.hooks.map((hook) => [hook.command, hook])).values()) {
+  // A twin that cannot block, or that runs elsewhere, must not take a hook's place.
+  const distinct = new Map(occasion.hooks.map((hook) => [`${!hook.async} ${!hook.outside} ${hook.command}`, hook]));
+  for (const hook of distinct.values()) {
     const place = await placeOf(run, workspace, hook, keep);
     if ("reply" in place) return stopOf(place.reply);
     if (place.where !== "nowhere") placed.push({ hook, where: place.where });
@@ -92,9 +95,10 @@ async function runOne(run: RunContext, tools: HookTools, { hook, where }: Placed
   const seconds = hook.timeout ?? (hook.event === "UserPromptSubmit" ? TIMEOUT.forMessage : TIMEOUT.usual);
   const ran = await tools.run(hook.command, {
     stdin: `${JSON.stringify(input)}\n`,
+    session: id,
     where,
     timeoutMs: seconds * 1000,
-    secrets: [...state.approved.secrets],
+    ...grantedInSandbox(run),
     signal: run.signal,
   });
   if (run.signal.aborted) return {};

@@ -3,7 +3,7 @@ import type { Seen } from "../../session/seen.ts";
 import { contextUsed, stepOf } from "../../session/state.ts";
 import { count } from "../../text/text.ts";
 import { estimateTokens } from "../../text/tokens.ts";
-import { hooksOnTool } from "../hooks/due.ts";
+import { hooksGuardReads } from "../hooks/due.ts";
 import type { ListedFile } from "../ports.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
 import { guidanceFor } from "./rules.ts";
@@ -29,8 +29,7 @@ export async function sendListedFiles(run: RunContext, window: number): Promise<
   const { attempt, conversation } = lane;
   const names = stepOf(state, attempt?.step)?.files;
   if (!run.workspace || !attempt || conversation?.mode !== "agent" || !names?.length) return;
-  // A hook may be there to keep files from the model, and it sees only calls.
-  if (hooksOnTool(run, "PreToolUse", { name: "read_file" }).length > 0) return;
+  if (hooksGuardReads(run)) return;
   const occasion = `files ${conversation.id} ${attempt.id} ${state.wokenAt}`;
   if (run.once.has(occasion)) return;
 

@@ -19,8 +19,9 @@ export function hookTools(shell: Shell, files: ProjectFiles): HookTools {
       }
     },
     async run(command, options) {
-      const folder = `'${root.replaceAll("'", "'\\''")}'`;
-      const ran = await shell.run(`export CLAUDE_PROJECT_DIR=${folder}; ${command}`, options);
+      const variables = { CLAUDE_PROJECT_DIR: root, CLAUDE_CODE_SESSION_ID: options.session, CLAUDECODE: "1" };
+      const set = Object.entries(variables).map(([name, value]) => `${name}='${value.replaceAll("'", "'\\''")}'`);
+      const ran = await shell.run(`export ${set.join(" ")}; ${command}`, options);
       const { status, stdout = "", output: stderr, blocked, discarded } = ran;
       return {
         code: status.kind === "exit" ? status.code : undefined,
