@@ -10,7 +10,7 @@ import type { Plan } from "../plan/plan.ts";
 import { typedCommand } from "../present/choices.ts";
 import { LiveView } from "../present/live-view.ts";
 import { describeNotRechecked, slashHints } from "../present/proof.ts";
-import { callsCustom, parseSlash, type Slash } from "../present/slash-commands.ts";
+import { parseSlash, type Slash, takerOf } from "../present/slash-commands.ts";
 import { describeProgress } from "../present/wording.ts";
 import type { Command } from "../session/commands.ts";
 import type { AgentEvent, AgentEventOf, UserRequest } from "../session/events.ts";
@@ -111,7 +111,7 @@ export class Thread {
   }
 
   private async takeTurn({ text, attachments }: Prompt, cancelled: AbortSignal): Promise<void> {
-    const slash = (await callsCustom(text, OWN_NAMES, this.customCommands)) ? undefined : parseSlash(text);
+    const slash = (await takerOf(text, OWN_NAMES, this.customCommands)) === "face" ? parseSlash(text) : undefined;
     if (slash?.name === SHOW_DIFF.name) {
       const diff = await this.session.diff(slash.argument);
       return this.update(paragraph(diffMarkdown(diff, this.view, slash.argument)));

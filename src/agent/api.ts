@@ -277,6 +277,8 @@ export interface CustomCommand {
   /** Its arguments, as its author describes them. */
   hint?: string;
   file: string;
+  /** It cannot be used, and `description` says why. */
+  broken?: boolean;
 }
 
 export interface Agent {

@@ -2,6 +2,7 @@ import type { Plan, Step } from "../plan/plan.ts";
 import { findStep, stepNamed } from "../plan/steps.ts";
 import type { Command } from "../session/commands.ts";
 import { WaymarkError } from "../text/errors.ts";
+import { nearestName } from "../text/spelling.ts";
 
 /** What a person types after a `/`. */
 export interface Slash {
@@ -107,11 +108,24 @@ export function customSlashes(custom: Slash[], taken: string[]): Slash[] {
   return custom.map((slash) => (taken.includes(slash.name) ? { ...slash, name: `custom:${slash.name}` } : slash));
 }
 
-/** Whether the text calls one of the custom commands, and none of the face's own. */
-export async function callsCustom(text: string, taken: string[], custom: () => Promise<Slash[]>): Promise<boolean> {
+/**
+ * Who takes a typed text in a face whose own commands are `taken`. A word that is no command makes a message, as in
+ * `/tmp is full`, unless it stands alone or is one slip from a command: in Agent mode a message can start a plan.
+ */
+export async function takerOf(
+  text: string,
+  taken: string[],
+  custom: () => Promise<Slash[]>,
+): Promise<"face" | "custom" | "model"> {
   const call = parseCustomCall(text);
-  if (!call || taken.includes(parseSlash(text)?.name ?? "")) return false;
-  return (await custom()).some(({ name }) => name === call.name);
+  if (!call) return "model";
+  if (taken.includes(parseSlash(text)?.name ?? "")) return "face";
+  const names = (await custom()).map(({ name }) => name);
+  if (names.includes(call.name)) return "custom";
+  const meant = nearestName(call.name, [...taken, ...names], 1);
+  if (call.words && !meant) return "model";
+  const guess = meant ? `Did you mean /${meant}?` : "Type / to see them.";
+  throw new WaymarkError("invalid", `There is no command /${call.name}. ${guess} For a message, put it in quotes.`);
 }
 
 export function needPlan(plan: Plan | undefined): Plan {

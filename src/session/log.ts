@@ -40,6 +40,8 @@ export interface DialogueEntry {
   attachments?: Attachment[];
   /** The project's files and folders among the attachments. */
   paths?: string[];
+  /** What the custom command that it calls asks for. */
+  meaning?: string;
 }
 
 /** Files that a call or a check changed. */
@@ -69,7 +71,7 @@ export interface FirstFailure {
 
 /** What the engine stores with a public event, under `inner`, and never shows. */
 interface Inner {
-  message: { attached: Attachment[]; seen: Record<string, string> };
+  message: { attached: Attachment[]; seen: Record<string, string>; meaning?: string };
   model: ModelOrigin;
   effort: EffortOrigin;
   run_started: { run: string };

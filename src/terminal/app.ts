@@ -1,7 +1,7 @@
 import { matchesKey } from "@earendil-works/pi-tui";
 import type { Agent, Session } from "../agent/api.ts";
 import { typedCommand } from "../present/choices.ts";
-import { parseSlash } from "../present/slash-commands.ts";
+import { parseSlash, takerOf } from "../present/slash-commands.ts";
 import type { Wording } from "../present/tone.ts";
 import type { TranscriptItem } from "../present/transcript.ts";
 import type { AgentEvent, Mode, UserRequest } from "../session/events.ts";
@@ -11,7 +11,7 @@ import { offerStart, pressOnStep, selectSteps } from "./actions/plan.ts";
 import { requestMenu } from "./actions/requests.ts";
 import { offerUnfinished, recentMessages } from "./actions/session.ts";
 import { ShellCommands, shellCommandIn } from "./actions/shell-command.ts";
-import { allSlashes, isCustomCall, runSlash } from "./actions/slash-commands.ts";
+import { allSlashes, OWN_NAMES, runSlash } from "./actions/slash-commands.ts";
 import { completion } from "./completion.ts";
 import { Conversation } from "./conversation.ts";
 import { type Dock, drawDock, drawFarewell } from "./draw/layout.ts";
@@ -224,10 +224,10 @@ export class App implements Ui {
     this.act(async () => {
       this.offered = undefined;
       await this.sendOrGiveBack(slash ? "" : text, async () => {
-        if (shellCommand !== undefined) await this.shell.run(this, shellCommand);
-        else if (await isCustomCall(this.agent, text)) await this.thread.send(custom);
-        else if (slash) await runSlash(this, slash);
-        else await this.thread.send(command);
+        if (shellCommand !== undefined) return this.shell.run(this, shellCommand);
+        const taker = await takerOf(text, OWN_NAMES, () => this.agent.commands());
+        if (slash && taker === "face") await runSlash(this, slash);
+        else await this.thread.send(taker === "custom" ? custom : command);
       });
     });
   }

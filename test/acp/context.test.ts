@@ -35,6 +35,15 @@ test("custom commands are offered to the editor, and reach the model with their 
   expect(project.model.requests[0].text).toContain("Fix issue 12.");
 });
 
+test("a broken or mistyped command is refused with the cause, and a message may begin with a folder", async () => {
+  const project = await greetingProject([{ text: "Seen." }], { ".claude/commands/bad.md": "" });
+  const session = await (await openEditor(project)).newSession();
+  await expect(session.prompt("/bad")).rejects.toThrow("bad.md is empty");
+  await expect(session.prompt("/skp 2")).rejects.toThrow("Did you mean /skip?");
+  await session.prompt("/tmp is full");
+  expect(project.model.requests[0].text).toContain("/tmp is full");
+});
+
 test("the model reads and edits an unsaved buffer, in a folder opened through a link", async () => {
   const project = await greetingProject(DO_GREET);
   const cwd = join(folder(), "link");

@@ -88,6 +88,8 @@ test("slash commands complete, say how they are written, and leave paths alone",
   await terminal.shows("There is no plan yet");
   terminal.enter("/etc/hosts is what?");
   expect((await requestOf(1)).text).toContain("/etc/hosts is what?");
+  terminal.enter("/tmp is full");
+  expect((await requestOf(2)).text).toContain("/tmp is full");
 });
 
 test("the model is switched, a rule is added and removed, and a new session starts afresh", async () => {

@@ -32,7 +32,7 @@ export interface Catalog {
   /** Those whose name an earlier one has, each with the reason. */
   unused: string[];
   /** Those that cannot be used. */
-  broken: { name: string; warning: string }[];
+  broken: { name: string; file: string; warning: string }[];
 }
 
 type Candidate = Place & Pick<Entry, "kind" | "name">;
@@ -84,7 +84,7 @@ async function catalogOf(reader: Reader, files: Candidate[], wanted = (_: Entry)
     if ("problem" in read || !(read.document.body || read.document.has("description"))) {
       const problem = "problem" in read ? read.problem : "is empty";
       if (first) catalog.unused.push(`${file} gives way to ${first.file}`);
-      else catalog.broken.push({ name, warning: `${file} ${problem}, so it is not used as a ${kind}.` });
+      else catalog.broken.push({ name, file, warning: `${file} ${problem}, so it is not used as a ${kind}.` });
       continue;
     }
     const { path, owner, document } = read;

@@ -82,4 +82,5 @@ test("a command that led to a plan still reaches its steps, as it was when it wa
   fs.rmSync(`${project}/.claude`, { recursive: true });
   expect((await apply()).outcome).toBe("completed");
   expect(model.requests[1].text).toContain("Fix issue 12.");
+  expect(await session.exportPlan()).toContain("## Task\n/fix 12\n\nFix issue 12.\n");
 });

@@ -28,7 +28,7 @@ export function hasInlineShell({ document }: Entry): boolean {
 }
 
 /** In one pass, so that a `$1` among the arguments stays as it was typed. A placeholder with no value stays too. */
-function filledIn({ document, folder }: Entry, { root, session, words: typed }: Call): string {
+export function filledIn({ document, folder }: Entry, { root, session, words: typed }: Call): string {
   const words = (typed?.match(WORD) ?? []).map((word) => word.replace(/^([^\s="'“]+=)?["'“](.*)["'”]$/s, "$1$2"));
   const values = new Map([
     ...words.flatMap((word) =>

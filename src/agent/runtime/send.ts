@@ -111,7 +111,7 @@ async function withContext(
   const { attachments, seen, warnings } = await resolveMentions(command.text, { root, env });
   return [
     { ...command, attachments: [...custom.attachments, ...(command.attachments ?? []), ...attachments] },
-    { ...given, seen, warnings: [...custom.warnings, ...warnings] },
+    { ...given, seen, meaning: custom.meaning, warnings: [...custom.warnings, ...warnings] },
   ];
 }
 

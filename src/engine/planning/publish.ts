@@ -21,10 +21,9 @@ export function publish(
   if (laneOf(state, MAIN).inbox.some((note) => note.revises))
     throw new PlanError("The user edited it meanwhile, as you are about to see. Send it again, keeping their edits.");
   const base = plan?.status === "completed" ? undefined : plan;
-  const task = state.task ?? state.dialogue.findLast(({ role }) => role === "user")?.text ?? "";
   // What a finished plan forbade stays forbidden in the next. Its `only` and `outside` were for its own task.
   const limits = base?.limits ?? tidyLimits({ never: plan?.limits.never, never_run: plan?.limits.never_run });
-  const proposed = redraft(base ?? { ...blankPlan(task), limits }, proposal, state.usedIds);
+  const proposed = redraft(base ?? { ...blankPlan(taskOf(state)), limits }, proposal, state.usedIds);
   const draft = { ...proposed, limits: writeInto(proposed.limits, state.limits) };
   requireRunnableChecks(resources, draft, base);
   const authorship = { by: "model", seenByPerson: false, lane: MAIN } as const;
@@ -41,6 +40,12 @@ export function publish(
   }
   const next = state.parameters.apply ? goStraightOn(base, limits, draft, start) : [PLANNED];
   return { text: `The plan is published, and awaits the user.\n${listSteps(draft)}`, events: [...published, ...next] };
+}
+
+/** A plan travels without the custom command that asked for it, so its task says what that command means. */
+function taskOf({ task, dialogue }: SessionState): string {
+  const asked = dialogue.findLast(({ role, text }) => role === "user" && text === (task ?? text));
+  return [task ?? asked?.text, asked?.meaning].filter(Boolean).join("\n\n");
 }
 
 /** Starts a plan with no review, unless it loosens the limits or the checks of the one that it revises. */

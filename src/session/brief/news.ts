@@ -70,11 +70,11 @@ export function addNews(state: SessionState, event: LogEvent, before: Attempt | 
 }
 
 function tellMessage(state: SessionState, event: EventOf<"message">): void {
-  const { attached, seen } = event.inner;
+  const { attached, seen, meaning } = event.inner;
   const folders = attached.map(({ name }) => name).filter((name) => /^[^/~.:][^:]*\/$/.test(name));
   const paths = [...Object.keys(seen), ...folders];
   const text = event.step ? `About step ${event.step}: ${event.text}` : event.text;
-  state.dialogue.push({ role: "user", text, attachments: attached, paths });
+  state.dialogue.push({ role: "user", text, attachments: attached, paths, meaning });
   const midStep = state.view.mode === "agent" && laneOf(state, MAIN).attempt?.step !== undefined;
   for (const lane of state.lanes.values()) {
     const said = midStep || lane.id !== MAIN ? `The user says: ${text}` : text;

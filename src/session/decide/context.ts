@@ -15,6 +15,8 @@ export interface CommandContext {
   effort?: Effort;
   /** Content hashes of the files that a message attaches. */
   seen?: Record<string, string>;
+  /** What a message that calls a custom command asks for. */
+  meaning?: string;
   warnings?: string[];
   /** From the sender's flags or options. They take the place of the session's. */
   proof?: ProofParameters;

@@ -55,13 +55,13 @@ function enter(state: SessionState, mode: Mode, revision: number | undefined): N
   return [...switchMode(state, mode), ...(mode === "agent" && status === "stopped" ? retry(state) : [])];
 }
 
-function message({ text, step, attachments = [] }: MessageCommand, { seen = {} }: CommandContext): NewEvent {
+function message({ text, step, attachments = [] }: MessageCommand, { seen = {}, meaning }: CommandContext): NewEvent {
   return {
     type: "message",
     text,
     step,
     attachments: attachments.map(({ name }) => name),
-    inner: { attached: attachments, seen },
+    inner: { attached: attachments, seen, meaning },
   };
 }
 

@@ -2,7 +2,6 @@ import type { Agent } from "../../agent/api.ts";
 import { findPhase } from "../../plan/phases.ts";
 import { findStep } from "../../plan/steps.ts";
 import {
-  callsCustom,
   customSlashes,
   needPlan,
   SESSION_SLASHES,
@@ -82,20 +81,16 @@ export const SLASHES: TerminalSlash[] = [
 
 const ALIASES: Record<string, string> = { quit: "exit", clear: "new" };
 
-const TAKEN = [...SLASHES.map(({ name }) => name), ...Object.keys(ALIASES)];
+export const OWN_NAMES = [...SLASHES.map(({ name }) => name), ...Object.keys(ALIASES)];
 
 /** The terminal's own commands, then the custom ones. */
 export async function allSlashes(agent: Agent): Promise<Slash[]> {
-  return [...SLASHES, ...customSlashes(await agent.commands(), TAKEN)];
-}
-
-export function isCustomCall(agent: Agent, text: string): Promise<boolean> {
-  return callsCustom(text, TAKEN, () => agent.commands());
+  return [...SLASHES, ...customSlashes(await agent.commands(), OWN_NAMES)];
 }
 
 export async function runSlash(ui: Ui, { name, argument }: { name: string; argument?: string }): Promise<void> {
   const slash = SLASHES.find((candidate) => candidate.name === name || candidate.name === ALIASES[name]);
-  if (!slash) throw new WaymarkError("invalid", `There is no command /${name}. /help lists them.`);
+  if (!slash) throw new WaymarkError("invalid", `There is no command /${name}.`);
   if (argument ? !slash.hint : /^[^[]/.test(slash.hint ?? "")) throw misuse(slash.name);
   await slash.run(ui, argument);
 }
@@ -155,7 +150,7 @@ function setParallel(ui: Ui, amount = ""): void {
 }
 
 async function showHelp(ui: Ui): Promise<void> {
-  const custom = customSlashes(await ui.agent.commands(), TAKEN).map(({ name }) => `/${name}`);
+  const custom = customSlashes(await ui.agent.commands(), OWN_NAMES).map(({ name }) => `/${name}`);
   const section = (width: number): string[] =>
     custom.length > 0
       ? ["", bold("Custom commands and skills"), ...hang("  ", width, (room) => wrap(custom.join("  "), room))]
