@@ -156,7 +156,7 @@ describe("a step's fields", () => {
     ["**Check:** `./verify`", { check: "./verify" }],
     ["* **Verify**: `cargo test`.", { check: "cargo test" }],
     ["Проверка: `pytest -q`", { check: "pytest -q" }],
-    ["Check:\n```bash\nmake\nmake test\n```", { check: "make\nmake test" }],
+    ["Check:\n```bash\nmake\nmake test\n```", { check: "make && make test" }],
     ["- check: `make`\n- check: `make test`", { check: "make && make test" }],
     ["Check: run `npm test` and see it pass", { check: "npm test", details: "Check: run `npm test` and see it pass" }],
     ["Files: src/a.ts, docs/my plan.md, src/*.{js,ts}", { files: ["src/a.ts", "docs/my plan.md", "src/*.{js,ts}"] }],

@@ -3,11 +3,11 @@ import { fromMarks } from "../../text/display.ts";
 import { type Plan, PlanError, planStatus } from "../plan.ts";
 import { withoutMarks } from "./marks.ts";
 import type { PlanFile } from "./plan-file.ts";
-import { joinParagraphs, readDocument, readOwnDocument, unwrap } from "./reading/document.ts";
-import { readFrontMatter } from "./reading/front-matter.ts";
+import { readFile } from "./read.ts";
+import { doubt } from "./reading/doubts.ts";
 import { toLines } from "./reading/lines.ts";
-import { draftOf, refuseTooMany, stepsOf } from "./reading/read-steps.ts";
-import { oneLine } from "./syntax.ts";
+import { orderByMarks } from "./reading/order.ts";
+import { stepsOf } from "./reading/read-steps.ts";
 
 const MAX_BYTES = 5_000_000;
 const MAX_LINES = 100_000;
@@ -24,33 +24,19 @@ export function parsePlan(file: string | Uint8Array): Plan {
 }
 
 /** The plan, and how it was read. The file's `path` helps to tell its format. */
-export function parsePlanFile(file: string | Uint8Array, _options: { path?: string } = {}): PlanFile {
-  const { texts, offset, textOutside } = unwrap(textLines(file));
-  const matter = readFrontMatter(texts, offset);
-  const lines = toLines(texts.slice(matter.length), offset + matter.length + 1);
-  const own = matter.own ? readOwnDocument(lines) : undefined;
-  const hasTodos = !own && matter.todos.length > 0;
-  const document = own ?? readDocument(lines, { findSteps: !hasTodos });
-
-  refuseTooMany(matter.todos.map((todo) => todo.line));
-  const drafts = [...matter.todos, ...document.spans.map((span) => draftOf(span, own !== undefined))];
-  const steps = stepsOf(drafts);
-  if (steps.length === 0) {
-    const heading = lines.find((line) => !line.literal && /^#+\s+steps\s*$/i.test(line.text));
+export function parsePlanFile(file: string | Uint8Array, { path }: { path?: string } = {}): PlanFile {
+  const texts = textLines(file);
+  const { format, title, task, notes, limits, drafts, ...reading } = readFile(texts, path);
+  if (drafts.length === 0) {
+    const heading = toLines(texts, 1).find((line) => !line.literal && /^#+\s+steps\s*$/i.test(line.text));
     const advice =
       'Write them as a numbered list ("1. Add a limiter"), under a "## Steps" heading if there are other lists.';
     throw new PlanError(`The plan has no steps. ${advice}`, heading?.number ?? 1);
   }
-  const plan: Plan = {
-    title: document.title || oneLine(matter.title ?? ""),
-    task: document.task,
-    notes: joinParagraphs([matter.others, textOutside.join("\n"), document.notes]),
-    limits: matter.limits,
-    steps,
-    revision: 1,
-    status: planStatus(steps, false, false),
-  };
-  const hashes = Object.entries(matter.hashes).map(([path, hash]) => [fromMarks(path), hash]);
+  const { steps, idOf } = stepsOf(drafts);
+  const forward = format === "Waymark" ? [] : orderByMarks(steps, drafts, idOf);
+  const plan: Plan = { title, task, notes, limits, steps, revision: 1, status: planStatus(steps, false, false) };
+  const hashes = Object.entries(reading.hashes).map(([name, hash]) => [fromMarks(name), hash]);
   const places = steps.flatMap(({ id }, index) => {
     const place = drafts[index]?.place;
     return place ? [[fromMarks(id), place] as const] : [];
@@ -58,8 +44,15 @@ export function parsePlanFile(file: string | Uint8Array, _options: { path?: stri
   return {
     plan: withoutMarks(plan),
     hashes: Object.fromEntries(hashes),
-    format: own ? "Waymark" : hasTodos ? "Cursor" : "Markdown",
-    warnings: [],
+    format,
+    warnings: [
+      ...reading.warnings,
+      ...doubt(
+        "A step depends on a later one",
+        forward,
+        "Steps run in the order written: move it down to have it wait.",
+      ),
+    ],
     places: new Map(places),
   };
 }

@@ -1,5 +1,5 @@
 import { type Plan, PlanError, type Step } from "../plan.ts";
-import { joinParagraphs, readDocument, unwrap } from "./reading/document.ts";
+import { anySteps, divide, joinParagraphs, readPage, unwrap } from "./reading/document.ts";
 import { toLines } from "./reading/lines.ts";
 import { readMarker } from "./reading/markers.ts";
 import { draftOf, stepsOf } from "./reading/read-steps.ts";
@@ -44,10 +44,11 @@ export function planFromReply(text: string): Plan | undefined {
 
 function readReply(text: string): Plan | undefined {
   const { texts, textOutside } = unwrap(text.split(/\r\n?|\n/));
-  const { title, task, notes, spans } = readDocument(toLines(texts, 1));
+  const page = readPage(toLines(texts, 1));
+  const { title, task, notes, spans } = divide(page, anySteps(page));
   const [first] = spans;
   if (!first || spans.some(({ start }) => start.marker?.count === undefined)) return undefined;
-  const steps = stepsOf(spans.map((span) => draftOf(span, false)));
+  const { steps } = stepsOf(spans.map((span) => draftOf(span, false)));
   if (steps.filter(isQuestion).length * 2 >= steps.length || steps.some((step) => OPTION.test(step.title)))
     return undefined;
 

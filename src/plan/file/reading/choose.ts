@@ -22,13 +22,30 @@ interface Series {
   starts: Block[];
 }
 
-/** The blocks at which steps start, in order. `title` is the document's heading, which says nothing of its parts. */
-export function chooseSteps(root: Section, title: Block | undefined): Block[] {
+export interface Choice {
+  /** The blocks at which steps start, in order. */
+  starts: Block[];
+  /** Whether the author called them steps, or numbered them as headings. */
+  sure: boolean;
+  /** The first blocks of the other lists that could have been meant. */
+  rivals: Block[];
+}
+
+/** `title` is the document's heading, which says nothing of its parts. */
+export function chooseSteps(root: Section, title: Block | undefined): Choice {
   const found = seriesIn(root, title).filter(({ starts }) => starts.length > 0);
-  const best = EVIDENCE.findLast((evidence) => found.some((series) => series.evidence === evidence));
-  if (best === "list in background" && hasStepsHeading(root)) return [];
-  const starts = found.flatMap((series) => (series.evidence === best ? series.starts : []));
-  return [...new Set(starts)].sort((a, b) => a.line.number - b.line.number);
+  const rank = ({ evidence }: Series): number => EVIDENCE.indexOf(evidence);
+  const best = found.reduce((most, series) => Math.max(most, rank(series)), 0);
+  if (EVIDENCE[best] === "list in background" && hasStepsHeading(root)) return { starts: [], sure: false, rivals: [] };
+  const chosen = found.flatMap((series) => (rank(series) === best ? series.starts : []));
+  // A checklist goes on under any heading that is not an aside.
+  const isChecklist = chosen.length > 0 && chosen.every(isBox);
+  const starts = [...new Set(isChecklist ? [...chosen, ...boxesUnder(root, title)] : chosen)];
+  return {
+    starts: starts.sort((a, b) => a.line.number - b.line.number),
+    sure: best >= EVIDENCE.indexOf("numbered headings"),
+    rivals: found.flatMap((series) => (rank(series) >= EVIDENCE.indexOf("list") ? series.starts.slice(0, 1) : [])),
+  };
 }
 
 function seriesIn(section: Section, title: Block | undefined): Series[] {
@@ -36,7 +53,8 @@ function seriesIn(section: Section, title: Block | undefined): Series[] {
   const isTitle = !head || head.line === title?.line;
   const role = isTitle ? "other" : head.heading.role;
   if (role === "aside") return [];
-  if (role === "step")
+  // A numbered heading over phases is a chapter.
+  if (role === "step" && !section.parts.some(isPhase))
     return [{ evidence: head?.marker?.word ? "labels" : "numbered headings", starts: stepsOfPart(section) }];
   if (role === "phase") return [{ evidence: "labels", starts: stepsOfPart(section) }];
 
@@ -56,6 +74,7 @@ function seriesIn(section: Section, title: Block | undefined): Series[] {
       return [{ evidence: "list for later", starts: stepsUnder(section) }, ...inner];
     case "background":
       return [{ evidence: "list in background", starts: list }, ...inner];
+    case "step":
     case "other": {
       const ofPlan = head?.heading.role === "plan" || head?.heading.role === "steps";
       const onlyBullets = isTitle && section.parts.length === 0;
@@ -90,8 +109,23 @@ function stepsOfPart(part: Section): Block[] {
   const role = part.head?.heading.role;
   const whole = part.head ? [part.head] : [];
   if (role === "step") return whole;
-  const inner = role === "phase" || holdsNumbered(part) ? stepsUnder(part) : listsUnder(part);
+  const describesItself = part.head?.marker?.title && part.head.heading.level <= LAST_MARKDOWN_LEVEL;
+  let inner = listsUnder(part);
+  if (part.parts.filter(isWork).some(holdsNumbered)) inner = stepsUnder(part);
+  else if (role === "phase") inner = describesItself ? tasksOfPhase(part) : stepsUnder(part);
   return inner.length > 0 ? inner : whole;
+}
+
+/** Bullets and subheadings only describe a phase. Its tasks are its own list, one that is called so, or boxes. */
+function tasksOfPhase(phase: Section): Block[] {
+  const parts = phase.parts.filter(isWork);
+  const lists = parts.map((part) => (part.head?.heading.role === "steps" ? listsUnder(part) : boxesUnder(part)));
+  return [...listIn(phase), ...lists.flat()];
+}
+
+function boxesUnder(section: Section, title?: Block): Block[] {
+  const parts = section.parts.filter((part) => isWork(part) || part.head?.line === title?.line);
+  return [...section.items.filter(isBox), ...parts.flatMap((part) => boxesUnder(part, title))];
 }
 
 function listsUnder(section: Section): Block[] {
@@ -142,6 +176,14 @@ function bulletsIn(section: Section): Block[] {
 
 function isWork({ head }: Section): boolean {
   return head?.heading.role !== "aside" && head?.heading.role !== "background" && head?.heading.role !== "later";
+}
+
+function isBox({ marker, heading }: Block): boolean {
+  return !heading && marker?.status !== undefined;
+}
+
+function isPhase({ head }: Section): boolean {
+  return head?.heading.role === "phase" && head.heading.level <= LAST_MARKDOWN_LEVEL;
 }
 
 function isLabelled({ marker }: Block): boolean {

@@ -2,9 +2,10 @@ import { tidyBlock, unescapeLine } from "../syntax.ts";
 import { chooseSteps } from "./choose.ts";
 import { findWrapper, hideComments, type Line, toLines, withoutPasteMarks } from "./lines.ts";
 import { withoutEmphasis } from "./markers.ts";
-import { type Block, type Heading, LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./outline.ts";
+import { type Block, LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./outline.ts";
 import { refuseTooMany } from "./read-steps.ts";
-import { type Span, spansOf } from "./spans.ts";
+import { type Span, spansOf, underHeadings } from "./spans.ts";
+import { namesOtherWork } from "./words.ts";
 
 /** A text divided into a plan's parts. Every line of it is in one of them. */
 export interface Document {
@@ -12,6 +13,13 @@ export interface Document {
   task: string;
   notes: string;
   spans: Span[];
+}
+
+/** A text before its steps are found. `title` is its own heading, which says nothing of its parts. */
+export interface Page {
+  lines: Line[];
+  blocks: Block[];
+  title?: Block;
 }
 
 const OWN_HEADING = /^\s*##\s+(task|notes|steps)\s*$/i;
@@ -35,18 +43,29 @@ export function readOwnDocument(lines: Line[]): Document | undefined {
   const top = lines.slice(0, lines.findIndex(ownHeading));
   const title = top.find((line) => !line.literal && /^\s*#\s/.test(line.text));
   const below = hideComments(lines.slice(stepsAt));
-  const blocks = readBlocks(below);
-  const spans = findSpans(below, blocks, undefined);
+  const spans = anySteps({ lines: below, blocks: readBlocks(below) });
   const prose = [...lines.slice(0, stepsAt).filter((line) => line !== title), ...outside(below, spans)];
   return { title: title?.text.trim().slice(1).trim() ?? "", ...divideProse(prose, new Set()), spans };
 }
 
-/** Reads a plan in any layout. With `findSteps` off, as when the front matter has the steps, lists stay in the notes. */
-export function readDocument(written: Line[], { findSteps = true } = {}): Document {
+/** Reads a text in any layout as far as its headings and lists. */
+export function readPage(written: Line[]): Page {
   const lines = hideComments(withoutPasteMarks(written));
   const blocks = readBlocks(lines);
-  const title = findTitle(blocks);
-  const spans = findSteps ? withPhases(findSpans(lines, blocks, title), blocks) : [];
+  return { lines, blocks, title: findTitle(blocks) };
+}
+
+/** The general reader, for a plan in no known format. */
+export function anySteps({ lines, blocks, title }: Page): Span[] {
+  const { starts } = chooseSteps(outline(blocks), title);
+  refuseTooMany(starts.map(({ line }) => line.number));
+  return spansOf(lines, blocks, starts);
+}
+
+/** The page with these steps. All its other text is the task or the notes. */
+export function divide({ lines, blocks, title }: Page, steps: Span[]): Document {
+  refuseTooMany(steps.map(({ start }) => start.line.number));
+  const spans = underHeadings(steps, blocks, (heading) => heading.role === "phase" && heading !== title?.heading);
   const prose = outside(lines, spans).filter((line) => line !== title?.line && line !== title?.heading?.underline);
   const chapters = blocks.filter(({ heading }) => heading && heading.level <= 2).map(({ line }) => line.number);
   const parts = divideProse(numberPhases(prose, blocks, spans), new Set(chapters));
@@ -59,25 +78,7 @@ export function joinParagraphs(texts: string[]): string {
 
 function startsIn(texts: string[]): Block[] {
   const blocks = readBlocks(toLines(texts, 1));
-  return chooseSteps(outline(blocks), findTitle(blocks));
-}
-
-function findSpans(lines: Line[], blocks: Block[], title: Block | undefined): Span[] {
-  const starts = chooseSteps(outline(blocks), title);
-  refuseTooMany(starts.map(({ line }) => line.number));
-  return spansOf(lines, blocks, starts);
-}
-
-/** Gives each step the nearest phase whose heading stands over it. */
-function withPhases(spans: Span[], blocks: Block[]): Span[] {
-  const phases = new Map<Line, string | undefined>();
-  let open: Heading[] = [];
-  for (const { line, heading } of blocks) {
-    if (heading) open = open.filter(({ level }) => level < heading.level);
-    phases.set(line, open.at(-1)?.text);
-    if (heading?.role === "phase") open.push(heading);
-  }
-  return spans.map((span) => ({ ...span, phase: withoutEmphasis(phases.get(span.start.line) ?? "") }));
+  return chooseSteps(outline(blocks), findTitle(blocks)).starts;
 }
 
 /** The first heading, if it stands above the others and is not just the name of a part. */
@@ -89,7 +90,7 @@ function findTitle(blocks: Block[]): Block | undefined {
   const isPhrase = text.includes(" ");
   switch (role) {
     case "phase":
-      return undefined;
+      return level === 1 && above && others.length > 0 ? first : undefined;
     case "step":
       return level === 1 && above && others.length > 0 && first.marker?.word ? first : undefined;
     case "other":
@@ -100,14 +101,15 @@ function findTitle(blocks: Block[]): Block | undefined {
     case "later":
     case "background":
     case "aside":
-      return level === 1 && above && isPhrase ? first : undefined;
+      return level === 1 && above && (isPhrase || namesOtherWork(text)) ? first : undefined;
   }
 }
 
 /** The lines that no step holds. */
-function outside(lines: Line[], spans: Span[]): Line[] {
-  const held = new Set(spans.flatMap(({ start, body }) => [start.line, start.heading?.underline, ...body]));
-  return lines.filter((line) => !held.has(line));
+export function outside(lines: Line[], spans: Span[]): Line[] {
+  const held = spans.flatMap(({ start, body }) => [start.line, start.heading?.underline, ...body]);
+  const numbers = new Set(held.map((line) => line?.number));
+  return lines.filter((line) => !numbers.has(line.number));
 }
 
 /** Adds its steps' numbers to each phase's heading, since the heading moves to the notes, away from them. */

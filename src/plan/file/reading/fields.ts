@@ -1,8 +1,10 @@
 import type { Step } from "../../plan.ts";
-import { type FieldName, matchFence, matchField, TYPE_NAME, tidyBlock, unescapeLine } from "../syntax.ts";
+import { type FieldName, matchField, TYPE_NAME, tidyBlock, unescapeLine } from "../syntax.ts";
+import { readCheck } from "./check-field.ts";
+import { allOf, commandsMeantToPass, expectationAt } from "./commands.ts";
 import { dedent, type Line } from "./lines.ts";
 import { readMarker } from "./markers.ts";
-import { looksLikeCommand, looksLikePath, looksLikeProse, readEntries, splitSpans } from "./values.ts";
+import { looksLikePath, readEntries, soleSpan } from "./values.ts";
 
 /** What a step's body says, before ids are assigned and `after` is resolved. */
 export interface Fields extends Pick<Step, "details" | "files" | "check" | "once" | "phase" | "optional" | "done"> {
@@ -11,7 +13,7 @@ export interface Fields extends Pick<Step, "details" | "files" | "check" | "once
   after?: { names: string[]; line: number; binding: boolean };
 }
 
-interface Field {
+export interface Field {
   name: FieldName;
   label: string;
   value: string;
@@ -20,6 +22,10 @@ interface Field {
   below: Line[];
   /** Written exactly as Waymark writes it, so there is no doubt that it is a field. */
   exact: boolean;
+  /** It stands in Waymark's own file. */
+  own: boolean;
+  /** What a line `Expected: …` after it says. */
+  expected?: string;
 }
 
 /** How much of a field's text was understood. Unless it is `all`, the lines also stay in the step's details. */
@@ -31,13 +37,14 @@ export function readFields(body: Line[], { finished, own }: { finished: boolean;
   const details: Line[] = [];
   const comparing = lines.some((line) => /^[\s*_-]{0,12}before[*_]{0,2}:/i.test(line.text));
   for (let index = 0; index < lines.length; ) {
-    const field = fieldAt(lines, index);
+    const field = fieldAt(lines, index, own);
     const end = index + 1 + (field?.below.length ?? 0);
     const ignored =
       !field || (!field.exact && (field.name === "done" ? !finished : field.name === "after" && comparing));
     if (ignored || take(field, fields) !== "all") for (const line of lines.slice(index, end)) details.push(line);
     index = end;
   }
+  if (!own) fields.check ??= allOf(commandsMeantToPass(lines));
   return { ...fields, details: textOf(details) };
 }
 
@@ -103,53 +110,11 @@ function takeFiles({ value, below, exact }: Field, fields: Fields): Taken {
 }
 
 function takeCheck(field: Field, fields: Fields): Taken {
-  const texts = field.value ? [field.value] : field.below.flatMap((line) => readMarker(line.text)?.title ?? []);
-  const script = field.value ? undefined : scriptOf(field);
-  const commands = script ? [{ command: script, whole: true }] : texts.flatMap((text) => commandIn(text, field));
-  if (commands.length === 0) return "nothing";
-  fields.check = [...(fields.check ? [fields.check] : []), ...commands.map(({ command }) => command)].join(" && ");
-  const said = field.value ? 1 : field.below.filter((line) => !line.blank).length;
-  return script || (commands.length === said && commands.every(({ whole }) => whole)) ? "all" : "part";
-}
-
-/** Under a label other than "check", and among other words, only a well-known program makes a command. */
-function commandIn(text: string, { label, exact }: Field): { command: string; whole: boolean }[] {
-  const isCheck = /^check$/i.test(label);
-  const sole = soleSpan(text);
-  if (sole) return isCheck || looksLikeCommand(sole) ? [{ command: sole, whole: true }] : [];
-  const series = seriesIn(text);
-  if (series) return [{ command: series.join(" && "), whole: true }];
-  const [before = "", code, after = "", ...more] = splitSpans(text);
-  if (code === undefined || looksLikeCommand(before)) {
-    const bare = text.replace(/^["“]([^"“”]*)["”]$/, "$1");
-    const isCommand =
-      looksLikeCommand(bare) || (isCheck && (exact || /^\S+$|\s-|[/|&]/.test(bare)) && !looksLikeProse(bare));
-    return isCommand && !/\s(?:passes|succeeds|should|must|fails)\b/.test(bare) ? [{ command: bare, whole: true }] : [];
-  }
-  const meantToPass = more.length === 0 && /^(?:run:?\s*)?$/i.test(before) && !/\b(?:fail|error|red\b)/i.test(after);
-  return meantToPass && (looksLikeCommand(code) || (exact && /^\s*[(#]/.test(after)))
-    ? [{ command: code, whole: false }]
-    : [];
-}
-
-/** The commands of "`npm run lint` and `npm test`". */
-function seriesIn(text: string): string[] | undefined {
-  const parts = splitSpans(text);
-  const commands = parts.filter((_, index) => index % 2 === 1);
-  const joined = parts.every((part, index) => index % 2 === 1 || /^[,;.]? ?(?:and |then |and then |&& )?$/.test(part));
-  return commands.length > 1 && joined && commands.every(looksLikeCommand) ? commands : undefined;
-}
-
-function scriptOf({ below, label }: Field): string | undefined {
-  const [opener, ...rest] = below.filter((line) => line.literal);
-  const language = opener && matchFence(opener.text)?.info;
-  if (language === undefined || !/^(?:sh|bash|shell|zsh)?$/.test(language)) return undefined;
-  const script = tidyBlock(
-    dedent(rest.slice(0, -1))
-      .map((line) => line.text)
-      .join("\n"),
-  );
-  return /^check$/i.test(label) || looksLikeCommand(script) ? script : undefined;
+  const read = readCheck(field);
+  if (!read) return "nothing";
+  const checks = [...(fields.check ? [fields.check] : []), read.check];
+  fields.check = field.own || field.exact ? checks.join(" && ") : allOf(checks);
+  return read.whole ? "all" : "part";
 }
 
 function takeAfter({ value, below, label, line, exact }: Field, fields: Fields): Taken {
@@ -165,7 +130,7 @@ function takeAfter({ value, below, label, line, exact }: Field, fields: Fields):
   return binding ? "all" : "part";
 }
 
-function fieldAt(lines: Line[], index: number): Field | undefined {
+function fieldAt(lines: Line[], index: number, own: boolean): Field | undefined {
   const line = lines[index];
   const match = line && !line.literal ? matchField(line.text) : undefined;
   if (!line || !match) return undefined;
@@ -174,7 +139,8 @@ function fieldAt(lines: Line[], index: number): Field | undefined {
   // No-break spaces around the label mean that the line was pasted, so those in the command stand for plain spaces.
   const pasted = line.text.slice(0, line.text.trimEnd().length - match.value.length).includes("\u00a0");
   const value = pasted ? match.value.replaceAll("\u00a0", " ") : match.value;
-  return { ...match, value, line, exact, below: hasMore ? linesBelow(lines, index, line) : [] };
+  const below = hasMore ? linesBelow(lines, index, line) : [];
+  return { ...match, value, line, exact, own, below, expected: expectationAt(lines, index + 1 + below.length) };
 }
 
 /** What is indented under a label, else the fence or the list that follows it. */
@@ -192,11 +158,6 @@ function linesBelow(lines: Line[], index: number, label: Line): Line[] {
   let end = start;
   for (let line = lines[end]; line && belongs(line); line = lines[end]) end++;
   return end === start ? [] : lines.slice(index + 1, end);
-}
-
-function soleSpan(text: string): string | undefined {
-  const [before, code, after = "", ...more] = splitSpans(text);
-  return before === "" && /^[.。]?$/.test(after) && more.length === 0 ? code : undefined;
 }
 
 function textOf(lines: Line[]): string {

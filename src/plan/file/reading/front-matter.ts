@@ -1,10 +1,9 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument, type YAMLSeq } from "yaml";
 import { nearestName, spelledName } from "../../../text/spelling.ts";
-import { type Limits, limitsSchema, PlanError, type StepStatus } from "../../plan.ts";
+import { type Limits, limitsSchema, PlanError } from "../../plan.ts";
 import type { StatusValue } from "../plan-file.ts";
 import { FILE_VERSION } from "../syntax.ts";
 import { asYaml } from "./loose-yaml.ts";
-import type { Draft } from "./read-steps.ts";
 import { splitList } from "./values.ts";
 
 export interface FrontMatter {
@@ -16,12 +15,12 @@ export interface FrontMatter {
   limits: Limits;
   hashes: Record<string, string>;
   /** Cursor keeps a plan's steps here. */
-  todos: Draft[];
+  todos?: { list: YAMLSeq; source: Source };
   /** Comments, and the entries that mean nothing to Waymark, as they were written. */
   others: string;
 }
 
-interface Source {
+export interface Source {
   text: string;
   lineOf(node: unknown): number;
   statusValue(node: unknown): StatusValue | undefined;
@@ -30,11 +29,10 @@ interface Source {
 const MAX_CHARACTERS = 1_000_000;
 const LIMITS = limitsSchema.keyof().options;
 const KEYS = [...LIMITS, "waymark", "limits", "hashes", "todos", "title", "name"] as const;
-const STATUSES: Record<string, StepStatus> = { completed: "completed", done: "completed", cancelled: "skipped" };
 
 /** `offset` counts the file's lines before `texts`. */
 export function readFrontMatter(texts: string[], offset: number): FrontMatter {
-  const matter: FrontMatter = { length: 0, own: false, limits: {}, hashes: {}, todos: [], others: "" };
+  const matter: FrontMatter = { length: 0, own: false, limits: {}, hashes: {}, others: "" };
   const open = texts.findIndex((text) => text.trim() !== "");
   if (texts[open]?.trim() !== "---") return matter;
   const close = texts.findIndex((text, index) => index > open && /^(?:---|\.\.\.)\s*$/.test(text));
@@ -108,7 +106,7 @@ function readEntry({ key, value }: Pair, source: Source, matter: FrontMatter): b
       matter.hashes = Object.fromEntries(value.items.map((file) => [textOf(file.key), textOf(file.value) ?? ""]));
       return true;
     case "todos":
-      if (isSeq(value)) matter.todos = value.items.map((todo) => draftOfTodo(todo, source));
+      if (isSeq(value) && value.items.length > 0) matter.todos = { list: value, source };
       return isSeq(value);
     case "title":
     case "name":
@@ -146,23 +144,8 @@ function limitOf(value: unknown, key: string, line: number): string[] {
   );
 }
 
-function draftOfTodo(todo: unknown, source: Source): Draft {
-  const line = source.lineOf(todo);
-  const pairs = isMap(todo) ? todo.items : [];
-  const field = (key: string): unknown => pairs.find((pair) => textOf(pair.key) === key)?.value;
-  const title = textOf(todo) ?? textOf(field("content"));
-  if (!title) throw new PlanError('This entry of "todos" has no "content".', line);
-  const id = textOf(field("id"));
-  const others = pairs.filter((pair) => !["id", "content", "status"].includes(textOf(pair.key) ?? ""));
-  const details = others.map((pair) => source.text.slice(...rangeOf(pair)).trimEnd()).join("\n");
-  const status = Object.entries(STATUSES).find(([name]) => name === textOf(field("status")))?.[1] ?? "pending";
-  const value = source.statusValue(field("status"));
-  const place = value && { subtaskBoxes: [], values: [value] };
-  return { line, title, status, details, place, ...(id && { id: { value: id, line } }) };
-}
-
 /** `undefined` for what is not plain text, such as an alias or a tagged value. */
-function textOf(node: unknown): string | undefined {
+export function textOf(node: unknown): string | undefined {
   return isScalar(node) && !node.tag ? String(node.value ?? "").trim() : undefined;
 }
 
@@ -176,7 +159,7 @@ function textAround(pairs: Pair[], { text }: Source): string {
     .join("\n");
 }
 
-function rangeOf({ key, value }: Pair): [start: number, end: number] {
+export function rangeOf({ key, value }: Pair): [start: number, end: number] {
   const [first, last] = [key, value].filter(isNode);
   return [first?.range?.[0] ?? 0, (last ?? first)?.range?.[1] ?? 0];
 }

@@ -11,6 +11,8 @@ export interface Marker {
   count?: string;
   /** Absent where it has no checkbox. */
   status?: StepStatus;
+  /** Its box is followed by a star, as Kiro writes an optional task. */
+  optional?: boolean;
   title: string;
 }
 
@@ -38,6 +40,9 @@ const LABEL = new RegExp(
 export function readMarker(line: string, inHeading = false): Marker | undefined {
   const text = line.trim();
   const bullet = BULLET.exec(text)?.[0] ?? "";
+  const starred = /^(\[.\])\\?\*\s(.*)$/s.exec(text.slice(bullet.length));
+  const unstarred = starred && readMarker(`${bullet}${starred[1]} ${starred[2]}`, inHeading);
+  if (unstarred?.status) return { ...unstarred, optional: true };
   const first = takeBox(text.slice(bullet.length));
   const counted = readCount(first.rest, inHeading);
   if (!counted) {

@@ -44,7 +44,7 @@ export function readBlocks(lines: Line[]): Block[] {
     if (opensItem) nestedFrom = line.indent + 2;
     else if (block.heading || lines[index - 1]?.blank || block.marker) nestedFrom = Infinity;
   }
-  return classifyNumberedHeadings(confirmStepLabels(blocks));
+  return classifyNumberedHeadings(withoutPhaseRemarks(confirmStepLabels(blocks)));
 }
 
 /** The blocks as a tree of sections. */
@@ -124,6 +124,20 @@ function confirmStepLabels(blocks: Block[]): Block[] {
     if (marker?.style !== "label" || labelsSteps(marker.word ?? "")) return block;
     if (!heading) return { line };
     return heading.role === "step" ? { line, heading: { ...heading, role: topicOf(heading.text) } } : block;
+  });
+}
+
+/** `### Phase 1 Verification` under `## Phase 1` is about that phase, and no new one. */
+function withoutPhaseRemarks(blocks: Block[]): Block[] {
+  let phase: Block | undefined;
+  return blocks.map((block) => {
+    const { line, marker, heading } = block;
+    if (heading?.role !== "phase") return block;
+    const repeats = marker?.word === phase?.marker?.word && marker?.count === phase?.marker?.count;
+    if (repeats && heading.level > (phase?.heading?.level ?? Infinity))
+      return { line, heading: { ...heading, role: topicOf(marker?.title ?? "") } };
+    phase = block;
+    return block;
   });
 }
 

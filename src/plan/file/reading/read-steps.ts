@@ -2,10 +2,12 @@ import { newStepId, tidyStep, whyNotAfter } from "../../edits.ts";
 import { MAX_STEPS, PlanError, type Step, type StepStatus } from "../../plan.ts";
 import type { StatusPlace } from "../plan-file.ts";
 import { matchField } from "../syntax.ts";
+import { boxLines } from "./boxes.ts";
 import { type Fields, readFields } from "./fields.ts";
+import { isMarkedFinished } from "./headed.ts";
 import type { Line } from "./lines.ts";
 import { plainTitle, readMarker, withoutEmphasis } from "./markers.ts";
-import type { Block } from "./outline.ts";
+import type { Block, Heading } from "./outline.ts";
 import type { Span } from "./spans.ts";
 import { STEP_WORD } from "./words.ts";
 
@@ -18,11 +20,14 @@ export interface Draft extends Fields {
   status: StepStatus;
   /** The author's number for it, by which other steps may name it. */
   count?: string;
+  /** Its title with the labels and marks that `title` leaves out. */
+  written?: string;
+  group?: Heading;
   place?: StatusPlace;
 }
 
 /** Reads one step from its lines. In Waymark's own files (`own`), the title is not cleaned up. */
-export function draftOf({ start, body, phase }: Span, own: boolean): Draft {
+export function draftOf({ start, body, phase, group }: Span, own: boolean): Draft {
   const { line, marker, heading } = start;
   let title = withoutEmphasis(heading?.text ?? "");
   if (marker)
@@ -33,16 +38,27 @@ export function draftOf({ start, body, phase }: Span, own: boolean): Draft {
   if (isTitle) title = withoutEmphasis(firstBelow.text.trim());
   if (!title && marker?.word && firstBelow) title = withoutEmphasis(heading?.text ?? line.text.trim());
   if (!title) throw new PlanError("This step has no title. Say what is to be done, or delete the line.", line.number);
-  const status = marker?.status ?? (STRUCK_OUT.test(title) ? "skipped" : "pending");
+  const status = marker?.status ?? unboxedStatus(title, own ? undefined : heading, body);
   const rest = withoutClosingRule(isTitle ? body.filter((below) => below !== firstBelow) : body, line);
-  const fields = readFields(rest, { finished: status !== "pending", own });
-  return { phase, ...fields, line: line.number, title, status, count: marker?.count, place: placeOf(start, body) };
+  return {
+    ...(!own && { phase, group, optional: marker?.optional }),
+    ...readFields(rest, { finished: status !== "pending", own }),
+    line: line.number,
+    title,
+    written: heading?.text ?? marker?.title,
+    status,
+    count: marker?.count,
+    place: placeOf(start, body),
+  };
+}
+
+function unboxedStatus(title: string, heading: Heading | undefined, body: Line[]): StepStatus {
+  if (heading && isMarkedFinished(heading.text, body)) return "completed";
+  return STRUCK_OUT.test(title) ? "skipped" : "pending";
 }
 
 function placeOf({ line, marker }: Block, body: Line[]): StatusPlace | undefined {
-  const subtaskBoxes = body
-    .filter(({ literal, text }) => !literal && readMarker(text)?.status)
-    .map(({ number }) => number);
+  const subtaskBoxes = boxLines(body).flatMap((box) => (box.optional ? [] : [box.line.number]));
   if (marker?.status) return { box: line.number, subtaskBoxes, values: [] };
   return subtaskBoxes.length > 0 ? { subtaskBoxes, values: [] } : undefined;
 }
@@ -53,8 +69,8 @@ export function refuseTooMany(lineOfEach: number[]): void {
     throw new PlanError(`A plan can have at most ${MAX_STEPS} steps. Split it into several.`, line);
 }
 
-/** Assigns the missing ids, and resolves each `after`. */
-export function stepsOf(drafts: Draft[]): Step[] {
+/** Assigns the missing ids, and resolves each `after`. `idOf` gives the id for a name that the author uses. */
+export function stepsOf(drafts: Draft[]): { steps: Step[]; idOf(name: string): string } {
   const taken = writtenIds(drafts);
   const pairs = drafts.map((draft, index) => {
     const { title, status, details, files, check, once, phase, optional, done } = draft;
@@ -84,7 +100,7 @@ export function stepsOf(drafts: Draft[]): Step[] {
       throw new PlanError(whyNotAfter(steps, step, missing), draft.after.line);
     earlier.add(step.id);
   }
-  return steps;
+  return { steps, idOf };
 }
 
 function writtenIds(drafts: Draft[]): Set<string> {

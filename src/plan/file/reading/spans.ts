@@ -1,6 +1,7 @@
 import { matchField } from "../syntax.ts";
 import type { Line } from "./lines.ts";
-import { type Block, LAST_MARKDOWN_LEVEL } from "./outline.ts";
+import { withoutEmphasis } from "./markers.ts";
+import { type Block, type Heading, LAST_MARKDOWN_LEVEL } from "./outline.ts";
 
 /** A step as it stands in the file. */
 export interface Span {
@@ -8,6 +9,8 @@ export interface Span {
   body: Line[];
   /** The title of the phase that it stands in. */
   phase?: string;
+  /** The nearest heading or bold label over it. */
+  group?: Heading;
 }
 
 /** Gives each step the lines that belong to it. `lines` have consecutive numbers. */
@@ -39,10 +42,26 @@ export function spansOf(lines: Line[], blocks: Block[], starts: Block[]): Span[]
   });
 }
 
+/** Gives each step that has no phase the nearest heading over it that is one. */
+export function underHeadings(spans: Span[], blocks: Block[], isPhase: (heading: Heading) => boolean): Span[] {
+  let open: Heading[] = [];
+  let next = 0;
+  return spans.map((span) => {
+    const { line, heading: own } = span.start;
+    for (let block = blocks[next]; block && block.line.number < line.number; block = blocks[++next]) {
+      const { heading } = block;
+      if (heading) open = [...open.filter(({ level }) => level < heading.level), heading];
+    }
+    const over = open.findLast((heading) => heading.level < (own?.level ?? Infinity) && isPhase(heading));
+    return { ...span, phase: span.phase || withoutEmphasis(over?.text ?? ""), group: open.at(-1) };
+  });
+}
+
 function endsStep(start: Block, block: Block | undefined): boolean {
   if (!block?.heading) return false;
   const { level, role } = block.heading;
-  return role === "phase" || level <= Math.min(start.heading?.level ?? Infinity, LAST_MARKDOWN_LEVEL);
+  const isInner = start.heading && start.heading.level < level;
+  return (role === "phase" && !isInner) || level <= Math.min(start.heading?.level ?? Infinity, LAST_MARKDOWN_LEVEL);
 }
 
 /** Text at the list's own margin that does not go on from the line above. */

@@ -79,3 +79,9 @@ export function looksLikeProse(text: string): boolean {
     text,
   );
 }
+
+/** The code, where the text is one code span. */
+export function soleSpan(text: string): string | undefined {
+  const [before, code, after = "", ...more] = splitSpans(text);
+  return before === "" && /^[.。]?$/.test(after) && more.length === 0 ? code : undefined;
+}

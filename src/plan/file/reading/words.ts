@@ -25,7 +25,7 @@ const ASIDE =
   "objectifs?|risques|ziele?|risiken|fragen|annahmen|anforderungen|optionen|obiettivi|rischi";
 /** Whole headings that would otherwise pass for steps, or that name work other than the plan's. */
 const OTHER_WORK =
-  /^(?:(?:manual |automated )?(?:tests?|testing|verification|validation|rollback|rollout|review|qa)(?: (?:plan|steps|strategy|checklist|cases))?|(?:\S+ )?files(?: .*)?|steps to (?:reproduce|test|verify)|repro\S* steps|how to (?:test|verify)|what (?:we're|we are) not doing|(?:future|follow-up|out of scope) .*|проверка|тестирование)$/;
+  /^(?:(?:manual |automated )?(?:tests?|testing|verification|validation|rollback|rollout|review|qa)(?: (?:plan|steps|strategy|checklist|cases))?|(?:\S+ )?files(?: .*)?|steps to (?:reproduce|test|verify)|repro\S* steps|how to (?:test|verify)|what (?:we're|we are) not doing|(?:future|follow-up|out of scope) .*|проверка|тестирование|(?:確認事項|テスト|検証|验证|验收|测试).{0,12})$/;
 
 const anywhere = (words: string, unspaced: string): RegExp =>
   new RegExp(`(?<!\\p{L})(?:${words})(?!\\p{L})|${unspaced}`, "u");
@@ -49,18 +49,27 @@ const IS_LATER = /^(?:next steps|follow-?ups?|следующие шаги|próxi
 export const STEP_WORD =
   /^(?:step|task|шаг|задача|крок|passo|etapa|tarefa|paso|tarea|étape|tâche|schritt|aufgabe|步骤|步驟|步|任务|ステップ|手順|단계)$/;
 export const PHASE_WORD =
-  /^(?:phase|stage|milestone|part|sprint|week|day|этап|фаза|часть|fase|parte|teil|阶段|フェーズ)$/;
+  /^(?:phase|stage|milestone|chunk|wave|part|sprint|week|day|этап|фаза|часть|fase|parte|teil|阶段|フェーズ)$/;
 /** Things that are numbered as steps are, and are not steps. */
 export const ASIDE_WORD =
   /^(?:option|alternative|approach|choice|question|q|risk|goal|note|issue|problem|finding|decision|example|figure|table|scenario|case|requirement|вариант|вопрос|риск|цель|opção|opción|pergunta|pregunta|frage|方案|选项|问题|风险)$/;
 
-export function topicOf(heading: string): Topic {
-  const text = heading
+function wordsOf(heading: string): string {
+  return heading
     .slice(0, 300)
     .toLowerCase()
     .replace(/[*_`]/g, "")
     .replace(/\s+/g, " ")
     .replace(/^\P{L}+|[\s:：.]+$/gu, "");
+}
+
+/** "Review" or "Rollback": an aside within a plan, but work all the same where it is the whole document's title. */
+export function namesOtherWork(heading: string): boolean {
+  return OTHER_WORK.test(wordsOf(heading));
+}
+
+export function topicOf(heading: string): Topic {
+  const text = wordsOf(heading);
   if (IS_LATER.test(text)) return "later";
   if (OTHER_WORK.test(text)) return "aside";
   if (NAMES_STEPS.test(text)) return "steps";
@@ -70,7 +79,7 @@ export function topicOf(heading: string): Topic {
   return NAMES_ASIDE.test(text) && text.split(" ").length > 3 ? "aside" : "other";
 }
 
-const QUALIFIER = "(?:(?:implementation|detailed|project|key|executive) )?";
+const QUALIFIER = "(?:(?:implementation|detailed|project|feature|key|executive) )?";
 const STEPS_CHAPTER = new RegExp(`^${QUALIFIER}(?:${STEPS}|plan|план)$`, "i");
 const FIRST_CHAPTER = new RegExp(
   `^${QUALIFIER}(?:${BACKGROUND}|goals?|objectives?|introduction|problem(?: statement)?|цел[иь]|objetivos?)$`,

@@ -1,0 +1,21 @@
+import { boxSpans } from "../reading/boxes.ts";
+import type { Page } from "../reading/document.ts";
+import { spansOf } from "../reading/spans.ts";
+import type { Format } from "./format.ts";
+
+const PROGRESS = /^(?:\d+\.\s)?\W{0,4}progress(?: log| checklist)?\W*(?:\(.*\))?$/i;
+const LIVING_SECTION = /surprises (?:&|and) discoveries|decision log|outcomes (?:&|and) retrospective/i;
+
+/** Its one checklist is `## Progress`. The milestones and the plan of work describe the same work, and become notes. */
+export const execPlan: Format = {
+  name: "Codex ExecPlan",
+  place: /(?:^|\/)\.agents?\/|exec[-_]?plan/i,
+  hasMarks: (page) => page.blocks.some(({ heading }) => LIVING_SECTION.test(heading?.text ?? "")),
+  spans: (page) => boxSpans(progressOf(page)),
+  dash: "unknown",
+};
+
+function progressOf({ lines, blocks }: Page): Page["lines"] {
+  const heading = blocks.find((block) => PROGRESS.test(block.heading?.text ?? ""));
+  return heading ? (spansOf(lines, blocks, [heading])[0]?.body ?? []) : [];
+}

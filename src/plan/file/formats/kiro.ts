@@ -1,0 +1,33 @@
+import { boxSpans } from "../reading/boxes.ts";
+import type { Page } from "../reading/document.ts";
+import type { Span } from "../reading/spans.ts";
+import type { Format } from "./format.ts";
+
+const REQUIREMENTS = /^\s*- [_*]{1,2}(?:Requirements?|Requisitos|需求|要件)[:：]\s?(?:\w+[ -])?\d/;
+
+/** `tasks.md`: `- [ ] 1. Task`, its sub-tasks `- [ ] 1.1`, indented or not, and `_Requirements: 1.2_` below each. */
+export const kiro: Format = {
+  name: "Kiro",
+  place: /(?:^|\/)\.kiro\/specs\/.*\/tasks[^/]*\.md$/,
+  hasMarks: ({ lines }) =>
+    lines.some(({ literal, text }) => !literal && (REQUIREMENTS.test(text) || /^\s*- \[.\]\\?\* \d/.test(text))),
+  spans: tasksOf,
+  dash: "unfinished",
+};
+
+function tasksOf({ lines }: Page): Span[] {
+  const boxes = boxSpans(lines);
+  const numbered = boxes.filter(({ start }) => /^\d/.test(start.marker?.count ?? ""));
+  // Without numbers, boxes under `### Task 1` are that task's criteria, which the general reader knows.
+  if (numbered.length === 0) return [];
+  const offset = lines[0]?.number ?? 0;
+  const tasks: Span[] = [];
+  for (const box of numbered) {
+    const parent = tasks.at(-1);
+    if (parent && box.start.marker?.count?.startsWith(`${parent.start.marker?.count}.`)) {
+      const last = box.body.at(-1) ?? box.start.line;
+      parent.body = lines.slice(parent.start.line.number + 1 - offset, last.number + 1 - offset);
+    } else tasks.push(box);
+  }
+  return tasks;
+}

@@ -1,0 +1,27 @@
+import { boxLines } from "./boxes.ts";
+import type { Line } from "./lines.ts";
+import { topicOf } from "./words.ts";
+
+const FINISHED =
+  "(?:done|completed?|finished|implemented|shipped|完了|已完成|완료|conclu[ií]d[oa]|completad[oa]|готово)";
+const TICK = "[✅✓✔☑]";
+/** A tick, or a word that is set apart from the title: "Mark the order complete" is a thing to do. */
+const IN_TITLE = new RegExp(
+  `${TICK}|\\[x\\]|(?:[(\\[（]|\\s[-–—]\\s)\\**${FINISHED}\\**(?:$|[)\\]）]|,? \\(?\\d)`,
+  "iu",
+);
+const STATUS_LINE = /^[\s>*_-]{0,6}(?:status|estado|статус|状态)[*_]{0,2}[:：][\s*_`]{0,6}(.*)/iu;
+const SAYS_FINISHED = new RegExp(`^(?:${TICK}|\\[x\\]|${FINISHED}(?!\\p{L}))`, "iu");
+const IN_PART = /partial|in progress|not started|pending|\bready\b|blocked/i;
+
+/** Whether a step that is a heading is finished: its title or a status line says so, or all its tasks are ticked. */
+export function isMarkedFinished(heading: string, body: Line[]): boolean {
+  if (IN_TITLE.test(heading) || /\s(?:DONE|COMPLETED?)$/.test(heading)) return !IN_PART.test(heading);
+  const status = body.slice(0, 8).flatMap((line) => (line.literal ? [] : (STATUS_LINE.exec(line.text)?.[1] ?? [])))[0];
+  if (status && SAYS_FINISHED.test(status)) return !IN_PART.test(status);
+  const required = boxLines(body).filter(({ optional }) => !optional);
+  // Boxes under a subheading such as "To confirm" are often ticked while planning, so they alone finish nothing.
+  const aside = body.find(({ literal, text }) => !literal && /^#+\s/.test(text) && topicOf(text) === "aside");
+  const first = required[0]?.line.number ?? Infinity;
+  return first < (aside?.number ?? Infinity) && required.every(({ ticked }) => ticked);
+}
