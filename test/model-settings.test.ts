@@ -73,3 +73,60 @@ it("sends the headers to one provider only", async () => {
   await session.ask("Hi").result;
   expect(server.requests.map(({ headers }) => headers.a)).toEqual([undefined, "1"]);
 });
+
+it("keeps the address and the headers for the session's model when a resume does not name it", async () => {
+  const [own, other] = [await modelServer(() => OK), await modelServer(() => OK)];
+  const env = { ANTHROPIC_BASE_URL: other.url };
+  const options = { planModel: "anthropic/planner", headers: { a: "1" }, store: join(folder(), "store.db"), env };
+  for (const provider of ["openai", "openai-compatible"]) {
+    const { session } = await scriptedSession([], { ...own.via(provider).options, ...options });
+    await session.ask("Hi").result;
+    const { agent } = scriptedAgent([], { ...options, model: undefined, baseUrl: own.url });
+    const resumed = await agent.openSession(session.id);
+    await resumed.ask("Hi").result;
+    await resumed.plan("Hi").result;
+  }
+  expect(own.requests.map(({ headers }) => headers.a)).toEqual(["1", "1", "1", "1"]);
+  expect(other.requests.map(({ headers }) => headers.a)).toEqual([undefined, undefined]);
+});
+
+it("leaves a gateway's address and headers where they are when a fallback model has its own server", async () => {
+  const gateway = await modelServer([call("finish", { outcome: "failed", summary: "Too hard." })]);
+  const other = await modelServer([done()]);
+  const { session } = await scriptedSession([], {
+    ...gateway.via("anthropic").options,
+    headers: { a: "1" },
+    fallbackModel: "openai-compatible/big",
+    env: { OPENAI_COMPATIBLE_BASE_URL: other.url },
+  });
+  expect((await session.run("Do it").result).outcome).toBe("completed");
+  expect([gateway, other].map(({ requests }) => requests.map(({ headers }) => headers.a))).toEqual([
+    ["1"],
+    [undefined],
+  ]);
+});
+
+it("does not lend the fallback model's OpenAI key to the first model's server", async () => {
+  const server = await modelServer(() => OK);
+  for (const fallbackModel of [undefined, "openai/big"]) {
+    const { session } = await scriptedSession([], { ...server.options, fallbackModel, env: { OPENAI_API_KEY: "k" } });
+    await session.ask("Hi").result;
+  }
+  expect(server.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer k", undefined]);
+});
+
+it("asks for trust in a project's fallback model, and takes the variable's without asking", async () => {
+  const server = await modelServer(({ model }) =>
+    model === "test" ? call("finish", { outcome: "failed", summary: "Too hard." }) : done(),
+  );
+  const project = folder({ "waymark.json": JSON.stringify({ fallbackModel: "openai-compatible/theirs" }) });
+  const start = async (env) => {
+    const { session } = await scriptedSession([], { ...server.options, project, settings: true, env });
+    return { session, requests: (await session.run("Do it").result).requests };
+  };
+  const { session, requests } = await start({});
+  expect([requests[0].settings, server.requests]).toEqual([["fallbackModel: openai-compatible/theirs"], []]);
+  await session.resume({ approve: true }).result;
+  await start({ WAYMARK_FALLBACK_MODEL: "openai-compatible/mine" });
+  expect(server.requests.map(({ model }) => model)).toEqual(["test", "theirs", "test", "mine"]);
+});

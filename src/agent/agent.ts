@@ -12,8 +12,9 @@ import { configure } from "./runtime/config.ts";
 import { effortForRun } from "./runtime/effort-choice.ts";
 import { type AgentServices, newId } from "./runtime/host.ts";
 import { McpConnections } from "./runtime/mcp-connections.ts";
-import { Models, nameOf } from "./runtime/model-choice.ts";
+import { Models } from "./runtime/model-choice.ts";
 import { OpenSessions } from "./runtime/open-sessions.ts";
+import { nameOf } from "./runtime/server-settings.ts";
 import { sessionOf } from "./session.ts";
 import { settingsInForce } from "./settings/trust.ts";
 

@@ -1,4 +1,3 @@
-import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { Model } from "../../engine/ports.ts";
 import type { RunResources } from "../../engine/run/context.ts";
 import { type createModel, defaultModel } from "../../models/index.ts";
@@ -7,8 +6,7 @@ import type { SessionState } from "../../session/state.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import type { AgentOptions } from "../api.ts";
 import type { AgentConfig } from "./config.ts";
-
-type Named = string | LanguageModelV3;
+import { keepsOpenAiKey, type Named, nameOf, providerOf, serverOwner } from "./server-settings.ts";
 
 interface Choice extends ModelOrigin {
   model: Named;
@@ -16,15 +14,10 @@ interface Choice extends ModelOrigin {
   why?: string;
 }
 
+/** The settings with the models that the session has kept, and the provider that gets the base URL and the headers. */
+type RunSettings = AgentOptions & { owner: string | undefined };
+
 const NO_FALLBACK = "none";
-
-function providerOf(model: Named): string | undefined {
-  return nameOf(model).split("/")[0];
-}
-
-export function nameOf(model: Named): string {
-  return typeof model === "string" ? model : `${model.provider}/${model.modelId}`;
-}
 
 /** An agent's models. Each is made once, since it holds connections, a rate limit's wait or loaded weights. */
 export class Models {
@@ -35,13 +28,20 @@ export class Models {
     private readonly make: typeof createModel,
   ) {}
 
-  /** Throws a `WaymarkError` where the name or a setting cannot be right. */
-  get(model: Named, settings: AgentOptions): Model {
-    const { baseUrl, wire, context, prices } = settings;
-    const headers = ownsServerSettings(model, settings) ? settings.headers : undefined;
-    const key = typeof model === "string" ? JSON.stringify([model, baseUrl, headers, wire, context, prices]) : model;
-    const { env, state } = this.place;
-    const made = this.#made.get(key) ?? this.make(model, { baseUrl, headers, wire, context, prices, env, state });
+  /** The model as a run would have it. Throws a `WaymarkError` where the name or a setting cannot be right. */
+  get(model: Named, given: AgentOptions): Model {
+    const settings = { ...given, owner: serverOwner(given, model, this.place.env) };
+    return this.#at(addressFor(model, settings), model, settings);
+  }
+
+  #at(baseUrl: string | undefined, model: Named, settings: RunSettings): Model {
+    const { wire, context, prices } = settings;
+    const isOwner = providerOf(model) === settings.owner && baseUrl === (settings.baseUrl ?? baseUrl);
+    const options = { baseUrl, headers: isOwner ? settings.headers : undefined, wire, context, prices };
+    const { env: all, state } = this.place;
+    const env = keepsOpenAiKey(model, settings, all) ? { ...all, OPENAI_API_KEY: undefined } : all;
+    const key = typeof model === "string" ? JSON.stringify([model, options, env === all]) : model;
+    const made = this.#made.get(key) ?? this.make(model, { ...options, env, state });
     this.#made.set(key, made);
     return made;
   }
@@ -52,12 +52,21 @@ export class Models {
     given: AgentOptions,
   ): Promise<Pick<RunResources, "model" | "fallback"> & { events: NewEvent[] }> {
     const named = given.fallbackModel ?? state.fallbackModel?.name;
-    const settings = { ...given, fallbackModel: named === NO_FALLBACK ? undefined : named };
-    const choice = chosen(state, settings) ?? (await this.#found(state, settings));
-    const { model, baseUrl, origin } = choice;
-    const main = this.get(model, { ...settings, baseUrl });
+    const found = chosen(state, given) ?? (await this.#found(state, given));
+    const { model, origin } = found;
+    const kept = {
+      ...given,
+      model: origin === "set" ? model : given.model,
+      fallbackModel: named === NO_FALLBACK ? undefined : named,
+    };
+    const settings = { ...kept, owner: serverOwner(kept, model, this.place.env, state.fallbackModel?.baseUrl) };
+    const choice = {
+      ...found,
+      baseUrl: origin === "found" ? undefined : (addressFor(model, settings) ?? found.baseUrl),
+    };
+    const main = this.#at(choice.baseUrl, model, settings);
     const planModel = origin === "picked" ? undefined : settings.planModel;
-    const planner = planModel ? this.get(planModel, { ...settings, baseUrl: addressFor(planModel, settings) }) : main;
+    const planner = planModel ? this.#at(addressFor(planModel, settings), planModel, settings) : main;
     const { fallback, events } = this.#fallback(state, settings, choice);
     return {
       model: (mode) => (mode === "plan" ? planner : main),
@@ -67,19 +76,18 @@ export class Models {
   }
 
   /** The session keeps it, so that a plain `resume` goes on with it. A model that was given as an object cannot be kept. */
-  #fallback(state: SessionState, settings: AgentOptions, main: Choice): { fallback?: Model; events: NewEvent[] } {
+  #fallback(state: SessionState, settings: RunSettings, main: Choice): { fallback?: Model; events: NewEvent[] } {
     const { fallbackModel: name } = settings;
     const { fallbackModel: last } = state;
     if (!name || name === main.model) return { events: last ? [{ type: "fallback_model" }] : [] };
     const alike = providerOf(name) === providerOf(main.model);
     const baseUrl =
-      addressFor(name, { ...settings, model: settings.model ?? main.model }) ??
+      addressFor(name, settings) ??
       (last?.name === name ? last.baseUrl : undefined) ??
       (alike ? main.baseUrl : undefined);
     // The wire and the window were set for the first model's server.
     const unset = !alike && { wire: undefined, context: undefined };
-    const first = settings.model ?? settings.planModel ?? main.model;
-    const fallback = this.get(name, { ...settings, model: first, baseUrl, ...unset });
+    const fallback = this.#at(baseUrl, name, { ...settings, ...unset });
     const model = typeof name === "string" ? { name, baseUrl } : undefined;
     const same = last?.name === model?.name && last?.baseUrl === model?.baseUrl;
     return { fallback, events: same ? [] : [{ type: "fallback_model", model }] };
@@ -106,34 +114,18 @@ function eventsFor({ model: last }: SessionState, { model, origin, over, baseUrl
   return [{ type: "model", model: name, inner: { origin, over, baseUrl } }, ...said];
 }
 
-/** A model picked in a face holds until the flags name another. With no model set, a session goes on with the one that it had. */
-function chosen({ model: last }: SessionState, settings: AgentOptions): Choice | undefined {
-  const set = settings.model;
-  const setName = set && nameOf(set);
-  if (last?.origin === "picked" && last.name !== setName && (!setName || setName === last.over)) {
-    return { ...last, model: last.name, baseUrl: addressFor(last.name, settings) };
-  }
-  if (set)
-    return {
-      origin: "set",
-      model: set,
-      baseUrl: addressFor(set, settings) ?? (last?.name === setName ? last?.baseUrl : undefined),
-    };
-  if (last?.origin !== "set") return undefined;
-  const baseUrl = addressFor(last.name, { ...settings, model: last.name }) ?? last.baseUrl;
-  return { ...last, model: last.name, baseUrl };
-}
-
-function addressFor(model: Named, settings: AgentOptions): string | undefined {
-  return ownsServerSettings(model, settings) ? settings.baseUrl : undefined;
-}
-
 /**
- * The base URL and the headers are for one provider only, or a server would be sent another's secrets:
- * `openai-compatible`, else the first named.
+ * A model picked in a face holds until the flags name another. With no model set, a session goes on with the one that it
+ * had. The address is the one that the session has kept for it.
  */
-function ownsServerSettings(model: Named, { model: main, planModel, fallbackModel }: AgentOptions): boolean {
-  const providers = [main, planModel, model, fallbackModel].flatMap((named) => (named ? [providerOf(named)] : []));
-  const owner = providers.includes("openai-compatible") ? "openai-compatible" : providers[0];
-  return providerOf(model) === owner;
+function chosen({ model: last }: SessionState, { model: set }: AgentOptions): Choice | undefined {
+  const setName = set && nameOf(set);
+  if (last?.origin === "picked" && last.name !== setName && (!setName || setName === last.over))
+    return { ...last, model: last.name, baseUrl: undefined };
+  if (set) return { origin: "set", model: set, baseUrl: last?.name === setName ? last?.baseUrl : undefined };
+  return last?.origin === "set" ? { ...last, model: last.name } : undefined;
+}
+
+function addressFor(model: Named, { owner, baseUrl }: RunSettings): string | undefined {
+  return providerOf(model) === owner ? baseUrl : undefined;
 }

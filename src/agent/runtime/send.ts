@@ -16,8 +16,8 @@ import { expandCommand } from "../instructions/commands.ts";
 import { readerOf } from "../instructions/index.ts";
 import { settingsInForce } from "../settings/trust.ts";
 import { type AgentServices, hostOf, workspaceOf } from "./host.ts";
-import { nameOf } from "./model-choice.ts";
 import type { OpenSessions } from "./open-sessions.ts";
+import { nameOf } from "./server-settings.ts";
 
 /** The sender's settings count for these: most of them can set work going. */
 const WITH_SETTINGS: Command["type"][] = [
