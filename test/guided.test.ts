@@ -46,6 +46,13 @@ describe("a guided step", () => {
     expect(trial.lastTold()).toMatch(/by hand.*The user adds: .*Say fixed/s);
   });
 
+  it("does not show a secret file that an earlier try has deleted", async () => {
+    const step = fix("a", { files: ["src/a", ".env"], check: "sh test/a.sh && test ! -e .env" });
+    const trial = await guiding({ ...bugs("a"), ".env": "KEY=hunter2\n" }, [step], [block("wrong"), FIXED]);
+    expect([(await trial.apply()).outcome, trial.read(".env")]).toEqual(["completed", undefined]);
+    expect(trial.model.requests.map(({ text }) => text.includes("hunter2"))).toEqual([false, false]);
+  });
+
   it("never writes a reply that is cut or elides, and fails after four", async () => {
     const server = await modelServer([
       { ...FIXED, truncated: true },

@@ -248,8 +248,8 @@ export interface Changes {
 }
 
 /** What is at a path. `path` has its links followed. `unsaved` text is an editor's, and is not on the disk. */
-export type FileText = { path: string } & (
-  | { kind: "text"; text: string; seen: Seen; secret: boolean; unsaved?: boolean }
+export type FileText = { path: string; secret?: boolean } & (
+  | { kind: "text"; text: string; seen: Seen; unsaved?: boolean }
   | { kind: "missing" | "folder" | "binary" | "huge" | "special" | "unreadable" }
 );
 

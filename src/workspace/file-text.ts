@@ -13,7 +13,7 @@ export async function readText(files: ProjectFiles, given: string): Promise<File
     const location = files.layout.locate(given);
     const { path, secret } = location;
     const content = await files.read(location);
-    if (content.kind !== "text") return { kind: content.kind, path };
+    if (content.kind !== "text") return { kind: content.kind, path, secret };
     return { kind: "text", path, text: content.view, seen: content.hash, secret, unsaved: content.unsaved };
   } catch (error) {
     if (error instanceof FileError || causeOf(error)) return { kind: "unreadable", path: given };

@@ -62,8 +62,7 @@ async function guidedFile(
   if (whyNotWritable(path, limitsInForce(run.log.state, workspace))) return "is beyond the limits";
 
   const was = await textBefore(run, attempt, workspace, found);
-  const withheld =
-    kind === "text" && found.secret ? "is a secret file" : hooksGuardReads(run) && "is behind a hook on read_file";
+  const withheld = found.secret ? "is a secret file" : hooksGuardReads(run) && "is behind a hook on read_file";
   const isShown = was !== undefined && (was === null || !withheld);
   const fits = estimateTokens(was ?? "") <= Math.min(LONGEST.tokens, run.model("agent").window * LONGEST.shareOfWindow);
   const now = kind === "missing" ? null : kind === "text" ? found.text : "";
