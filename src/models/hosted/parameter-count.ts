@@ -1,7 +1,9 @@
+import { BlockList, isIP } from "node:net";
 import { json } from "node:stream/consumers";
 import * as z from "zod";
 import type { HttpClient } from "../http/client.ts";
 import { type ExtraHeaders, withExtra } from "../http/headers.ts";
+import { isLoopback } from "../http/proxy.ts";
 
 /** A model on a server, for the requests that ask about it. */
 export interface ServedModel {
@@ -13,6 +15,8 @@ export interface ServedModel {
 }
 
 const TIMEOUT_MS = 2000;
+const LOCAL_NAME = /^[^.]+$|\.(local|lan|internal|home\.arpa|ts\.net)$/;
+const PRIVATE_RANGES = { "10.0.0.0": 8, "100.64.0.0": 10, "172.16.0.0": 12, "192.168.0.0": 16, "fc00::": 7 };
 
 const count = z.number().positive();
 const Shown = z.object({ model_info: z.object({ "general.parameter_count": count }) });
@@ -22,12 +26,13 @@ const Listed = z.object({
 
 /**
  * The number of a model's parameters, from a server that tells: llama.cpp's in its list of models, and Ollama on a route
- * of its own. Any other answer, or none, leaves it unknown.
+ * of its own. Any other answer, or none, leaves it unknown. Hosted services do not tell, so they are not asked.
  */
 export async function askParameterCount(
   { url, name, client, key, headers }: ServedModel,
   isOllama: boolean,
 ): Promise<number | undefined> {
+  if (!isOllama && !isOnOwnNetwork(url)) return undefined;
   const options = {
     headers: withExtra({ ...(key && { authorization: `Bearer ${key}` }) }, headers),
     signal: AbortSignal.timeout(TIMEOUT_MS),
@@ -45,4 +50,14 @@ export async function askParameterCount(
   } catch {
     return undefined;
   }
+}
+
+function isOnOwnNetwork(url: URL): boolean {
+  if (isLoopback(url)) return true;
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  if (!isIP(host)) return LOCAL_NAME.test(host);
+  const family = (address: string): "ipv4" | "ipv6" => (isIP(address) === 4 ? "ipv4" : "ipv6");
+  const ranges = new BlockList();
+  for (const [start, bits] of Object.entries(PRIVATE_RANGES)) ranges.addSubnet(start, bits, family(start));
+  return ranges.check(host, family(host));
 }
