@@ -43,6 +43,8 @@ export const MERGED = `Your changes are merged with the other steps' work, and y
 export const NUDGES = {
   textAlone:
     "Text alone does not end a step. Go on with a tool, call finish if the step is done, or ask_user if you need the user.",
+  afterUnusable:
+    "An earlier reply of yours could not be used, so what it was to do has not been done. Do it with a tool now. If nothing is left to do, call finish, with your answer as its summary.",
   empty: "Your reply was empty. Call a tool, or answer.",
   looped:
     "Your reply kept repeating itself, so it was cut short and nothing was done. Be brief. To make long, repetitive content, run a command.",

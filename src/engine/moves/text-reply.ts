@@ -15,6 +15,8 @@ const LOOPED: NewEvent = {
 };
 /** A question mark with no word after it, in any script. */
 const ENDS_IN_QUESTION = /[?？؟፧\u037e][^\p{L}\p{N}]*$/u;
+/** How a model is told to show a call that it does not mean to make. */
+const QUOTES_A_CALL = /^[ \t]*>[ \t]*[[{<]/m;
 
 /** What follows from a reply with no call, as a function of the state in which it is stored. */
 export async function afterTextAlone(
@@ -40,12 +42,15 @@ export async function afterTextAlone(
     return (state) => (state.view.plan ? keepPlan(run) : tryToPublish(run, state, proposal)) ?? [AWAITS_USER];
   }
   return (state) => {
-    const { attempt } = laneOf(state, run.lane);
+    const { attempt, strikes } = laneOf(state, run.lane);
     if (attempt?.step) return strike(NUDGES.textAlone);
+    const asks = ENDS_IN_QUESTION.test(text.slice(-20));
+    // A model whose call was lost tends to say "Done", as if it had run.
+    if (strikes > 0 && !asks && !QUOTES_A_CALL.test(text)) return strike(NUDGES.afterUnusable);
     // With no plan, a reply ends the task. Where that changed something, it gets a record like any other.
     if (attempt && workOf(state, attempt))
       return [{ type: "claimed", lane: run.lane, claim: { outcome: "completed", summary: text } }];
-    return [ENDS_IN_QUESTION.test(text.slice(-20)) ? AWAITS_USER : { type: "turn_ended", outcome: "completed" }];
+    return [asks ? AWAITS_USER : { type: "turn_ended", outcome: "completed" }];
   };
 }
 

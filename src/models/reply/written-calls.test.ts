@@ -92,3 +92,12 @@ it.for(["run", "plan"])("does not let %s complete on attempts alone", async (ver
   expect(["failed", "paused"]).toContain((await session[verb]("Read it").result).outcome);
   expect(lastText(model.requests[1])).toContain("written as text, which was not run");
 });
+
+it.for([
+  ["Done.", "failed"],
+  [`I meant:\n${TAGGED.replace(/^/gm, "> ")}`, "completed"],
+  ["Which file?", "waiting"],
+])("after a call was sent back, %j ends a task with no plan as %s", async ([text, outcome]) => {
+  const { session } = await scriptedSession([{ text: `Reading.\n${TAGGED}` }, ...Array(3).fill({ text })]);
+  expect((await session.run("Read it").result).outcome).toBe(outcome);
+});
