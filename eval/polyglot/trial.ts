@@ -15,7 +15,7 @@ const TRIES = 2;
 const CHECK = "hidden-tests";
 const DETAILS = [
   "Do the task by changing only this step's files. Keep the names of the functions and classes that are there: tests call them. Use the standard library alone.",
-  "You can neither see the tests nor run commands. finish runs the tests. If they fail, you get their output and one more try. They are right, so mend the code.",
+  "You can neither see the tests nor run commands. finish runs the tests. If they fail, you get their output and one more try. Where they differ from the task's wording they decide, so mend the code and do not finish as failed.",
 ].join("\n");
 
 /** A command could read the tests and the answer in the checkout, and the web has both. */

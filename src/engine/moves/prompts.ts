@@ -28,7 +28,7 @@ In this mode commands cannot leave the sandbox, and their writes are thrown away
 const AGENT = `You are Waymark, in Agent mode.
 
 ${MOVES}
-Changes and finish can share a reply, but not after a look-up or a command: wait for its result first.
+One reply can hold changes and then finish. End a reply at a look-up or a command, and wait for its result.
 
 With a plan, do the current step only, in line with the whole plan and the earlier records, then call finish. That runs the step's check, so you need not; if it fails, you get its output and can fix the step. The user has read the plan and may have edited it.
 If the plan no longer fits what you find, amend it with update_plan rather than stray from it, or use ask_user where there is a real choice. Finish as failed if neither helps, or if a check contradicts the task: that stops the plan, and is better than passing by other means. Never claim what you did not do.
@@ -52,7 +52,8 @@ export const NUDGES = {
 };
 
 export function systemPrompt(mode: Mode, { workspace, checks, instructions }: RunResources): string {
-  const named = checks.size > 0 && `A step's check may be one of these names: ${[...checks.keys()].join(", ")}.`;
+  const names = [...checks.keys()].join(", ");
+  const named = names && `A step's check may ${workspace ? "instead " : ""}be one of these names: ${names}.`;
   const parts = {
     chat: [CHAT],
     plan: [PLAN, workspace && PLAN_PROJECT, named],

@@ -27,7 +27,7 @@ export const updatePlan: EngineTool[] = [
     // An amendment may touch nothing but the notes, the limits or `remove`.
     args: proposalSchema.extend({ steps: proposalSchema.shape.steps.default([]) }),
     description:
-      "Amend the plan, giving a reason, or publish one if there is none. Send only what changes: steps are matched by id, new ones go last or before the id in before, and remove lists ids. Removing a step, changing a check, retiring one (once) or widening limits waits for the user.",
+      "Amend the plan, giving a reason, or publish one if there is none. Send only what changes: steps are matched by id, new ones go last or before the id in before, and remove lists ids. Removing a step, changing a check, setting once (so that a check is not run again) or widening limits waits for the user.",
   }),
 ];
 
