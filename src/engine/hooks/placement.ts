@@ -38,7 +38,7 @@ export async function placeOf(
   if (barred) return skip(`the limits say never to run ${barred}`);
 
   const unset = readsUnsetVariable(hook.command);
-  if (unset) await tellOnce(run, "warning", `The ${nameOf(hook)} may not work: ${unset}.`);
+  if (unset) await tellOnce(run, "warning", `For the ${nameOf(hook)} to work, ${unset}.`);
   const changed = changedPaths(run);
   const { named, files, fingerprint } = (await workspace.hookTools()).reach(hook.command, changed);
   await warnIfChanged(run, hook, named, changed);

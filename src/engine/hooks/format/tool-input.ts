@@ -49,9 +49,9 @@ export function toolResponse(input: Args, output: string): Args {
   return { success: true, output, filePath: input.file_path, ...ofCommand };
 }
 
-/** Many published hooks read the call from a variable that Claude Code does not set either. Says so, as a clause. */
+/** Many published hooks read the call from a variable that Claude Code does not set either. Says what to do. */
 export function readsUnsetVariable(command: string): string | undefined {
   const name = /\$\{?(CLAUDE_(?:FILE|TOOL)_[A-Z_]+|TOOL_INPUT\w*)/.exec(command)?.[1];
   if (!name || command.includes(`${name}=`)) return undefined;
-  return `it reads $${name}, which is never set. The call is on standard input, where \`jq -r .tool_input.file_path\` gives its file`;
+  return `have it read standard input, as with \`jq -r .tool_input.file_path\`, in place of $${name}, which is never set`;
 }
