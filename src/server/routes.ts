@@ -68,10 +68,13 @@ export function projectRoutes(current: () => Project): Hono {
 }
 
 /** An empty session, a fork, or the session for a plan file, which is sent as its bytes to keep its encoding. */
-async function newSession(c: Context, agent: Agent): Promise<{ id: string; changed?: string[]; revision?: number }> {
+async function newSession(
+  c: Context,
+  agent: Agent,
+): Promise<{ id: string; changed?: string[]; format?: string; warnings?: string[]; revision?: number }> {
   if (c.req.header("content-type")?.startsWith("text/markdown")) {
-    const { session, changed } = await agent.importPlan(new Uint8Array(await c.req.arrayBuffer()));
-    return { id: session.id, changed };
+    const { session, changed, format, warnings } = await agent.importPlan(new Uint8Array(await c.req.arrayBuffer()));
+    return { id: session.id, changed, format, warnings };
   }
   const { fork } = await bodyOf(c, newSessionSchema);
   if (!fork) return { id: (await agent.createSession()).id };

@@ -43,7 +43,7 @@ export class Api {
     return this.#json("/sessions", post({ fork: { session, revision } }));
   }
 
-  importPlan(file: Blob): Promise<{ id: string; changed: string[] }> {
+  importPlan(file: Blob): Promise<{ id: string; changed: string[]; warnings: string[] }> {
     return this.#json("/sessions", { method: "POST", body: file, headers: { "Content-Type": "text/markdown" } });
   }
 

@@ -7,11 +7,12 @@ import { chooseFiles, download } from "../ui/files.ts";
 
 /** Asks for a plan file, and opens its session. */
 export async function importPlan(api: Api): Promise<void> {
-  const [file] = await chooseFiles(".md,.markdown,.txt,text/markdown,text/plain");
+  const [file] = await chooseFiles(".md,.markdown,.txt,.json,text/markdown,text/plain");
   if (!file) return;
-  const { id, changed } = await api.importPlan(file);
+  const { id, changed, warnings } = await api.importPlan(file);
   navigate({ page: "session", id });
-  if (changed.length > 0) notice.set({ level: "warning", text: t.plan.filesChanged(changed.join(", ")) });
+  const texts = [...warnings, ...(changed.length > 0 ? [t.plan.filesChanged(changed.join(", "))] : [])];
+  if (texts.length > 0) notice.set({ level: "warning", text: texts.join("\n") });
 }
 
 export async function exportPlan(session: OpenSession): Promise<void> {

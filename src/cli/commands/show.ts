@@ -1,8 +1,9 @@
+import { resolve } from "node:path";
 import { formatPlan } from "../../plan/file/format.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import type { Flags } from "../flags.ts";
 import { withPlanFile } from "../input.ts";
-import { print, printJson } from "../output/print.ts";
+import { print, printJson, tell, warning } from "../output/print.ts";
 import { printPlan } from "../output/print-plan.ts";
 import type { Handler } from "./handler.ts";
 
@@ -12,9 +13,14 @@ export const show: Handler = ([file], flags) => (file === undefined ? showStored
 async function showFile(file: string, flags: Flags): Promise<number> {
   if (flags.session) throw new WaymarkError("invalid", "Give a plan file or --session, not both.");
   const { parsePlanFile } = await import("../../plan/file/parse.ts");
-  const { plan, hashes } = await withPlanFile(file, parsePlanFile);
-  if (flags.json) printJson(plan);
-  else print(formatPlan(plan, hashes).trimEnd());
+  const read = await withPlanFile(file, (bytes) => parsePlanFile(bytes, { path: resolve(file) }));
+  const { plan, hashes, format, warnings } = read;
+  if (flags.json) printJson({ ...plan, format, warnings });
+  else {
+    print(formatPlan(plan, hashes).trimEnd());
+    // On stderr, so that what is printed can be saved as a plan file. Last, so that a long plan does not bury it.
+    tell(`Format: ${format}`, ...warnings.map(warning));
+  }
   return 0;
 }
 

@@ -52,11 +52,12 @@ async function runEditor(file: string): Promise<string | undefined> {
 
 async function submit(ui: Ui, draft: Draft, revision: number): Promise<void> {
   try {
-    const { parsePlan } = await import("../../plan/file/parse.ts");
-    const edited = parsePlan(await readFile(draft.file));
+    const { parsePlanFile } = await import("../../plan/file/parse.ts");
+    const { plan: edited, warnings } = parsePlanFile(await readFile(draft.file));
     const edits = editsBetween(draft.base, edited);
     if (edits.length > 0) await ui.thread.send({ type: "edit", revision, edits });
     else ui.say("The plan is as it was.");
+    for (const warning of warnings) ui.say(warning, { tone: "warning" });
     if (ticksDiffer(draft.base, edited))
       ui.say("A tick changes no status here: use /skip or /undo.", { tone: "warning" });
   } catch (error) {

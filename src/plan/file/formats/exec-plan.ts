@@ -4,7 +4,7 @@ import { spansOf } from "../reading/spans.ts";
 import type { Format } from "./format.ts";
 
 const PROGRESS = /^(?:\d+\.\s)?\W{0,4}progress(?: log| checklist)?\W*(?:\(.*\))?$/i;
-const LIVING_SECTION = /surprises (?:&|and) discoveries|decision log|outcomes (?:&|and) retrospective/i;
+const LIVING_SECTION = /big picture|surprises (?:&|and) discoveries|decision log|outcomes (?:&|and) retrospective/i;
 
 /** Its one checklist is `## Progress`. The milestones and the plan of work describe the same work, and become notes. */
 export const execPlan: Format = {

@@ -3,9 +3,9 @@ import type { Page } from "../reading/document.ts";
 import { type Span, spansOf } from "../reading/spans.ts";
 import type { Format } from "./format.ts";
 
-/** `T001`, `T012a`, `**T001**`, `[T001]`, `T-001`, `T001.1`, or the template's `TXXX`, after any tags or emoji. */
+/** `T001`, `T012a`, `**T001**`, `[T001]`, `T-001`, `T001.1`, or the template's `TXXX`, after any tags, emoji or `DONE:`. */
 const TASK_ID =
-  /^(?:\[[^\]]{1,12}\]\s|[^\p{L}\p{N}]){0,8}?(?:Task )?(T(?:-?\d{2,4}|XXX)(?:[.-]?[A-Za-z\d]{1,3}\b){0,2})(?![\p{L}\p{N}])/u;
+  /^(?:\[[^\]]{1,12}\]\s|[^\p{L}\p{N}]){0,8}?(?:Task |[A-Z]{4,10}: )?(T(?:-?\d{2,4}|XXX)(?:[.-]?[A-Za-z\d]{1,3}\b){0,2})(?![\p{L}\p{N}])/u;
 
 /** `tasks.md`: `- [ ] T001 [P] [US1] Description`, under `## Phase` headings. Other boxes are checklists. */
 export const specKit: Format = {

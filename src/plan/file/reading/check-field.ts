@@ -1,9 +1,11 @@
 import { matchFence, tidyBlock } from "../syntax.ts";
-import { allOf, commandsOfScript, expectsOtherwise, expectsSuccess, givesVerdict } from "./commands.ts";
+import { allOf, commandsOfScript, expectsSuccess, givesVerdict } from "./commands.ts";
 import type { Field } from "./fields.ts";
 import { dedent } from "./lines.ts";
 import { readMarker } from "./markers.ts";
 import { looksLikeCommand, looksLikeProse, soleSpan, splitSpans } from "./values.ts";
+
+const DENIES = /\b(?:fail|error|red\b|nothing|empty|no (?:match|result|hit))/i;
 
 interface Written {
   command: string;
@@ -25,9 +27,7 @@ export function readCheck(field: Field): { check: string; whole: boolean } | und
 
   const texts = field.value ? [field.value] : field.below.flatMap((line) => readMarker(line.text)?.title ?? []);
   const isCheck = ({ command, remark }: Written): boolean =>
-    meant
-      ? own || !expectsOtherwise(remark ?? "")
-      : givesVerdict(command) && (!remark?.trim() || expectsSuccess(remark));
+    meant ? !DENIES.test(remark ?? "") : givesVerdict(command) && (!remark?.trim() || expectsSuccess(remark));
   const found = texts.flatMap((text) => commandIn(text, field)).filter(isCheck);
   if (found.length === 0) return undefined;
   const commands = found.map(({ command }) => command);
@@ -37,7 +37,7 @@ export function readCheck(field: Field): { check: string; whole: boolean } | und
 }
 
 /** Under a label other than "check", and among other words, only a well-known program makes a command. */
-function commandIn(text: string, { label, exact }: Field): Written[] {
+function commandIn(text: string, { label, exact, own }: Field): Written[] {
   const isCheck = /^check$/i.test(label);
   const sole = soleSpan(text);
   if (sole) return isCheck || looksLikeCommand(sole) ? [{ command: sole }] : [];
@@ -48,10 +48,13 @@ function commandIn(text: string, { label, exact }: Field): Written[] {
     const bare = text.replace(/^["“]([^"“”]*)["”]$/, "$1");
     const isCommand =
       looksLikeCommand(bare) || (isCheck && (exact || /^\S+$|\s-|[/|&]/.test(bare)) && !looksLikeProse(bare));
+    // With no backticks to say where the command ends, plain words after it may be the author's remark.
+    if (!own && !exact && /\s(?:the|a|and|is|to|with|shows|prints|returns|works|gives)\s|(?:\s[a-z]+){4}/.test(bare))
+      return [];
     return isCommand && !/\s(?:passes|succeeds|should|must|fails)\b/.test(bare) ? [{ command: bare }] : [];
   }
-  const meantToPass = more.length === 0 && /^(?:run:?\s*)?$/i.test(before) && !/\b(?:fail|error|red\b)/i.test(after);
-  return meantToPass && (looksLikeCommand(code) || (exact && /^\s*[(#]/.test(after)))
+  const leadsTheLine = more.length === 0 && /^(?:run:?\s*)?$/i.test(before);
+  return leadsTheLine && (looksLikeCommand(code) || (exact && /^\s*[(#]/.test(after)))
     ? [{ command: code, remark: after }]
     : [];
 }

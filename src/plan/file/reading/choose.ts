@@ -55,7 +55,12 @@ function seriesIn(section: Section, title: Block | undefined): Series[] {
   if (role === "aside") return [];
   // A numbered heading over phases is a chapter.
   if (role === "step" && !section.parts.some(isPhase))
-    return [{ evidence: head?.marker?.word ? "labels" : "numbered headings", starts: stepsOfPart(section) }];
+    return [
+      {
+        evidence: STEP_WORD.test(head?.marker?.word ?? "") ? "labels" : "numbered headings",
+        starts: stepsOfPart(section),
+      },
+    ];
   if (role === "phase") return [{ evidence: "labels", starts: stepsOfPart(section) }];
 
   const inner = section.parts.flatMap((part) => seriesIn(part, title));

@@ -46,7 +46,7 @@ function isJudge([path = "", ...rest]: string[]): boolean {
 }
 
 /** Whether the words about a command say that something other than its success is expected. */
-export function expectsOtherwise(remark: string): boolean {
+function expectsOtherwise(remark: string): boolean {
   return SAYS_OTHERWISE.test(remark.replace(/\b(?:no|0|zero|without) (?:\w+ )?(?:errors?|fail\w+)/gi, ""));
 }
 

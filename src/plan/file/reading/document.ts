@@ -90,9 +90,8 @@ function findTitle(blocks: Block[]): Block | undefined {
   const isPhrase = text.includes(" ");
   switch (role) {
     case "phase":
-      return level === 1 && above && others.length > 0 ? first : undefined;
     case "step":
-      return level === 1 && above && others.length > 0 && first.marker?.word ? first : undefined;
+      return level === 1 && above && others.length > 0 ? first : undefined;
     case "other":
       return above || (level === 1 && isPhrase) ? first : undefined;
     case "plan":

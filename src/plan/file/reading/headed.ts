@@ -5,9 +5,9 @@ import { topicOf } from "./words.ts";
 const FINISHED =
   "(?:done|completed?|finished|implemented|shipped|完了|已完成|완료|conclu[ií]d[oa]|completad[oa]|готово)";
 const TICK = "[✅✓✔☑]";
-/** A tick, or a word that is set apart from the title: "Mark the order complete" is a thing to do. */
+/** A tick or a word that is set apart from the title: "Mark the order complete" is a thing to do. */
 const IN_TITLE = new RegExp(
-  `${TICK}|\\[x\\]|(?:[(\\[（]|\\s[-–—]\\s)\\**${FINISHED}\\**(?:$|[)\\]）]|,? \\(?\\d)`,
+  `^[\\s*]*${TICK}|[:.—–-]\\s${TICK}|${TICK}\\ufe0f?[\\s*]*(?:$|[(\\[\\d]|${FINISHED})|\\[x\\]|(?:[(\\[（]|\\s[-–—]\\s)\\**${FINISHED}\\**(?:$|[)\\]）]|,? \\(?\\d)`,
   "iu",
 );
 const STATUS_LINE = /^[\s>*_-]{0,6}(?:status|estado|статус|状态)[*_]{0,2}[:：][\s*_`]{0,6}(.*)/iu;

@@ -49,7 +49,7 @@ const IS_LATER = /^(?:next steps|follow-?ups?|следующие шаги|próxi
 export const STEP_WORD =
   /^(?:step|task|шаг|задача|крок|passo|etapa|tarefa|paso|tarea|étape|tâche|schritt|aufgabe|步骤|步驟|步|任务|ステップ|手順|단계)$/;
 export const PHASE_WORD =
-  /^(?:phase|stage|milestone|chunk|wave|part|sprint|week|day|этап|фаза|часть|fase|parte|teil|阶段|フェーズ)$/;
+  /^(?:phase|stage|milestone|chunk|wave|priority|group|part|sprint|week|day|этап|фаза|часть|fase|parte|teil|阶段|フェーズ)$/;
 /** Things that are numbered as steps are, and are not steps. */
 export const ASIDE_WORD =
   /^(?:option|alternative|approach|choice|question|q|risk|goal|note|issue|problem|finding|decision|example|figure|table|scenario|case|requirement|вариант|вопрос|риск|цель|opção|opción|pergunta|pregunta|frage|方案|选项|问题|风险)$/;
