@@ -178,7 +178,18 @@ export interface MessageOptions extends RunOptions {
   attachments?: Attachment[];
 }
 
+export interface FromOptions extends MessageOptions {
+  /** Where the file is, relative to the project. Its companions and `tick` need it. */
+  path?: string;
+  /** What else the model should know. */
+  guidance?: string;
+  /** Plan from its text, even where it reads as a plan. */
+  asDocument?: boolean;
+}
+
 export interface CourseOptions extends RunOptions {
+  /** Tick finished steps in the file that the plan came from. The session keeps it, until `false`. */
+  tick?: boolean;
   /** Pause once this step, by id or number, has ended. */
   until?: string;
   /** Run only this phase, by number or title, and then pause. `next` is the first that has steps left. */
@@ -206,6 +217,11 @@ export interface Session {
   ask(question: string, options?: MessageOptions): Run;
   /** Plan mode. A further call is feedback on the plan. */
   plan(task: string, options?: MessageOptions): Run;
+  /**
+   * Plan mode, in a session that has had no plan. A file that reads as a plan keeps all that it says, and is given the
+   * files and checks that it lacks. Any other is planned from, and kept in the notes. See docs/carrying-out.md.
+   */
+  planFrom(file: string | Uint8Array, options?: FromOptions): Run;
   /** Agent mode. With `plan`, it plans first and goes straight on. */
   run(task: string, options?: MessageOptions & { plan?: boolean; parallel?: number }): Run;
   /** Starts the revision that the user saw. */

@@ -6,7 +6,8 @@ import { planAt } from "../session/decide/plan.ts";
 import { limitsOf, type SessionState } from "../session/state.ts";
 import { latestVersions } from "../session/versions.ts";
 import { changesOf } from "../session/work.ts";
-import { refuse, unlessDiskFull } from "../text/errors.ts";
+import { decodeText } from "../text/decode.ts";
+import { refuse, unlessDiskFull, WaymarkError } from "../text/errors.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
 import { eventsOf } from "./runtime/follow.ts";
 import { hostOf, workspaceOf } from "./runtime/host.ts";
@@ -25,10 +26,19 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
     id,
     ask: (text, options) => say({ text, mode: "chat" }, options),
     plan: (text, options) => say({ text, mode: "plan", apply: false }, options),
+    planFrom: (file, { path, guidance = "", asDocument, attachments, signal } = {}) =>
+      startRun(
+        sessions,
+        log,
+        () => [{ type: "message", text: guidance, attachments, from: { text: textOf(file), path, asDocument } }],
+        signal,
+      ),
     run: (text, options = {}) =>
       say({ text, mode: options.plan ? "plan" : "agent", apply: options.plan, parallel: options.parallel }, options),
-    apply: ({ signal, ...course }) => startRun(sessions, log, () => [{ ...course, type: "start" }], signal),
-    resume: (options = {}) => startRun(sessions, log, () => resumption(state, options), options.signal),
+    apply: ({ signal, tick, ...course }) =>
+      startRun(sessions, log, () => [...ticking(tick), { ...course, type: "start" }], signal),
+    resume: (options = {}) =>
+      startRun(sessions, log, () => [...ticking(options.tick), ...resumption(state, options)], options.signal),
     verify: ({ outdated, signal } = {}) =>
       startRun(sessions, log, () => [{ type: "verify", outdated }], signal, { outcome: "completed" }),
 
@@ -107,6 +117,16 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
       return sessionOf(sessions, fork);
     },
   };
+}
+
+function textOf(file: string | Uint8Array): string {
+  const text = decodeText(file);
+  if (text === undefined) throw new WaymarkError("invalid", "The file is not text. Save it as Markdown or plain text.");
+  return text;
+}
+
+function ticking(on: boolean | undefined): Command[] {
+  return on === undefined ? [] : [{ type: "tick", on }];
 }
 
 function resumption({ view }: SessionState, options: ResumeOptions): Command[] {

@@ -40,6 +40,9 @@ export interface Flags {
   out?: string;
   until?: string;
   phase?: string;
+  from?: string;
+  asDocument?: boolean;
+  tick?: boolean;
   skipOptional?: boolean;
   parallel?: number;
   plan?: boolean;

@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import { PlanError } from "../plan/plan.ts";
 import { decodeText } from "../text/decode.ts";
@@ -28,6 +28,11 @@ export async function withPlanFile<T>(path: string, use: (bytes: Uint8Array) => 
   } catch (error) {
     throw error instanceof PlanError ? new WaymarkError("invalid", `${nameOf(path)}: ${error.message}`) : error;
   }
+}
+
+export function isSameFile(a: string | undefined, b: string | undefined): boolean {
+  const [first, second] = [a, b].map((path) => (path ? statSync(path, { throwIfNoEntry: false }) : undefined));
+  return first !== undefined && first.dev === second?.dev && first.ino === second.ino;
 }
 
 async function readBytes(path: string): Promise<Buffer> {

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Worktree } from "../agent/worktree.ts";
 import { exactList, exactText } from "../text/display.ts";
@@ -32,8 +32,11 @@ export async function inWorktree(
     if (!existsSync(worktree.project))
       throw new WaymarkError("invalid", "No file of this folder is committed, so a worktree lacks it.");
     if (works) await announce(worktree, isNew, flags);
+    const own = (file: string): string => counterpart(file, worktree, flags, flags.tick === true && !isNew);
+    const plans = command === "apply" ? files.map(own) : files;
+    const from = flags.from && own(flags.from === "-" ? "-" : resolve(flags.from));
     process.chdir(worktree.project);
-    const code = await handler(files, flags);
+    const code = await handler(plans, { ...flags, from });
     if (works && !flags.json) tell("", ...(await closingLines(worktree, flags)));
     return code;
   } catch (error) {
@@ -41,6 +44,25 @@ export async function inWorktree(
     if (discard && !worktree.exists && !flags.json) tell("The new worktree was removed again.");
     throw error;
   }
+}
+
+/**
+ * The worktree's copy of a plan's file, so that its ticks are merged with the work and the checkout stays as it is.
+ * A copy that differs is taken only where it may have been `ticked` there.
+ */
+function counterpart(file: string, { checkout, folder }: Worktree, { tick }: Flags, ticked: boolean): string {
+  const copy = folder + file.slice(checkout.length);
+  if (
+    !file.startsWith(`${checkout}/`) ||
+    ![file, copy].every((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
+  )
+    return file;
+  if (readFileSync(copy).equals(readFileSync(file))) return copy;
+  if (tick)
+    tell(
+      `The worktree's copy of the plan differs from yours. This reads and ticks ${exactText(ticked ? copy : file)}.`,
+    );
+  return ticked ? copy : file;
 }
 
 /** Sessions belong to their folder, so a new worktree has none to go on with. */

@@ -6,6 +6,7 @@ import type { Image, Message, ModelCall } from "../session/message.ts";
 import type { Seen } from "../session/seen.ts";
 import type { HookTools } from "./hooks/port.ts";
 import type { Repository } from "./repository-port.ts";
+import type { PlanFiles } from "./ticks/port.ts";
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -290,6 +291,7 @@ export interface Workspace {
   proofTools(): Promise<ProofTools>;
   repository(): Promise<Repository>;
   hookTools(): Promise<HookTools>;
+  planFiles(): Promise<PlanFiles>;
   /** A unified diff. */
   diff(changes: FileChange[]): Promise<string>;
   /** Why checks in a copy might not test the copy's own code; `undefined` where they will. */

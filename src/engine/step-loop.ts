@@ -13,10 +13,12 @@ import { ActiveLanes } from "./steps/active-lanes.ts";
 import { prepareCommits } from "./steps/commit.ts";
 import { workInParallel } from "./steps/parallel-step.ts";
 import { endOfPlan, stepsToStart } from "./steps/schedule.ts";
+import { tickInRun } from "./ticks/due.ts";
 
 /** Advances a session for as long as there is something to do, and says why it stopped. */
 export async function advance(run: RunContext): Promise<Stop> {
   const stop = await workUntilStopped(run);
+  await tickInRun(run);
   await noticeBackgroundChanges(run);
   await warnOfChangedHooks(run);
   return run.once.has("ready for agent") ? settleMarks(run, stop) : stop;
@@ -40,6 +42,8 @@ async function stepLoop(run: RunContext): Promise<Stop | undefined> {
   run.spent.steps ??= state.view.plan?.steps.length;
   try {
     for (;;) {
+      // A parallel step is ticked with its merge.
+      if (lanes.working.length === 0) await tickInRun(run);
       const seen = { wokenAt: state.wokenAt, revision: state.revision };
       if (lanes.mayStartMore()) await run.commit((latest) => stepsToStart(latest, width, run.newId));
       for (const lane of state.lanes.values()) {

@@ -27,7 +27,7 @@ export async function undoOrRedo(
 ): Promise<void> {
   await log.commit(await endInterrupted(log.state, workspace));
   const work = workToReverse(log.state, command);
-  const written = workspace && !work.inCopy ? await write(log, workspace, work, command.type === "redo") : [];
+  const written = workspace && !work.inCopy ? await reverse(log, workspace, work, command.type === "redo") : [];
   await log.commit(decide(log.state, command, { written }), id);
   if (command.type === "undo") await log.commit(noticeOfCommit(work));
 }
@@ -68,6 +68,12 @@ async function endInterrupted(state: SessionState, workspace: Workspace | undefi
     }
   }
   return [...events, ...endOfUnfinished(state, await effectsOf(state.checks.unfinished?.mark))];
+}
+
+async function reverse(log: SessionLog, workspace: Workspace, work: Work, redo: boolean): Promise<ChangedFile[]> {
+  const writing = (): Promise<ChangedFile[]> => write(log, workspace, work, redo);
+  if (!log.state.origin.tick) return writing();
+  return (await import("./ticks/aside.ts")).withTicksAside(log, workspace, { work, redo }, writing);
 }
 
 async function write(log: SessionLog, workspace: Workspace, work: Work, redo: boolean): Promise<ChangedFile[]> {

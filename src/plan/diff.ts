@@ -57,16 +57,21 @@ function newTexts(change: PlanChange): string[] {
       return [...quoted(change.step.details), ...lists.map((field) => `${field}: ${showField(change.step, field)}`)];
     }
     case "changed":
-      return change.fields.includes("details") ? quoted(change.step.details) : [];
+      return change.fields.includes("details") ? quoted(newPart(change.was.details, change.step.details)) : [];
     case "task":
     case "notes":
-      return quoted(change.now);
+      return quoted(newPart(change.was, change.now));
     case "removed":
     case "moved":
     case "title":
     case "limits":
       return [];
   }
+}
+
+/** Where paragraphs were only added at the end, those. */
+function newPart(was: string | undefined, now: string | undefined): string | undefined {
+  return was && now?.startsWith(`${was}\n\n`) ? `…\n${now.slice(was.length).trim()}` : now;
 }
 
 export function changedFields(was: Step, now: Step): Field[] {

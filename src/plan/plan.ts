@@ -47,6 +47,8 @@ export const planSchema = z.object({
   task: z.string(),
   notes: z.string(),
   limits: limitsSchema,
+  /** The path of the document that the plan was made from: relative to the project, or absolute where it lies outside. */
+  source: z.string().min(1).optional(),
   steps: z.array(stepSchema).min(1).max(MAX_STEPS),
   /** Counts edits, not status changes. */
   revision: z.number().int().min(1),

@@ -43,6 +43,15 @@ export const SESSION_SLASHES: SessionSlash[] = [
     command: (phase, plan) => ({ type: "start", phase, skipOptional: true, revision: needPlan(plan).revision }),
   },
   {
+    name: "tick",
+    hint: "[off]",
+    description: "Tick finished steps in the file that the plan came from",
+    command: (off) => {
+      if (off !== undefined && off !== "off") throw new WaymarkError("invalid", "Write it as /tick or /tick off.");
+      return { type: "tick", on: off === undefined };
+    },
+  },
+  {
     name: "retry",
     hint: "[STEP]",
     description: "Do a failed or unverified step again",

@@ -46,6 +46,8 @@ export const commandSchema = z.discriminatedUnion("type", [
     /** In Plan mode: start the plan as soon as it is published. Nobody sees it, so it grants nothing. */
     apply: z.boolean().optional(),
     parallel: runParameters.parallel,
+    /** Has the model make the session's first plan from this document. `text` may then be empty. */
+    from: z.object({ text, path: z.string().min(1).optional(), asDocument: z.boolean().optional() }).optional(),
   }),
   z.object({ type: z.literal("mode"), mode }),
   z.object({ type: z.literal("model"), model: z.string().min(1) }),
@@ -62,6 +64,8 @@ export const commandSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("start"), revision, ...runParameters }),
   /** Goes on after any stop, and retries failed steps. It never starts a plan and never approves. */
   z.object({ type: z.literal("resume"), ...runParameters }),
+  /** Whether finished steps are ticked in the file that the plan came from. The session keeps it. */
+  z.object({ type: z.literal("tick"), on: z.boolean() }),
   /** Stops after the current action. */
   z.object({ type: z.literal("pause") }),
   /** Stops at once. */

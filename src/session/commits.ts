@@ -1,6 +1,7 @@
 import { type CommitIntent, type FileChange, invert } from "./changes.ts";
 import type { StepRecord } from "./events.ts";
 import type { EventOf, NewEvent } from "./log.ts";
+import { tickedFiles } from "./origin.ts";
 import type { SessionState, Work } from "./state.ts";
 
 /** What the commit of this work is to hold. */
@@ -14,8 +15,12 @@ export function changesToCommit(
     .flatMap(({ changes, committed = 0 }) => invert(changes.slice(0, committed)));
   const works = [...[...state.work.values()].filter((other) => other !== work && isPreliminary(other)), work];
   const open = works.filter(({ changes, committed = 0 }) => changes.length > committed);
+  // A step's edit of a ticked file could not be parted from the ticks beside it.
+  const ticked = tickedFiles(state);
   return {
-    changes: [...takenBack, ...open.flatMap(({ changes, committed }) => changes.slice(committed))],
+    changes: [...takenBack, ...open.flatMap(({ changes, committed }) => changes.slice(committed))].filter(
+      ({ path }) => !ticked.includes(path),
+    ),
     covers: Object.fromEntries([...open, work].map(({ key, changes }) => [key, changes.length])),
   };
 }

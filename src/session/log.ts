@@ -1,3 +1,4 @@
+import type { Plan } from "../plan/plan.ts";
 import type { CommitIntent, FileChange } from "./changes.ts";
 import type { Attachment, GivenLimits, Requirement } from "./commands.ts";
 import type { EffortOrigin } from "./effort.ts";
@@ -124,6 +125,17 @@ type PrivateBody =
       "limitSets" | "limits" | "require" | "check" | "commit"
     >)
   | { type: "limit_lifted"; limit: string }
+  /** Adds to what is known of where the plan came from. */
+  | { type: "origin"; file?: string; authored?: Plan; tick?: boolean }
+  /** These steps are now written in the file as completed, or not. `was` comes with a file's first event. */
+  | {
+      type: "ticked";
+      file: string;
+      steps?: [id: string, done: boolean][];
+      was?: [id: string, marks: string[]][];
+      boxless?: string[];
+      aside?: boolean;
+    }
   | {
       type: "conversation_started";
       lane: string;
@@ -203,6 +215,8 @@ const PRIVATE: Record<PrivateBody["type"], true> = {
   halt: true,
   inherited: true,
   limit_lifted: true,
+  origin: true,
+  ticked: true,
   conversation_started: true,
   told: true,
   files_sent: true,

@@ -19,6 +19,7 @@ import type { GuidedTry } from "./guided.ts";
 import type { CallAwaitingHooks, HookedCall, RunningHooks } from "./hooks.ts";
 import type { Claim, DialogueEntry, FirstFailure, ModelOrigin, RunParameters, VerifyScope } from "./log.ts";
 import type { Image, Message, ModelCall } from "./message.ts";
+import { newOrigin, type Origin } from "./origin.ts";
 import { emptyView, type SessionView } from "./view.ts";
 
 export const MAIN = "main";
@@ -200,6 +201,7 @@ export interface SessionState {
   /** Every revision as it was published, those of replaced and deleted plans too. */
   published: Map<number, Plan>;
   started: boolean;
+  origin: Origin;
   lanes: Map<string, Lane>;
   /** Least recently changed first. */
   work: Map<string, Work>;
@@ -272,6 +274,7 @@ export function emptyState(): SessionState {
     revision: 0,
     published: new Map(),
     started: false,
+    origin: newOrigin(),
     lanes: new Map([[MAIN, newLane(MAIN)]]),
     work: new Map(),
     undone: [],

@@ -13,6 +13,7 @@ import type {
   Workspace,
 } from "../engine/ports.ts";
 import type { Repository } from "../engine/repository-port.ts";
+import type { PlanFiles } from "../engine/ticks/port.ts";
 import type { Limits } from "../plan/plan.ts";
 import type { FileChange, Patch } from "../session/changes.ts";
 import { readText, textOfVersion } from "./file-text.ts";
@@ -132,6 +133,10 @@ export class ProjectWorkspace implements Workspace {
 
   async hookTools(): Promise<HookTools> {
     return (await import("./hooks/index.ts")).hookTools(this.shell, this.files);
+  }
+
+  async planFiles(): Promise<PlanFiles> {
+    return (await import("./plan-files/index.ts")).planFiles(this.files.layout, this.options);
   }
 
   async repository(): Promise<Repository> {

@@ -3,6 +3,7 @@ import { hasOutdatedMarks } from "../../engine/checks/verify.ts";
 import { withProject } from "../../engine/run/project-lock.ts";
 import { requireResponsive } from "../../engine/run/run-session.ts";
 import type { SessionLog } from "../../engine/run/session-log.ts";
+import { filesDue } from "../../engine/ticks/due.ts";
 import { undoOrRedo } from "../../engine/undo.ts";
 import { type Command, commandSchema } from "../../session/commands.ts";
 import type { CommandContext } from "../../session/decide/context.ts";
@@ -45,14 +46,34 @@ export async function send(sessions: OpenSessions, log: SessionLog, sent: Comman
   const wasComplete = state.view.plan?.status === "completed";
   if (isUndo(command)) await reverse(sessions.services, log, command, id);
   else {
-    const [whole, given] = await withContext(sessions.services, log, command);
+    const [whole, given] = await withDocument(
+      sessions.services,
+      ...(await withContext(sessions.services, log, command)),
+    );
     await log.commit((latest) => decide(latest, whole, given), id);
   }
+  if (command.type === "message" && command.from)
+    await (await import("../known-plans.ts")).noteFrom(log, command.from, sessions.services.root);
+  if (isUndo(command) || command.type === "tick") await tickNow(sessions.services, log);
   const woken = state.wokenAt > wokenAt;
   const completesPlan =
     !wasComplete && state.view.plan?.status === "completed" && ["skip", "edit"].includes(command.type);
   if (isUndo(command) || completesPlan) await refreshMarks(sessions, log);
   return woken;
+}
+
+/** A run writes the ticks that are due by itself. */
+async function tickNow(services: AgentServices, log: SessionLog): Promise<void> {
+  const { state } = log;
+  if (state.run || filesDue(state).length === 0) return;
+  const { writeTicks } = await import("../../engine/ticks/write.ts");
+  const warn = (text: string): Promise<void> => log.commit([{ type: "notice", level: "warning", text }]);
+  await withProject(log, hostOf(services), async (guard) => {
+    const workspace = workspaceOf(services, log.id, guard) ?? refuse("Ticking a plan's file needs a project.");
+    await writeTicks({ state, workspace, warn, commit: (events) => log.commit(events) }).finally(() =>
+      workspace.close(),
+    );
+  });
 }
 
 /**
@@ -112,6 +133,20 @@ async function withContext(
   return [
     { ...command, attachments: [...custom.attachments, ...(command.attachments ?? []), ...attachments] },
     { ...given, seen, meaning: custom.meaning, warnings: [...custom.warnings, ...warnings] },
+  ];
+}
+
+/** This comes after mentions and custom commands, which only the user's own words may hold. */
+async function withDocument(
+  { root }: AgentServices,
+  command: Command,
+  given: CommandContext,
+): Promise<[Command, CommandContext]> {
+  if (command.type !== "message" || !command.from) return [command, given];
+  const { authored, text, warnings } = (await import("../plan-origin.ts")).readFrom(root, command.from, command.text);
+  return [
+    { ...command, text, mode: "plan", apply: false },
+    { ...given, authored, warnings: [...warnings, ...(given.warnings ?? [])] },
   ];
 }
 

@@ -10,6 +10,7 @@ import { withPlanFile } from "../input.ts";
 import { titleOf } from "../output/event-lines.ts";
 import { indent, type Line, styled, tell, warning } from "../output/print.ts";
 import { concludeIdle, perform, reserveOut } from "../run/conclude.ts";
+import { setTicking } from "../run/tick.ts";
 import type { Handler } from "./handler.ts";
 
 export const apply: Handler = async ([file], flags) => {
@@ -21,6 +22,7 @@ export const apply: Handler = async ([file], flags) => {
     tell(...warnings.map(warning));
     const { plan } = await session.view();
     if (!plan) throw new WaymarkError("not_found", `Session ${session.id} has no plan.`);
+    await setTicking(session, context, file);
     const job = { session, flags, out };
     if (plan.status === "completed")
       return concludeIdle(job, "completed", "The plan is already complete.", context.signal);

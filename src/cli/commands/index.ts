@@ -20,15 +20,22 @@ function addTaskCommands(program: Command): void {
     .addHelpText("after", examples('waymark ask "What does @src/auth.ts:10-40 do?"', 'waymark ask "Review @diff"'))
     .action(lazily(async () => (await import("./task.ts")).ask));
   program
-    .command("plan <task...>")
+    .command("plan [task...]")
     .usage("TASK")
     .description("study the project, changing nothing, and print a plan")
+    .addOption(
+      new Option("--from <file>", "plan from a document, or give a plan its files and checks")
+        .argParser(text)
+        .conflicts("session"),
+    )
+    .option("--as-document", "with --from: write new steps, even if the file has some")
     .addOption(out())
     .addOption(session("revise this session's plan"))
     .addHelpText(
       "after",
       examples(
         'waymark plan "Add rate limiting to login" --only "src/auth/**" --out plan.md',
+        "waymark plan --from specs/001-login/tasks.md",
         "waymark plan - < issue.txt      the task comes from standard input",
       ),
     )
@@ -54,14 +61,13 @@ function addPlanCommands(program: Command): void {
     .addOption(until())
     .addOption(phase())
     .addOption(skipOptional())
+    .option("--tick", "tick finished steps in the file that the plan came from")
+    .option("--no-tick", "stop doing so in this session")
     .addOption(parallel())
     .addOption(session("apply this session's plan"))
     .addHelpText(
       "after",
-      examples(
-        "waymark apply plan.md --out plan.md      ticks the steps in the file",
-        'waymark apply --until 2 --allow "npm install"',
-      ),
+      examples("waymark apply tasks.md --tick --phase 1", 'waymark apply --until 2 --allow "npm install"'),
     )
     .action(lazily(async () => (await import("./apply.ts")).apply));
   const decisions = ["approve", "reject", "retry", "skip", "pause"];
@@ -83,6 +89,8 @@ function addPlanCommands(program: Command): void {
     .addOption(until())
     .addOption(phase())
     .addOption(skipOptional())
+    .option("--tick", "tick finished steps in the file that the plan came from")
+    .option("--no-tick", "stop doing so in this session")
     .addOption(parallel())
     .addOption(session("go on with this session"))
     .addHelpText(

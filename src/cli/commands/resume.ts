@@ -8,6 +8,7 @@ import { readText } from "../input.ts";
 import { unfinishedLines } from "../output/next-commands.ts";
 import { print, printJson, tell } from "../output/print.ts";
 import { concludeIdle, type Job, perform, reserveOut } from "../run/conclude.ts";
+import { setTicking } from "../run/tick.ts";
 import type { Handler } from "./handler.ts";
 
 export const resume: Handler = async (words, flags) => {
@@ -18,6 +19,7 @@ export const resume: Handler = async (words, flags) => {
     const session = await findSession(context, "There is nothing to resume: this project has no sessions yet.");
     const view = await session.view();
     const job = { session, flags, out };
+    await setTicking(session, context);
     if (view.running) return steer(session, view, message, flags);
     if (flags.pause)
       throw new WaymarkError("refused", `Session ${session.id} is not running, so there is nothing to pause.`);

@@ -1,4 +1,4 @@
-import { formatChanges } from "../../plan/diff.ts";
+import { formatChanges, formatChangesInFull } from "../../plan/diff.ts";
 import { phasesOf } from "../../plan/phases.ts";
 import { isFinished, type Plan } from "../../plan/plan.ts";
 import { describeChangedTests, describeStanding, VERIFYING } from "../../present/proof.ts";
@@ -166,5 +166,7 @@ function planLines({ plan, fresh, by, reason, changes, unattended, restored }: A
   if (fresh) return [styled("bold", `Plan: ${titleOf(plan)} (${count(plan.steps.length, "step")})`)];
   const what = by === "user" ? "The plan was edited" : reason ? "Amendment" : "The plan was revised";
   const heading = `${what} (revision ${plan.revision}${unattended ? ", accepted by --yes" : ""})`;
-  return [styled("yellow", `${heading}:${reason ? ` ${visibleLine(reason)}` : ""}`), ...indent(formatChanges(changes))];
+  // What the model adds to an author's text would be hard to find in the plan.
+  const lines = plan.source && by === "model" ? formatChangesInFull(changes) : formatChanges(changes);
+  return [styled("yellow", `${heading}:${reason ? ` ${visibleLine(reason)}` : ""}`), ...indent(lines)];
 }

@@ -67,17 +67,17 @@ function nextChoices({ outcome, session, plan, requests, cause }: RunResult, giv
       ["To reject", resume("--reject")],
     ];
   }
-  const start: Choice = [
-    "To start it",
+  const apply = (...words: string[]): string =>
     saved
-      ? shellCommand(["apply", saved], { ...given, session: undefined, out: undefined })
-      : shellCommand(["apply"], { ...flags, out: undefined }),
-  ];
+      ? shellCommand(["apply", saved, ...words], { ...given, session: undefined, out: undefined })
+      : shellCommand(["apply", ...words], { ...flags, out: undefined });
+  const start: Choice = ["To start it", apply()];
+  const ticking: Choice[] = plan?.source ? [["To tick its file too", apply("--tick")]] : [];
   switch (outcome) {
     case "completed":
       return [];
     case "planned":
-      return [["To revise it", resume("YOUR FEEDBACK")], start];
+      return [["To revise it", resume("YOUR FEEDBACK")], start, ...ticking];
     case "waiting":
       return [["To reply", resume("YOUR REPLY")], ...(plan?.status === "ready" ? [start] : [])];
     case "paused":

@@ -1,6 +1,7 @@
 import { isTestFile } from "../../plan/checks/test-files.ts";
 import { whyNotWritable } from "../../plan/limits/limits.ts";
 import type { FileChange } from "../../session/changes.ts";
+import { tickedFiles } from "../../session/origin.ts";
 import { latestVersions } from "../../session/versions.ts";
 import { limitsInForce } from "../consent/limits-in-force.ts";
 import { type RunContext, tellOnce } from "../run/context.ts";
@@ -19,7 +20,7 @@ export async function noticeBackgroundChanges(run: RunContext): Promise<FileChan
   const recorded = latestVersions(state);
   const { changes } = await workspace.changesSince(background.since);
   const unrecorded = changes
-    .filter(({ path, after }) => recorded.get(path) !== after)
+    .filter(({ path, after }) => recorded.get(path) !== after && !tickedFiles(state).includes(path))
     .map((change) => (recorded.has(change.path) ? { ...change, before: recorded.get(change.path) ?? null } : change));
   const limits = limitsInForce(state, workspace);
   const shown = new Set(state.view.records.flatMap(({ changedTests = [] }) => changedTests));

@@ -8,6 +8,7 @@ import { toolsFor } from "../calls/toolbox.ts";
 import { messageAwaitsHooks } from "../hooks/due.ts";
 import type { Model, ModelRequest } from "../ports.ts";
 import { laneIn, type RunContext, type Stop } from "../run/context.ts";
+import { companionsForBrief } from "./companions.ts";
 import { instructionsForBrief, warnIfCut } from "./instructions.ts";
 import { systemPrompt } from "./prompts.ts";
 import { guidanceFor, rulesForBrief } from "./rules.ts";
@@ -75,12 +76,13 @@ export async function restart(run: RunContext, window: number): Promise<Stop | u
   const rulesVersion = await store.rules.version();
   const { version: filesVersion, ...files } = await instructionsForBrief(run, mode, window);
   const version = rulesVersion + filesVersion;
-  const [project, rules, guidance] = await Promise.all([
+  const [project, companions, rules, guidance] = await Promise.all([
     run.workspace?.describe(),
+    companionsForBrief(run, window),
     rulesForBrief(store.rules, mode),
     guidanceFor(run, pathsIn(before.dialogue), new Set()),
   ]);
-  const surroundings = { project, ...files, rules: (rules.text + guidance.text).trim() };
+  const surroundings = { project, companions, ...files, rules: (rules.text + guidance.text).trim() };
   const overhead = frameOf(run, mode, true).tokens;
   const room = {
     ideal: Math.min(window * IDEAL_BRIEF.share, IDEAL_BRIEF.tokens),

@@ -81,7 +81,7 @@ function present(file: ListedFile, room: number): { text: string; whole?: Seen }
 }
 
 /** The fence is longer than any in the text, so that no file can close it. */
-function fenced(text: string): string {
+export function fenced(text: string): string {
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}\n${text.replace(/\n$/, "")}\n${fence}`;

@@ -29,7 +29,7 @@ export const proposalSchema = z.object({
 });
 
 export type Proposal = z.infer<typeof proposalSchema>;
-type ProposedStep = z.infer<typeof proposedStep>;
+export type ProposedStep = z.infer<typeof proposedStep>;
 
 export function blankPlan(task: string): Plan {
   return { title: headline(task, 80), task, notes: "", limits: {}, steps: [], revision: 0, status: "ready" };
@@ -93,7 +93,11 @@ function withoutBlanks(items: string[] | undefined): string[] | undefined {
 }
 
 /** Gives each step its id: that of the step which it names or whose title it has, else one that was never used. */
-function identify(base: Plan, steps: ProposedStep[], usedIds: ReadonlySet<string>): (ProposedStep & { id: string })[] {
+export function identify(
+  base: Plan,
+  steps: ProposedStep[],
+  usedIds: ReadonlySet<string>,
+): (ProposedStep & { id: string })[] {
   const current = new Set(base.steps.map(({ id }) => id));
   const named = new Set(steps.flatMap(({ id }) => id?.trim() || []));
   const taken = new Set([...usedIds, ...current, ...named]);

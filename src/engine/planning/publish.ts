@@ -7,6 +7,7 @@ import type { NewEvent } from "../../session/log.ts";
 import { laneOf, MAIN, type SessionState } from "../../session/state.ts";
 import type { RunResources } from "../run/context.ts";
 import { recordOfTask } from "../steps/records.ts";
+import { addToAuthored, askForMore, describeUnchecked } from "./authored.ts";
 import { blankPlan, lowersTheBar, type Proposal, redraft } from "./proposal.ts";
 
 const PLANNED: NewEvent = { type: "turn_ended", outcome: "planned" };
@@ -23,7 +24,10 @@ export function publish(
   const base = plan?.status === "completed" ? undefined : plan;
   // What a finished plan forbade stays forbidden in the next. Its `only` and `outside` were for its own task.
   const limits = base?.limits ?? tidyLimits({ never: plan?.limits.never, never_run: plan?.limits.never_run });
-  const proposed = redraft(base ?? { ...blankPlan(taskOf(state)), limits }, proposal, state.usedIds);
+  const authored = plan?.status === "completed" ? undefined : state.origin.authored;
+  const proposed = authored
+    ? addToAuthored(base ?? { ...authored, task: taskOf(state) }, authored, proposal, state.usedIds)
+    : redraft(base ?? { ...blankPlan(taskOf(state)), limits }, proposal, state.usedIds);
   const draft = { ...proposed, limits: writeInto(proposed.limits, state.limits) };
   requireRunnableChecks(resources, draft, base);
   const authorship = { by: "model", seenByPerson: false, lane: MAIN } as const;
@@ -38,8 +42,13 @@ export function publish(
       events: [...earlier, ...published, start],
     };
   }
+  const more = askForMore(state, draft, proposal);
+  if (more) return { text: more, events: published };
+  const unchecked = state.origin.completing && describeUnchecked(draft);
+  const told: NewEvent[] = unchecked ? [{ type: "notice", level: "warning", text: unchecked }] : [];
   const next = state.parameters.apply ? goStraightOn(base, limits, draft, start) : [PLANNED];
-  return { text: `The plan is published, and awaits the user.\n${listSteps(draft)}`, events: [...published, ...next] };
+  const text = `The plan is published, and awaits the user.\n${listSteps(draft)}`;
+  return { text, events: [...published, ...told, ...next] };
 }
 
 /** A plan travels without the custom command that asked for it, so its task says what that command means. */

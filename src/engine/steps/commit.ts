@@ -1,6 +1,7 @@
 import { changesToCommit } from "../../session/commits.ts";
 import type { StepRecord } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { tickedFiles } from "../../session/origin.ts";
 import { type Attempt, scopeOf, workOf } from "../../session/state.ts";
 import { latestVersions } from "../../session/versions.ts";
 import { exactList } from "../../text/display.ts";
@@ -45,6 +46,9 @@ export async function commitAndConclude(
 ): Promise<Stop | undefined> {
   const { state } = run.log;
   const work = workOf(state, attempt);
+  const ticked = tickedFiles(state).filter((path) => !path.startsWith("/"));
+  if (ticked.length > 0)
+    await tellOnce(run, "info", `Left out of the steps' commits, with the ticks: ${named(ticked)}.`);
   const pending = work && changesToCommit(state, work);
   if (!run.workspace || !pending?.changes.length) return conclude(run, attempt, verdict);
   const repository = await run.workspace.repository();

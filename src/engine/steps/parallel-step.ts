@@ -7,6 +7,7 @@ import { moveLoop } from "../move-loop.ts";
 import { MERGED } from "../moves/prompts.ts";
 import type { Conflict, Workspace } from "../ports.ts";
 import { halted, laneIn, type RunContext, type Stop } from "../run/context.ts";
+import { tickInRun } from "../ticks/due.ts";
 import type { ActiveLanes } from "./active-lanes.ts";
 import { conclude } from "./conclude.ts";
 import { howStuck } from "./stuck.ts";
@@ -72,7 +73,10 @@ async function merge(
 ): Promise<Stop | undefined> {
   const merged = await parallel.lanes.withProjectTree(async () => {
     const conflicts = await write(parallel);
-    return conflicts.length > 0 ? conflicts : checkMerged(parallel);
+    if (conflicts.length > 0) return conflicts;
+    const stop = await checkMerged(parallel);
+    await tickInRun(parallel.run);
+    return stop;
   });
   return Array.isArray(merged) ? rerun(parallel, merged) : merged;
 }

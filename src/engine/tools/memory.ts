@@ -41,11 +41,11 @@ export const recall = engineTool({
   },
 });
 
-function partOfSession({ view, dialogue }: SessionState, about: string): string | undefined {
+function partOfSession({ view, dialogue, origin }: SessionState, about: string): string | undefined {
   const name = about.replace(/^step\s+/i, "");
   if (name === "dialogue")
     return dialogue.map(({ role, text, attachments }) => `${role}: ${withAttachments(text, attachments)}`).join("\n\n");
-  if (name === "notes") return view.plan?.notes;
+  if (name === "notes") return (view.plan ?? origin.authored)?.notes;
   const steps = view.plan?.steps ?? [];
   if (name === "plan") return steps.map((step, index) => formatStep(step, index + 1)).join("\n");
   const step = steps.find(({ id }) => id === name) ?? steps[Number(name) - 1];

@@ -6,6 +6,7 @@ import { type Authorship, revise } from "../../session/decide/revise.ts";
 import type { NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
 import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
+import { keepingWords } from "../planning/authored.ts";
 import { amend, lowersTheBar, type Proposal, proposalSchema } from "../planning/proposal.ts";
 import { listSteps, publish, requireRunnableChecks } from "../planning/publish.ts";
 import type { RunContext, Stop } from "../run/context.ts";
@@ -32,9 +33,12 @@ export const updatePlan: EngineTool[] = [
 ];
 
 async function act(proposal: Proposal, call: EngineCall): Promise<Stop | undefined> {
-  const { view } = call.run.log.state;
+  const { view, origin, usedIds } = call.run.log.state;
   try {
-    if (view.mode === "agent" && view.plan) return await proposeAmendment(view.plan, proposal, call);
+    if (view.mode === "agent" && view.plan) {
+      const kept = origin.authored ? keepingWords(view.plan, origin.authored, proposal, usedIds) : proposal;
+      return await proposeAmendment(view.plan, kept, call);
+    }
     return await call.end((state) => ({ ok: true, ...publish(call.run, state, proposal) }));
   } catch (error) {
     if (!(error instanceof PlanError)) throw error;

@@ -15,6 +15,7 @@ import {
   imagesOf,
   withAttachments,
 } from "./descriptions.ts";
+import { describeTicking, instructionForAuthored } from "./origin.ts";
 
 /** What the brief needs from beyond the session. */
 export interface Surroundings {
@@ -22,6 +23,8 @@ export interface Surroundings {
   instructions?: string;
   skills?: string;
   rules?: string;
+  /** The documents that go with the plan's file: with the text of the short ones, and by their paths alone. */
+  companions?: { whole: string; paths: string };
 }
 
 export interface Brief {
@@ -52,10 +55,13 @@ const GENTLE_CUTS: Cut[] = [
   { whole: 6, listed: 200, length: ALL },
 ];
 
+/** From a cut that lists no more steps than this, the plan's companions go by their paths. */
+const FEW = 20;
+
 /** These are made only where the brief would not fit at all. */
 const HARD_CUTS: Cut[] = [
   { whole: 6, listed: 200, length: ALL },
-  { whole: 3, listed: 20, length: ALL },
+  { whole: 3, listed: FEW, length: ALL },
   ...[200_000, 60_000, 20_000, 6000, 2000, 500].map((length) => ({ whole: 1, listed: 5, length })),
 ];
 
@@ -92,7 +98,7 @@ function markedAsShortened(brief: Omit<Brief, "shortened">, mode: Mode): Brief {
 }
 
 function render(state: SessionState, lane: Lane, surroundings: Surroundings, cut: Cut): Omit<Brief, "shortened"> {
-  const { project, instructions, skills, rules } = surroundings;
+  const { project, instructions, skills, rules, companions } = surroundings;
   const { plan, mode, records } = state.view;
   const task = mode === "chat" ? undefined : (state.task ?? plan?.task);
   const dialogue = state.dialogue.slice(-cut.listed);
@@ -103,6 +109,8 @@ function render(state: SessionState, lane: Lane, surroundings: Surroundings, cut
     Instructions: instructions && clip(instructions, cut.length),
     Skills: skills && clip(skills, cut.length),
     Rules: rules && clip(rules, cut.length),
+    "The plan's companions": cut.listed > FEW ? companions?.whole : companions?.paths,
+    "The document (kept as the plan's notes)": !plan && clip(state.origin.authored?.notes ?? "", cut.length),
     Task: task,
     Limits: [...new Set(limitsOf(state).flatMap(describeLimits))].join("\n"),
     Plan: plan && planSection(plan, lane, mode, cut),
@@ -199,6 +207,7 @@ function nowSection(state: SessionState, lane: Lane): string {
     sameMode && actions.length > 0 && `Your latest calls, whose results you no longer have:\n${actions.join("\n")}`,
     sameMode && lane.handover && `Your hand-over note:\n${lane.handover}`,
     state.parameters.commit && state.view.mode !== "chat" && COMMITS,
+    state.view.mode === "agent" && describeTicking(state),
     state.view.mode === "agent" && !lane.attempt?.step && describeFirstFailure(state, lane),
     instruction(state, lane),
   ]
@@ -212,9 +221,12 @@ function instruction(state: SessionState, lane: Lane): string {
     case "chat":
       return unanswered(state.dialogue) ? "" : "Answer the user's last message.";
     case "plan":
-      return plan && plan.status !== "completed"
-        ? "You are in Plan mode. Answer the user's last message, and revise the plan if it calls for that."
-        : "You are in Plan mode. Study the task and publish a plan for it.";
+      return (
+        instructionForAuthored(state) ??
+        (plan && plan.status !== "completed"
+          ? "You are in Plan mode. Answer the user's last message, and revise the plan if it calls for that."
+          : "You are in Plan mode. Study the task and publish a plan for it.")
+      );
     case "agent":
       return describeCurrentStep(state, lane) || "Do what the user last asked, then call finish.";
   }

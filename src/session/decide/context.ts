@@ -1,3 +1,4 @@
+import type { Plan } from "../../plan/plan.ts";
 import type { GivenLimits } from "../commands.ts";
 import type { Effort } from "../effort.ts";
 import type { ChangedFile } from "../events.ts";
@@ -18,6 +19,8 @@ export interface CommandContext {
   /** What a message that calls a custom command asks for. */
   meaning?: string;
   warnings?: string[];
+  /** What a message's `from` was read as. A document that is no plan has no steps. */
+  authored?: Plan;
   /** From the sender's flags or options. They take the place of the session's. */
   proof?: ProofParameters;
   /** From the sender's flags or options: whether the session commits its steps from now on. */

@@ -8,6 +8,7 @@ import type { CommandContext } from "./context.ts";
 import { decideLift } from "./limits.ts";
 import { decideMessage } from "./message.ts";
 import { halt, switchMode } from "./mode.ts";
+import { decideTick } from "./origin.ts";
 import { decideEdit, decideImport, decideRestore, decideStart, planAt, requirePlan, wake } from "./plan.ts";
 import { decideReach, skip } from "./reach.ts";
 import { retry, withdraw } from "./revise.ts";
@@ -44,6 +45,8 @@ export function decide(state: SessionState, command: Command, given: CommandCont
       return [...decideStart(state, command.revision), ...decideReach(state, command, given)];
     case "resume":
       return [...decideResume(state), ...decideReach(state, command, given)];
+    case "tick":
+      return decideTick(state, command.on);
     case "pause":
     case "interrupt":
       return halt(state, command.type === "pause" ? "paused" : "interrupted");

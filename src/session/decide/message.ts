@@ -8,6 +8,7 @@ import type { SessionState } from "../state.ts";
 import type { CommandContext } from "./context.ts";
 import { HOW_TO_START, isGoAhead } from "./go-ahead.ts";
 import { switchMode } from "./mode.ts";
+import { decideFrom } from "./origin.ts";
 import { decideStart, requirePlan, wake } from "./plan.ts";
 import { retry } from "./revise.ts";
 
@@ -24,11 +25,12 @@ export function decideMessage(state: SessionState, command: MessageCommand, give
   const step = command.step === undefined ? undefined : findStep(requirePlan(state), command.step).id;
   const requests = mode === view.mode ? view.requests : [];
   const question = requests.find(({ kind }) => kind === "question");
+  const title = given.authored?.title || headline(text, 80) || (attachments[0]?.name ?? "");
   const warnings = (given.warnings ?? []).map(
     (warning): NewEvent => ({ type: "notice", level: "warning", text: warning }),
   );
 
-  if (question && step === undefined) {
+  if (question && !given.authored && step === undefined) {
     const answer: NewEvent = { type: "answer", request: question.id, answer: { approved: true, text } };
     return [
       answer,
@@ -38,7 +40,8 @@ export function decideMessage(state: SessionState, command: MessageCommand, give
     ];
   }
   return [
-    ...(view.title ? [] : [{ type: "title" as const, title: headline(text, 80) || (attachments[0]?.name ?? "") }]),
+    ...(given.authored ? decideFrom(state, given.authored) : []),
+    ...(view.title ? [] : [{ type: "title" as const, title }]),
     ...enter(state, mode, command.revision),
     message({ ...command, step }, given),
     ...warnings,

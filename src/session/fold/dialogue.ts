@@ -34,6 +34,7 @@ export function supersedesTurn(event: LogEvent): boolean {
 
 export function foldTurnEnd(state: SessionState, { outcome, reason, final }: EventOf<"turn_ended">): void {
   if (final) state.unread = false;
+  if (outcome === "planned") state.origin.completing = false;
   state.turnUnfinished = outcome === "failed";
   Object.assign(state, { turnOpen: state.unread, verdict: { outcome, reason } });
   if (state.view.mode !== "agent" || outcome === "waiting") return;

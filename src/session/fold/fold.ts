@@ -2,6 +2,7 @@ import { addLimits, withoutLimit } from "../../plan/limits/merge.ts";
 import { addNews } from "../brief/news.ts";
 import { foldCommit } from "../commits.ts";
 import { type LogEvent, type RunParameters, toPublic } from "../log.ts";
+import { foldOrigin } from "../origin.ts";
 import { laneOf, MAIN, type SessionState } from "../state.ts";
 import { foldView } from "../view.ts";
 import { foldChecks } from "./checks.ts";
@@ -80,6 +81,10 @@ function route(state: SessionState, event: LogEvent): void {
         [],
         state.limits.map((limits) => withoutLimit(limits, event.limit)),
       );
+      break;
+    case "origin":
+    case "ticked":
+      foldOrigin(state, event);
       break;
     case "message":
       foldMessage(state, event);

@@ -1,6 +1,7 @@
 import { changesCheck } from "../../plan/diff.ts";
 import type { PlanChange, Step } from "../../plan/plan.ts";
 import type { EventOf } from "../log.ts";
+import { newOrigin } from "../origin.ts";
 import { MAIN, type SessionState, type Work } from "../state.ts";
 
 export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_started" | "plan_deleted">): void {
@@ -11,6 +12,7 @@ export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_star
     case "plan_started": {
       Object.assign(state, { started: true, verdict: undefined });
       state.parameters.apply = false;
+      state.origin.completing = false;
       const { plan } = state.view;
       if (!plan || !event.inner.byPerson) break;
       approve(state, plan.limits.outside ?? [], plan.steps);
@@ -19,7 +21,7 @@ export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_star
     }
     case "plan_deleted":
       forgetPlan(state);
-      Object.assign(state, { task: undefined, turnOpen: false, verdict: undefined });
+      Object.assign(state, { task: undefined, turnOpen: false, verdict: undefined, origin: newOrigin() });
       for (const lane of state.lanes.values()) lane.conversation = undefined;
       break;
   }
@@ -28,6 +30,8 @@ export function foldPlan(state: SessionState, event: EventOf<"plan" | "plan_star
 function foldRevision(state: SessionState, event: EventOf<"plan">): void {
   const { plan, changes, by, inner } = event;
   if (event.fresh) forgetPlan(state);
+  // The model's first plan may be the one that it was asked to make of a document.
+  if (event.fresh && (by === "user" || state.revision > 0)) state.origin = newOrigin(plan.source ? plan : undefined);
   // An import takes the place of whatever the model was doing.
   if (event.fresh && by === "user") Object.assign(state, { turnOpen: false, verdict: undefined });
   Object.assign(state, { task: undefined, revision: plan.revision });

@@ -29,6 +29,7 @@ import {
   selectSteps,
   showDiff,
 } from "./plan.ts";
+import { planFrom } from "./plan-from.ts";
 import { enter, offerModels, offerRules, offerSessions, remember, resume, switchModel } from "./session.ts";
 
 interface TerminalSlash extends Slash {
@@ -51,6 +52,7 @@ const KEYS: [string, string][] = [
 export const SLASHES: TerminalSlash[] = [
   { name: "implement", hint: "[here|new]", description: "Start the plan", run: start },
   { name: "plan", hint: "[all|PHASE]", description: "Show the plan, or one phase", run: showPlan },
+  { name: "from", hint: "FILE [WORDS]", description: "Plan from a document, in a new session", run: planFrom },
   { name: "steps", description: "Select steps, to move or delete them", run: selectSteps },
   { name: "edit", description: "Edit the plan in $EDITOR", run: editPlan },
   { name: "comment", hint: "STEP TEXT", description: "Have one step revised", run: comment },
