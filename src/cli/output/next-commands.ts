@@ -72,7 +72,8 @@ function nextChoices({ outcome, session, plan, requests, cause }: RunResult, giv
       ? shellCommand(["apply", saved, ...words], { ...given, session: undefined, out: undefined })
       : shellCommand(["apply", ...words], { ...flags, out: undefined });
   const start: Choice = ["To start it", apply()];
-  const ticking: Choice[] = plan?.source ? [["To tick its file too", apply("--tick")]] : [];
+  // A plan whose steps the model wrote is revision 1, and its document has no boxes for them.
+  const ticking: Choice[] = plan?.source && plan.revision > 1 ? [["To tick its file too", apply("--tick")]] : [];
   switch (outcome) {
     case "completed":
       return [];

@@ -38,6 +38,31 @@ test.each([
   ["Windows-1251", "tasks.md", (sign) => iconv().encode(russian(sign), "cp1251"), " ", "x"],
   ["capital ticks", "tasks.md", (sign) => Buffer.from(boxes(`${sign} X`)), " ", "X"],
   ["ballot boxes", "tasks.md", (sign) => Buffer.from(`${sign} One\n☐ Two\n`), "☐", "☑"],
+  [
+    "a Kiro task under way",
+    ".kiro/specs/a/tasks.md",
+    ([own, sub]) =>
+      Buffer.from(
+        `# Implementation Plan\n\n- [${own}] 1. A\n  - [${sub}] 1.1 B\n  - [ ]* 1.2 C\n  - _Requirements: 1.1_\n- [ ] 2. D\n`,
+      ),
+    "- ",
+    "xx",
+  ],
+  [
+    "Task Master's JSON on one line",
+    "tasks.json",
+    ([own, sub]) =>
+      Buffer.from(
+        JSON.stringify({
+          tasks: [
+            { id: 1, title: "Ä", status: own, subtasks: [{ id: 1, title: "B", status: sub }] },
+            { id: 2, title: "C", status: "pending" },
+          ],
+        }),
+      ),
+    ["in-progress", "pending"],
+    ["done", "done"],
+  ],
   ["Cursor's YAML", "shop.plan.md", (status) => Buffer.from(cursor(status)), "in_progress", "completed"],
 ])("a tick, its undo and its redo change no other byte: %s", async (_, path, file, before, after) => {
   const { apply, session, bytes } = await ticking(file(before), [done()], { path });

@@ -26,7 +26,7 @@ export function formatPlan(plan: Plan, hashes: Record<string, string> = {}): str
     section("Notes", notes),
     ["## Steps", ...steps.map((step, index) => formatStep(step, index + 1))].join("\n"),
   ];
-  return `${frontMatter(limits, hashes)}\n${blocks.filter(Boolean).join("\n\n")}\n`;
+  return `${frontMatter(limits, hashes, plan.source)}\n${blocks.filter(Boolean).join("\n\n")}\n`;
 }
 
 /** One item of the list of steps, with no line end after it. */
@@ -45,11 +45,12 @@ export function formatStep(step: Step, number: number): string {
 }
 
 /** JSON is YAML too, so writing needs no library. */
-function frontMatter(limits: Limits, hashes: Record<string, string>): string {
+function frontMatter(limits: Limits, hashes: Record<string, string>, source: string | undefined): string {
   const quote = (text: string): string => JSON.stringify(text);
   const lists = limitsSchema
     .keyof()
     .options.flatMap((key) => (limits[key]?.length ? [`${key}: [${limits[key].map(quote).join(", ")}]`] : []));
+  if (source) lists.unshift(`made_from: ${quote(toMarks(source, "code"))}`);
   const files = Object.entries(hashes).map(([path, hash]) => `  ${quote(toMarks(path, "code"))}: ${quote(hash)}`);
   return ["---", `waymark: ${FILE_VERSION}`, ...lists, ...(files.length > 0 ? ["hashes:", ...files] : []), "---"].join(
     "\n",

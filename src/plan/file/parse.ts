@@ -36,6 +36,7 @@ export function parsePlanFile(file: string | Uint8Array, { path }: { path?: stri
   const { steps, idOf } = stepsOf(drafts);
   const forward = format === "Waymark" ? [] : orderByMarks(steps, drafts, idOf);
   const plan: Plan = { title, task, notes, limits, steps, revision: 1, status: planStatus(steps, false, false) };
+  if (reading.source) plan.source = fromMarks(reading.source);
   const hashes = Object.entries(reading.hashes).map(([name, hash]) => [fromMarks(name), hash]);
   const places = steps.flatMap(({ id }, index) => {
     const place = drafts[index]?.place;

@@ -12,7 +12,7 @@ import type { Span } from "./reading/spans.ts";
 import { oneLine } from "./syntax.ts";
 
 /** A file's parts, as its format's reader finds them. */
-export interface Reading extends Pick<FrontMatter, "limits" | "hashes"> {
+export interface Reading extends Pick<FrontMatter, "limits" | "hashes" | "source"> {
   format: FormatName;
   title: string;
   task: string;
@@ -40,6 +40,7 @@ export function readFile(written: string[], path = ""): Reading {
     notes: joinParagraphs([matter.others, textOutside.join("\n"), body.notes]),
     limits: matter.limits,
     hashes: matter.hashes,
+    source: matter.source,
   };
 }
 

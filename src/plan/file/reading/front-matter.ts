@@ -12,6 +12,8 @@ export interface FrontMatter {
   /** Whether it says that the file has Waymark's layout. */
   own: boolean;
   title?: string;
+  /** The document that the plan was made from. */
+  source?: string;
   limits: Limits;
   hashes: Record<string, string>;
   /** Cursor keeps a plan's steps here. */
@@ -28,7 +30,7 @@ export interface Source {
 
 const MAX_CHARACTERS = 1_000_000;
 const LIMITS = limitsSchema.keyof().options;
-const KEYS = [...LIMITS, "waymark", "limits", "hashes", "todos", "title", "name"] as const;
+const KEYS = [...LIMITS, "waymark", "limits", "hashes", "made_from", "todos", "title", "name"] as const;
 
 /** `offset` counts the file's lines before `texts`. */
 export function readFrontMatter(texts: string[], offset: number): FrontMatter {
@@ -105,6 +107,9 @@ function readEntry({ key, value }: Pair, source: Source, matter: FrontMatter): b
       if (!isMap(value)) throw new PlanError('"hashes" must give a hash for each path. It is safe to delete.', line);
       matter.hashes = Object.fromEntries(value.items.map((file) => [textOf(file.key), textOf(file.value) ?? ""]));
       return true;
+    case "made_from":
+      matter.source = textOf(value) || undefined;
+      return matter.source !== undefined;
     case "todos":
       if (isSeq(value) && value.items.length > 0) matter.todos = { list: value, source };
       return isSeq(value);
