@@ -241,6 +241,8 @@ export const en = {
     restore: (revision: number): string => `Restore revision ${revision}`,
     history: "History of the plan",
     by: { user: "by you", model: "by the agent" },
+    openPane: "Open the plan in full",
+    closePane: "Show the plan as a list",
     editOverview: "Edit the title, notes and limits",
     more: "More plan actions",
     export: "Export as Markdown",

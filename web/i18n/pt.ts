@@ -238,6 +238,8 @@ export const pt: Catalogue = {
     restore: (revision) => `Restaurar a revisão ${revision}`,
     history: "Histórico do plano",
     by: { user: "por você", model: "pelo agente" },
+    openPane: "Abrir o plano completo",
+    closePane: "Mostrar o plano em lista",
     editOverview: "Editar o título, as notas e os limites",
     more: "Mais ações do plano",
     export: "Exportar como Markdown",

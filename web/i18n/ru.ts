@@ -239,6 +239,8 @@ export const ru: Catalogue = {
     restore: (revision) => `Восстановить редакцию ${revision}`,
     history: "История плана",
     by: { user: "ваша", model: "от агента" },
+    openPane: "Открыть план целиком",
+    closePane: "Показать план списком",
     editOverview: "Изменить название, заметки и ограничения",
     more: "Другие действия с планом",
     export: "Экспорт в Markdown",

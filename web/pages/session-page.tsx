@@ -3,10 +3,8 @@ import type { Mode } from "../../src/session/events.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { Composer, type Message } from "../composer/composer.tsx";
 import { StepNames } from "../conversation/step-names.tsx";
-import { Transcript } from "../conversation/transcript.tsx";
 import { t } from "../i18n/index.ts";
 import { EarlierPlans } from "../plan/earlier-plans.tsx";
-import { PlanPanel } from "../plan/plan-panel.tsx";
 import { usePageVisible, useUnsent } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
 import { useObservable } from "../state/observable.ts";
@@ -16,8 +14,8 @@ import { OpenSession, SessionContext, useSession } from "../state/session.ts";
 import { AlertIcon, SearchIcon } from "../ui/icons.ts";
 import { SessionUsage } from "../ui/usage.tsx";
 import { Blank } from "./blank.tsx";
-import { NoticeBar } from "./notice-bar.tsx";
 import { Page } from "./page.tsx";
+import { SessionLayout } from "./session-layout.tsx";
 
 export function SessionPage({ id }: { id: string }): ReactNode {
   const { api, reloadSessions } = useProject();
@@ -60,12 +58,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
             </>
           }
         >
-          <Transcript data={data} />
-          <div className="column dock">
-            <NoticeBar />
-            {view.plan && <PlanPanel saved={view.plan} view={view} />}
-            <SessionComposer view={view} />
-          </div>
+          <SessionLayout data={data} composer={<SessionComposer view={view} />} />
         </Page>
       </StepNames>
     </SessionContext>

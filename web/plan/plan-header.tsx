@@ -1,8 +1,10 @@
 import { type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
 import { isFinished, type Plan } from "../../src/plan/plan.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
+import { planInPane } from "../state/layout.ts";
 import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
 import { IconButton } from "../ui/button.tsx";
@@ -18,12 +20,13 @@ const MAX_SEGMENTS = 40;
 
 interface PlanHeaderProps {
   draft: Draft;
+  inPane: boolean;
   open: boolean;
   onToggle(): void;
   onEdit(): void;
 }
 
-export function PlanHeader({ draft, open, onToggle, onEdit }: PlanHeaderProps): ReactNode {
+export function PlanHeader({ draft, inPane, open, onToggle, onEdit }: PlanHeaderProps): ReactNode {
   const session = useSession();
   const { plan } = draft;
   /** The revision whose deletion the user is asked to confirm. */
@@ -68,6 +71,7 @@ export function PlanHeader({ draft, open, onToggle, onEdit }: PlanHeaderProps): 
             action={() => importPlan(session.api)}
           />
         </Menu>
+        <PaneToggle inPane={inPane} />
       </div>
       {deleting !== undefined && (
         <ConfirmDelete
@@ -96,6 +100,22 @@ function AllChanges(): ReactNode {
       ))}
       <SessionDiff without={records} />
     </>
+  );
+}
+
+function PaneToggle({ inPane }: { inPane: boolean }): ReactNode {
+  const toggle = (): void => {
+    // The plan is drawn anew in its other place, and the focus goes with it.
+    flushSync(() => planInPane.set(!inPane));
+    document.querySelector<HTMLElement>(".pane-toggle")?.focus();
+  };
+  return (
+    <IconButton
+      className="pane-toggle"
+      icon={inPane ? icons.ClosePaneIcon : icons.OpenPaneIcon}
+      label={inPane ? t.plan.closePane : t.plan.openPane}
+      onClick={toggle}
+    />
   );
 }
 

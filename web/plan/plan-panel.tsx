@@ -20,7 +20,13 @@ import { StrandedEdits } from "./stranded-edits.tsx";
 /** Longer notes start folded, so that they do not push the steps out of sight. */
 const SHORT_NOTES = { ready: 400, started: 120 };
 
-export const PlanPanel = memo(function PlanPanel({ saved, view }: { saved: Plan; view: SessionView }): ReactNode {
+interface PlanPanelProps {
+  saved: Plan;
+  view: SessionView;
+  inPane: boolean;
+}
+
+export const PlanPanel = memo(function PlanPanel({ saved, view, inPane }: PlanPanelProps): ReactNode {
   const unsaved = useObservable(useSession().unsaved);
   const draft = useMemo(() => draftOf(saved, unsaved), [saved, unsaved]);
   const [open, setOpen] = useState(true);
@@ -37,7 +43,7 @@ export const PlanPanel = memo(function PlanPanel({ saved, view }: { saved: Plan;
   };
   return (
     <section className="plan" aria-label={t.plan.label}>
-      <PlanHeader draft={draft} open={open} onToggle={() => setOpen(!open)} onEdit={startEditing} />
+      <PlanHeader draft={draft} inPane={inPane} open={open} onToggle={() => setOpen(!open)} onEdit={startEditing} />
       <StrandedEdits draft={draft} />
       {open && (
         <div className="plan-body">

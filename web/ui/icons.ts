@@ -30,6 +30,8 @@ export { default as LockIcon } from "lucide-react/dist/esm/icons/lock.mjs";
 export { default as ChatIcon } from "lucide-react/dist/esm/icons/message-circle.mjs";
 export { default as CommentIcon } from "lucide-react/dist/esm/icons/message-square-text.mjs";
 export { default as MenuIcon } from "lucide-react/dist/esm/icons/panel-left.mjs";
+export { default as ClosePaneIcon } from "lucide-react/dist/esm/icons/panel-right-close.mjs";
+export { default as OpenPaneIcon } from "lucide-react/dist/esm/icons/panel-right-open.mjs";
 export { default as ClipIcon } from "lucide-react/dist/esm/icons/paperclip.mjs";
 export { default as PauseIcon } from "lucide-react/dist/esm/icons/pause.mjs";
 export { default as EditIcon } from "lucide-react/dist/esm/icons/pencil.mjs";
