@@ -160,6 +160,8 @@ describe("the general reader", () => {
     "# 05 — Tides\n## Backend\n### 1. Alpha\n### 2. Beta",
     "## Theme 1: x\n## Theme 2: y\n## Phase 1: Alpha\n- why\n## Phase 2: Beta\n- why",
     "## Phase 1: x\n### Step 1.1: Alpha\n### Step 1.2: Beta\n### Phase 1 Verification\n- it builds",
+    "## Phase 1a: Alpha\nx\n## Phase 2+3: Beta\n1. one\n2. two",
+    "## Outline\n### Phase 1: Alpha\n### Phase 2: Beta\n## Work\n### Phase 1: Alpha\nx\n### Phase 2: Beta\ny",
     "## Priority 1: x\n- [ ] Alpha\n## Priority 2: y\n- [ ] Beta",
     "## Context\nx\n## Files to modify\n### Alpha\nx\n### Beta\ny\n## Verification\n1. Look",
   ])("the steps of %j are found", (text) => {
@@ -175,6 +177,11 @@ describe("the general reader", () => {
     ["Step 1: Add it\n#### Prerequisites\n- [x] Read the docs", "pending"],
   ])("the heading %j is %s", (text, status) => {
     expect(column(`### ${text}`, "status")).toEqual([status]);
+  });
+
+  test("Claude Code's changes count where only some are numbered", () => {
+    const text = "## Context\n### Add nothing\n## Back\n### 1. Add it\n## Front\n### Update it\n## Verification";
+    expect(column(text, "title")).toEqual(["Add it", "Update it"]);
   });
 
   test("a second list is warned of", () => {

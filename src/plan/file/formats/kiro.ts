@@ -25,8 +25,9 @@ function tasksOf({ lines }: Page): Span[] {
   for (const box of numbered) {
     const parent = tasks.at(-1);
     if (parent && box.start.marker?.count?.startsWith(`${parent.start.marker?.count}.`)) {
-      const last = box.body.at(-1) ?? box.start.line;
-      parent.body = lines.slice(parent.start.line.number + 1 - offset, last.number + 1 - offset);
+      const from = (parent.body.at(-1) ?? parent.start.line).number;
+      const to = (box.body.at(-1) ?? box.start.line).number;
+      for (const line of lines.slice(from + 1 - offset, to + 1 - offset)) parent.body.push(line);
     } else tasks.push(box);
   }
   return tasks;

@@ -31,7 +31,7 @@ const ROW = /^\|\s*(\d{1,4})\.?\s*\|/;
 const SEPARATOR = /^\s*(?:[:：.)、]|[-–—](?=\s)|[–—])\s*/;
 const LABEL = new RegExp(
   `^(?:第\\s?(?<han>\\d{1,4}|${HAN})\\s?(?<unit>步|阶段)|(?<before>\\d{1,4})\\s?(?<after>단계)|` +
-    "(?<word>[\\p{L}\\p{M}]{1,20})(?:\\s{0,2}[#№]?\\s?(?<digits>\\p{Nd}{1,4}(?:\\.\\d{1,3}){0,2})(?!\\p{Nd})|" +
+    "(?<word>[\\p{L}\\p{M}]{1,20})(?:\\s{0,2}[#№]?\\s?(?<digits>\\p{Nd}{1,4}(?:\\.\\d{1,3}){0,2}(?:[+&–-]\\d{1,2}|[a-fA-F](?!\\p{L}))?)(?!\\p{Nd})|" +
     `\\s(?<name>[A-Z]|[IVX]{2,4}|[Oo]ne|[Tt]wo|[Tt]hree|[Ff]our|[Ff]ive|[Ss]ix|[Ss]even|[Ee]ight|[Nn]ine|[Tt]en)(?!\\p{L})|(?<=步骤|阶段)(?<numeral>${HAN})))`,
   "u",
 );

@@ -1,7 +1,8 @@
 import { matchField } from "../syntax.ts";
 import type { Line } from "./lines.ts";
 import { type Marker, readMarker } from "./markers.ts";
-import { ASIDE_WORD, isChapter, PHASE_WORD, STEP_WORD, type Topic, topicOf } from "./words.ts";
+import { settleRoles } from "./roles.ts";
+import { ASIDE_WORD, PHASE_WORD, type Topic, topicOf } from "./words.ts";
 
 /** A top-level line, which is not nested in a list item, and its kind. */
 export interface Block {
@@ -44,7 +45,7 @@ export function readBlocks(lines: Line[]): Block[] {
     if (opensItem) nestedFrom = line.indent + 2;
     else if (block.heading || lines[index - 1]?.blank || block.marker) nestedFrom = Infinity;
   }
-  return classifyNumberedHeadings(withoutPhaseRemarks(confirmStepLabels(blocks)));
+  return settleRoles(blocks);
 }
 
 /** The blocks as a tree of sections. */
@@ -112,49 +113,4 @@ function headingBlock(line: Line, level: number, text: string, underline?: Line)
 function roleOf({ word = "" }: Marker): Heading["role"] {
   if (PHASE_WORD.test(word)) return "phase";
   return ASIDE_WORD.test(word) ? "aside" : "step";
-}
-
-/** An unknown word with a number, such as `Vaihe 1` or `Python 3`, is a step label only if its numbers run 1, 2, …. */
-function confirmStepLabels(blocks: Block[]): Block[] {
-  const counts = new Set(blocks.map(({ marker }) => `${marker?.word} ${marker?.count}`));
-  const labelsSteps = (word: string): boolean =>
-    STEP_WORD.test(word) || (!ASIDE_WORD.test(word) && counts.has(`${word} 1`) && counts.has(`${word} 2`));
-  return blocks.map((block) => {
-    const { line, marker, heading } = block;
-    if (marker?.style !== "label" || labelsSteps(marker.word ?? "")) return block;
-    if (!heading) return { line };
-    return heading.role === "step" ? { line, heading: { ...heading, role: topicOf(heading.text) } } : block;
-  });
-}
-
-/** `### Phase 1 Verification` under `## Phase 1` is about that phase, and no new one. */
-function withoutPhaseRemarks(blocks: Block[]): Block[] {
-  let phase: Block | undefined;
-  return blocks.map((block) => {
-    const { line, marker, heading } = block;
-    if (heading?.role !== "phase") return block;
-    const repeats = marker?.word === phase?.marker?.word && marker?.count === phase?.marker?.count;
-    if (repeats && heading.level > (phase?.heading?.level ?? Infinity))
-      return { line, heading: { ...heading, role: topicOf(marker?.title ?? "") } };
-    phase = block;
-    return block;
-  });
-}
-
-/** `## 1. Goals`, `## 2. Steps` number a document's chapters, and `## 1. Setup` over `- [ ] 1.1 …` its phases. */
-function classifyNumberedHeadings(blocks: Block[]): Block[] {
-  const chapterLevels = new Set<number>();
-  const phaseLevels = new Set<number>();
-  for (const [index, { heading, marker }] of blocks.entries()) {
-    if (!heading || !marker?.count || marker.word) continue;
-    if (isChapter(marker.title, marker.count === "1")) chapterLevels.add(heading.level);
-    const next = blocks[index + 1];
-    if (!next?.heading && next?.marker?.count?.startsWith(`${marker.count}.`)) phaseLevels.add(heading.level);
-  }
-  return blocks.map((block) => {
-    const { line, heading, marker } = block;
-    if (!heading || !marker?.count || marker.word) return block;
-    if (chapterLevels.has(heading.level)) return { line, heading: { ...heading, role: topicOf(marker.title) } };
-    return phaseLevels.has(heading.level) ? { ...block, heading: { ...heading, role: "phase" } } : block;
-  });
 }

@@ -25,7 +25,7 @@ const ASIDE =
   "objectifs?|risques|ziele?|risiken|fragen|annahmen|anforderungen|optionen|obiettivi|rischi";
 /** Whole headings that would otherwise pass for steps, or that name work other than the plan's. */
 const OTHER_WORK =
-  /^(?:(?:manual |automated )?(?:tests?|testing|verification|validation|rollback|rollout|review|qa)(?: (?:plan|steps|strategy|checklist|cases))?|(?:\S+ )?files(?: .*)?|steps to (?:reproduce|test|verify)|repro\S* steps|how to (?:test|verify)|what (?:we're|we are) not doing|(?:future|follow-up|out of scope) .*|проверка|тестирование|(?:確認事項|テスト|検証|验证|验收|测试).{0,12})$/;
+  /^(?:(?:manual |automated )?(?:tests?|testing|verification|validation|rollback|rollout|review|qa)(?: (?:plan|steps|strategy|checklist|cases))?|(?:\S+ )?files(?: .*)?|steps to (?:reproduce|test|verify)|repro\S* steps|how to (?:test|verify)|status|what (?:we're|we are) not doing|(?:future|follow-up|out of scope) .*|проверка|тестирование|(?:確認事項|テスト|検証|验证|验收|测试).{0,12})$/;
 
 const anywhere = (words: string, unspaced: string): RegExp =>
   new RegExp(`(?<!\\p{L})(?:${words})(?!\\p{L})|${unspaced}`, "u");
