@@ -145,6 +145,8 @@ describe("editing the plan", () => {
     };
     await importFile(Buffer.from("Nothing to do here.\n"));
     await alert.getByText(/no steps/i).waitFor();
+    await importFile(Buffer.from("- [ ] T001 Add it\n- [ ] T002 Use it\n## Checklist\n- [ ] It works\n"));
+    await alert.getByText("Some boxes are outside the steps (line 4)").waitFor();
     await importFile(Buffer.from("\ufeff# Чужой план\r\n\r\n- [x] Первый\r\n- [ ] Второй\r\n", "utf16le"));
     await shows("1 of 2", "Ready");
     expect(await titles()).toEqual(["Первый", "Второй"]);

@@ -1,13 +1,24 @@
 import { isMap, isSeq, type YAMLSeq } from "yaml";
 import { PlanError, type StepStatus } from "../../plan.ts";
+import { boxesOfSection } from "../reading/boxes.ts";
 import { rangeOf, type Source, textOf } from "../reading/front-matter.ts";
 import type { Draft } from "../reading/read-steps.ts";
+import type { Format } from "./format.ts";
 
 const STATUSES = new Map<string | undefined, StepStatus>([
   ["completed", "completed"],
   ["done", "completed"],
   ["cancelled", "skipped"],
 ]);
+
+/** Earlier versions of Cursor start a plan with a comment of ids, and end it with the boxes of `### To-dos`. */
+export const cursor: Format = {
+  name: "Cursor",
+  place: /\.plan\.md$/,
+  hasMarks: ({ lines }) => /^<!-- [\da-f-]{36}\b/.test(lines[0]?.text ?? ""),
+  spans: (page) => boxesOfSection(page, /^to-?dos$/i),
+  dash: "unknown",
+};
 
 /** `*.plan.md`: the steps are the `todos` of the front matter, and the text below describes them. */
 export function cursorDrafts(todos: YAMLSeq, source: Source): Draft[] {

@@ -1,6 +1,4 @@
-import { boxSpans } from "../reading/boxes.ts";
-import type { Page } from "../reading/document.ts";
-import { spansOf } from "../reading/spans.ts";
+import { boxesOfSection } from "../reading/boxes.ts";
 import type { Format } from "./format.ts";
 
 const PROGRESS = /^(?:\d+\.\s)?\W{0,4}progress(?: log| checklist)?\W*(?:\(.*\))?$/i;
@@ -11,11 +9,6 @@ export const execPlan: Format = {
   name: "Codex ExecPlan",
   place: /(?:^|\/)\.agents?\/|exec[-_]?plan/i,
   hasMarks: (page) => page.blocks.some(({ heading }) => LIVING_SECTION.test(heading?.text ?? "")),
-  spans: (page) => boxSpans(progressOf(page)),
+  spans: (page) => boxesOfSection(page, PROGRESS),
   dash: "unknown",
 };
-
-function progressOf({ lines, blocks }: Page): Page["lines"] {
-  const heading = blocks.find((block) => PROGRESS.test(block.heading?.text ?? ""));
-  return heading ? (spansOf(lines, blocks, [heading])[0]?.body ?? []) : [];
-}

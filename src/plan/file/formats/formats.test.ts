@@ -154,7 +154,7 @@ describe("Task Master", () => {
   });
 });
 
-describe("the general reader", () => {
+describe("looser layouts", () => {
   test.each([
     "# Review\n1. Alpha\n2. Beta",
     "# 05 — Tides\n## Backend\n### 1. Alpha\n### 2. Beta",
@@ -162,6 +162,8 @@ describe("the general reader", () => {
     "## Phase 1: x\n### Step 1.1: Alpha\n### Step 1.2: Beta\n### Phase 1 Verification\n- it builds",
     "## Phase 1a: Alpha\nx\n## Phase 2+3: Beta\n1. one\n2. two",
     "## Outline\n### Phase 1: Alpha\n### Phase 2: Beta\n## Work\n### Phase 1: Alpha\nx\n### Phase 2: Beta\ny",
+    "<!-- 0b9d5a52-7c1e-4a57-9d55-3f0c2a7e8b11 -->\n# Plan\n### Step 1: x\n### To-dos\n- [ ] Alpha\n- [ ] Beta",
+    "### [x] Task 1: Alpha\n**Step 1: x**\n### [ ] Task 2: Beta",
     "## Priority 1: x\n- [ ] Alpha\n## Priority 2: y\n- [ ] Beta",
     "## Context\nx\n## Files to modify\n### Alpha\nx\n### Beta\ny\n## Verification\n1. Look",
   ])("the steps of %j are found", (text) => {

@@ -15,11 +15,11 @@ export const kiro: Format = {
   dash: "unfinished",
 };
 
-function tasksOf({ lines }: Page): Span[] {
+function tasksOf({ lines, blocks }: Page): Span[] {
   const boxes = boxSpans(lines);
   const numbered = boxes.filter(({ start }) => /^\d/.test(start.marker?.count ?? ""));
   // Without numbers, boxes under `### Task 1` are that task's criteria, which the general reader knows.
-  if (numbered.length === 0) return [];
+  if (numbered.length === 0) return blocks.some(({ heading }) => heading?.role === "step") ? [] : boxes;
   const offset = lines[0]?.number ?? 0;
   const tasks: Span[] = [];
   for (const box of numbered) {

@@ -1,6 +1,7 @@
 import type { Page } from "../reading/document.ts";
 import type { Span } from "../reading/spans.ts";
 import { claudeCode } from "./claude-code.ts";
+import { cursor } from "./cursor.ts";
 import { execPlan } from "./exec-plan.ts";
 import type { Format } from "./format.ts";
 import { kiro } from "./kiro.ts";
@@ -9,7 +10,7 @@ import { specKit } from "./spec-kit.ts";
 import { superpowers } from "./superpowers.ts";
 
 /** Those with the most telling marks come first. */
-const FORMATS = [execPlan, specKit, kiro, superpowers, openSpec];
+const FORMATS = [cursor, execPlan, specKit, kiro, superpowers, openSpec];
 
 /** The first format that finds steps, by place and then by marks. Claude Code's folder also holds other tools' plans. */
 export function recognise(page: Page, path = ""): { format: Format; spans: Span[] } | undefined {

@@ -6,7 +6,7 @@ import { type Span, spansOf } from "../reading/spans.ts";
 import type { Format } from "./format.ts";
 
 const TASK =
-  /^(#{1,4})\s+[^\p{L}\p{N}]{0,8}(?:Task|Tarefa|Tarea|Tâche|Aufgabe|Задача|任务|タスク)\s?([A-Z]{0,2}[-.]?\d+(?:[.-]\d+)*[a-zA-Z]?|[A-Z]\b)\**\s?[:：.—–-]?\s*(.*)$/u;
+  /^(#{1,4})\s+(?:\[.\] )?[^\p{L}\p{N}]{0,8}(?:Task|Tarefa|Tarea|Tâche|Aufgabe|Задача|任务|タスク)\s?([A-Z]{0,2}[-.]?\d+(?:[.-]\d+)*[a-zA-Z]?|[A-Z]\b)\**\s?[:：.—–-]?\s*(.*)$/u;
 const STEP = /^(?:- \[.\] )?\*\*Step (\d+)/;
 
 /** `### Task 1: Name` is a step. Its `**Step 1: …**` lines take minutes each, and stay inside it. */
@@ -52,7 +52,7 @@ function taskHeadings(lines: Line[]): Block[] {
   }
   return tasks.map(({ line, level, count, title }) => ({
     line,
-    marker: { style: "label", word: "task", count, title },
+    marker: { style: "label", word: "task", count, title, status: boxLines([line])[0]?.status },
     heading: { level, role: "step", text: line.text.slice(level).trim() },
   }));
 }

@@ -1,6 +1,8 @@
+import type { StepStatus } from "../../plan.ts";
+import type { Page } from "./document.ts";
 import type { Line } from "./lines.ts";
 import { readMarker } from "./markers.ts";
-import type { Span } from "./spans.ts";
+import { type Span, spansOf } from "./spans.ts";
 
 /** Every list item with a box that is not inside another, with the text that Markdown puts in that item. */
 export function boxSpans(lines: Line[]): Span[] {
@@ -25,9 +27,15 @@ function continues({ start }: Span, line: Line, above: Line | undefined, isItem:
 }
 
 /** The lines that hold a box, as an item or in a heading. */
-export function boxLines(lines: Line[]): { line: Line; ticked: boolean; optional: boolean }[] {
+export function boxLines(lines: Line[]): { line: Line; status: StepStatus; optional: boolean }[] {
   return lines.flatMap((line) => {
     const marker = line.literal ? undefined : readMarker(line.text.replace(/^#+/, ""));
-    return marker?.status ? [{ line, ticked: marker.status === "completed", optional: marker.optional === true }] : [];
+    return marker?.status ? [{ line, status: marker.status, optional: marker.optional === true }] : [];
   });
+}
+
+/** The boxes of the first section that has this name. */
+export function boxesOfSection({ lines, blocks }: Page, name: RegExp): Span[] {
+  const start = blocks.find(({ heading }) => name.test(heading?.text ?? ""));
+  return start ? boxSpans(spansOf(lines, blocks, [start])[0]?.body ?? []) : [];
 }

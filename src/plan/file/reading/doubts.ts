@@ -26,7 +26,7 @@ export function boxDoubts({ lines }: Page, spans: Span[]): string[] {
   const strays = boxLines(outside(lines, spans)).map(({ line }) => line.number);
   const tickedEarly = spans
     .filter(({ start }) => start.marker?.status === "completed")
-    .filter(({ body }) => boxLines(body).some(({ ticked, optional }) => !ticked && !optional));
+    .filter(({ body }) => boxLines(body).some(({ status, optional }) => status !== "completed" && !optional));
   return [
     ...doubt("Some boxes are outside the steps", strays, "They are kept as notes, and are not carried out."),
     ...doubt(

@@ -23,5 +23,5 @@ export function isMarkedFinished(heading: string, body: Line[]): boolean {
   // Boxes under a subheading such as "To confirm" are often ticked while planning, so they alone finish nothing.
   const aside = body.find(({ literal, text }) => !literal && /^#+\s/.test(text) && topicOf(text) === "aside");
   const first = required[0]?.line.number ?? Infinity;
-  return first < (aside?.number ?? Infinity) && required.every(({ ticked }) => ticked);
+  return first < (aside?.number ?? Infinity) && required.every((box) => box.status === "completed");
 }
