@@ -38,8 +38,8 @@ describe("sessions and rules", () => {
     await shows("1 of 1", "Completed");
     await button("Delete the plan").click();
     await button("Delete", dialog).click();
-    await button("Earlier plans").click();
-    await dialog.getByText(NOTE.title).click();
+    await button("Review").click();
+    await button(`1 ${NOTE.title}`, dialog).click();
     await dialog.locator(".diff-line.added").first().waitFor();
     await isAccessible();
     await button("Undo", dialog).click();

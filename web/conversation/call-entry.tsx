@@ -52,7 +52,7 @@ export function CallEntry({ item }: { item: Item<"call"> }): ReactNode {
   );
 }
 
-export function CheckEntry({ item }: { item: Omit<Item<"check">, "key" | "kind"> }): ReactNode {
+export function CheckEntry({ item, open }: { item: Omit<Item<"check">, "key" | "kind">; open?: boolean }): ReactNode {
   const { check, status, output } = item;
   const summary = (
     <>
@@ -64,7 +64,7 @@ export function CheckEntry({ item }: { item: Omit<Item<"check">, "key" | "kind">
     </>
   );
   return (
-    <Fold className="call" summary={summary}>
+    <Fold className="call" summary={summary} startOpen={open && Boolean(output?.trim())}>
       {/* The summary has room for one short line. */}
       {(check.length > SHORT_CHECK || check.includes("\n")) && <Code whole code={exactText(check)} />}
       {output?.trim() ? <Code code={plainText(output)} /> : <p className="hint">{t.check.noOutput}</p>}

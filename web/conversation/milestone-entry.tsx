@@ -8,6 +8,7 @@ import { t } from "../i18n/index.ts";
 import { ChangeList } from "../plan/change-list.tsx";
 import { ChangedTests, Standing, stepsInWords } from "../plan/proof.tsx";
 import { OutsideCommands } from "../plan/step-result.tsx";
+import { FileLinks } from "../review/links.tsx";
 import { useSession } from "../state/session.ts";
 import { Button } from "../ui/button.tsx";
 import { FileList } from "../ui/diff.tsx";
@@ -136,7 +137,7 @@ function Recorded(props: { record: StepRecord; subject: string | undefined; reve
       <Standing record={props.record} />
       {model && <p className="hint">{t.step.by(model, fallbackFrom)}</p>}
       {output && <Markdown text={output} />}
-      {!step && <FileList files={files} />}
+      <FileLinks files={files} step={step} />
       {!step && <OutsideCommands label={t.step.ranOutside} commands={outside} />}
       {props.reversible && <Reverse type="undo" />}
     </Line>

@@ -1,4 +1,5 @@
 import { grammarOf } from "./language.ts";
+import { review } from "./review.ts";
 
 const { number, form, list } = grammarOf("en");
 
@@ -279,8 +280,8 @@ export const en = {
     keep: "Keep as a new step",
     drop: "Drop",
   },
+  review: review.en,
   earlier: {
-    label: "Earlier plans",
     numbered: (place: number): string => `Plan ${place}`,
     step: (step: { plan: number; number: number }): string => `Step ${step.number} of plan ${step.plan}`,
     undone: "Undone",

@@ -1,5 +1,6 @@
 import type { Catalogue } from "./en.ts";
 import { grammarOf } from "./language.ts";
+import { review } from "./review.ts";
 
 const { number, form, list } = grammarOf("pt");
 
@@ -276,8 +277,8 @@ export const pt: Catalogue = {
     keep: "Manter como nova etapa",
     drop: "Abandonar",
   },
+  review: review.pt,
   earlier: {
-    label: "Planos anteriores",
     numbered: (place) => `Plano ${place}`,
     step: (step) => `Etapa ${step.number} do plano ${step.plan}`,
     undone: "Desfeita",

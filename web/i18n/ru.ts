@@ -1,5 +1,6 @@
 import type { Catalogue } from "./en.ts";
 import { grammarOf } from "./language.ts";
+import { review } from "./review.ts";
 
 const { number, form, list } = grammarOf("ru");
 
@@ -276,8 +277,8 @@ export const ru: Catalogue = {
     keep: "Оставить новым шагом",
     drop: "Отбросить",
   },
+  review: review.ru,
   earlier: {
-    label: "Прежние планы",
     numbered: (place) => `План ${place}`,
     step: (step) => `Шаг ${step.number} плана ${step.plan}`,
     undone: "Отменён",

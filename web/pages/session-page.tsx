@@ -4,7 +4,7 @@ import type { SessionView } from "../../src/session/view.ts";
 import { Composer, type Message } from "../composer/composer.tsx";
 import { StepNames } from "../conversation/step-names.tsx";
 import { t } from "../i18n/index.ts";
-import { EarlierPlans } from "../plan/earlier-plans.tsx";
+import { Review } from "../review/review.tsx";
 import { usePageVisible, useUnsent } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
 import { useObservable } from "../state/observable.ts";
@@ -53,7 +53,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
           needsYou={view.requests.length > 0}
           aside={
             <>
-              <EarlierPlans view={view} />
+              <Review />
               <SessionUsage usage={view.usage} context={view.context} />
             </>
           }

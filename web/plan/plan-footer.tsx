@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import type { Plan } from "../../src/plan/plan.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
+import { openPlace } from "../review/open.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
 import { useObservable } from "../state/observable.ts";
 import { navigate } from "../state/route.ts";
@@ -45,6 +46,10 @@ function History({ view: { revisions, running } }: { view: SessionView }): React
   const session = useSession();
   const [open, setOpen] = useState(false);
   const latest = revisions.at(-1)?.revision ?? 1;
+  const read = (revision: number): void => {
+    setOpen(false);
+    openPlace(session.id, { revision });
+  };
   const restore = async (to: number): Promise<void> => {
     // The dialog closes first, since it would cover the reason for a refusal.
     setOpen(false);
@@ -70,11 +75,16 @@ function History({ view: { revisions, running } }: { view: SessionView }): React
               ) : (
                 <ChangeList changes={changes} />
               )}
-              {revision !== latest && !running && (
-                <Button icon={icons.HistoryIcon} action={() => restore(revision)}>
-                  {t.plan.restore(revision)}
+              <div className="step-buttons">
+                <Button icon={icons.FileIcon} onClick={() => read(revision)}>
+                  {t.review.openRevision(revision)}
                 </Button>
-              )}
+                {revision !== latest && !running && (
+                  <Button icon={icons.HistoryIcon} action={() => restore(revision)}>
+                    {t.plan.restore(revision)}
+                  </Button>
+                )}
+              </div>
             </section>
           ))}
         </Dialog>

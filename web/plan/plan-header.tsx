@@ -3,16 +3,14 @@ import { flushSync } from "react-dom";
 import { isFinished, type Plan } from "../../src/plan/plan.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
+import { openPlace } from "../review/open.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
 import { planInPane } from "../state/layout.ts";
-import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
 import { IconButton } from "../ui/button.tsx";
-import { ConfirmDelete, Dialog } from "../ui/dialog.tsx";
-import { SessionDiff } from "../ui/diff.tsx";
+import { ConfirmDelete } from "../ui/dialog.tsx";
 import * as icons from "../ui/icons.ts";
 import { Menu, MenuItem, MenuSeparator } from "../ui/menu.tsx";
-import { ChangedTests } from "./proof.tsx";
 import { exportPlan, importPlan } from "./transfer.ts";
 
 /** With more steps than this, the progress bar is one piece rather than a segment for each step. */
@@ -31,7 +29,6 @@ export function PlanHeader({ draft, inPane, open, onToggle, onEdit }: PlanHeader
   const { plan } = draft;
   /** The revision whose deletion the user is asked to confirm. */
   const [deleting, setDeleting] = useState<number>();
-  const [showingDiff, setShowingDiff] = useState(false);
   const deletePlan = async (revision: number): Promise<void> => {
     await session.send({ type: "delete_plan", revision });
     session.unsaved.set([]);
@@ -55,7 +52,7 @@ export function PlanHeader({ draft, inPane, open, onToggle, onEdit }: PlanHeader
             icon={icons.DiffIcon}
             label={t.diff.all}
             off={plan.status === "ready"}
-            action={() => setShowingDiff(true)}
+            action={() => openPlace(session.id)}
           />
           <MenuSeparator />
           <MenuItem
@@ -82,24 +79,7 @@ export function PlanHeader({ draft, inPane, open, onToggle, onEdit }: PlanHeader
           {t.plan.deleteText}
         </ConfirmDelete>
       )}
-      {showingDiff && (
-        <Dialog wide title={t.diff.all} onClose={() => setShowingDiff(false)}>
-          <AllChanges />
-        </Dialog>
-      )}
     </header>
-  );
-}
-
-function AllChanges(): ReactNode {
-  const { records } = useObservable(useSession().data).view;
-  return (
-    <>
-      {records.map((record, index) => (
-        <ChangedTests key={record.step ?? index} record={record} />
-      ))}
-      <SessionDiff without={records} />
-    </>
   );
 }
 

@@ -3,6 +3,7 @@ import { shortCommit } from "../../src/session/commits.ts";
 import type { StepRecord } from "../../src/session/events.ts";
 import { CheckEntry } from "../conversation/call-entry.tsx";
 import { t } from "../i18n/index.ts";
+import { ReviewStep } from "../review/links.tsx";
 import { Literal } from "../ui/code.tsx";
 import { SessionDiff } from "../ui/diff.tsx";
 import { ShieldIcon } from "../ui/icons.ts";
@@ -11,23 +12,32 @@ import { ChangedTests, Standing } from "./proof.tsx";
 
 /** What a step has left: its changed tests, the model's summary, its standing, what its check printed, and its diff. */
 export function StepResult({ step, record }: { step: string; record: StepRecord | undefined }): ReactNode {
-  const check = record?.check;
   return (
     <>
       {record && <ChangedTests record={record} />}
-      {record && <Markdown text={record.summary} />}
-      {record && <Standing record={record} />}
-      <OutsideCommands label={t.step.ranOutside} commands={record?.outside ?? []} />
-      {record?.model && <p className="hint">{t.step.by(record.model, record.fallbackFrom)}</p>}
-      {record?.commit && (
+      {record && <Evidence record={record} />}
+      <SessionDiff step={step} without={record ? [record] : []} />
+      <ReviewStep step={step} />
+    </>
+  );
+}
+
+/** What a record says of its work. With `open`, the check's output starts unfolded. */
+export function Evidence({ record, open }: { record: StepRecord; open?: boolean }): ReactNode {
+  const { outcome, summary, outside, model, fallbackFrom, commit, notCommitted, check } = record;
+  return (
+    <>
+      {outcome !== "skipped" && <Markdown text={summary} />}
+      <Standing record={record} />
+      <OutsideCommands label={t.step.ranOutside} commands={outside} />
+      {model && <p className="hint">{t.step.by(model, fallbackFrom)}</p>}
+      {commit && (
         <p className="hint">
-          {t.step.committed} <Literal>{shortCommit(record.commit)}</Literal>
+          {t.step.committed} <Literal>{shortCommit(commit)}</Literal>
         </p>
       )}
-      {record?.notCommitted && <p className="hint">{t.step.notCommitted(record.notCommitted)}</p>}
-      {check && <CheckEntry item={{ ...check, status: check.passed ? "passed" : "failed" }} />}
-      {/* A new record means new changes. */}
-      <SessionDiff key={record?.outcome} step={step} without={record ? [record] : []} />
+      {notCommitted && <p className="hint">{t.step.notCommitted(notCommitted)}</p>}
+      {check && <CheckEntry item={{ ...check, status: check.passed ? "passed" : "failed" }} open={open} />}
     </>
   );
 }

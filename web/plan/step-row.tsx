@@ -94,7 +94,7 @@ export const StepRow = memo(function StepRow(props: StepRowProps): ReactNode {
         )}
         {props.progress && <p className="step-progress">{props.progress}</p>}
         {step.status === "failed" && !open && <p className="step-progress">{record?.summary}</p>}
-        {!pending && open && step.status !== "skipped" && <StepResult step={step.id} record={record} />}
+        {!pending && open && <StepResult step={step.id} record={record} />}
         {open && props.used && <UsedByStep used={props.used} />}
         {!pending && !props.work && (open || step.status === "failed") && (
           <Recovery step={step} canDoAgain={props.canDoAgain} />

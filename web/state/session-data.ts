@@ -1,5 +1,5 @@
 import { foldTranscript, type TranscriptItem } from "../../src/present/transcript.ts";
-import { type AgentEvent, isStored, type LiveEvent } from "../../src/session/events.ts";
+import { type AgentEvent, isStored, type LiveEvent, type SessionEvent } from "../../src/session/events.ts";
 import { emptyView, foldView, type SessionView } from "../../src/session/view.ts";
 
 export interface StepName {
@@ -18,6 +18,8 @@ export interface SessionData {
   items: TranscriptItem[];
   /** Every step that was ever in the plan, since the conversation goes on naming those that were removed. */
   steps: ReadonlyMap<string, StepName>;
+  /** The `seq` of the last event after which a diff may read differently. */
+  filesChangedAt?: number;
   /** Slow work under way, until anything else happens. */
   status?: Extract<LiveEvent, { type: "status" }>;
 }
@@ -31,8 +33,15 @@ export function foldSessionData(data: SessionData, events: AgentEvent[]): Sessio
     view: events.filter(isStored).reduce(foldView, data.view),
     items: foldTranscript(data.items, events),
     steps: foldNames(data.steps, events),
+    filesChangedAt: events.filter(isStored).findLast(mayChangeFiles)?.seq ?? data.filesChangedAt,
     status: last?.type === "status" ? last : undefined,
   };
+}
+
+/** Checks, hooks and reverted changes name no files, so the end of a step or a run counts too. */
+function mayChangeFiles(event: SessionEvent): boolean {
+  if (event.type === "call_ended") return event.files.length > 0;
+  return ["record", "step_reset", "undone", "redone", "request", "run_ended"].includes(event.type);
 }
 
 function foldNames(known: SessionData["steps"], events: AgentEvent[]): SessionData["steps"] {

@@ -10,8 +10,12 @@ interface DialogProps {
   children?: ReactNode;
 }
 
-/** Open for as long as it is rendered. A `wide` one is for reading, and has a button that closes it. */
-export function Dialog({ title, onClose, children, wide }: DialogProps & { wide?: boolean }): ReactNode {
+/**
+ * Open for as long as it is rendered. A `wide` one is for reading, and a `full` one takes the window. Both have a button
+ * that closes them.
+ */
+export function Dialog(props: DialogProps & { wide?: boolean; full?: boolean }): ReactNode {
+  const { title, onClose, children, wide, full } = props;
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -23,14 +27,14 @@ export function Dialog({ title, onClose, children, wide }: DialogProps & { wide?
   return (
     <dialog
       ref={element}
-      className={wide ? "dialog wide" : "dialog"}
+      className={full ? "dialog full" : wide ? "dialog wide" : "dialog"}
       aria-labelledby={titleId}
       closedby="any"
       onClose={onClose}
     >
       <header>
         <h2 id={titleId}>{title}</h2>
-        {wide && <IconButton icon={CloseIcon} label={t.close} onClick={onClose} />}
+        {(wide || full) && <IconButton icon={CloseIcon} label={t.close} onClick={onClose} />}
       </header>
       {wide ? (
         <div className="dialog-body" tabIndex={0}>

@@ -1,0 +1,131 @@
+import { type ReactNode, useMemo } from "react";
+import type { StepRecord } from "../../src/session/events.ts";
+import type { SessionView } from "../../src/session/view.ts";
+import { visibleLine } from "../../src/text/display.ts";
+import { t } from "../i18n/index.ts";
+import { ChangedTests, StandingBadge, Tally } from "../plan/proof.tsx";
+import { Evidence } from "../plan/step-result.tsx";
+import { useSession } from "../state/session.ts";
+import { Button } from "../ui/button.tsx";
+import { Fold } from "../ui/fold.tsx";
+import { RedoIcon, UndoIcon } from "../ui/icons.ts";
+import { Files } from "./files.tsx";
+import type { ReviewedStep } from "./history.ts";
+
+interface ChangesProps {
+  view: SessionView;
+  /** The file to show. */
+  path?: string;
+}
+
+/** All the session's work: changed tests, then how each step stands, then the files. */
+export function AllChanges({ view, path, steps }: ChangesProps & { steps: ReviewedStep[] }): ReactNode {
+  const { records } = view;
+  const tasks = records.filter(({ step, files }) => !step && files.length > 0);
+  const numbers = new Map<string | undefined, number>(steps.map(({ step, number }) => [step.id, number]));
+  return (
+    <>
+      <header>
+        <h3>{t.diff.all}</h3>
+        <Tally view={view} />
+      </header>
+      {records.map((record, index) => {
+        const number = numbers.get(record.step);
+        return (
+          record.testsDiff && (
+            <section key={record.step ?? index}>
+              <h4>{number ? t.step.numbered(number) : t.proof.task}</h4>
+              <ChangedTests record={record} />
+            </section>
+          )
+        );
+      })}
+      {steps.length + tasks.length > 0 && (
+        <Fold className="proofs" summary={<h4>{t.review.proof}</h4>} startOpen={steps.length + tasks.length <= 4}>
+          {steps.map((one) => (
+            <Fold key={one.name} summary={<StepLabel {...one} />}>
+              {one.record && <Evidence record={one.record} open />}
+              <Reverse step={one.name} work={one.work} view={view} />
+            </Fold>
+          ))}
+          {tasks.map((record, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: only the last one can leave the list
+            <Fold key={index} summary={<span className="one-line">{visibleLine(record.summary) || t.proof.task}</span>}>
+              <Evidence record={record} open />
+              {record === records.at(-1) && <Reverse work="kept" view={view} />}
+            </Fold>
+          ))}
+        </Fold>
+      )}
+      <Files path={path} without={records} />
+    </>
+  );
+}
+
+export function StepChanges({ view, path, of }: ChangesProps & { of: ReviewedStep }): ReactNode {
+  const { name, number, step, work, earlier } = of;
+  const record = work === "undone" ? undefined : of.record;
+  const tests = useMemo((): StepRecord[] => (record && !earlier ? [record] : []), [record, earlier]);
+  return (
+    <>
+      <header>
+        <h3 dir="auto">
+          <span className="hint">{t.step.numbered(number)}</span> {visibleLine(step.title)}
+        </h3>
+        <Verdict {...of} />
+        <Reverse step={name} work={work} view={view} />
+      </header>
+      {tests[0] && <ChangedTests record={tests[0]} />}
+      {record && (
+        <section>
+          {earlier && <p className="hint">{t.review.asItEnded}</p>}
+          <Evidence record={record} open />
+        </section>
+      )}
+      {work === "undone" ? (
+        <p className="hint">{t.review.undone}</p>
+      ) : (
+        <Files step={name} path={path} without={tests} />
+      )}
+    </>
+  );
+}
+
+export function StepLabel(props: ReviewedStep): ReactNode {
+  return (
+    <>
+      <span className="review-number">{props.number}</span>
+      <span className="one-line" dir="auto" title={props.step.title}>
+        {visibleLine(props.step.title)}
+      </span>
+      <Verdict {...props} />
+    </>
+  );
+}
+
+function Verdict({ step, record, work, earlier }: ReviewedStep): ReactNode {
+  if (work === "undone") return <span className="verdict">{t.earlier.undone}</span>;
+  if (earlier) return null;
+  if (record?.changedTests?.length && !record.testsAccepted)
+    return <span className="verdict doubted">{t.proof.changedTests}</span>;
+  if (step.status === "completed") return <StandingBadge step={step} record={record} />;
+  return <span className={`verdict ${step.status}`}>{t.stepStatus[step.status]}</span>;
+}
+
+/** Undo and Redo are one button, which keeps the focus. It is off during a run, which would refuse both. */
+function Reverse({ step, work, view }: { step?: string; work: ReviewedStep["work"]; view: SessionView }): ReactNode {
+  const session = useSession();
+  if (!work) return null;
+  const type = work === "undone" ? "redo" : "undo";
+  return (
+    <Button
+      icon={type === "redo" ? RedoIcon : UndoIcon}
+      off={view.running}
+      title={view.running ? t.review.pauseFirst : undefined}
+      onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
+      action={() => session.send({ type, step })}
+    >
+      {t.step[type]}
+    </Button>
+  );
+}

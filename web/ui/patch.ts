@@ -1,0 +1,59 @@
+import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
+import type { ChangedFile } from "../../src/session/events.ts";
+
+export interface DiffLine {
+  /** A `gap` stands for lines left out, and `edited` for changes that someone else made between two of the agent's. */
+  kind: "added" | "removed" | "same" | "gap" | "edited";
+  /** Its place in the new file, or in the old one if it was removed. */
+  number?: number;
+  /** With its sign. */
+  text: string;
+}
+
+export interface FilePatch extends ChangedFile {
+  lines: DiffLine[];
+  added: number;
+  removed: number;
+}
+
+/** Each file once, however many parts of the diff are about it. A diff that was cut short gives none. */
+export function readPatch(patch: string): FilePatch[] {
+  const byPath = new Map<string, StructuredPatch[]>();
+  for (const part of partsOf(patch)) {
+    const name = part.newFileName === "/dev/null" ? part.oldFileName : part.newFileName;
+    const path = name?.replace(/^[ab]\//, "");
+    if (path) byPath.set(path, [...(byPath.get(path) ?? []), part]);
+  }
+  return [...byPath].map(([path, parts]) => {
+    const lines = joined(
+      parts.map(({ hunks }) => joined(hunks.map(linesOf), { kind: "gap", text: "⋯" })),
+      { kind: "edited", text: "⋯" },
+    );
+    const count = (kind: DiffLine["kind"]): number => lines.filter((line) => line.kind === kind).length;
+    const change = parts.at(-1)?.isDelete ? "deleted" : parts[0]?.isCreate ? "added" : "modified";
+    return { path, change, lines, added: count("added"), removed: count("removed") };
+  });
+}
+
+function partsOf(patch: string): StructuredPatch[] {
+  try {
+    return parsePatch(patch);
+  } catch {
+    return [];
+  }
+}
+
+function joined(groups: DiffLine[][], between: DiffLine): DiffLine[] {
+  return groups.flatMap((lines, index) => (index === 0 ? lines : [between, ...lines]));
+}
+
+function linesOf({ lines, oldStart, newStart }: StructuredPatchHunk): DiffLine[] {
+  let [was, now] = [oldStart, newStart];
+  return lines.map((text): DiffLine => {
+    if (text.startsWith("+")) return { kind: "added", number: now++, text };
+    if (text.startsWith("-")) return { kind: "removed", number: was++, text };
+    if (text.startsWith("\\")) return { kind: "gap", text };
+    was++;
+    return { kind: "same", number: now++, text };
+  });
+}
