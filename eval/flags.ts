@@ -26,7 +26,7 @@ export function readFlags(tasks: string[]): Flags {
     .option("--context <tokens>", "the model's context window", wholeNumber)
     .option("-y, --yes", "download a local model where that is needed")
     .addOption(new Option("--plan <whose>", "the model's own, or the task's").choices(["own", "given"]).default("own"))
-    .option("--task <names>", "names or globs, with commas between (default: all)", among(tasks))
+    .option("--task <names>", "names or globs, with commas between (default: all but small-*)", among(tasks))
     .option("--ablation <names>", `any of ${ablations.join(", ")} (default: all)`, among(ablations))
     .option("--runs <n>", "how often to run each", wholeNumber, 1)
     .option("--max-moves <n>", "the budget for planning, and again for applying", wholeNumber, 30)

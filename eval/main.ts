@@ -22,7 +22,7 @@ interface Trial {
 async function trialsFor(tasks: Task[], flags: Flags): Promise<Trial[]> {
   const { model, plan, maxMoves, finishOnly, ablation: ablations = Object.keys(ABLATIONS) as AblationName[] } = flags;
   const runnable: Task[] = [];
-  for (const task of tasks.filter(({ name }) => flags.task?.includes(name) ?? true)) {
+  for (const task of tasks.filter(({ name }) => flags.task?.includes(name) ?? !name.startsWith("small-"))) {
     const why = await task.whyNot();
     if (why) tell(warning(`${task.name} is skipped: ${why}.`));
     else runnable.push(task);
