@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { splitList } from "../../plan/file/reading/values.ts";
+import { splitList } from "../../plan/file/reading/steps/values.ts";
 import { REQUIREMENTS } from "../../session/commands.ts";
 import { EFFORTS } from "../../session/effort.ts";
 import { dollarsIn, PRICE_FORM, pricesIn } from "../../text/prices.ts";

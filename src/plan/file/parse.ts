@@ -5,9 +5,9 @@ import { withoutMarks } from "./marks.ts";
 import type { PlanFile } from "./plan-file.ts";
 import { readFile } from "./read.ts";
 import { doubt } from "./reading/doubts.ts";
-import { toLines } from "./reading/lines.ts";
-import { orderByMarks } from "./reading/order.ts";
-import { stepsOf } from "./reading/read-steps.ts";
+import { toLines } from "./reading/markdown/lines.ts";
+import { orderByMarks } from "./reading/steps/order.ts";
+import { stepsOf } from "./reading/steps/read-steps.ts";
 
 const MAX_BYTES = 5_000_000;
 const MAX_LINES = 100_000;

@@ -5,10 +5,10 @@ import { looksLikeJson, readTaskMaster } from "./formats/task-master.ts";
 import type { FormatName } from "./plan-file.ts";
 import { anySteps, divide, joinParagraphs, readOwnDocument, readPage, unwrap } from "./reading/document.ts";
 import { boxDoubts, doubt, listDoubts } from "./reading/doubts.ts";
-import { type FrontMatter, readFrontMatter } from "./reading/front-matter.ts";
-import { type Line, toLines } from "./reading/lines.ts";
-import { type Draft, draftOf, refuseTooMany } from "./reading/read-steps.ts";
-import type { Span } from "./reading/spans.ts";
+import { type FrontMatter, readFrontMatter } from "./reading/front-matter/front-matter.ts";
+import { type Line, toLines } from "./reading/markdown/lines.ts";
+import type { Span } from "./reading/markdown/spans.ts";
+import { type Draft, draftOf, refuseTooMany } from "./reading/steps/read-steps.ts";
 import { oneLine } from "./syntax.ts";
 
 /** A file's parts, as its format's reader finds them. */

@@ -1,10 +1,10 @@
 import { type Plan, PlanError, type Step } from "../plan.ts";
 import { anySteps, divide, joinParagraphs, readPage, unwrap } from "./reading/document.ts";
-import { toLines } from "./reading/lines.ts";
-import { readMarker } from "./reading/markers.ts";
-import { draftOf, stepsOf } from "./reading/read-steps.ts";
-import { splitSpans } from "./reading/values.ts";
-import { topicOf } from "./reading/words.ts";
+import { toLines } from "./reading/markdown/lines.ts";
+import { readMarker } from "./reading/markdown/markers.ts";
+import { topicOf } from "./reading/markdown/words.ts";
+import { draftOf, stepsOf } from "./reading/steps/read-steps.ts";
+import { splitSpans } from "./reading/steps/values.ts";
 
 /** Latin, Chinese, Arabic, Armenian and Ethiopic question marks, the Greek `;`, and the Japanese particle. */
 const QUESTION = /\?(?![\w.=])|[？؟՞፧¿\u037e]|\p{sc=Greek};|(?:です|ます|しょう)か/u;

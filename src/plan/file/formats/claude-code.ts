@@ -1,9 +1,9 @@
-import { chooseSteps } from "../reading/choose.ts";
 import type { Page } from "../reading/document.ts";
-import type { Line } from "../reading/lines.ts";
-import { isWork } from "../reading/lists.ts";
-import { type Block, outline, type Section } from "../reading/outline.ts";
-import { type Span, spansOf } from "../reading/spans.ts";
+import { chooseSteps } from "../reading/general/choose.ts";
+import { isWork } from "../reading/general/lists.ts";
+import type { Line } from "../reading/markdown/lines.ts";
+import { type Block, outline, type Section } from "../reading/markdown/outline.ts";
+import { type Span, spansOf } from "../reading/markdown/spans.ts";
 import type { Format } from "./format.ts";
 
 const FILES_TO_CHANGE = /^files? to (?:modify|change|create)/i;

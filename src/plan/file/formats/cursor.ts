@@ -1,8 +1,8 @@
 import { isMap, isSeq, type YAMLSeq } from "yaml";
 import { PlanError, type StepStatus } from "../../plan.ts";
-import { boxesOfSection } from "../reading/boxes.ts";
-import { rangeOf, type Source, textOf } from "../reading/front-matter.ts";
-import type { Draft } from "../reading/read-steps.ts";
+import { rangeOf, type Source, textOf } from "../reading/front-matter/front-matter.ts";
+import { boxesOfSection } from "../reading/markdown/boxes.ts";
+import type { Draft } from "../reading/steps/read-steps.ts";
 import type { Format } from "./format.ts";
 
 const STATUSES = new Map<string | undefined, StepStatus>([

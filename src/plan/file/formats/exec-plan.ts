@@ -1,4 +1,4 @@
-import { boxesOfSection } from "../reading/boxes.ts";
+import { boxesOfSection } from "../reading/markdown/boxes.ts";
 import type { Format } from "./format.ts";
 
 const PROGRESS = /^(?:\d+\.\s)?\W{0,4}progress(?: log| checklist)?\W*(?:\(.*\))?$/i;

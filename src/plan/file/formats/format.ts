@@ -1,7 +1,7 @@
 import type { FormatName } from "../plan-file.ts";
 import type { Page } from "../reading/document.ts";
-import type { Draft } from "../reading/read-steps.ts";
-import type { Span } from "../reading/spans.ts";
+import type { Span } from "../reading/markdown/spans.ts";
+import type { Draft } from "../reading/steps/read-steps.ts";
 
 /** How to know one tool's Markdown plans, and where its template puts the steps. */
 export interface Format {

@@ -1,6 +1,6 @@
-import { boxSpans } from "../reading/boxes.ts";
 import type { Page } from "../reading/document.ts";
-import type { Span } from "../reading/spans.ts";
+import { boxSpans } from "../reading/markdown/boxes.ts";
+import type { Span } from "../reading/markdown/spans.ts";
 import type { Format } from "./format.ts";
 
 const REQUIREMENTS = /^\s*- [_*]{1,2}(?:Requirements?|Requisitos|需求|要件)[:：]\s?(?:\w+[ -])?\d/;

@@ -1,6 +1,6 @@
-import { boxSpans } from "../reading/boxes.ts";
 import type { Page } from "../reading/document.ts";
-import { underHeadings } from "../reading/spans.ts";
+import { boxSpans } from "../reading/markdown/boxes.ts";
+import { underHeadings } from "../reading/markdown/spans.ts";
 import type { Format } from "./format.ts";
 
 /** `tasks.md`: `## 1. Group` over `- [ ] 1.1 Task`. OpenSpec counts every box as work, under whatever heading. */

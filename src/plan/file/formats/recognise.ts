@@ -1,5 +1,5 @@
 import type { Page } from "../reading/document.ts";
-import type { Span } from "../reading/spans.ts";
+import type { Span } from "../reading/markdown/spans.ts";
 import { claudeCode } from "./claude-code.ts";
 import { cursor } from "./cursor.ts";
 import { execPlan } from "./exec-plan.ts";

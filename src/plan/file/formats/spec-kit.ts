@@ -1,6 +1,6 @@
-import { boxSpans } from "../reading/boxes.ts";
 import type { Page } from "../reading/document.ts";
-import { type Span, spansOf } from "../reading/spans.ts";
+import { boxSpans } from "../reading/markdown/boxes.ts";
+import { type Span, spansOf } from "../reading/markdown/spans.ts";
 import type { Format } from "./format.ts";
 
 /** `T001`, `T012a`, `**T001**`, `[T001]`, `T-001`, `T001.1`, or the template's `TXXX`, after any tags, emoji or `DONE:`. */

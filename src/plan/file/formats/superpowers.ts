@@ -1,8 +1,8 @@
-import { boxLines } from "../reading/boxes.ts";
 import type { Page } from "../reading/document.ts";
-import { type Line, toLines } from "../reading/lines.ts";
-import type { Block } from "../reading/outline.ts";
-import { type Span, spansOf } from "../reading/spans.ts";
+import { boxLines } from "../reading/markdown/boxes.ts";
+import { type Line, toLines } from "../reading/markdown/lines.ts";
+import type { Block } from "../reading/markdown/outline.ts";
+import { type Span, spansOf } from "../reading/markdown/spans.ts";
 import type { Format } from "./format.ts";
 
 const TASK =

@@ -3,7 +3,7 @@ import { messageOf } from "../../../text/errors.ts";
 import { PlanError, type StepStatus } from "../../plan.ts";
 import type { StatusValue } from "../plan-file.ts";
 import { joinParagraphs } from "../reading/document.ts";
-import { type Draft, refuseTooMany } from "../reading/read-steps.ts";
+import { type Draft, refuseTooMany } from "../reading/steps/read-steps.ts";
 
 const id = z.union([z.string(), z.number()]).transform(String);
 const subtaskSchema = z.looseObject({

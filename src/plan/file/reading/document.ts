@@ -1,11 +1,11 @@
 import { tidyBlock, unescapeLine } from "../syntax.ts";
-import { chooseSteps } from "./choose.ts";
-import { findWrapper, hideComments, type Line, toLines, withoutPasteMarks } from "./lines.ts";
-import { withoutEmphasis } from "./markers.ts";
-import { type Block, LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./outline.ts";
-import { refuseTooMany } from "./read-steps.ts";
-import { type Span, spansOf, underHeadings } from "./spans.ts";
-import { namesOtherWork } from "./words.ts";
+import { chooseSteps } from "./general/choose.ts";
+import { findWrapper, hideComments, type Line, toLines, withoutPasteMarks } from "./markdown/lines.ts";
+import { withoutEmphasis } from "./markdown/markers.ts";
+import { type Block, LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./markdown/outline.ts";
+import { type Span, spansOf, underHeadings } from "./markdown/spans.ts";
+import { namesOtherWork } from "./markdown/words.ts";
+import { refuseTooMany } from "./steps/read-steps.ts";
 
 /** A text divided into a plan's parts. Every line of it is in one of them. */
 export interface Document {

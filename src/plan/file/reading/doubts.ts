@@ -1,8 +1,8 @@
-import { boxLines } from "./boxes.ts";
-import { chooseSteps } from "./choose.ts";
 import { outside, type Page } from "./document.ts";
-import { outline } from "./outline.ts";
-import type { Span } from "./spans.ts";
+import { chooseSteps } from "./general/choose.ts";
+import { boxLines } from "./markdown/boxes.ts";
+import { outline } from "./markdown/outline.ts";
+import type { Span } from "./markdown/spans.ts";
 
 const MAX_RANGES = 12;
 

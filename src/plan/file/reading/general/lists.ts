@@ -1,7 +1,7 @@
-import { matchField } from "../syntax.ts";
-import type { Style } from "./markers.ts";
-import { type Block, LAST_MARKDOWN_LEVEL, type Section } from "./outline.ts";
-import { STEP_WORD } from "./words.ts";
+import { matchField } from "../../syntax.ts";
+import type { Style } from "../markdown/markers.ts";
+import { type Block, LAST_MARKDOWN_LEVEL, type Section } from "../markdown/outline.ts";
+import { STEP_WORD } from "../markdown/words.ts";
 
 /** The steps of a section that is known to hold some. */
 export function stepsUnder(section: Section): Block[] {

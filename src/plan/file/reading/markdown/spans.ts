@@ -1,4 +1,4 @@
-import { matchField } from "../syntax.ts";
+import { matchField } from "../../syntax.ts";
 import type { Line } from "./lines.ts";
 import { withoutEmphasis } from "./markers.ts";
 import { type Block, type Heading, LAST_MARKDOWN_LEVEL } from "./outline.ts";

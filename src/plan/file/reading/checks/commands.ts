@@ -1,7 +1,7 @@
-import { fromProgram, partsOf } from "../../checks/command.ts";
-import { matchFence } from "../syntax.ts";
-import type { Line } from "./lines.ts";
-import { splitSpans } from "./values.ts";
+import { fromProgram, partsOf } from "../../../checks/command.ts";
+import { matchFence } from "../../syntax.ts";
+import type { Line } from "../markdown/lines.ts";
+import { splitSpans } from "../steps/values.ts";
 
 // Which of another author's commands may become a check. A missed check costs a proof, and a wrong one rewards the
 // wrong work, so whatever is not known to judge by its exit code stays text.

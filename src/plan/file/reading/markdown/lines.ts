@@ -1,4 +1,4 @@
-import { fencedLines, matchFence } from "../syntax.ts";
+import { fencedLines, matchFence } from "../../syntax.ts";
 
 export interface Line {
   /** In the file, from 1. */

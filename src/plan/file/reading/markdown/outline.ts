@@ -1,4 +1,4 @@
-import { matchField } from "../syntax.ts";
+import { matchField } from "../../syntax.ts";
 import type { Line } from "./lines.ts";
 import { type Marker, readMarker } from "./markers.ts";
 import { settleRoles } from "./roles.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parsePlan } from "../parse.ts";
+import { parsePlan } from "../../parse.ts";
 
 const checkOf = (body) => parsePlan(`### Task 1: Alpha\n${body}`).steps[0].check;
 

@@ -1,3 +1,5 @@
+import type { Block, Section } from "../markdown/outline.ts";
+import { STEP_WORD } from "../markdown/words.ts";
 import {
   boxesUnder,
   bulletsIn,
@@ -12,8 +14,6 @@ import {
   stepsOfPart,
   stepsUnder,
 } from "./lists.ts";
-import type { Block, Section } from "./outline.ts";
-import { STEP_WORD } from "./words.ts";
 
 /** The evidence that a series is the plan's steps, weakest first. Only the series with the strongest evidence are taken. */
 const EVIDENCE = [

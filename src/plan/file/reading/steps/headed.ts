@@ -1,6 +1,6 @@
-import { boxLines } from "./boxes.ts";
-import type { Line } from "./lines.ts";
-import { topicOf } from "./words.ts";
+import { boxLines } from "../markdown/boxes.ts";
+import type { Line } from "../markdown/lines.ts";
+import { topicOf } from "../markdown/words.ts";
 
 const FINISHED =
   "(?:done|completed?|finished|implemented|shipped|完了|已完成|완료|conclu[ií]d[oa]|completad[oa]|готово)";

@@ -1,4 +1,4 @@
-import type { StepStatus } from "../../plan.ts";
+import type { StepStatus } from "../../../plan.ts";
 
 /** The kind of marker that makes a line a list item. */
 export type Style = "label" | "bold number" | "number" | "box" | "outline" | "row" | "letter" | "bullet";

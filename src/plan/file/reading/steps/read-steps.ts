@@ -1,15 +1,15 @@
-import { newStepId, tidyStep, whyNotAfter } from "../../edits.ts";
-import { MAX_STEPS, PlanError, type Step, type StepStatus } from "../../plan.ts";
-import type { StatusPlace } from "../plan-file.ts";
-import { matchField } from "../syntax.ts";
-import { boxLines } from "./boxes.ts";
+import { newStepId, tidyStep, whyNotAfter } from "../../../edits.ts";
+import { MAX_STEPS, PlanError, type Step, type StepStatus } from "../../../plan.ts";
+import type { StatusPlace } from "../../plan-file.ts";
+import { matchField } from "../../syntax.ts";
+import { boxLines } from "../markdown/boxes.ts";
+import type { Line } from "../markdown/lines.ts";
+import { plainTitle, readMarker, withoutEmphasis } from "../markdown/markers.ts";
+import type { Block, Heading } from "../markdown/outline.ts";
+import type { Span } from "../markdown/spans.ts";
+import { STEP_WORD } from "../markdown/words.ts";
 import { type Fields, readFields } from "./fields.ts";
 import { isMarkedFinished } from "./headed.ts";
-import type { Line } from "./lines.ts";
-import { plainTitle, readMarker, withoutEmphasis } from "./markers.ts";
-import type { Block, Heading } from "./outline.ts";
-import type { Span } from "./spans.ts";
-import { STEP_WORD } from "./words.ts";
 
 const STRUCK_OUT = /^~~[^~]+~~$/;
 

@@ -1,9 +1,9 @@
-import type { Step } from "../../plan.ts";
-import { type FieldName, matchField, TYPE_NAME, tidyBlock, unescapeLine } from "../syntax.ts";
-import { readCheck } from "./check-field.ts";
-import { allOf, commandsMeantToPass, expectationAt } from "./commands.ts";
-import { dedent, type Line } from "./lines.ts";
-import { readMarker } from "./markers.ts";
+import type { Step } from "../../../plan.ts";
+import { type FieldName, matchField, TYPE_NAME, tidyBlock, unescapeLine } from "../../syntax.ts";
+import { readCheck } from "../checks/check-field.ts";
+import { allOf, commandsMeantToPass, expectationAt } from "../checks/commands.ts";
+import { dedent, type Line } from "../markdown/lines.ts";
+import { readMarker } from "../markdown/markers.ts";
 import { looksLikePath, readEntries, soleSpan } from "./values.ts";
 
 /** What a step's body says, before ids are assigned and `after` is resolved. */

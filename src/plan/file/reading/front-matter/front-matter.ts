@@ -1,10 +1,10 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument, type YAMLSeq } from "yaml";
-import { nearestName, spelledName } from "../../../text/spelling.ts";
-import { type Limits, limitsSchema, PlanError } from "../../plan.ts";
-import type { StatusValue } from "../plan-file.ts";
-import { FILE_VERSION } from "../syntax.ts";
+import { nearestName, spelledName } from "../../../../text/spelling.ts";
+import { type Limits, limitsSchema, PlanError } from "../../../plan.ts";
+import type { StatusValue } from "../../plan-file.ts";
+import { FILE_VERSION } from "../../syntax.ts";
+import { splitList } from "../steps/values.ts";
 import { asYaml } from "./loose-yaml.ts";
-import { splitList } from "./values.ts";
 
 export interface FrontMatter {
   /** How many lines of the file it takes. */

@@ -1,4 +1,4 @@
-import type { Step } from "../../plan.ts";
+import type { Step } from "../../../plan.ts";
 import type { Draft } from "./read-steps.ts";
 
 const PARALLEL = /\[P\]|(?:^|\s)\(P\)(?:\s|$)/;

@@ -1,9 +1,9 @@
-import { matchFence, tidyBlock } from "../syntax.ts";
+import { matchFence, tidyBlock } from "../../syntax.ts";
+import { dedent } from "../markdown/lines.ts";
+import { readMarker } from "../markdown/markers.ts";
+import type { Field } from "../steps/fields.ts";
+import { looksLikeCommand, looksLikeProse, soleSpan, splitSpans } from "../steps/values.ts";
 import { allOf, commandsOfScript, expectsSuccess, givesVerdict } from "./commands.ts";
-import type { Field } from "./fields.ts";
-import { dedent } from "./lines.ts";
-import { readMarker } from "./markers.ts";
-import { looksLikeCommand, looksLikeProse, soleSpan, splitSpans } from "./values.ts";
 
 const DENIES = /\b(?:fail|error|red\b|nothing|empty|no (?:match|result|hit))/i;
 
