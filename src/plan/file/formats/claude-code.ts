@@ -4,11 +4,10 @@ import { isWork } from "../reading/general/lists.ts";
 import type { Line } from "../reading/markdown/lines.ts";
 import { type Block, outline, type Section } from "../reading/markdown/outline.ts";
 import { type Span, spansOf } from "../reading/markdown/spans.ts";
+import { ORDERS_CHANGE } from "../reading/markdown/words.ts";
 import type { Format } from "./format.ts";
 
 const FILES_TO_CHANGE = /^files? to (?:modify|change|create)/i;
-const ORDERS_CHANGE =
-  /^(?:add|update|create|modify|remove|delete|implement|refactor|wire|rename|replace|extract|move)\s/i;
 
 /** Plan mode asks only for a context, an approach, the files and a verification, so most of the layout is free. */
 export const claudeCode: Format = {

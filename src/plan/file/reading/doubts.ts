@@ -1,10 +1,12 @@
 import { outside, type Page } from "./document.ts";
 import { chooseSteps } from "./general/choose.ts";
 import { boxLines } from "./markdown/boxes.ts";
-import { outline } from "./markdown/outline.ts";
+import { LAST_MARKDOWN_LEVEL, outline } from "./markdown/outline.ts";
 import type { Span } from "./markdown/spans.ts";
 
 const MAX_RANGES = 12;
+/** With fewer sections than this, the one list is plainly what the file is for. */
+const SECTIONS_OF_A_DOCUMENT = 3;
 
 /** A warning about these lines, or none if there are none. Close lines are given as a range. */
 export function doubt(what: string, lines: number[], consequence: string): string[] {
@@ -21,12 +23,20 @@ export function doubt(what: string, lines: number[], consequence: string): strin
     : [`${what} (line${lines.length > 1 ? "s" : ""} ${shown.join(", ")}${more}). ${consequence}`];
 }
 
-/** Boxes that no step holds, and steps whose own box says more than their sub-tasks' do. */
+/** Boxes that no step holds, and steps whose own box disagrees with their sub-tasks'. */
 export function boxDoubts({ lines }: Page, spans: Span[]): string[] {
   const strays = boxLines(outside(lines, spans)).map(({ line }) => line.number);
   const tickedEarly = spans
     .filter(({ start }) => start.marker?.status === "completed")
     .filter(({ body }) => boxLines(body).some(({ status, optional }) => status !== "completed" && !optional));
+  const leftOpen = spans.filter(({ start, body }) => {
+    const required = boxLines(body).filter(({ optional }) => !optional);
+    return (
+      start.marker?.status === "pending" &&
+      required.length > 0 &&
+      required.every(({ status }) => status === "completed")
+    );
+  });
   return [
     ...doubt("Some boxes are outside the steps", strays, "They are kept as notes, and are not carried out."),
     ...doubt(
@@ -34,20 +44,37 @@ export function boxDoubts({ lines }: Page, spans: Span[]): string[] {
       tickedEarly.map(({ start }) => start.line.number),
       "It counts as finished: untick it to have it carried out.",
     ),
+    ...doubt(
+      "An unticked step has all its required sub-tasks ticked",
+      leftOpen.map(({ start }) => start.line.number),
+      "It will be carried out: tick it if it is finished.",
+    ),
   ];
 }
 
-/** Other lists that the general reader could have taken for the steps. Boxes have their own warning. */
+/** A list that the general reader took for want of a better, and others that it could have taken. Boxes have their own warning. */
 export function listDoubts({ lines, blocks, title }: Page, spans: Span[]): string[] {
   const unread = new Set(outside(lines, spans));
-  const { rivals } = chooseSteps(outline(blocks), title);
+  const { rivals, weak, starts: chosen } = chooseSteps(outline(blocks), title);
   const starts = rivals
     .filter(({ line, marker }) => unread.has(line) && !marker?.status)
     .map(({ line }) => line.number);
   const consequence = `It is kept as notes: the steps were taken from line ${spans[0]?.start.line.number} on.`;
-  return doubt(
-    "Another list could be the steps",
-    [...new Set(starts)].sort((a, b) => a - b),
-    consequence,
+  const first = spans[0]?.start.line;
+  const sections = blocks.filter(
+    ({ heading }) => heading && heading !== title?.heading && heading.level <= LAST_MARKDOWN_LEVEL,
   );
+  const isGuess = weak && first && first === chosen[0]?.line && sections.length >= SECTIONS_OF_A_DOCUMENT;
+  return [
+    ...doubt(
+      "Nothing says that this list is the steps",
+      isGuess ? [first.number] : [],
+      "If the file only describes the work, make a plan of it with waymark plan --from.",
+    ),
+    ...doubt(
+      "Another list could be the steps",
+      [...new Set(starts)].sort((a, b) => a - b),
+      consequence,
+    ),
+  ];
 }

@@ -18,16 +18,20 @@ interface Written {
  * command is meant as a check. Elsewhere it must give a verdict, and the words about it, `expected` too, must ask for success.
  */
 export function readCheck(field: Field): { check: string; whole: boolean } | undefined {
-  const { own, expected } = field;
+  const { own, expected, mayFail } = field;
   const meant = own || field.exact;
   const script = field.value ? undefined : scriptOf(field);
   if (script && meant) return { check: script, whole: true };
   if (!meant && expected && !expectsSuccess(expected)) return undefined;
+  const goesWithoutSaying = Boolean(expected) || !mayFail;
+  if (script && !goesWithoutSaying) return undefined;
   if (script) return commandsOfScript(script.split("\n")).map((check) => ({ check, whole: !script.includes("#") }))[0];
 
   const texts = field.value ? [field.value] : field.below.flatMap((line) => readMarker(line.text)?.title ?? []);
   const isCheck = ({ command, remark }: Written): boolean =>
-    meant ? !DENIES.test(remark ?? "") : givesVerdict(command) && (!remark?.trim() || expectsSuccess(remark));
+    meant
+      ? !DENIES.test(remark ?? "")
+      : givesVerdict(command) && (remark?.trim() ? expectsSuccess(remark) : goesWithoutSaying);
   const found = texts.flatMap((text) => commandIn(text, field)).filter(isCheck);
   if (found.length === 0) return undefined;
   const commands = found.map(({ command }) => command);

@@ -8,6 +8,7 @@ test.each([
   ["Verify: `npx tsc --noEmit` reports no errors", "npx tsc --noEmit"],
   ["Verify: `grep -q wick README.md`", "grep -q wick README.md"],
   ["Run: `cd a && make`\nExpected: PASS\nRun:\n```sh\npytest\n```\n\nExpected: 3 passed", "(cd a && make) && pytest"],
+  ["Mend the failing tests.\nVerify: `npm test` passes", "npm test"],
   ["- check: `Rscript run.R`", "Rscript run.R"],
 ])("%j is a check", (body, check) => {
   expect(checkOf(body)).toBe(check);
@@ -36,6 +37,11 @@ test.each([
   "Run: `npm test`",
   "Run: `npm test`\nExpected: PASS except for the old failures",
   "Run: `npm test`\nExpected: PASS\nRun: `npm test`\nExpected: FAIL",
+  "Run: `npm test`\nExpected: PASS\nRun: `npm test -- new`\nExpected: FAIL",
+  "Run: `pytest`\nExpected: no tests ran, exits 0",
+  "Write the failing tests.\nVerify: `npm test`",
+  "Verify: `npm test`\n  - They must fail for now",
+  "This is the red phase.\nVerify:\n```sh\nnpm test\n```",
   "Run: `git commit -m test`\nExpected: success",
 ])("%j is only text", (body) => {
   expect(checkOf(body)).toBeUndefined();

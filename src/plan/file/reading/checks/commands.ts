@@ -23,7 +23,7 @@ const UNFIT =
 const SAYS_PASS =
   /\b(?:pass(?:es|ed|ing)?|succeeds?|success(?:ful(?:ly)?)?|green|clean(?:ly)?|ok|compiles|builds|exits? (?:with )?(?:code )?0|(?:no|0|zero|without) (?:\w+ )?(?:errors?|failures?))\b|通过|成功|проход/i;
 const SAYS_OTHERWISE =
-  /\b(?:fail\w*|errors?|red|not|except|only|nothing|empty|no (?:match|result|hit|output)\w*|pre-?existing|skip\w*|or|if|falha\w*)\b|n't\b|失败|失敗/i;
+  /\b(?:fail\w*|errors?|red|not|except|only|nothing|empty|no (?:match|result|hit|output|tests? (?:ran|found|collected))\w*|pre-?existing|skip\w*|or|if|falha\w*)\b|n't\b|失败|失敗/i;
 
 /** Whether the command ends by itself, and its exit code is a verdict on the project. */
 export function givesVerdict(command: string): boolean {
@@ -54,6 +54,13 @@ export function expectsSuccess(remark: string): boolean {
   return SAYS_PASS.test(remark) && !expectsOtherwise(remark);
 }
 
+/** Whether a step's words say that its tests are to fail, as where they are written before the code. */
+export function leavesTestsFailing(text: string): boolean {
+  return /\bfailing (?:\w+ )?tests?\b|\b(?:must|should|will|to|they|it) (?:\w+ )?fails?\b|\bred phase\b|\(red\)/i.test(
+    text,
+  );
+}
+
 /** One command that passes if all do. A `cd` in one must not move the next. */
 export function allOf(commands: string[]): string {
   const unique = [...new Set(commands)];
@@ -73,17 +80,23 @@ export function expectationAt(lines: Line[], index: number): string | undefined 
   return /^[\s*_-]*Expect(?:ed)?[\w ]{0,10}[*_]*[:：][*_]*(.*)/i.exec(next?.text ?? "")?.[1];
 }
 
-/** From `Run: command` over `Expected: PASS`. Of a command that is run twice, the last expectation counts. */
+/**
+ * From `Run: command` over `Expected: PASS`. Of a command that is run twice, the last expectation counts. A
+ * step that ends with a test that is meant to fail has none.
+ */
 export function commandsMeantToPass(lines: Line[]): string[] {
   const verdicts = new Map<string, boolean>();
+  let endsFailing = false;
   for (const [index, line] of lines.entries()) {
     const value = line.literal ? undefined : /^[\s*_-]*Run[*_]*:[*_]*(.*)/.exec(line.text)?.[1]?.trim();
     if (value === undefined) continue;
     const { texts, end } = value ? { texts: spanOf(value), end: index + 1 } : fenceAt(lines, index + 1);
-    const passes = expectsSuccess(expectationAt(lines, end) ?? "");
+    const expected = expectationAt(lines, end) ?? "";
+    const passes = expectsSuccess(expected);
+    if (passes || /^\W*(?:fail|red\b)/i.test(expected)) endsFailing = !passes;
     for (const command of commandsOfScript(texts)) verdicts.set(command, passes);
   }
-  return [...verdicts].flatMap(([command, passes]) => (passes ? [command] : []));
+  return [...verdicts].flatMap(([command, passes]) => (passes && !endsFailing ? [command] : []));
 }
 
 function spanOf(text: string): string[] {

@@ -1,5 +1,5 @@
 import type { Block, Section } from "../markdown/outline.ts";
-import { STEP_WORD } from "../markdown/words.ts";
+import { namesProgress, STEP_WORD } from "../markdown/words.ts";
 import {
   boxesUnder,
   bulletsIn,
@@ -23,6 +23,7 @@ const EVIDENCE = [
   "bullets of a plan",
   "list",
   "list of a plan",
+  "boxes of progress",
   "numbered headings",
   "bullets of steps",
   "list of steps",
@@ -39,6 +40,8 @@ export interface Choice {
   starts: Block[];
   /** Whether the author called them steps, or numbered them as headings. */
   sure: boolean;
+  /** Whether a list was taken only for want of a better one. */
+  weak: boolean;
   /** The first blocks of the other lists that could have been meant. */
   rivals: Block[];
 }
@@ -48,7 +51,8 @@ export function chooseSteps(root: Section, title: Block | undefined): Choice {
   const found = seriesIn(root, title).filter(({ starts }) => starts.length > 0);
   const rank = ({ evidence }: Series): number => EVIDENCE.indexOf(evidence);
   const best = found.reduce((most, series) => Math.max(most, rank(series)), 0);
-  if (EVIDENCE[best] === "list in background" && hasStepsHeading(root)) return { starts: [], sure: false, rivals: [] };
+  if (EVIDENCE[best] === "list in background" && hasStepsHeading(root))
+    return { starts: [], sure: false, weak: false, rivals: [] };
   const chosen = found.flatMap((series) => (rank(series) === best ? series.starts : []));
   // A checklist goes on under any heading that is not an aside.
   const isChecklist = chosen.length > 0 && chosen.every(isBox);
@@ -56,6 +60,7 @@ export function chooseSteps(root: Section, title: Block | undefined): Choice {
   return {
     starts: starts.sort((a, b) => a.line.number - b.line.number),
     sure: best >= EVIDENCE.indexOf("numbered headings"),
+    weak: !isChecklist && best < EVIDENCE.indexOf("list of a plan"),
     rivals: found.flatMap((series) => (rank(series) >= EVIDENCE.indexOf("list") ? series.starts.slice(0, 1) : [])),
   };
 }
@@ -97,6 +102,7 @@ function seriesIn(section: Section, title: Block | undefined): Series[] {
       const onlyBullets = isTitle && section.parts.length === 0;
       return [
         { evidence: "list", starts: list },
+        { evidence: "boxes of progress", starts: namesProgress(head?.heading.text ?? "") ? boxesUnder(section) : [] },
         { evidence: "table or letters", starts: looseListIn(section) },
         {
           evidence: ofPlan ? "bullets of a plan" : "list in background",

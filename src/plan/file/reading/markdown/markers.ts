@@ -105,7 +105,9 @@ function readCount(written: string, inHeading: boolean): Marker | undefined {
   if (!label?.groups) return undefined;
   const { han, unit, before, after, word, digits, name, numeral } = label.groups;
   const rest = text.slice(label[0].length);
-  const setApart = rest === "" || SEPARATOR.test(rest) || ((inHeading || emphasis !== "") && /^[\s*_]/.test(rest));
+  // `**Phase 2 is blocked** until then` is a sentence.
+  const standsOut = inHeading || (emphasis !== "" && !/^ \p{Ll}[^*]{0,200}\*\* \p{Ll}/u.test(rest));
+  const setApart = rest === "" || SEPARATOR.test(rest) || (standsOut && /^[\s*_]/.test(rest));
   if (!setApart && !(/^\s/.test(rest) && /[\p{sc=Han}\p{sc=Hangul}\p{sc=Katakana}]/u.test(label[0]))) return undefined;
   return {
     style: "label",

@@ -1,5 +1,7 @@
 import type { Block } from "./outline.ts";
-import { ASIDE_WORD, isChapter, STEP_WORD, topicOf } from "./words.ts";
+import { ASIDE_WORD, areChapters, STEP_WORD, topicOf } from "./words.ts";
+
+const MOST_PHASES = 100;
 
 /** Corrects what each heading seemed to be on its own, by the headings around it. */
 export function settleRoles(blocks: Block[]): Block[] {
@@ -33,33 +35,45 @@ function withoutPhaseRemarks(blocks: Block[]): Block[] {
   });
 }
 
-/** Where the same phases are listed twice, the shorter list only outlines the other. */
+/** Where the same phases are listed twice, one list only outlines the other, which has headings, boxes or more text. */
 function withoutPhaseOutline(blocks: Block[]): Block[] {
-  const nameOf = ({ marker }: Block): string => `${marker?.count} ${marker?.title.split(" ", 1)[0]}`.toLowerCase();
-  const phases = blocks.filter(({ heading, marker }) => heading?.role === "phase" && marker?.title);
-  const again = phases.findIndex((phase, index) => index > 1 && nameOf(phase) === nameOf(phases[0] as Block));
+  const phases = blocks.filter(({ heading }) => heading?.role === "phase");
+  const again = phases.findIndex((phase, index) => index > 1 && isSamePhase(phase, phases[0] as Block));
   if (again < 0) return blocks;
   const lists = [phases.slice(0, again), phases.slice(again)] as const;
-  const reach = (list: Block[]): number => (list.at(-1)?.line.number ?? 0) - (list[0]?.line.number ?? 0);
-  const [short, long] = reach(lists[0]) < reach(lists[1]) ? lists : [lists[1], lists[0]];
-  const names = new Set(long.map(nameOf));
-  if (short.filter((phase) => names.has(nameOf(phase))).length * 2 <= short.length) return blocks;
-  const outline = new Set(short);
+  const opensBoxes = new Set(blocks.filter((_, index) => blocks[index + 1]?.marker?.status));
+  const merits = [
+    (list: Block[]): number => Number(list.every(({ line }) => line.text.startsWith("#"))),
+    (list: Block[]): number => Number(list.every((phase) => opensBoxes.has(phase))),
+    (list: Block[]): number => (list.at(-1)?.line.number ?? 0) - (list[0]?.line.number ?? 0),
+  ];
+  const lead = merits.map((merit) => merit(lists[1]) - merit(lists[0])).find(Boolean) ?? 0;
+  const [dropped, kept] = lead > 0 ? lists : [lists[1], lists[0]];
+  const repeated = dropped.filter((phase) => kept.slice(0, MOST_PHASES).some((other) => isSamePhase(phase, other)));
+  if (repeated.length * 2 <= dropped.length) return blocks;
+  const outline = new Set(dropped);
   return blocks.map((block) =>
     block.heading && outline.has(block) ? { line: block.line, heading: { ...block.heading, role: "aside" } } : block,
   );
 }
 
+/** They have one number, and their titles start alike. A title that is missing or only a remark fits any. */
+function isSamePhase(one: Block, other: Block): boolean {
+  const [a, b] = [one, other].map(({ marker }) => /^[^\s(]*/.exec(marker?.title.toLowerCase() ?? "")?.[0]);
+  return one.marker?.count === other.marker?.count && (a === b ? a !== "" : !a || !b);
+}
+
 /** `## 1. Goals`, `## 2. Steps` number a document's chapters, and `## 1. Setup` over `- [ ] 1.1 …` its phases. */
 function classifyNumberedHeadings(blocks: Block[]): Block[] {
-  const chapterLevels = new Set<number>();
+  const titles = new Map<number, string[]>();
   const phaseLevels = new Set<number>();
   for (const [index, { heading, marker }] of blocks.entries()) {
     if (!heading || !marker?.count || marker.word) continue;
-    if (isChapter(marker.title, marker.count === "1")) chapterLevels.add(heading.level);
+    if (!titles.get(heading.level)?.push(marker.title)) titles.set(heading.level, [marker.title]);
     const next = blocks[index + 1];
     if (!next?.heading && next?.marker?.count?.startsWith(`${marker.count}.`)) phaseLevels.add(heading.level);
   }
+  const chapterLevels = new Set([...titles].flatMap(([level, headings]) => (areChapters(headings) ? [level] : [])));
   return blocks.map((block) => {
     const { line, heading, marker } = block;
     if (!heading || !marker?.count || marker.word) return block;

@@ -1,8 +1,8 @@
 /** The words by which authors say what a list is. In a language that is missing here, shape alone decides. */
 
 /**
- * What a heading announces: `steps` for sure, a `plan` that probably is steps, what comes `later`, `background` that
- * holds the steps only if nothing else does, or an `aside` that never does.
+ * What a heading announces: `steps` for sure, a `plan` that probably is steps, what comes `later` or is to be
+ * delivered, `background` that holds the steps only if nothing else does, or an `aside` that never does.
  */
 export type Topic = "steps" | "plan" | "later" | "background" | "aside" | "other";
 
@@ -19,7 +19,7 @@ const ASIDE =
   "(?:non-)?goals?|objectives?|risks?|questions?|assumptions?|requirements?|constraints?|prerequisites?|criteria|" +
   "options|alternatives|considerations|decisions|trade-?offs|findings|analysis|problems?|issues|concerns|caveats|" +
   "limitations|benefits|pros|cons|references|resources|dependencies|scope|edge cases|contents|current state|" +
-  "metrics|outcomes?|deliverables|principles|definition of done|" +
+  "metrics|outcomes?|principles|definition of done|(?:complete|done) when|" +
   "цел[иь]|риски|вопросы|допущения|требования|ограничения|варианты|критерии(?: \\S+)?|проблемы|" +
   "objetivos?|metas|riscos|perguntas|dúvidas|premissas|requisitos|opções|riesgos|preguntas|opciones|" +
   "objectifs?|risques|ziele?|risiken|fragen|annahmen|anforderungen|optionen|obiettivi|rischi";
@@ -44,7 +44,8 @@ const NAMES_ASIDE = anywhere(
 );
 const IS_ASIDE = asTopic(ASIDE, "目标|目標|风险|風險|问题|需求|リスク|質問|목표|위험");
 const IS_BACKGROUND = asTopic(BACKGROUND, "背景|概述|概要|备注|注意");
-const IS_LATER = /^(?:next steps|follow-?ups?|следующие шаги|próximos pas+os|nächste schritte|下一步)$/;
+const IS_LATER =
+  /^(?:(?:\S+ ){0,2}deliverables|next steps|follow-?ups?|следующие шаги|próximos pas+os|nächste schritte|下一步)$/;
 
 export const STEP_WORD =
   /^(?:step|task|шаг|задача|крок|passo|etapa|tarefa|paso|tarea|étape|tâche|schritt|aufgabe|步骤|步驟|步|任务|ステップ|手順|단계)$/;
@@ -79,14 +80,32 @@ export function topicOf(heading: string): Topic {
   return NAMES_ASIDE.test(text) && text.split(" ").length > 3 ? "aside" : "other";
 }
 
-const QUALIFIER = "(?:(?:implementation|detailed|project|feature|key|executive) )?";
-const STEPS_CHAPTER = new RegExp(`^${QUALIFIER}(?:${STEPS}|plan|план)$`, "i");
-const FIRST_CHAPTER = new RegExp(
-  `^${QUALIFIER}(?:${BACKGROUND}|goals?|objectives?|introduction|problem(?: statement)?|цел[иь]|objetivos?)$`,
+const STEPS_CHAPTER = new RegExp(
+  `^(?:(?:implementation|detailed|project|key) )?(?:${STEPS}|plan|план)$|^.{0,2}(?:步骤|手順)$`,
   "i",
 );
 
-/** Whether a numbered heading is a chapter of a document. A step, such as "Update dependencies", says more. */
-export function isChapter(heading: string, first: boolean): boolean {
-  return STEPS_CHAPTER.test(heading) || (first && FIRST_CHAPTER.test(heading));
+const FIRST_CHAPTER = new RegExp(
+  `^(?:(?:implementation|project|feature|key|executive) )?(?:${BACKGROUND}|goals?|objectives?|introduction|problem(?: statement)?|цел[иь]|objetivos?|目标|背景|概述|概要)$`,
+);
+
+export const ORDERS_CHANGE =
+  /^(?:add|update|upgrade|install|fix|write|create|modify|remove|delete|implement|refactor|wire|rename|replace|extract|move)\s/i;
+
+/**
+ * Whether these numbered headings are a document's chapters: one names the steps, the first is a preamble, or several
+ * name risks, questions or the like. "Update dependencies" and "Tests" do not count, since steps are called so too.
+ */
+export function areChapters(headings: string[]): boolean {
+  const isAside = (heading: string): boolean =>
+    !ORDERS_CHANGE.test(heading) && !namesOtherWork(heading) && /^(?:aside|background)$/.test(topicOf(heading));
+  return (
+    headings.some((heading) => STEPS_CHAPTER.test(heading)) ||
+    FIRST_CHAPTER.test(wordsOf(headings[0] ?? "")) ||
+    headings.filter(isAside).length >= Math.max(2, headings.length / 4)
+  );
+}
+
+export function namesProgress(heading: string): boolean {
+  return /^(?:progress|completed|done|remaining)(?:$| \(| (?:work|summary)$)/.test(wordsOf(heading));
 }

@@ -1,7 +1,7 @@
 import type { Step } from "../../../plan.ts";
 import { type FieldName, matchField, TYPE_NAME, tidyBlock, unescapeLine } from "../../syntax.ts";
 import { readCheck } from "../checks/check-field.ts";
-import { allOf, commandsMeantToPass, expectationAt } from "../checks/commands.ts";
+import { allOf, commandsMeantToPass, expectationAt, leavesTestsFailing } from "../checks/commands.ts";
 import { dedent, type Line } from "../markdown/lines.ts";
 import { readMarker } from "../markdown/markers.ts";
 import { looksLikePath, readEntries, soleSpan } from "./values.ts";
@@ -26,22 +26,29 @@ export interface Field {
   own: boolean;
   /** What a line `Expected: …` after it says. */
   expected?: string;
+  /** Its step speaks of tests that fail, so a command alone may be meant to. */
+  mayFail?: boolean;
 }
 
 /** How much of a field's text was understood. Unless it is `all`, the lines also stay in the step's details. */
 type Taken = "all" | "part" | "nothing";
 
-export function readFields(body: Line[], { finished, own }: { finished: boolean; own: boolean }): Fields {
+export function readFields(
+  body: Line[],
+  { title, finished, own }: { title: string; finished: boolean; own: boolean },
+): Fields {
   const fields: Fields = {};
   const lines = own ? takeOwnFields(dedent(body), fields) : dedent(body);
   const details: Line[] = [];
   const comparing = lines.some((line) => /^[\s*_-]{0,12}before[*_]{0,2}:/i.test(line.text));
+  const mayFail = [title, ...lines.flatMap(({ literal, text }) => (literal ? [] : text))].some(leavesTestsFailing);
   for (let index = 0; index < lines.length; ) {
     const field = fieldAt(lines, index, own);
     const end = index + 1 + (field?.below.length ?? 0);
     const ignored =
       !field || (!field.exact && (field.name === "done" ? !finished : field.name === "after" && comparing));
-    if (ignored || take(field, fields) !== "all") for (const line of lines.slice(index, end)) details.push(line);
+    if (ignored || take({ ...field, mayFail }, fields) !== "all")
+      for (const line of lines.slice(index, end)) details.push(line);
     index = end;
   }
   if (!own) fields.check ??= allOf(commandsMeantToPass(lines));

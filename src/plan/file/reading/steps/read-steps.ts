@@ -42,7 +42,7 @@ export function draftOf({ start, body, phase, group }: Span, own: boolean): Draf
   const rest = withoutClosingRule(isTitle ? body.filter((below) => below !== firstBelow) : body, line);
   return {
     ...(!own && { phase, group, optional: marker?.optional }),
-    ...readFields(rest, { finished: status !== "pending", own }),
+    ...readFields(rest, { title, finished: status !== "pending", own }),
     line: line.number,
     title,
     written: heading?.text ?? marker?.title,
