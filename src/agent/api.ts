@@ -242,6 +242,8 @@ export interface Session {
   /** The events after `after`, then new ones from any process until the signal aborts, unless `follow` is false. */
   events(options?: { after?: number; follow?: boolean; signal?: AbortSignal }): AsyncIterable<AgentEvent>;
   view(): Promise<SessionView>;
+  /** What a message had attached: `seq` is its event's, and `index` a place in that event's `attachments`. */
+  attachment(seq: number, index: number): Promise<Attachment>;
   /** The plan's limits and the session's, a set from each source. Every set must allow a write or a command. */
   limits(): Promise<GivenLimits[]>;
   /** A unified diff of one step, by id or number, or of all the session's work. `1:2` is step 2 of its first plan. */

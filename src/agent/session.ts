@@ -53,6 +53,12 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
       await sessions.sync(log);
       return state.view;
     },
+    async attachment(seq, index): ReturnType<Session["attachment"]> {
+      const [event] = await log.store.read(id, seq - 1);
+      const found = event?.seq === seq && event.type === "message" ? event.inner.attached[index] : undefined;
+      if (!found) throw new WaymarkError("not_found", `Event ${seq} has no attachment ${index}.`);
+      return found;
+    },
     async limits(): ReturnType<Session["limits"]> {
       await sessions.sync(log);
       return addLimits(

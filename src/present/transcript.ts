@@ -22,7 +22,7 @@ export type Milestone = AgentEventOf<
 
 /** One item of the conversation. `key` is unique and stable; an item that changes is replaced, never mutated. */
 export type TranscriptItem = { key: string; step?: string } & (
-  | { kind: "user"; text: string; attachments: string[] }
+  | { kind: "user"; seq: number; text: string; attachments: string[] }
   | { kind: "reply"; text: string; streaming: boolean; stopped?: boolean }
   | { kind: "thought"; text: string; streaming: boolean }
   | {
@@ -63,6 +63,7 @@ function add(items: TranscriptItem[], event: AgentEvent): void {
       items.push({
         key: `${event.seq}`,
         kind: "user",
+        seq: event.seq,
         text: event.text,
         attachments: event.attachments,
         step: event.step,

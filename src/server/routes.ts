@@ -11,6 +11,7 @@ const PATHS_SHOWN = 30;
 const newSessionSchema = z.strictObject({
   fork: z.object({ session: z.string(), revision: z.number().int() }).optional(),
 });
+const attachmentQuerySchema = z.object({ seq: z.coerce.number().int().min(1), index: z.coerce.number().int().min(0) });
 const eventsQuerySchema = z.object({
   after: z.coerce.number().int().min(0).default(0),
   follow: z.stringbool().default(true),
@@ -52,6 +53,10 @@ export function projectRoutes(current: () => Project): Hono {
     .get("/sessions/:id/events", async (c) => {
       const { after, follow } = checked(eventsQuerySchema, c.req.query());
       return (follow ? followEvents : pastEvents)(c, await session(c), after);
+    })
+    .get("/sessions/:id/attachment", async (c) => {
+      const { seq, index } = checked(attachmentQuerySchema, c.req.query());
+      return c.json(await (await session(c)).attachment(seq, index));
     })
     .get("/sessions/:id/diff", async (c) => c.text(await (await session(c)).diff(c.req.query("step"))))
     .get("/sessions/:id/plan", async (c) => c.text(await (await session(c)).exportPlan()))

@@ -5,7 +5,7 @@ import { EFFORTS } from "./effort.ts";
 const MAX_MESSAGE_LENGTH = 2_000_000;
 const MAX_IMAGE_LENGTH = 14_000_000;
 
-const mode = z.enum(["chat", "plan", "agent"]);
+export const modeSchema = z.enum(["chat", "plan", "agent"]);
 const text = z.string().max(MAX_MESSAGE_LENGTH, "is longer than two million characters");
 const revision = z.number().int();
 
@@ -37,19 +37,21 @@ export const commandSchema = z.discriminatedUnion("type", [
     type: z.literal("message"),
     text,
     /** Switches the mode first. */
-    mode: mode.optional(),
+    mode: modeSchema.optional(),
     attachments: z.array(attachmentSchema).optional(),
     /** The revision that the user saw. In Agent mode, a message that names it starts a ready plan. */
     revision: revision.optional(),
     /** Makes the message a comment on this step. */
     step: z.string().optional(),
+    /** The open question that the message answers. With none, it answers the oldest. */
+    request: z.string().optional(),
     /** In Plan mode: start the plan as soon as it is published. Nobody sees it, so it grants nothing. */
     apply: z.boolean().optional(),
     parallel: runParameters.parallel,
     /** Has the model make the session's first plan from this document. `text` may then be empty. */
     from: z.object({ text, path: z.string().min(1).optional(), asDocument: z.boolean().optional() }).optional(),
   }),
-  z.object({ type: z.literal("mode"), mode }),
+  z.object({ type: z.literal("mode"), mode: modeSchema }),
   z.object({ type: z.literal("model"), model: z.string().min(1) }),
   /** Holds in every mode, from the next run on. */
   z.object({ type: z.literal("effort"), effort: z.enum(EFFORTS) }),

@@ -1,5 +1,5 @@
 import type { Slash } from "../../src/present/slash-commands.ts";
-import type { Command } from "../../src/session/commands.ts";
+import type { Attachment, Command } from "../../src/session/commands.ts";
 import type { Effort } from "../../src/session/effort.ts";
 import type { Rule } from "../../src/session/events.ts";
 import type { SessionSummary } from "../../src/session/summary.ts";
@@ -70,6 +70,10 @@ export class Api {
 
   events(id: string, after: number, follow: boolean, signal: AbortSignal): Promise<Response> {
     return this.#request(`${sessionPath(id)}/events?after=${after}&follow=${follow}`, { signal });
+  }
+
+  attachment(id: string, seq: number, index: number): Promise<Attachment> {
+    return this.#json(`${sessionPath(id)}/attachment?seq=${seq}&index=${index}`);
   }
 
   async diff(id: string, step?: string): Promise<string> {

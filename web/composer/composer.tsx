@@ -1,18 +1,19 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { Attachment } from "../../src/session/commands.ts";
 import type { Effort } from "../../src/session/effort.ts";
 import type { Mode } from "../../src/session/events.ts";
 import { t } from "../i18n/index.ts";
 import { useAct } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
-import { type Observable, useObservable } from "../state/observable.ts";
+import { useObservable } from "../state/observable.ts";
 import { IconButton } from "../ui/button.tsx";
 import { chooseFiles } from "../ui/files.ts";
 import { ArrowUpIcon, ClipIcon, StopIcon } from "../ui/icons.ts";
-import { IMAGE_TYPES, type Image, readImage, Thumbnails } from "./attachments.tsx";
-import { focusMessageBox } from "./focus.ts";
+import { Thumbnails } from "./attachments.tsx";
+import { focusMessageBox, HAS_KEYBOARD, MESSAGE_BOX_ID, useFocusRescue } from "./focus.ts";
 import { MessageBox } from "./message-box.tsx";
 import { ModelPicker, ModePicker } from "./pickers.tsx";
+import { IMAGE_TYPES, type UnsentMessage, withBytes } from "./unsent.ts";
 
 export interface Message {
   text: string;
@@ -20,7 +21,7 @@ export interface Message {
 }
 
 interface ComposerProps {
-  unsent: Observable<string>;
+  unsent: UnsentMessage;
   placeholder: string;
   mode: Mode;
   model: string | undefined;
@@ -34,23 +35,18 @@ interface ComposerProps {
 }
 
 export function Composer({ unsent, placeholder, mode, model, effort, ...on }: ComposerProps): ReactNode {
-  const text = useObservable(unsent);
-  const [images, setImages] = useState<Image[]>([]);
+  useFocusRescue();
+  const text = useObservable(unsent.text);
+  const images = useObservable(unsent.images);
   const [sending, run] = useAct();
   const isEmpty = !text.trim() && images.length === 0;
 
-  const attach = async (files: File[]): Promise<void> => {
-    for (const file of files) {
-      const image = await readImage(file);
-      setImages((last) => [...last, image]);
-    }
-  };
-  const remove = (...gone: Image[]): void => setImages((last) => last.filter((image) => !gone.includes(image)));
+  const attach = (files: Iterable<File>): void => void act(() => unsent.attach([...files]));
   // The text is cleared only once the server has it. Anything typed in the meantime is kept.
   const send = async (): Promise<void> => {
-    await on.onSend({ text: text.trim(), attachments: images });
-    if (unsent.get().startsWith(text)) unsent.set(unsent.get().slice(text.length));
-    remove(...images);
+    await on.onSend({ text: text.trim(), attachments: await Promise.all(images.map(withBytes)) });
+    if (unsent.text.get().startsWith(text)) unsent.text.set(unsent.text.get().slice(text.length));
+    unsent.detach(...images);
   };
   const submit = (): void => {
     if (!isEmpty) void run(send);
@@ -65,16 +61,23 @@ export function Composer({ unsent, placeholder, mode, model, effort, ...on }: Co
       onDrop={(event) => {
         if (event.dataTransfer.files.length === 0) return;
         event.preventDefault();
-        void act(() => attach([...event.dataTransfer.files]));
+        attach(event.dataTransfer.files);
       }}
     >
-      <Thumbnails images={images} remove={remove} />
+      <Thumbnails unsent={unsent} />
       <MessageBox
-        text={text}
+        id={MESSAGE_BOX_ID}
+        aria-label={t.composer.label}
+        autoFocus={HAS_KEYBOARD}
+        unsent={unsent.text}
         placeholder={placeholder}
-        onChange={unsent.set}
         onEnter={submit}
-        onFiles={(files) => void act(() => attach(files))}
+        onPaste={(event) => {
+          // Office programs put a picture of the copied text beside the text itself.
+          if (event.clipboardData.files.length === 0 || event.clipboardData.types.includes("text/rtf")) return;
+          event.preventDefault();
+          attach(event.clipboardData.files);
+        }}
       />
       <div className="composer-bar">
         <ModePicker mode={mode} onChange={on.onMode} />
@@ -83,7 +86,7 @@ export function Composer({ unsent, placeholder, mode, model, effort, ...on }: Co
         <IconButton
           icon={ClipIcon}
           label={t.composer.attach}
-          onClick={() => void act(async () => attach(await chooseFiles(IMAGE_TYPES.join(), true)))}
+          onClick={() => void chooseFiles(IMAGE_TYPES.join(), true).then(attach)}
         />
         {on.onStop && (
           <IconButton className="round stop" look="plain" icon={StopIcon} label={t.composer.stop} action={on.onStop} />

@@ -4,6 +4,7 @@ import { useLoaded } from "../state/hooks.ts";
 import { useProject } from "../state/project.ts";
 import { FileIcon, FolderIcon } from "../ui/icons.ts";
 import { reveal } from "../ui/reveal.ts";
+import { isLikelyMeant } from "./mention.ts";
 
 interface Picker {
   list: ReactNode;
@@ -11,33 +12,54 @@ interface Picker {
   inputProps: ComponentProps<"textarea">;
 }
 
+interface Choices {
+  pick(path: string): void;
+  /** Enter or Tab was pressed before the list for this text had come. */
+  pickLater(path: Promise<string | undefined>, key: string): void;
+  close(): void;
+}
+
 /** The files and folders that match what follows `@`. With no `query` it is closed. */
-export function useMentionPicker(query: string | undefined, pick: (path: string) => void, close: () => void): Picker {
+export function useMentionPicker(query: string | undefined, { pick, pickLater, close }: Choices): Picker {
   const { api } = useProject();
   const id = useId();
-  const { value: found, error } = useLoaded(
-    useCallback(async () => (query === undefined ? undefined : { query, paths: await api.paths(query) }), [api, query]),
-  );
-  const [cursor, setCursor] = useState({ query, index: 0 });
-  if (query === undefined || (!found && !error)) return { list: null, inputProps: {} };
+  const search = useCallback(async () => {
+    if (query === undefined) return undefined;
+    // `@diff` is a mention of its own, so it is listed before any file that matches.
+    return { query, paths: [...new Set([...(query === "diff" ? [query] : []), ...(await api.paths(query))])] };
+  }, [api, query]);
+  const { value: found, error } = useLoaded(search);
+  const [cursor, setCursor] = useState<{ query: string; path?: string }>();
+  if (query === undefined) return { list: null, inputProps: {} };
 
-  // `@diff` is a mention of its own, so it is listed before any file that matches.
-  const paths = [...new Set([...(query === "diff" ? [query] : []), ...(found?.paths ?? [])])];
-  const active = cursor.query === query ? cursor.index : 0;
-  const moveTo = (index: number): void => setCursor({ query, index: (index + paths.length) % paths.length });
+  const paths = found?.paths ?? [];
+  const isCurrent = found?.query === query || error !== undefined;
+  const chosen = cursor?.query === query && cursor.path !== undefined ? paths.indexOf(cursor.path) : -1;
+  const meant = (among: string[] = []): string | undefined => among.find((path) => isLikelyMeant(query, path));
+  const active = chosen >= 0 ? chosen : paths.indexOf(meant(paths) ?? "");
+  const moveTo = (index: number): void => setCursor({ query, path: paths.at(index % paths.length) });
   const onKeyDown = (event: KeyboardEvent): void => {
-    const path = paths[active];
-    if (event.key === "Escape") close();
-    else if (path === undefined || event.shiftKey) return;
-    else if (event.key === "ArrowDown") moveTo(active + 1);
-    else if (event.key === "ArrowUp") moveTo(active - 1);
-    else if (event.key === "Enter" || event.key === "Tab") pick(path);
+    const { key } = event;
+    const takes = key === "Enter" || key === "Tab";
+    const best = (among: string[] = []): string | undefined => meant(among) ?? (key === "Tab" ? among[0] : undefined);
+    const path = paths[chosen] ?? best(paths);
+    if (key === "Escape") close();
+    else if (event.shiftKey) return;
+    else if (takes && !isCurrent && chosen < 0)
+      pickLater(
+        search().then((late) => best(late?.paths)),
+        key,
+      );
+    else if (takes && path !== undefined) pick(path);
+    else if (paths.length === 0) return;
+    else if (key === "ArrowDown") moveTo(active + 1);
+    else if (key === "ArrowUp") moveTo(Math.max(active, 0) - 1);
     else return;
     event.preventDefault();
   };
 
   if (paths.length === 0) {
-    const list = <output className="menu mentions hint">{error ?? t.composer.noFiles}</output>;
+    const list = isCurrent && <output className="menu mentions hint">{error ?? t.composer.noFiles}</output>;
     return { list, inputProps: { onKeyDown } };
   }
   const list = (
@@ -47,7 +69,8 @@ export function useMentionPicker(query: string | undefined, pick: (path: string)
       ))}
     </div>
   );
-  return { list, inputProps: { onKeyDown, "aria-controls": id, "aria-activedescendant": `${id}-${active}` } };
+  const option = active < 0 ? undefined : `${id}-${active}`;
+  return { list, inputProps: { onKeyDown, "aria-controls": id, "aria-activedescendant": option } };
 }
 
 function Option(props: { id: string; path: string; active: boolean; pick(path: string): void }): ReactNode {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { completeMention, mentionAt } from "./mention.ts";
+import { completeMention, isLikelyMeant, mentionAt } from "./mention.ts";
 
 /** `|` is the caret. */
 function complete(marked, path) {
@@ -19,4 +19,16 @@ it.each([
   ["@done |", "done", undefined],
 ])("completes %s with %s", (marked, path, expected) => {
   expect(complete(marked, path)).toBe(expected);
+});
+
+it.each([
+  ["tax", "src/billing/Tax-rates.ts", true],
+  ["lgn", "src/auth/login.ts", true],
+  ["s/lgn", "src/auth/login.ts", true],
+  ["", "src/", true],
+  ["override", "docs/overview/provider.md", false],
+  ["override", "overview-provider.md", false],
+  ["param", "src/parse-arguments.ts", false],
+])("whether Enter after @%s takes %s", (query, path, taken) => {
+  expect(isLikelyMeant(query, path)).toBe(taken);
 });

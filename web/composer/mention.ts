@@ -20,3 +20,15 @@ export function completeMention(text: string, { start, end }: Mention, path: str
   const before = `${text.slice(0, start)}@${/^[\p{L}\p{N}_./-]+$/u.test(path) ? path : `"${path}"`} `;
   return { text: before + text.slice(end).replace(/^ /, ""), caret: before.length };
 }
+
+/**
+ * Whether Enter may take this path unasked. A search finds the letters of `@override` scattered over some long path,
+ * so it must hold the text as typed, or have a name that the text abbreviates.
+ */
+export function isLikelyMeant(query: string, path: string): boolean {
+  const [typed, whole] = [query.toLowerCase(), path.toLowerCase()];
+  if (/[./]/.test(typed) || whole.includes(typed)) return true;
+  const name = /([^/.]*)[^/]*\/?$/.exec(whole)?.[1] ?? "";
+  const left = [...name].reduce((rest, letter) => (rest.startsWith(letter) ? rest.slice(letter.length) : rest), typed);
+  return left === "" && name[0] === typed[0] && typed.length * 2 >= name.length;
+}

@@ -1,21 +1,20 @@
-import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
-import { t } from "../i18n/index.ts";
+import { type ComponentProps, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { useAct } from "../state/hooks.ts";
+import { type Observable, useObservable } from "../state/observable.ts";
 import { TextArea } from "../ui/fields.tsx";
 import { useCommandPicker } from "./command-picker.tsx";
-import { HAS_KEYBOARD, MESSAGE_BOX_ID, useFocusRescue } from "./focus.ts";
 import { completeMention, mentionAt } from "./mention.ts";
 import { useMentionPicker } from "./mention-picker.tsx";
 
-interface MessageBoxProps {
-  text: string;
-  placeholder: string;
-  onChange(text: string): void;
+interface MessageBoxProps extends ComponentProps<"textarea"> {
+  unsent: Observable<string>;
   onEnter(): void;
-  onFiles(files: File[]): void;
 }
 
-export function MessageBox({ text, placeholder, onChange, onEnter, onFiles }: MessageBoxProps): ReactNode {
-  useFocusRescue();
+/** A text box that completes `@` and `/`. Its list lies above the nearest positioned element. */
+export function MessageBox({ unsent, onEnter, ...props }: MessageBoxProps): ReactNode {
+  const text = useObservable(unsent);
+  const [searching, run] = useAct();
   const input = useRef<HTMLTextAreaElement>(null);
   /** Set only by typing, so that a picker which was closed stays closed until the next key. */
   const [caret, setCaret] = useState<number>();
@@ -28,18 +27,28 @@ export function MessageBox({ text, placeholder, onChange, onEnter, onFiles }: Me
   const mention = caret === undefined ? undefined : mentionAt(text, caret);
   const close = (): void => setCaret(undefined);
   const pick = (path: string): void => {
-    if (!mention) return;
-    const completed = completeMention(text, mention, path);
-    caretToSet.current = completed.caret;
-    onChange(completed.text);
+    const now = unsent.get();
+    if (!mention || !now.startsWith(text.slice(0, mention.end))) return;
+    const completed = completeMention(now, mention, path);
+    // The caret stays after whatever was typed since the key was pressed.
+    caretToSet.current = now === text ? completed.caret : completed.text.length - (text.length - mention.end);
+    unsent.set(completed.text);
     close();
+  };
+  const pickLater = (search: Promise<string | undefined>, key: string): void => {
+    const found = search.catch(() => undefined);
+    void run(async () => {
+      const path = await found;
+      if (path !== undefined) pick(path);
+      else if (key === "Enter" && unsent.get() === text) onEnter();
+    });
   };
   const pickCommand = (name: string): void => {
     caretToSet.current = name.length + 2;
-    onChange(`/${name} ${text.replace(/^\S* ?/, "")}`);
+    unsent.set(`/${name} ${text.replace(/^\S* ?/, "")}`);
     close();
   };
-  const mentions = useMentionPicker(mention?.query, pick, close);
+  const mentions = useMentionPicker(mention?.query, { pick, pickLater, close });
   const command = caret === undefined ? undefined : /^\/([^\s/]*)$/.exec(text.slice(0, caret))?.[1];
   const picker = useCommandPicker(command, pickCommand, close) ?? mentions;
 
@@ -47,26 +56,17 @@ export function MessageBox({ text, placeholder, onChange, onEnter, onFiles }: Me
     <>
       {picker.list}
       <TextArea
+        {...props}
         {...picker.inputProps}
         ref={input}
-        id={MESSAGE_BOX_ID}
-        aria-label={t.composer.label}
         aria-autocomplete="list"
-        autoFocus={HAS_KEYBOARD}
-        placeholder={placeholder}
         value={text}
-        onEnter={onEnter}
+        onEnter={() => searching || onEnter()}
         onBlur={close}
         onSelect={({ currentTarget }) => setCaret((last) => last && currentTarget.selectionStart)}
         onChange={({ target }) => {
           setCaret(target.selectionStart);
-          onChange(target.value);
-        }}
-        onPaste={(event) => {
-          // Office programs put a picture of the copied text beside the text itself.
-          if (event.clipboardData.files.length === 0 || event.clipboardData.types.includes("text/rtf")) return;
-          event.preventDefault();
-          onFiles([...event.clipboardData.files]);
+          unsent.set(target.value);
         }}
       />
     </>

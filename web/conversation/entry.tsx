@@ -1,10 +1,12 @@
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useCallback } from "react";
 import { gistOfThoughts } from "../../src/present/thoughts.ts";
 import type { TranscriptItem } from "../../src/present/transcript.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
+import { useSession } from "../state/session.ts";
+import { AttachmentButton } from "../ui/attachment.tsx";
 import { Fold } from "../ui/fold.tsx";
-import { ClipIcon, CommentIcon, ThoughtIcon } from "../ui/icons.ts";
+import { CommentIcon, ThoughtIcon } from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { CallEntry, CheckEntry } from "./call-entry.tsx";
 import { MilestoneEntry, RecordChanges } from "./milestone-entry.tsx";
@@ -30,8 +32,7 @@ function isFailedRecord(item: TranscriptItem | undefined): boolean {
   return item?.kind === "milestone" && item.event.type === "record" && item.event.record.outcome === "failed";
 }
 
-export const Entry = memo(function Entry(props: { item: TranscriptItem; reversible: boolean }): ReactNode {
-  const { item, reversible } = props;
+export const Entry = memo(function Entry({ item }: { item: TranscriptItem }): ReactNode {
   switch (item.kind) {
     case "user":
       return <UserMessage item={item} />;
@@ -53,7 +54,7 @@ export const Entry = memo(function Entry(props: { item: TranscriptItem; reversib
       return <AnsweredRequest request={item.request} answer={item.answer} />;
     case "milestone":
       if (item.changes) return <RecordChanges changes={item.changes} />;
-      return <MilestoneEntry event={item.event} reversible={reversible} />;
+      return <MilestoneEntry event={item.event} />;
   }
 });
 
@@ -85,15 +86,29 @@ function UserMessage({ item }: { item: Extract<TranscriptItem, { kind: "user" }>
           </span>
         </p>
       )}
-      <p className="as-typed" dir="auto">
-        {item.text}
-      </p>
-      {item.attachments.length > 0 && (
-        <p className="message-about">
-          <ClipIcon aria-label={t.composer.attached} />
-          {item.attachments.join(", ")}
+      {item.text && (
+        <p className="as-typed" dir="auto">
+          {item.text}
         </p>
       )}
+      {item.attachments.length > 0 && (
+        <ul className="attachments" aria-label={t.composer.attached}>
+          {item.attachments.map((name, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: names repeat, and the list never changes
+            <SentAttachment key={index} name={name} seq={item.seq} index={index} />
+          ))}
+        </ul>
+      )}
     </div>
+  );
+}
+
+function SentAttachment({ name, seq, index }: { name: string; seq: number; index: number }): ReactNode {
+  const { api, id } = useSession();
+  const load = useCallback(() => api.attachment(id, seq, index), [api, id, seq, index]);
+  return (
+    <li>
+      <AttachmentButton name={name} load={load} />
+    </li>
   );
 }

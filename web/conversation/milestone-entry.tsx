@@ -9,8 +9,6 @@ import { ChangeList } from "../plan/change-list.tsx";
 import { ChangedTests, Standing, stepsInWords } from "../plan/proof.tsx";
 import { OutsideCommands } from "../plan/step-result.tsx";
 import { FileLinks } from "../review/links.tsx";
-import { useSession } from "../state/session.ts";
-import { Button } from "../ui/button.tsx";
 import { FileList } from "../ui/diff.tsx";
 import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
@@ -19,7 +17,7 @@ import { StepNames, useStepName } from "./step-names.tsx";
 
 type Of<Type> = Extract<Milestone, { type: Type }>;
 
-export function MilestoneEntry({ event, reversible }: { event: Milestone; reversible: boolean }): ReactNode {
+export function MilestoneEntry({ event }: { event: Milestone }): ReactNode {
   const name = useStepName(stepOf(event));
   const subject = name ? t.step.numbered(name.number) : undefined;
   switch (event.type) {
@@ -43,7 +41,7 @@ export function MilestoneEntry({ event, reversible }: { event: Milestone; revers
         </Line>
       );
     case "record":
-      return <Recorded record={event.record} subject={subject} reversible={reversible} />;
+      return <Recorded record={event.record} subject={subject} />;
     case "record_changed":
       return <RecordChanges changes={[event]} />;
     case "try_failed":
@@ -60,14 +58,12 @@ export function MilestoneEntry({ event, reversible }: { event: Milestone; revers
         <Line icon={icons.UndoIcon} text={t.events.undone(event.earlier ? t.earlier.step(event.earlier) : subject)}>
           <FileList files={event.files} />
           <OutsideCommands label={t.events.notReversed} commands={event.outside} />
-          {reversible && <Reverse type="redo" step={event.step} />}
         </Line>
       );
     case "redone":
       return (
         <Line icon={icons.RedoIcon} text={t.events.redone(event.earlier ? t.earlier.step(event.earlier) : subject)}>
           <FileList files={event.files} />
-          {reversible && <Reverse type="undo" />}
         </Line>
       );
     case "rule":
@@ -127,7 +123,7 @@ function Revised({ event }: { event: Of<"plan"> }): ReactNode {
   );
 }
 
-function Recorded(props: { record: StepRecord; subject: string | undefined; reversible: boolean }): ReactNode {
+function Recorded(props: { record: StepRecord; subject: string | undefined }): ReactNode {
   const { outcome, summary, output, files, outside, step, model, fallbackFrom } = props.record;
   const icon = { completed: icons.CheckIcon, failed: icons.AlertIcon, skipped: icons.SkipIcon }[outcome];
   return (
@@ -139,7 +135,6 @@ function Recorded(props: { record: StepRecord; subject: string | undefined; reve
       {output && <Markdown text={output} />}
       <FileLinks files={files} step={step} />
       {!step && <OutsideCommands label={t.step.ranOutside} commands={outside} />}
-      {props.reversible && <Reverse type="undo" />}
     </Line>
   );
 }
@@ -182,14 +177,5 @@ function Stopped({ event: { outcome, reason } }: { event: Of<"run_ended"> }): Re
     <Line icon={failed ? icons.AlertIcon : icons.PauseIcon} tone={outcome} text={text}>
       {reason && <p className="as-typed">{reason}</p>}
     </Line>
-  );
-}
-
-function Reverse({ type, step }: { type: "undo" | "redo"; step?: string }): ReactNode {
-  const session = useSession();
-  return (
-    <Button icon={type === "undo" ? icons.UndoIcon : icons.RedoIcon} action={() => session.send({ type, step })}>
-      {t.step[type]}
-    </Button>
   );
 }

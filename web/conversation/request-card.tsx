@@ -1,9 +1,12 @@
 import type { LucideIcon } from "lucide-react";
-import { type MouseEvent, type ReactNode, useState } from "react";
+import type { MouseEvent, ReactNode } from "react";
+import type { Command } from "../../src/session/commands.ts";
 import type { Answer, UserRequest } from "../../src/session/events.ts";
 import { visibleLine } from "../../src/text/display.ts";
+import { MessageBox } from "../composer/message-box.tsx";
 import { t } from "../i18n/index.ts";
-import { useAct } from "../state/hooks.ts";
+import { useAct, useUnsent } from "../state/hooks.ts";
+import { type Observable, useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
 import { Button } from "../ui/button.tsx";
 import { LiteralList } from "../ui/code.tsx";
@@ -23,10 +26,10 @@ const WITHOUT_MODEL: UserRequest["kind"][] = ["download", "trust", "rerun"];
 export function RequestCard({ request }: { request: UserRequest }): ReactNode {
   const session = useSession();
   const [, run] = useAct();
-  const answer = (given: Answer): void =>
-    void run(() => session.send({ type: "answer", request: request.id, ...given }));
-  if (request.kind === "question") return <QuestionCard request={request} answer={answer} />;
-  return <DecisionCard request={request} answer={answer} />;
+  const unsent = useUnsent(`${session.id} ${request.id}`);
+  const send = (command: Command): void => void run(() => session.send(command).then(() => unsent.set("")));
+  if (request.kind === "question") return <QuestionCard request={request} unsent={unsent} send={send} />;
+  return <DecisionCard request={request} unsent={unsent} send={send} />;
 }
 
 export function AnsweredRequest({ request, answer }: { request: UserRequest; answer: Answer | undefined }): ReactNode {
@@ -59,20 +62,23 @@ export function AnsweredRequest({ request, answer }: { request: UserRequest; ans
 
 interface CardProps<Request> {
   request: Request;
-  answer(given: Answer): void;
+  unsent: Observable<string>;
+  send(command: Command): void;
 }
 
-function QuestionCard({ request, answer }: CardProps<Question>): ReactNode {
-  const [text, setText] = useState("");
-  const reply = (given: string): void => {
-    if (given.trim()) answer({ approved: true, text: given.trim() });
+function QuestionCard({ request, unsent, send }: CardProps<Question>): ReactNode {
+  const text = useObservable(unsent).trim();
+  // Only a message attaches what it mentions. An option is the model's own text, and must attach nothing.
+  const choose = (option: string): void => send({ type: "answer", request: request.id, approved: true, text: option });
+  const reply = (): void => {
+    if (text) send({ type: "message", request: request.id, text });
   };
   return (
     <Card icon={QuestionIcon} title={t.requests.question} step={request.step}>
       <Markdown text={request.question} />
       <div className="options">
         {[...new Set(request.options)].map((option, index) => (
-          <Button key={option} onClick={() => reply(option)}>
+          <Button key={option} onClick={() => choose(option)}>
             <span className="option-number" aria-hidden>
               {index + 1}
             </span>
@@ -81,14 +87,13 @@ function QuestionCard({ request, answer }: CardProps<Question>): ReactNode {
         ))}
       </div>
       <footer>
-        <TextArea
+        <MessageBox
           aria-label={t.requests.yourAnswer}
           placeholder={request.options?.length ? t.requests.otherAnswer : t.requests.yourAnswer}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-          onEnter={() => reply(text)}
+          unsent={unsent}
+          onEnter={reply}
         />
-        <Button look="primary" off={!text.trim()} onClick={() => reply(text)}>
+        <Button look="primary" off={!text} onClick={reply}>
           {t.requests.answer}
         </Button>
       </footer>
@@ -96,11 +101,11 @@ function QuestionCard({ request, answer }: CardProps<Question>): ReactNode {
   );
 }
 
-function DecisionCard({ request, answer }: CardProps<Exclude<UserRequest, Question>>): ReactNode {
-  const [note, setNote] = useState("");
+function DecisionCard({ request, unsent, send }: CardProps<Exclude<UserRequest, Question>>): ReactNode {
+  const note = useObservable(unsent);
   const { icon, title, details, yes, no } = describeDecision(request);
   const decide = (approved: boolean, always?: boolean): void =>
-    answer({ approved, always, text: note.trim() || undefined });
+    send({ type: "answer", request: request.id, approved, always, text: note.trim() || undefined });
   return (
     <Card icon={icon} title={title} step={request.step}>
       {details}
@@ -110,7 +115,7 @@ function DecisionCard({ request, answer }: CardProps<Exclude<UserRequest, Questi
             aria-label={t.requests.note}
             placeholder={t.requests.note}
             value={note}
-            onChange={(event) => setNote(event.target.value)}
+            onChange={(event) => unsent.set(event.target.value)}
           />
         )}
         <Button onClick={() => decide(false)}>{no}</Button>

@@ -121,6 +121,7 @@ export const en = {
     attach: "Attach images",
     attached: "Attachments",
     remove: (name: string): string => `Remove ${name}`,
+    imageLost: (name: string): string => `This browser no longer has ${name}. Remove it, and attach it again.`,
     notAnImage: (name: string): string => `${name} is not a PNG, JPEG, GIF or WebP image. Attach other files with @.`,
     tooLarge: (name: string, limit: number): string => `${name} is larger than ${limit} MB. Attach a smaller image.`,
   },

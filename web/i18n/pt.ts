@@ -118,6 +118,7 @@ export const pt: Catalogue = {
     attach: "Anexar imagens",
     attached: "Anexos",
     remove: (name) => `Remover ${name}`,
+    imageLost: (name) => `Este navegador não tem mais ${name}. Remova-o e anexe-o de novo.`,
     notAnImage: (name) => `${name} não é uma imagem PNG, JPEG, GIF ou WebP. Anexe outros arquivos com @.`,
     tooLarge: (name, limit) => `${name} tem mais de ${limit} MB. Anexe uma imagem menor.`,
   },

@@ -118,6 +118,7 @@ export const ru: Catalogue = {
     attach: "Приложить изображения",
     attached: "Вложения",
     remove: (name) => `Убрать ${name}`,
+    imageLost: (name) => `В этом браузере больше нет ${name}. Уберите его и прикрепите снова.`,
     notAnImage: (name) => `${name} — не изображение PNG, JPEG, GIF или WebP. Другие файлы прикладывайте через @.`,
     tooLarge: (name, limit) => `${name} больше ${limit} МБ. Приложите изображение поменьше.`,
   },

@@ -1,14 +1,14 @@
 import { type ReactNode, useEffect, useState } from "react";
-import type { Command } from "../../src/session/commands.ts";
-import type { Effort } from "../../src/session/effort.ts";
-import type { Mode } from "../../src/session/events.ts";
+import * as z from "zod";
+import { type Command, modeSchema } from "../../src/session/commands.ts";
+import { EFFORTS } from "../../src/session/effort.ts";
 import { type Api, startTour } from "../client/api.ts";
 import { Composer, type Message } from "../composer/composer.tsx";
+import { useUnsentMessage } from "../composer/unsent.ts";
 import { t } from "../i18n/index.ts";
 import { importPlan } from "../plan/transfer.ts";
-import { useUnsent } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
-import { useObservable } from "../state/observable.ts";
+import { keptObservable, useObservable } from "../state/observable.ts";
 import { useProject } from "../state/project.ts";
 import { navigate, route } from "../state/route.ts";
 import { Button } from "../ui/button.tsx";
@@ -17,23 +17,27 @@ import { Markdown } from "../ui/markdown.tsx";
 import { NoticeBar } from "./notice-bar.tsx";
 import { Page } from "./page.tsx";
 
+const choicesSchema = z.object({ mode: modeSchema, model: z.string(), effort: z.enum(EFFORTS) }).partial();
+
 /** The first screen. A session is made by the first message, so that looking around leaves none behind. */
 export function NewPage(): ReactNode {
   const { api, details, error, reload } = useProject();
   const { tour } = useObservable(route);
-  const [mode, setMode] = useState<Mode>("plan");
-  const [model, setModel] = useState<string>();
-  const [effort, setEffort] = useState<Effort>();
-  const unsent = useUnsent(`new in ${api.base}`);
+  // They are kept with the unsent message, and end with it.
+  const [choices] = useState(() => keptObservable(`choices:${api.base}`, choicesSchema, {}));
+  const { mode = "plan", model, effort } = useObservable(choices);
+  const choose = (choice: z.infer<typeof choicesSchema>): void => choices.set({ ...choices.get(), ...choice });
+  const unsent = useUnsentMessage(`new in ${api.base}`);
   const task = details?.task;
   useEffect(() => {
-    if (task) unsent.set(task);
+    if (task) unsent.text.set(task);
   }, [task, unsent]);
 
   const send = async (message: Message): Promise<void> => {
     const choice: Command[] = model ? [{ type: "model", model }] : [];
     if (effort) choice.push({ type: "effort", effort });
     await openWith(api, [...choice, { type: "message", mode, ...message }]);
+    choices.set({});
   };
   const needsModel = details?.models.ready === false && !model;
   const intro = tour ? t.tour.intro : needsModel ? t.setup.intro : t.welcome;
@@ -61,9 +65,9 @@ export function NewPage(): ReactNode {
             mode={mode}
             model={model}
             effort={effort}
-            onMode={setMode}
-            onModel={setModel}
-            onEffort={setEffort}
+            onMode={(mode) => choose({ mode })}
+            onModel={(model) => choose({ model })}
+            onEffort={(effort) => choose({ effort })}
             onSend={send}
           />
           <footer>

@@ -1,7 +1,8 @@
 import { type ReactNode, useCallback, useState } from "react";
 import type { Rule } from "../../src/session/events.ts";
 import { t } from "../i18n/index.ts";
-import { useAct, useLoaded } from "../state/hooks.ts";
+import { useAct, useRefreshed, useUnsent } from "../state/hooks.ts";
+import { useObservable } from "../state/observable.ts";
 import { useProject } from "../state/project.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { ConfirmDelete } from "../ui/dialog.tsx";
@@ -14,7 +15,7 @@ import { useSearchedList } from "./searched-list.tsx";
 
 export function RulesPage(): ReactNode {
   const { api } = useProject();
-  const { value: rules, error, reload } = useLoaded(useCallback(() => api.rules(), [api]));
+  const { value: rules, error, reload } = useRefreshed(useCallback(() => api.rules(), [api]));
   const { search, shown, more } = useSearchedList(
     rules?.toReversed() ?? [],
     t.rules.search,
@@ -59,22 +60,23 @@ export function RulesPage(): ReactNode {
 }
 
 function NewRule({ add }: { add(rule: Omit<Rule, "id">): Promise<void> }): ReactNode {
-  const [text, setText] = useState("");
-  const [about, setAbout] = useState("");
+  const { base } = useProject().api;
+  const unsent = { text: useUnsent(`rule in ${base}`), about: useUnsent(`rule's subject in ${base}`) };
+  const [text, about] = [useObservable(unsent.text), useObservable(unsent.about)];
   const [, run] = useAct();
   const submit = (): void => {
     if (!text.trim()) return;
     void run(async () => {
       await add({ text: text.trim(), about: about.trim() || undefined });
-      setText("");
-      setAbout("");
+      unsent.text.set("");
+      unsent.about.set("");
     });
   };
   const { rule, subject } = t.rules;
   return (
     <form className="new-rule" aria-label={t.rules.add}>
-      <Field {...rule} tidied={false} value={text} onChange={setText} onEnter={submit} />
-      <Field {...subject} tidied={false} value={about} onChange={setAbout} onEnter={submit} />
+      <Field {...rule} tidied={false} value={text} onChange={unsent.text.set} onEnter={submit} />
+      <Field {...subject} tidied={false} value={about} onChange={unsent.about.set} onEnter={submit} />
       <Button look="primary" off={!text.trim()} onClick={submit}>
         {t.rules.add}
       </Button>

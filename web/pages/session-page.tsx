@@ -2,10 +2,11 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { Mode } from "../../src/session/events.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { Composer, type Message } from "../composer/composer.tsx";
+import { useUnsentMessage } from "../composer/unsent.ts";
 import { StepNames } from "../conversation/step-names.tsx";
 import { t } from "../i18n/index.ts";
 import { Review } from "../review/review.tsx";
-import { usePageVisible, useUnsent } from "../state/hooks.ts";
+import { usePageVisible } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
 import { useObservable } from "../state/observable.ts";
 import { useProject } from "../state/project.ts";
@@ -84,7 +85,7 @@ function SessionComposer({ view }: { view: SessionView }): ReactNode {
   };
   return (
     <Composer
-      unsent={useUnsent(session.id)}
+      unsent={useUnsentMessage(session.id)}
       placeholder={placeholderFor(view, mode)}
       mode={mode}
       model={view.model}

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { SessionSummary } from "../../src/session/summary.ts";
+import { UnsentMessage } from "../composer/unsent.ts";
 import { formatAge, t } from "../i18n/index.ts";
 import type { Loaded } from "../state/hooks.ts";
 import { useProject } from "../state/project.ts";
@@ -81,6 +82,7 @@ function SessionRow({ session, current }: { session: SessionSummary; current: bo
   const rename = (title: string): Promise<void> => api.send(id, { type: "rename", title }).then(reloadSessions);
   const remove = async (): Promise<void> => {
     await api.deleteSession(id);
+    new UnsentMessage(id).discard();
     reloadSessions();
     if (current) navigate({ page: "new" });
   };

@@ -5,12 +5,10 @@ import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { ChangedTests, StandingBadge, Tally } from "../plan/proof.tsx";
 import { Evidence } from "../plan/step-result.tsx";
-import { useSession } from "../state/session.ts";
-import { Button } from "../ui/button.tsx";
 import { Fold } from "../ui/fold.tsx";
-import { RedoIcon, UndoIcon } from "../ui/icons.ts";
 import { Files } from "./files.tsx";
 import type { ReviewedStep } from "./history.ts";
+import { Reverse } from "./reverse.tsx";
 
 interface ChangesProps {
   view: SessionView;
@@ -45,14 +43,14 @@ export function AllChanges({ view, path, steps }: ChangesProps & { steps: Review
           {steps.map((one) => (
             <Fold key={one.name} summary={<StepLabel {...one} />}>
               {one.record && <Evidence record={one.record} open />}
-              <Reverse step={one.name} work={one.work} view={view} />
+              <ReverseStep {...one} />
             </Fold>
           ))}
           {tasks.map((record, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: only the last one can leave the list
             <Fold key={index} summary={<span className="one-line">{visibleLine(record.summary) || t.proof.task}</span>}>
               <Evidence record={record} open />
-              {record === records.at(-1) && <Reverse work="kept" view={view} />}
+              {record === records.at(-1) && <Reverse type="undo" />}
             </Fold>
           ))}
         </Fold>
@@ -62,7 +60,7 @@ export function AllChanges({ view, path, steps }: ChangesProps & { steps: Review
   );
 }
 
-export function StepChanges({ view, path, of }: ChangesProps & { of: ReviewedStep }): ReactNode {
+export function StepChanges({ path, of }: ChangesProps & { of: ReviewedStep }): ReactNode {
   const { name, number, step, work, earlier } = of;
   const record = work === "undone" ? undefined : of.record;
   const tests = useMemo((): StepRecord[] => (record && !earlier ? [record] : []), [record, earlier]);
@@ -73,7 +71,7 @@ export function StepChanges({ view, path, of }: ChangesProps & { of: ReviewedSte
           <span className="hint">{t.step.numbered(number)}</span> {visibleLine(step.title)}
         </h3>
         <Verdict {...of} />
-        <Reverse step={name} work={work} view={view} />
+        <ReverseStep {...of} />
       </header>
       {tests[0] && <ChangedTests record={tests[0]} />}
       {record && (
@@ -112,20 +110,7 @@ function Verdict({ step, record, work, earlier }: ReviewedStep): ReactNode {
   return <span className={`verdict ${step.status}`}>{t.stepStatus[step.status]}</span>;
 }
 
-/** Undo and Redo are one button, which keeps the focus. It is off during a run, which would refuse both. */
-function Reverse({ step, work, view }: { step?: string; work: ReviewedStep["work"]; view: SessionView }): ReactNode {
-  const session = useSession();
-  if (!work) return null;
-  const type = work === "undone" ? "redo" : "undo";
-  return (
-    <Button
-      icon={type === "redo" ? RedoIcon : UndoIcon}
-      off={view.running}
-      title={view.running ? t.review.pauseFirst : undefined}
-      onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
-      action={() => session.send({ type, step })}
-    >
-      {t.step[type]}
-    </Button>
-  );
+/** Undo and Redo are one button, which keeps the focus. */
+function ReverseStep({ name, work }: ReviewedStep): ReactNode {
+  return work && <Reverse type={work === "undone" ? "redo" : "undo"} step={name} />;
 }

@@ -5,6 +5,8 @@ import { connection } from "../client/request.ts";
 import { act } from "./notice.ts";
 import { keptObservable, type Observable, useObservable } from "./observable.ts";
 
+const REFRESH_MS = 2000;
+
 export interface Loaded<T> {
   /** The last value that came, kept while the next is on its way. */
   value?: T;
@@ -52,8 +54,23 @@ export function useAct(): [busy: boolean, run: typeof act] {
 }
 
 /** Text that was typed and not yet sent. It survives a reload. */
+export function unsentText(name: string): Observable<string> {
+  return keptObservable(`unsent:${name}`, z.string(), "");
+}
+
 export function useUnsent(name: string): Observable<string> {
-  return useState(() => keptObservable(`unsent:${name}`, z.string(), ""))[0];
+  return useState(() => unsentText(name))[0];
+}
+
+/** Other windows and processes change lists too, so a visible page asks for them again every so often. */
+export function useRefreshed<T>(load: () => Promise<T>): Loaded<T> {
+  const loaded = useLoaded(load);
+  const visible = usePageVisible();
+  useEffect(() => {
+    const timer = visible ? setInterval(loaded.reload, REFRESH_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [visible, loaded.reload]);
+  return loaded;
 }
 
 export function usePageVisible(): boolean {

@@ -1,10 +1,7 @@
-import { createContext, use, useCallback, useEffect, useMemo } from "react";
+import { createContext, use, useCallback, useMemo } from "react";
 import type { SessionSummary } from "../../src/session/summary.ts";
 import { type Api, ownApi, type Project } from "../client/api.ts";
-import { type Loaded, useLoaded, usePageVisible } from "./hooks.ts";
-
-/** Other processes add sessions too, so the list is asked for again this often. */
-const REFRESH_MS = 2000;
+import { type Loaded, useLoaded, useRefreshed } from "./hooks.ts";
 
 export interface OpenProject {
   api: Api;
@@ -23,13 +20,8 @@ export function useProject(): OpenProject {
 
 export function useOpenProject(api: Api): { project: OpenProject; sessions: Loaded<SessionSummary[]> } {
   const { value: details, error, reload } = useLoaded(useCallback(() => api.project(), [api]));
-  const sessions = useLoaded(useCallback(() => api.sessions(), [api]));
+  const sessions = useRefreshed(useCallback(() => api.sessions(), [api]));
   const reloadSessions = sessions.reload;
-  const visible = usePageVisible();
-  useEffect(() => {
-    const timer = visible ? setInterval(reloadSessions, REFRESH_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [visible, reloadSessions]);
   const project = useMemo(
     () => ({ api, details, error, reload, reloadSessions }),
     [api, details, error, reload, reloadSessions],

@@ -1,4 +1,4 @@
-import type { SessionLog } from "../../engine/run/session-log.ts";
+import { isPiece, type SessionLog } from "../../engine/run/session-log.ts";
 import type { AgentEvent, LiveEvent } from "../../session/events.ts";
 import { type LogEvent, toPublic } from "../../session/log.ts";
 import type { Session } from "../api.ts";
@@ -10,6 +10,7 @@ const MOST_WAITING = 128;
 /**
  * The stored events, then new ones as they come, with nothing missed or doubled between the two. A reader that stalls
  * holds one page of the log and a short queue, however long the log is or grows. It loses only streamed text.
+ * A follower that joins during a reply gets the text so far. The events end when the session is deleted.
  */
 export async function* eventsOf(
   sessions: OpenSessions,
@@ -18,8 +19,8 @@ export async function* eventsOf(
 ): AsyncGenerator<AgentEvent> {
   const { after = 0, follow = true, signal } = options;
   await sessions.sync(log);
-  const feed = new Feed(log);
-  const unwatch = sessions.watch(log);
+  const feed = new Feed(log, follow ? log.streamed() : []);
+  const unwatch = sessions.watch(log, () => end());
   const ends = [sessions.closed, ...(signal ? [signal] : [])];
   const end = (): void => {
     feed.end();
@@ -42,14 +43,18 @@ export async function* eventsOf(
 class Feed {
   /** The events up to this `seq` are read from the store, and later ones from the queue. */
   #stored: number;
-  #queue: (LogEvent | LiveEvent)[] = [];
+  #queue: (LogEvent | LiveEvent)[];
   /** Pieces of a reply were dropped, so the rest of it would make no sense. Its `move` has the whole text. */
   #textDropped = false;
   #wake?: () => void;
   #ended = false;
   readonly #unsubscribe: () => void;
 
-  constructor(private readonly log: SessionLog) {
+  constructor(
+    private readonly log: SessionLog,
+    streamed: LiveEvent[],
+  ) {
+    this.#queue = streamed;
     this.#stored = log.state.seq;
     this.#unsubscribe = log.subscribe((event) => this.#add(event));
   }
@@ -98,8 +103,4 @@ class Feed {
     }
     this.#wake?.();
   }
-}
-
-function isPiece(event: LogEvent | LiveEvent | undefined): event is Extract<LiveEvent, { type: "text" | "thought" }> {
-  return event?.type === "text" || event?.type === "thought";
 }

@@ -50,9 +50,13 @@ export class OpenSessions {
     return this.#runs.has(log) && log.state.run ? log.refresh() : recover(log);
   }
 
-  /** Keeps a session in sync until the returned function is called. */
-  watch(log: SessionLog): () => void {
-    const timer = setInterval(() => log.state.run && this.sync(log).catch(() => {}), WATCH_MS);
+  /** Keeps a session in sync until the returned function is called. Any process may delete it meanwhile. */
+  watch(log: SessionLog, onDeleted?: () => void): () => void {
+    const look = async (): Promise<void> => {
+      if (onDeleted && (await this.services.store.sessions(log.id)).length === 0) onDeleted();
+      else if (log.state.run) await this.sync(log);
+    };
+    const timer = setInterval(() => look().catch(() => {}), WATCH_MS);
     return () => clearInterval(timer);
   }
 

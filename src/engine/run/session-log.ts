@@ -7,6 +7,11 @@ import { type SessionSummary, summarize } from "../../session/summary.ts";
 import type { Store } from "../store-port.ts";
 
 type Listener = (event: LogEvent | LiveEvent) => void;
+type Piece = Extract<LiveEvent, { type: "text" | "thought" }>;
+
+export function isPiece(event: LogEvent | LiveEvent | undefined): event is Piece {
+  return event?.type === "text" || event?.type === "thought";
+}
 
 const POLL_MS = 100;
 const LISTING_PRECISION_MS = 5000;
@@ -18,6 +23,7 @@ export class SessionLog {
   readonly #inTurn = pLimit(1);
   #poll?: ReturnType<typeof setInterval>;
   #listed?: SessionSummary;
+  #streamed: Piece[] = [];
 
   constructor(
     readonly id: string,
@@ -61,7 +67,17 @@ export class SessionLog {
     };
   }
 
+  /** The replies and thoughts that are under way in this process, each as one piece that starts it afresh. */
+  streamed(): Piece[] {
+    return this.#streamed.flatMap((piece) => (piece.text ? { ...piece } : []));
+  }
+
   live(event: LiveEvent): void {
+    if (isPiece(event)) {
+      const before = this.#streamed.find(({ type, step }) => type === event.type && step === event.step);
+      if (before) before.text = (event.restart ? "" : before.text) + event.text;
+      else this.#streamed.push({ ...event, restart: true });
+    }
     for (const listener of this.#listeners) listener(event);
   }
 
@@ -105,6 +121,8 @@ export class SessionLog {
   #apply(events: LogEvent[]): void {
     for (const event of events) {
       fold(this.state, event);
+      if (event.type === "move") this.#streamed = this.#streamed.filter(({ step }) => step !== event.step);
+      if (event.type === "run_ended") this.#streamed = [];
       for (const listener of [...this.#listeners]) listener(event);
     }
   }
