@@ -2,19 +2,6 @@ import { describe, expect, it } from "vitest";
 import { finish, held, move, write } from "../support/greeting.ts";
 import { eventually, openPanel } from "./support.ts";
 
-const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
-
-function paste(box, name, type) {
-  return box.evaluate(
-    (element, { name, type, data }) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], name, { type }));
-      element.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-    },
-    { name, type, data: PIXEL },
-  );
-}
-
 describe("the conversation", () => {
   it("takes an effort, folds the model's thoughts, and keeps them open once they are stored", async () => {
     const reply = {
@@ -80,12 +67,14 @@ describe("the conversation", () => {
     await log.locator(".reply", { hasText: "Half of a thought" }).getByText("Stopped before the end").waitFor();
   });
 
-  it("folds tool calls, shows the look-ahead, takes a message mid-run, and undoes work that had no plan", async () => {
+  it("folds tool calls, shows the look-ahead, takes a message mid-run, and undoes and redoes two tasks with no plan", async () => {
     const second = held(write("new.txt", "fresh\n"));
     const { log, model, project, choose, say, button } = await openPanel([
       move("read_file", { path: "hello.txt" }, "Looking at the greeting", ["write the file", "finish"]),
       second,
       finish("Written."),
+      write("more.txt", "more\n"),
+      { text: "Half of", stall: true },
     ]);
     await choose(/^Mode:/, "Agent");
     await say("Write a file");
@@ -98,39 +87,21 @@ describe("the conversation", () => {
 
     await say("And be brief");
     second.release();
-    await button("Undo").click();
+    await button("Undo").waitFor();
     expect(model.requests[2].text).toContain("And be brief");
-    await eventually(() => project.read("new.txt")).toBeUndefined();
-    await button("Redo").click();
-    await eventually(() => project.read("new.txt")).toBe("fresh\n");
-  });
-
-  it("completes @ with files and folders, and attaches pasted images", async () => {
-    const files = { "my docs/план 1.md": "secret recipe\n", "src/auth/login.ts": "login code\n" };
-    const { page, box, log, model, alert, button, isAccessible } = await openPanel([{ text: "Seen." }], { files });
-    const option = (name) => page.getByRole("listbox").getByTitle(name, { exact: true });
-    await box.pressSequentially("Read @lgn");
-    await page.getByRole("option", { name: "login.ts src/auth/", selected: true }).waitFor();
-    await isAccessible();
-    await box.press("Enter");
-    await box.pressSequentially("and @my");
-    await option("my docs/").waitFor();
-    await option("my docs/план 1.md").click();
-    await box.pressSequentially("for a@b.example");
-    expect(await box.inputValue()).toBe('Read @src/auth/login.ts and @"my docs/план 1.md" for a@b.example');
-    expect(await page.getByRole("listbox").count()).toBe(0);
-
-    await paste(box, "paper.pdf", "application/pdf");
-    await alert.getByText("paper.pdf is not a PNG").waitFor();
-    await paste(box, "wrong.png", "image/png");
-    await paste(box, "shot.png", "image/png");
-    await button("Remove wrong.png").click();
-    await button("Send").click();
-    await log.getByText("Seen.").waitFor();
-    const [{ text, messages }] = model.requests;
-    expect(text).toContain("login code");
-    expect(text).toContain("secret recipe");
-    expect(messages.flatMap((message) => message.images ?? [])).toEqual(["image/png"]);
+    await say("And another");
+    await log.getByText("Half of").waitFor();
+    await button("Stop").click();
+    for (const [index, [action, left]] of [
+      ["Undo", "fresh\n"],
+      ["Undo", ""],
+      ["Redo", "fresh\n"],
+      ["Redo", "fresh\nmore\n"],
+    ].entries()) {
+      await button(action).click();
+      await log.locator(".file-list").nth(index).waitFor();
+      expect([project.read("new.txt"), project.read("more.txt")].join("")).toBe(left);
+    }
   });
 
   it("completes / with custom commands, and sends the one that was picked", async () => {

@@ -12,6 +12,7 @@ export const language = chooseLanguage(globalThis.navigator?.languages ?? []);
 /** Everything that the panel says, in the browser's language. */
 export const t: Catalogue = { en, ru, pt }[language];
 
+export const formatCount = numbers({});
 export const formatCompact = numbers({ notation: "compact" });
 export const formatPercent = numbers({ style: "percent" });
 

@@ -2,25 +2,26 @@ import { type ReactNode, useMemo } from "react";
 import type { StepRecord } from "../../src/session/events.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { visibleLine } from "../../src/text/display.ts";
+import { reversalsOf } from "../conversation/reversals.ts";
 import { t } from "../i18n/index.ts";
 import { ChangedTests, StandingBadge, Tally } from "../plan/proof.tsx";
 import { Evidence } from "../plan/step-result.tsx";
+import { useObservable } from "../state/observable.ts";
+import { useSession } from "../state/session.ts";
+import { Button } from "../ui/button.tsx";
 import { Fold } from "../ui/fold.tsx";
-import { Files } from "./files.tsx";
+import { ChevronRightIcon, DiffIcon } from "../ui/icons.ts";
+import { Files, OneFile } from "./files.tsx";
 import type { ReviewedStep } from "./history.ts";
+import { openPlace } from "./open.ts";
 import { Reverse } from "./reverse.tsx";
 
-interface ChangesProps {
-  view: SessionView;
-  /** The file to show. */
-  path?: string;
-}
-
 /** All the session's work: changed tests, then how each step stands, then the files. */
-export function AllChanges({ view, path, steps }: ChangesProps & { steps: ReviewedStep[] }): ReactNode {
+export function AllChanges({ view, steps }: { view: SessionView; steps: ReviewedStep[] }): ReactNode {
   const { records } = view;
+  const { items } = useObservable(useSession().data);
+  const undoable = useMemo(() => reversalsOf(items).undo, [items]);
   const tasks = records.filter(({ step, files }) => !step && files.length > 0);
-  const numbers = new Map<string | undefined, number>(steps.map(({ step, number }) => [step.id, number]));
   return (
     <>
       <header>
@@ -28,11 +29,11 @@ export function AllChanges({ view, path, steps }: ChangesProps & { steps: Review
         <Tally view={view} />
       </header>
       {records.map((record, index) => {
-        const number = numbers.get(record.step);
+        const owner = steps.find(({ step }) => step.id === record.step);
         return (
           record.testsDiff && (
             <section key={record.step ?? index}>
-              <h4>{number ? t.step.numbered(number) : t.proof.task}</h4>
+              <h4 dir="auto">{owner ? <StepTitle {...owner} /> : t.proof.task}</h4>
               <ChangedTests record={record} />
             </section>
           )
@@ -50,25 +51,26 @@ export function AllChanges({ view, path, steps }: ChangesProps & { steps: Review
             // biome-ignore lint/suspicious/noArrayIndexKey: only the last one can leave the list
             <Fold key={index} summary={<span className="one-line">{visibleLine(record.summary) || t.proof.task}</span>}>
               <Evidence record={record} open />
-              {record === records.at(-1) && <Reverse type="undo" />}
+              {record === tasks.at(-1) && undoable && <Reverse type="undo" />}
             </Fold>
           ))}
         </Fold>
       )}
-      <Files path={path} without={records} />
+      <Files without={records} />
     </>
   );
 }
 
-export function StepChanges({ path, of }: ChangesProps & { of: ReviewedStep }): ReactNode {
-  const { name, number, step, work, earlier } = of;
+export function StepChanges({ of, next }: { of: ReviewedStep; next?: ReviewedStep }): ReactNode {
+  const { id } = useSession();
+  const { name, work, earlier } = of;
   const record = work === "undone" ? undefined : of.record;
   const tests = useMemo((): StepRecord[] => (record && !earlier ? [record] : []), [record, earlier]);
   return (
     <>
       <header>
         <h3 dir="auto">
-          <span className="hint">{t.step.numbered(number)}</span> {visibleLine(step.title)}
+          <StepTitle {...of} />
         </h3>
         <Verdict {...of} />
         <ReverseStep {...of} />
@@ -80,11 +82,36 @@ export function StepChanges({ path, of }: ChangesProps & { of: ReviewedStep }): 
           <Evidence record={record} open />
         </section>
       )}
-      {work === "undone" ? (
-        <p className="hint">{t.review.undone}</p>
-      ) : (
-        <Files step={name} path={path} without={tests} />
+      {work === "undone" ? <p className="hint">{t.review.undone}</p> : <Files step={name} without={tests} />}
+      {next && (
+        <Button className="review-next" onClick={() => openPlace(id, { step: next.name })}>
+          {t.review.next(next.number)} <ChevronRightIcon />
+        </Button>
       )}
+    </>
+  );
+}
+
+/** One file of a step's work, or of all the work, with a way to the rest. */
+export function FileChanges({ of, path }: { of?: ReviewedStep; path: string }): ReactNode {
+  const { id } = useSession();
+  return (
+    <>
+      <header>
+        <h3 dir="auto">{of ? <StepTitle {...of} /> : t.diff.all}</h3>
+        <Button icon={DiffIcon} onClick={() => openPlace(id, { step: of?.name })}>
+          {t.review.allFiles}
+        </Button>
+      </header>
+      <OneFile step={of?.name} path={path} />
+    </>
+  );
+}
+
+function StepTitle({ number, step }: ReviewedStep): ReactNode {
+  return (
+    <>
+      <span className="hint">{t.step.numbered(number)}</span> {visibleLine(step.title)}
     </>
   );
 }

@@ -11,6 +11,7 @@ import { Fold } from "../ui/fold.tsx";
 import { BotIcon, CommentIcon, ListIcon, TrashIcon } from "../ui/icons.ts";
 import { Comments } from "./commented-lines.tsx";
 import { keyOf, type LineComment, messageOf, placeOf } from "./comments.ts";
+import { openPlace } from "./open.ts";
 
 /** The comments that wait, wherever their lines are, and the ways to send them. */
 export function CommentBar({ view, onSent }: { view: SessionView; onSent(): void }): ReactNode {
@@ -45,7 +46,10 @@ export function CommentBar({ view, onSent }: { view: SessionView; onSent(): void
           {written.map((comment) => (
             <li key={keyOf(comment)}>
               <p className="as-typed" dir="auto">
-                <Literal>{placeOf(comment)}</Literal> {comment.text}
+                <button type="button" onClick={() => openPlace(session.id, { step: comment.step, path: comment.path })}>
+                  <Literal>{placeOf(comment)}</Literal>
+                </button>{" "}
+                {comment.text}
               </p>
               <IconButton icon={TrashIcon} label={t.review.deleteComment} onClick={() => remove(comment)} />
             </li>
@@ -58,12 +62,18 @@ export function CommentBar({ view, onSent }: { view: SessionView; onSent(): void
           {t.review.send}
         </Button>
       ) : (
-        <Button look={canFix ? "plain" : "primary"} icon={ListIcon} off={off} onClick={() => send("plan")}>
+        <Button
+          look={canFix ? "plain" : "primary"}
+          icon={ListIcon}
+          title={t.review.toPlanHint}
+          off={off}
+          onClick={() => send("plan")}
+        >
           {t.review.sendToPlan}
         </Button>
       )}
       {!working && canFix && (
-        <Button look="primary" icon={BotIcon} off={off} onClick={() => send("agent")}>
+        <Button look="primary" icon={BotIcon} title={t.review.toFixHint} off={off} onClick={() => send("agent")}>
           {t.review.sendToFix}
         </Button>
       )}

@@ -1,4 +1,4 @@
-import { createContext, Fragment, type KeyboardEvent, type ReactNode, use, useRef, useState } from "react";
+import { createContext, Fragment, type KeyboardEvent, memo, type ReactNode, use, useRef, useState } from "react";
 import { t } from "../i18n/index.ts";
 import { type Observable, observable, useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
@@ -14,8 +14,13 @@ export const Comments = createContext<Observable<LineComment[]>>(observable<Line
 
 /** A file's lines, whose numbers are buttons that start a comment. Tab stops at one of them, and the arrows move it. */
 export function CommentedLines({ file, shown }: LinesProps): ReactNode {
+  const own = useObservable(use(Comments)).filter(({ path }) => path === file.path);
+  return <Lines file={file} shown={shown} own={own.length > 0 ? own : undefined} />;
+}
+
+/** A file with no comments is not drawn again while one is typed in another. */
+const Lines = memo(function Lines({ file, shown, own = [] }: LinesProps & { own?: LineComment[] }): ReactNode {
   const comments = use(Comments);
-  const own = useObservable(comments).filter(({ path }) => path === file.path);
   const element = useRef<HTMLDivElement>(null);
   const [cursor, setCursor] = useState<number>();
   const [writing, setWriting] = useState<LineComment>();
@@ -46,7 +51,7 @@ export function CommentedLines({ file, shown }: LinesProps): ReactNode {
         const comment = own.find(isHere) ?? (writing && isHere(writing) ? { ...writing, text: "" } : undefined);
         const button = (): HTMLElement | null | undefined => element.current?.querySelector(`[data-line="${index}"]`);
         const start = (): void => {
-          setWriting(commentOn(file, index));
+          setWriting({ ...commentOn(file, index), step: reviewed.get()?.step });
           button()?.parentElement?.nextElementSibling?.querySelector("textarea")?.focus();
         };
         return (
@@ -81,7 +86,7 @@ export function CommentedLines({ file, shown }: LinesProps): ReactNode {
       })}
     </div>
   );
-}
+});
 
 interface CommentFieldProps {
   text: string;

@@ -12,6 +12,8 @@ export const commentSchema = z.object({
   /** The diff around it. */
   excerpt: z.string(),
   text: z.string(),
+  /** The step in whose diff it was written. */
+  step: z.string().optional(),
 });
 
 export type LineComment = z.infer<typeof commentSchema>;

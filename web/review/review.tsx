@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import * as z from "zod";
 import { t } from "../i18n/index.ts";
 import { NoticeBar } from "../pages/notice-bar.tsx";
@@ -8,7 +8,7 @@ import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { DiffLines } from "../ui/diff.tsx";
 import { DiffIcon, QuestionIcon } from "../ui/icons.ts";
-import { AllChanges, StepChanges } from "./changes.tsx";
+import { AllChanges, FileChanges, StepChanges } from "./changes.tsx";
 import { CommentBar } from "./comment-bar.tsx";
 import { CommentedLines, Comments } from "./commented-lines.tsx";
 import { commentSchema } from "./comments.ts";
@@ -54,11 +54,18 @@ function OpenReview({ wanted }: { wanted: Place }): ReactNode {
   const { view, items } = useObservable(useSession().data);
   const plans = useMemo(() => plansOf(view, items), [view, items]);
   const step = plans.flatMap(({ steps }) => steps).find(({ name }) => name === wanted.step);
+  const siblings = plans.find(({ steps }) => step && steps.includes(step))?.steps ?? [];
   const plan = plans.find(({ revisions }) => revisions.some((one) => one.plan.revision === wanted.revision));
   const revision = plan?.revisions.find((one) => one.plan.revision === wanted.revision);
   // A step that has left the plan gives way to all the changes.
   const place = { ...wanted, step: step?.name };
   const current = plans.find(({ earlier }) => !earlier)?.steps ?? [];
+  const key = `${plan?.number} ${place.step} ${place.path}`;
+  const page = useRef<HTMLElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new page takes the focus, unless it was chosen in the contents
+  useEffect(() => {
+    if (!document.activeElement?.closest(".review-contents")) page.current?.focus();
+  }, [key]);
   return (
     <>
       {view.requests.length > 0 && (
@@ -70,15 +77,17 @@ function OpenReview({ wanted }: { wanted: Place }): ReactNode {
       <div className="review">
         <Contents plans={plans} place={place} />
         <div className="review-main">
-          <div key={`${plan?.number} ${place.step} ${place.path}`} className="review-page" tabIndex={0}>
+          <section key={key} ref={page} className="review-page" aria-label={t.review.label} tabIndex={0}>
             {plan && revision ? (
               <Revision view={view} plan={plan} shown={revision} onRestored={close} />
+            ) : place.path ? (
+              <FileChanges of={step} path={place.path} />
             ) : step ? (
-              <StepChanges view={view} path={place.path} of={step} />
+              <StepChanges of={step} next={siblings[siblings.indexOf(step) + 1]} />
             ) : (
-              <AllChanges view={view} path={place.path} steps={current} />
+              <AllChanges view={view} steps={current} />
             )}
-          </div>
+          </section>
           <NoticeBar />
           <CommentBar view={view} onSent={close} />
         </div>

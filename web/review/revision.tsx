@@ -25,7 +25,7 @@ interface RevisionProps {
 export function Revision({ view, plan, shown, onRestored }: RevisionProps): ReactNode {
   const session = useSession();
   const unsaved = useObservable(session.unsaved).length > 0 && view.plan !== undefined;
-  const { revision, title, notes, limits, steps } = shown.plan;
+  const { revision, title, task, notes, limits, steps } = shown.plan;
   // Unsaved edits become a revision first, so that they can be restored in their turn.
   const restore = async (): Promise<void> => {
     await session.send({ type: "restore", to: revision, revision: view.plan && (await session.save(view.plan)) });
@@ -64,6 +64,11 @@ export function Revision({ view, plan, shown, onRestored }: RevisionProps): Reac
           <ChangeList changes={shown.changes} />
         </Fold>
       )}
+      {task && (
+        <p className="as-typed hint" dir="auto">
+          {t.plan.task}: {visibleText(task)}
+        </p>
+      )}
       {notes.trim() && <Markdown whole text={notes} />}
       <LimitList limits={limits} />
       <ol className="revision-steps" aria-label={t.plan.stepsLabel}>
@@ -71,7 +76,9 @@ export function Revision({ view, plan, shown, onRestored }: RevisionProps): Reac
           <li key={step.id}>
             <span className="review-number">{index + 1}</span>
             <div>
-              <h4 dir="auto">{visibleLine(step.title)}</h4>
+              <h4 dir="auto">
+                {visibleLine(step.title)} {step.optional && <span className="tag">{t.step.optional}</span>}
+              </h4>
               {step.details && <Markdown whole text={step.details} />}
               <ul className="facts">
                 {step.files && (

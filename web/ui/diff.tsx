@@ -1,15 +1,15 @@
-import { type ComponentType, createContext, type ReactNode, use, useCallback, useMemo, useState } from "react";
+import { type ComponentType, createContext, memo, type ReactNode, use, useCallback, useMemo, useState } from "react";
 import { testsFirst } from "../../src/present/diffs.ts";
 import type { ChangedFile, StepRecord } from "../../src/session/events.ts";
 import { visibleText } from "../../src/text/display.ts";
-import { t } from "../i18n/index.ts";
+import { formatCount, t } from "../i18n/index.ts";
 import { type Loaded, useLoaded } from "../state/hooks.ts";
 import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
 import { Button } from "./button.tsx";
 import { Code, Literal } from "./code.tsx";
 import { Fold } from "./fold.tsx";
-import { type DiffLine, type FilePatch, readPatch } from "./patch.ts";
+import { type DiffLine, type FilePatch, piecesOf, readPatch } from "./patch.ts";
 
 const FILES_OPEN = 5;
 const LINES_AT_ONCE = 400;
@@ -64,15 +64,23 @@ export function FileList({ files }: { files: ChangedFile[] }): ReactNode {
   );
 }
 
-export function FileDiff({ file, startOpen, tag }: { file: FilePatch; startOpen: boolean; tag?: string }): ReactNode {
+export function FileDiff({
+  file,
+  startOpen,
+  marks,
+}: {
+  file: FilePatch;
+  startOpen: boolean;
+  marks?: ReactNode;
+}): ReactNode {
   const Lines = use(DiffLines);
   const [shown, setShown] = useState(LINES_AT_ONCE);
   const summary = (
     <>
       <Literal>{file.path}</Literal>
-      {tag && <span className="tag">{tag}</span>}
+      {marks}
       {file.change !== "modified" && <span className="verdict">{t.diff[file.change]}</span>}
-      <Tallies added={file.added} removed={file.removed} />
+      <Tallies files={[file]} />
     </>
   );
   return (
@@ -88,11 +96,13 @@ export function FileDiff({ file, startOpen, tag }: { file: FilePatch; startOpen:
   );
 }
 
-export function Tallies({ added, removed }: { added: number; removed: number }): ReactNode {
+export function Tallies({ files }: { files: FilePatch[] }): ReactNode {
+  const added = files.reduce((sum, file) => sum + file.added, 0);
+  const removed = files.reduce((sum, file) => sum + file.removed, 0);
   return (
     <>
-      <span className="tally added">+{added}</span>
-      <span className="tally removed">−{removed}</span>
+      {added > 0 && <span className="tally added">+{formatCount(added)}</span>}
+      {removed > 0 && <span className="tally removed">−{formatCount(removed)}</span>}
     </>
   );
 }
@@ -105,10 +115,18 @@ function PlainLines({ file, shown }: LinesProps): ReactNode {
 export function LineOfDiff({ line, children }: { line: DiffLine; children?: ReactNode }): ReactNode {
   const { kind, number, text } = line;
   return (
-    <div className={`diff-line ${kind}`} data-number={kind === "removed" ? undefined : number}>
+    <div className={`diff-line ${kind}`} data-number={number}>
       {children}
       <span>{text[0]}</span>
-      <code>{kind === "edited" ? t.review.editedBetween : visibleText(text.slice(1).replace(/\r$/, ""))}</code>
+      <code>{kind === "edited" ? t.review.editedBetween : <Words line={line} />}</code>
     </div>
   );
 }
+
+const Words = memo(function Words({ line: { text, counterpart } }: { line: DiffLine }): ReactNode {
+  const shown = (signed: string): string => visibleText(signed.slice(1).replace(/\r$/, ""));
+  return piecesOf(shown(text), counterpart && shown(counterpart)).map(({ value, changed }, index) =>
+    // biome-ignore lint/suspicious/noArrayIndexKey: a word's place is its identity
+    changed ? <mark key={index}>{value}</mark> : value,
+  );
+});

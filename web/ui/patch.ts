@@ -1,4 +1,4 @@
-import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
+import { diffWordsWithSpace, parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
 import type { ChangedFile } from "../../src/session/events.ts";
 
 export interface DiffLine {
@@ -8,7 +8,12 @@ export interface DiffLine {
   number?: number;
   /** With its sign. */
   text: string;
+  /** The line that it replaces, or that replaces it, where a run of lines is replaced by as many. */
+  counterpart?: string;
 }
+
+/** Lines that differ in more words than this are simply different. */
+const MAX_WORD_EDITS = 20;
 
 export interface FilePatch extends ChangedFile {
   lines: DiffLine[];
@@ -49,11 +54,29 @@ function joined(groups: DiffLine[][], between: DiffLine): DiffLine[] {
 
 function linesOf({ lines, oldStart, newStart }: StructuredPatchHunk): DiffLine[] {
   let [was, now] = [oldStart, newStart];
-  return lines.map((text): DiffLine => {
+  const numbered = lines.map((text): DiffLine => {
     if (text.startsWith("+")) return { kind: "added", number: now++, text };
     if (text.startsWith("-")) return { kind: "removed", number: was++, text };
     if (text.startsWith("\\")) return { kind: "gap", text };
     was++;
     return { kind: "same", number: now++, text };
   });
+  const signs = lines.map((text) => text[0] ?? " ").join("");
+  for (const { index, 1: removed = "", 2: added = "" } of signs.matchAll(/(-+)(\+*)/g)) {
+    if (removed.length !== added.length) continue;
+    for (const [offset, line] of numbered.slice(index, index + 2 * added.length).entries())
+      line.counterpart = lines[index + ((offset + added.length) % (2 * added.length))];
+  }
+  return numbered;
+}
+
+/** A line's text, in pieces that are `changed` or shared with `other`. It is one piece if they have little in common. */
+export function piecesOf(text: string, other: string | undefined): { value: string; changed: boolean }[] {
+  const parts = other === undefined ? [] : (diffWordsWithSpace(other, text, { maxEditLength: MAX_WORD_EDITS }) ?? []);
+  const shared = parts.reduce(
+    (sum, { added, removed, value }) => sum + (added || removed ? 0 : value.trim().length),
+    0,
+  );
+  if (shared * 3 <= text.trim().length) return [{ value: text, changed: false }];
+  return parts.flatMap(({ added, removed, value }) => (removed ? [] : { value, changed: added }));
 }

@@ -23,6 +23,20 @@ test("a reader that stalls has read one page of a long log, and later gets all t
   expect(asked).toEqual([...Array(30).keys()]);
 });
 
+test("a follower's events end when the session is deleted, and an attachment is found by its event", async () => {
+  const { agent, session } = await scriptedSession([{ text: "Seen." }]);
+  const attachments = [{ kind: "text", name: "a.txt", text: "a" }];
+  await session.ask("Look", { attachments }).result;
+  for await (const { type, seq } of session.events()) {
+    if (type !== "message") continue;
+    expect(await session.attachment(seq, 0)).toEqual(attachments[0]);
+    await expect(session.attachment(seq, 1)).rejects.toMatchObject({ code: "not_found" });
+    await expect(session.send({ type: "message", text: "Late", request: "r1" })).rejects.toThrow("no longer open");
+    await agent.deleteSession(session.id);
+  }
+  expect(await agent.sessions()).toEqual([]);
+});
+
 test("what is added while a follower stalls is not kept for it, and none of it is missed or doubled", async () => {
   const { session } = await scriptedSession([]);
   await session.send({ type: "rename", title: "first" });
