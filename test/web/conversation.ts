@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { finish, held, move, write } from "../support/greeting.ts";
-import { eventually, openPanel } from "./support.ts";
+import { openPanel } from "./support.ts";
 
 describe("the conversation", () => {
   it("takes an effort, folds the model's thoughts, and keeps them open once they are stored", async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { BEND, DO_BEND, DO_NOTE, finish, held, LIMIT_FILES, move, NOTE, publish, write } from "../support/greeting.ts";
+import { put } from "../support/folders.ts";
+import { BEND, DO_BEND, DO_NOTE, finish, LIMIT_FILES, move, NOTE, publish } from "../support/greeting.ts";
 import { openLongPlan, TWELVE } from "./long-plan.ts";
 import { eventually, openPlan } from "./support.ts";
 
@@ -66,7 +67,7 @@ describe("the review", () => {
   });
 
   it("shows and undoes a skipped and a paused step, and lists a file once after undos and redos", async () => {
-    const third = held(run("echo c >> hello.txt"));
+    const third = run("echo c >> hello.txt; until [ -e .git/go ]; do sleep 0.1; done");
     const { page, dialog, log, plan, project, button, implement, shows, idle, hasFocus } = await openPlan(
       [run("echo a >> hello.txt"), finish(), run("echo b >> hello.txt"), finish("No luck.", "failed"), third],
       { steps: ["Alpha", "Beta", "Gamma"].map((title) => ({ title })) },
@@ -75,10 +76,10 @@ describe("the review", () => {
     await shows("1 of 3", "Stopped");
     await button("Skip").click();
     await button("Resume").click();
-    await third.asked;
+    await eventually(() => project.read("hello.txt")).toContain("c");
     await button("Pause").click();
     await button("Pausing…").waitFor();
-    third.release();
+    put(project.cwd, { ".git/go": "" });
     await log.getByText("Paused").waitFor();
     await idle();
 
