@@ -89,6 +89,31 @@ test.each([
     ["Draw", "Wire"],
   ],
   [
+    "tasks are bold lines under a phase's subheadings",
+    "# Kiln\n## Phase 1: Heat\n### Probes\n**Task 1: Read**\n- Often\n### Testing\n**Task 2: Fire it**\n## Phase 2: Cool\n### Vents\n**Task 3: Open**",
+    ["Read", "Fire it", "Open"],
+  ],
+  [
+    "an order of work follows the approach",
+    "# Kiln\n## Approach\n1. Probes\n2. Valves\n## Implementation order\n1. Ramp\n2. Hold",
+    ["Ramp", "Hold"],
+  ],
+  [
+    "tasks are named in Japanese",
+    "# 窯\n### タスク1-1: 昇温\n- [x] 作る\n### タスク1-2: 保持\n- [ ] 作る",
+    ["x 昇温", "保持"],
+  ],
+  [
+    "a numbered step is finished by a tick or a word",
+    "1. ✅ Ramp\n2. Hold (done)\n3. Set the state to DONE\n4. Show a ✅ when cool",
+    ["x ✅ Ramp", "x Hold (done)", "Set the state to DONE", "Show a ✅ when cool"],
+  ],
+  [
+    "a later note names a phase again",
+    "# Kiln\n## Phase 1: Mock\n1. Draw\n## Phase 2: Build\n1. Wire\n## Diary\n**Phase 1 shown** (on Monday):\n- They liked it",
+    ["Draw", "Wire"],
+  ],
+  [
     "a record of progress stands beside a list of changes",
     "# Kiln\n## Progress\n### Completed\n- [x] Ramp\n### Remaining\n- [ ] Hold\n## Changes so far\n### `ramp.c`\nNew.\n### `main.c`\nCalls it.",
     ["x Ramp", "Hold"],
@@ -122,6 +147,18 @@ test("a test that is run to fail and then to pass is the task's check", () => {
   const run = (expected) => `\nRun: \`pytest test_ramp.py\`\nExpected: ${expected}\n`;
   const text = `### Task 1: Ramp\n- [ ] **Step 1: Red**\n${run("FAIL")}- [ ] **Step 2: Green**\n${run("PASS")}`;
   expect(parsePlan(text).steps.map(({ check }) => check)).toEqual(["pytest test_ramp.py"]);
+});
+
+test("a field that an author added to a Task Master task is kept", () => {
+  const tasks = [{ id: 1, title: "Ramp", safetyNote: "Vent first", labels: [], updatedAt: "2026" }];
+  expect(parsePlan(JSON.stringify({ tasks })).steps[0].details).toBe("Safety note: Vent first");
+});
+
+test("boxes that are ticked while planning finish no step, and so are not where it is ticked", () => {
+  const { plan, places } = parsePlanFile(
+    "## Step 1: Ramp\n### Prerequisites\n- [x] A probe\n## Step 2: Hold\n- [ ] Code",
+  );
+  expect([plan.steps[0].status, [...places.keys()]]).toEqual(["pending", ["s2"]]);
 });
 
 test("tasks marked [P] wait for what is before them, and a task waits for those that it names", () => {

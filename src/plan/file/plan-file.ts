@@ -29,7 +29,7 @@ export interface PlanFile {
 export interface StatusPlace {
   /** The line of the step's own box, which is the first box on that line. */
   box?: number;
-  /** The lines of the boxes within the step, ticked or not, except optional ones. */
+  /** The lines of the boxes within the step, ticked or not, that say whether its work is done. */
   subtaskBoxes: number[];
   /** The `status` values in YAML or JSON: the step's own, then its sub-tasks'. */
   values: StatusValue[];

@@ -24,6 +24,10 @@ const STATUSES = new Map<unknown, StepStatus>([
   ["cancelled", "skipped"],
 ]);
 
+/** The fields that a step has in another form, and those that only Task Master itself uses. */
+const BOOKKEEPING =
+  /^(?:id|title|status(?:At)?|dependencies|subtasks|parent(?:Task)?Id|(?:created|updated)At|complexity|recommendedSubtasks|expansionPrompt)$/;
+
 export function looksLikeJson(texts: string[]): boolean {
   return /^\s*\{\s*"/.test(texts.slice(0, 20).join("\n"));
 }
@@ -118,15 +122,13 @@ function draftOf(task: Task, keepsId: boolean): Draft {
   };
 }
 
-/** The test strategy is prose for the model. It never becomes a check. */
-function describe({ description, details, testStrategy, acceptanceCriteria, priority }: Subtask): string {
-  const labelled = (label: string, value: unknown): string =>
-    value ? label + (typeof value === "string" ? value : JSON.stringify(value)) : "";
-  return joinParagraphs([
-    labelled("", description),
-    labelled("", details),
-    labelled("Test strategy: ", testStrategy),
-    labelled("Acceptance criteria: ", acceptanceCriteria),
-    labelled("Priority: ", priority),
-  ]);
+/** Whatever else a task holds, a field of its author's own too. The test strategy is prose, and never becomes a check. */
+function describe({ description, details, ...others }: Subtask): string {
+  const textOf = (value: unknown): string =>
+    typeof value === "string" ? value : JSON.stringify(value ?? "").replace(/^(?:""|\[\])$/, "");
+  const labelled = Object.entries(others).flatMap(([key, value]) => {
+    const label = key.charAt(0).toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    return BOOKKEEPING.test(key) || !textOf(value) ? [] : `${label}: ${textOf(value)}`;
+  });
+  return joinParagraphs([textOf(description), textOf(details), ...labelled]);
 }

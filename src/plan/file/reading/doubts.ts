@@ -1,8 +1,10 @@
+import type { StepStatus } from "../../plan.ts";
 import { outside, type Page } from "./document.ts";
 import { chooseSteps } from "./general/choose.ts";
 import { boxLines } from "./markdown/boxes.ts";
 import { LAST_MARKDOWN_LEVEL, outline } from "./markdown/outline.ts";
 import type { Span } from "./markdown/spans.ts";
+import { workBoxes } from "./steps/finished.ts";
 
 const MAX_RANGES = 12;
 /** With fewer sections than this, the one list is plainly what the file is for. */
@@ -26,27 +28,23 @@ export function doubt(what: string, lines: number[], consequence: string): strin
 /** Boxes that no step holds, and steps whose own box disagrees with their sub-tasks'. */
 export function boxDoubts({ lines }: Page, spans: Span[]): string[] {
   const strays = boxLines(outside(lines, spans)).map(({ line }) => line.number);
-  const tickedEarly = spans
-    .filter(({ start }) => start.marker?.status === "completed")
-    .filter(({ body }) => boxLines(body).some(({ status, optional }) => status !== "completed" && !optional));
-  const leftOpen = spans.filter(({ start, body }) => {
-    const required = boxLines(body).filter(({ optional }) => !optional);
-    return (
-      start.marker?.status === "pending" &&
-      required.length > 0 &&
-      required.every(({ status }) => status === "completed")
-    );
-  });
+  const disagreeing = (own: StepStatus, isDone: boolean): number[] =>
+    spans.flatMap(({ start, body }) => {
+      const boxes = start.marker?.status === own ? workBoxes(body) : [];
+      return boxes.length > 0 && boxes.every(({ status }) => status === "completed") === isDone
+        ? start.line.number
+        : [];
+    });
   return [
     ...doubt("Some boxes are outside the steps", strays, "They are kept as notes, and are not carried out."),
     ...doubt(
       "A ticked step has sub-tasks that are not ticked",
-      tickedEarly.map(({ start }) => start.line.number),
+      disagreeing("completed", false),
       "It counts as finished: untick it to have it carried out.",
     ),
     ...doubt(
       "An unticked step has all its required sub-tasks ticked",
-      leftOpen.map(({ start }) => start.line.number),
+      disagreeing("pending", true),
       "It will be carried out: tick it if it is finished.",
     ),
   ];

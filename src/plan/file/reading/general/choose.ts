@@ -1,5 +1,5 @@
 import type { Block, Section } from "../markdown/outline.ts";
-import { namesProgress, STEP_WORD } from "../markdown/words.ts";
+import { namesOrder, namesProgress, STEP_WORD } from "../markdown/words.ts";
 import {
   boxesUnder,
   bulletsIn,
@@ -23,6 +23,7 @@ const EVIDENCE = [
   "bullets of a plan",
   "list",
   "list of a plan",
+  "list of an order",
   "boxes of progress",
   "numbered headings",
   "bullets of steps",
@@ -84,6 +85,8 @@ function seriesIn(section: Section, title: Block | undefined): Series[] {
   const labels: Series = { evidence: "labels", starts: labelled(section) };
   if (labels.starts.length > 1) return [labels, ...inner.filter(({ evidence }) => evidence === "labels")];
   const list = listIn(section);
+  if (!isTitle && list.length > 1 && namesOrder(head.heading.text))
+    return [{ evidence: "list of an order", starts: list }, ...inner];
   switch (role) {
     case "steps":
     case "plan": {

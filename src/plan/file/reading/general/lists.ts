@@ -30,6 +30,8 @@ export function stepsOfPart(part: Section): Block[] {
 
 /** Bullets only describe a phase. Its tasks are its own list, one that is called so, or boxes under all its subheadings. */
 function tasksOfPhase(phase: Section): Block[] {
+  const called = calledTasks(phase);
+  if (called.length > 0) return called;
   const parts = phase.parts.filter(isWork);
   const isChecklist = parts.every((part) => !isMarkdown(part) || boxesUnder(part).length > 0);
   const tasksOf = (part: Section): Block[] => {
@@ -37,6 +39,11 @@ function tasksOfPhase(phase: Section): Block[] {
     return isChecklist ? boxesUnder(part) : [];
   };
   return [...listIn(phase), ...parts.flatMap(tasksOf)];
+}
+
+/** The lines such as `**Task 7: …**`, under whatever subheading. */
+function calledTasks(section: Section): Block[] {
+  return [...labelled(section).filter(({ marker }) => marker?.word === "task"), ...section.parts.flatMap(calledTasks)];
 }
 
 /** Where most phases are one step each, a numbered list in one of the others is its details. */

@@ -21,16 +21,18 @@ function confirmStepLabels(blocks: Block[]): Block[] {
   });
 }
 
-/** `### Phase 1 Verification` under `## Phase 1` is about that phase, and no new one. */
+/** `### Phase 1 Verification` or `**Phase 1 done**` after `## Phase 1` is about that phase, and no new one. */
 function withoutPhaseRemarks(blocks: Block[]): Block[] {
-  let phase: Block | undefined;
+  const levels = new Map<string, number>();
+  let latest: string | undefined;
   return blocks.map((block) => {
     const { line, marker, heading } = block;
     if (heading?.role !== "phase") return block;
-    const repeats = marker?.word === phase?.marker?.word && marker?.count === phase?.marker?.count;
-    if (repeats && heading.level > (phase?.heading?.level ?? Infinity))
+    const name = `${marker?.word} ${marker?.count}`;
+    if (heading.level > (levels.get(name) ?? Infinity) && (name === latest || !line.text.startsWith("#")))
       return { line, heading: { ...heading, role: topicOf(marker?.title ?? "") } };
-    phase = block;
+    levels.set(name, heading.level);
+    latest = name;
     return block;
   });
 }

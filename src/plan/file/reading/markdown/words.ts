@@ -48,7 +48,7 @@ const IS_LATER =
   /^(?:(?:\S+ ){0,2}deliverables|next steps|follow-?ups?|следующие шаги|próximos pas+os|nächste schritte|下一步)$/;
 
 export const STEP_WORD =
-  /^(?:step|task|шаг|задача|крок|passo|etapa|tarefa|paso|tarea|étape|tâche|schritt|aufgabe|步骤|步驟|步|任务|ステップ|手順|단계)$/;
+  /^(?:step|task|шаг|задача|крок|passo|etapa|tarefa|paso|tarea|étape|tâche|schritt|aufgabe|步骤|步驟|步|任务|任務|タスク|ステップ|手順|단계)$/;
 export const PHASE_WORD =
   /^(?:phase|stage|milestone|chunk|wave|priority|group|part|sprint|week|day|этап|фаза|часть|fase|parte|teil|阶段|フェーズ)$/;
 /** Things that are numbered as steps are, and are not steps. */
@@ -100,9 +100,16 @@ export function areChapters(headings: string[]): boolean {
   const isAside = (heading: string): boolean =>
     !ORDERS_CHANGE.test(heading) && !namesOtherWork(heading) && /^(?:aside|background)$/.test(topicOf(heading));
   return (
-    headings.some((heading) => STEPS_CHAPTER.test(heading)) ||
+    headings.some((heading) => STEPS_CHAPTER.test(heading) || namesOrder(heading)) ||
     FIRST_CHAPTER.test(wordsOf(headings[0] ?? "")) ||
     headings.filter(isAside).length >= Math.max(2, headings.length / 4)
+  );
+}
+
+/** "Implementation order", whose list is the work where other sections only describe it. */
+export function namesOrder(heading: string): boolean {
+  return /^(?:\w+ )?(?:(?:implementation|execution|build) order|order of (?:implementation|work|operations))\b/.test(
+    wordsOf(heading),
   );
 }
 

@@ -2,14 +2,13 @@ import { newStepId, tidyStep, whyNotAfter } from "../../../edits.ts";
 import { MAX_STEPS, PlanError, type Step, type StepStatus } from "../../../plan.ts";
 import type { StatusPlace } from "../../plan-file.ts";
 import { matchField } from "../../syntax.ts";
-import { boxLines } from "../markdown/boxes.ts";
 import type { Line } from "../markdown/lines.ts";
 import { plainTitle, readMarker, withoutEmphasis } from "../markdown/markers.ts";
 import type { Block, Heading } from "../markdown/outline.ts";
 import type { Span } from "../markdown/spans.ts";
 import { STEP_WORD } from "../markdown/words.ts";
 import { type Fields, readFields } from "./fields.ts";
-import { isMarkedFinished } from "./headed.ts";
+import { isMarkedFinished, workBoxes } from "./finished.ts";
 
 const STRUCK_OUT = /^~~[^~]+~~$/;
 
@@ -38,7 +37,7 @@ export function draftOf({ start, body, phase, group }: Span, own: boolean): Draf
   if (isTitle) title = withoutEmphasis(firstBelow.text.trim());
   if (!title && marker?.word && firstBelow) title = withoutEmphasis(heading?.text ?? line.text.trim());
   if (!title) throw new PlanError("This step has no title. Say what is to be done, or delete the line.", line.number);
-  const status = marker?.status ?? unboxedStatus(title, own ? undefined : heading, body);
+  const status = marker?.status ?? unboxedStatus(title, own ? undefined : (heading?.text ?? marker?.title), body);
   const rest = withoutClosingRule(isTitle ? body.filter((below) => below !== firstBelow) : body, line);
   return {
     ...(!own && { phase, group, optional: marker?.optional }),
@@ -52,13 +51,13 @@ export function draftOf({ start, body, phase, group }: Span, own: boolean): Draf
   };
 }
 
-function unboxedStatus(title: string, heading: Heading | undefined, body: Line[]): StepStatus {
-  if (heading && isMarkedFinished(heading.text, body)) return "completed";
+function unboxedStatus(title: string, written: string | undefined, body: Line[]): StepStatus {
+  if (written && isMarkedFinished(written, body)) return "completed";
   return STRUCK_OUT.test(title) ? "skipped" : "pending";
 }
 
 function placeOf({ line, marker }: Block, body: Line[]): StatusPlace | undefined {
-  const subtaskBoxes = boxLines(body).flatMap((box) => (box.optional ? [] : [box.line.number]));
+  const subtaskBoxes = workBoxes(body).map((box) => box.line.number);
   if (marker?.status) return { box: line.number, subtaskBoxes, values: [] };
   return subtaskBoxes.length > 0 ? { subtaskBoxes, values: [] } : undefined;
 }
