@@ -66,7 +66,7 @@ describe("the review", () => {
     expect(await log.locator(".attachment").allInnerTexts()).toEqual(["rates/day-499.csv:1", "hello.txt:1"]);
   });
 
-  it("shows and undoes a skipped and a paused step, and lists a file once after undos and redos", async () => {
+  it("takes a comment mid-run, shows and undoes a skipped and a paused step, and lists a file once after undos and redos", async () => {
     const third = run("echo c >> hello.txt; until [ -e .git/go ]; do sleep 0.1; done");
     const { page, dialog, log, plan, project, button, implement, shows, idle, hasFocus } = await openPlan(
       [run("echo a >> hello.txt"), finish(), run("echo b >> hello.txt"), finish("No luck.", "failed"), third],
@@ -77,6 +77,14 @@ describe("the review", () => {
     await button("Skip").click();
     await button("Resume").click();
     await eventually(() => project.read("hello.txt")).toContain("c");
+    await button("Review").click();
+    await button(/^3 Gamma/, dialog).click();
+    expect(await button("Undo", dialog).isDisabled()).toBe(true);
+    await button(/^1 Alpha/, dialog).click();
+    await button("Comment on line 2", dialog).click();
+    await page.keyboard.type("Why this letter?");
+    await button("Send to the agent").click();
+    await log.getByText("Why this letter?").waitFor();
     await button("Pause").click();
     await button("Pausing…").waitFor();
     put(project.cwd, { ".git/go": "" });

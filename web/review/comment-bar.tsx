@@ -10,14 +10,14 @@ import { Literal } from "../ui/code.tsx";
 import { Fold } from "../ui/fold.tsx";
 import { BotIcon, CommentIcon, ListIcon, TrashIcon } from "../ui/icons.ts";
 import { Comments } from "./commented-lines.tsx";
-import { keyOf, type LineComment, messageOf, placeOf } from "./comments.ts";
+import { keyOf, type LineComment, messageOf, placeOf, writtenOf } from "./comments.ts";
 import { openPlace } from "./open.ts";
 
 /** The comments that wait, wherever their lines are, and the ways to send them. */
 export function CommentBar({ view, onSent }: { view: SessionView; onSent(): void }): ReactNode {
   const session = useSession();
   const comments = use(Comments);
-  const written = useObservable(comments).filter(({ text }) => text.trim());
+  const written = writtenOf(useObservable(comments));
   const [sending, run] = useAct();
   if (written.length === 0) return null;
 

@@ -32,6 +32,11 @@ export function commentOn({ path, lines }: FilePatch, index: number): LineCommen
   return { path, number, line, excerpt, text: "" };
 }
 
+/** One that holds only spaces so far is neither counted nor sent. */
+export function writtenOf(comments: LineComment[]): LineComment[] {
+  return comments.filter(({ text }) => text.trim());
+}
+
 export function placeOf({ path, number }: Anchor): string {
   return `${path}:${number}`;
 }

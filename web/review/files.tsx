@@ -106,9 +106,11 @@ function FolderOfFiles({ path, files }: Folder): ReactNode {
     <>
       <FolderIcon />
       <Literal>{path}</Literal>
-      <Marks files={files} />
-      <span className="verdict">{t.review.files(files.length)}</span>
-      <Tallies files={files} />
+      <span className="diff-facts">
+        <Marks files={files} />
+        <span className="verdict">{t.review.files(files.length)}</span>
+        <Tallies files={files} />
+      </span>
     </>
   );
   return (

@@ -11,7 +11,7 @@ import { DiffIcon, QuestionIcon } from "../ui/icons.ts";
 import { AllChanges, FileChanges, StepChanges } from "./changes.tsx";
 import { CommentBar } from "./comment-bar.tsx";
 import { CommentedLines, Comments } from "./commented-lines.tsx";
-import { commentSchema } from "./comments.ts";
+import { commentSchema, writtenOf } from "./comments.ts";
 import { Contents } from "./contents.tsx";
 import { plansOf } from "./history.ts";
 import { openPlace, type Place, reviewed } from "./open.ts";
@@ -25,7 +25,7 @@ export function Review(): ReactNode {
   const { view } = useObservable(data);
   const place = useObservable(reviewed);
   const [comments] = useState(() => keptObservable(`comments:${id}`, z.array(commentSchema), []));
-  const waiting = useObservable(comments).length;
+  const waiting = writtenOf(useObservable(comments)).length;
   useEffect(() => close, []);
   const worked =
     view.records.some(({ step, files }) => step || files.length > 0) || (view.plan && view.plan.status !== "ready");

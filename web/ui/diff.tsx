@@ -78,9 +78,12 @@ export function FileDiff({
   const summary = (
     <>
       <Literal>{file.path}</Literal>
-      {marks}
-      {file.change !== "modified" && <span className="verdict">{t.diff[file.change]}</span>}
-      <Tallies files={[file]} />
+      <span className="diff-facts">
+        {marks}
+        {file.became && <span className="tag">{t.review.became[file.became]}</span>}
+        {file.change !== "modified" && <span className="verdict">{t.diff[file.change]}</span>}
+        <Tallies files={[file]} />
+      </span>
     </>
   );
   return (
@@ -124,7 +127,9 @@ export function LineOfDiff({ line, children }: { line: DiffLine; children?: Reac
 }
 
 const Words = memo(function Words({ line: { text, counterpart } }: { line: DiffLine }): ReactNode {
-  const shown = (signed: string): string => visibleText(signed.slice(1).replace(/\r$/, ""));
+  // A carriage return is shown only where the line gains or loses it.
+  const endChanged = counterpart !== undefined && counterpart.endsWith("\r") !== text.endsWith("\r");
+  const shown = (signed: string): string => visibleText(signed.slice(1).replace(/\r$/, endChanged ? "␍" : ""));
   return piecesOf(shown(text), counterpart && shown(counterpart)).map(({ value, changed }, index) =>
     // biome-ignore lint/suspicious/noArrayIndexKey: a word's place is its identity
     changed ? <mark key={index}>{value}</mark> : value,

@@ -17,3 +17,13 @@ it("pairs lines only where as many replace them, and marks words only where line
   expect(marked("round(sum, digits)", "round(sum, 2)").join("")).toBe("round(sum, [digits])");
   expect(marked("quite another thing", "round(sum, 2)")).toEqual(["quite another thing"]);
 });
+
+it.each([
+  ["old mode 100644\nnew mode 100755", "executable"],
+  ["old mode 100755\nnew mode 100644", "ordinary"],
+  ["new file mode 120000", "link"],
+  ["new file mode 100644", undefined],
+  ["deleted file mode 100755", undefined],
+])("tells what a file became from %j", (modes, became) => {
+  expect(readPatch(`diff --git a/run b/run\n${modes}\n`).map((file) => file.became)).toEqual([became]);
+});

@@ -19,6 +19,8 @@ export interface FilePatch extends ChangedFile {
   lines: DiffLine[];
   added: number;
   removed: number;
+  /** What it has become, which its lines do not show. */
+  became?: "executable" | "ordinary" | "link";
 }
 
 /** Each file once, however many parts of the diff are about it. A diff that was cut short gives none. */
@@ -36,8 +38,15 @@ export function readPatch(patch: string): FilePatch[] {
     );
     const count = (kind: DiffLine["kind"]): number => lines.filter((line) => line.kind === kind).length;
     const change = parts.at(-1)?.isDelete ? "deleted" : parts[0]?.isCreate ? "added" : "modified";
-    return { path, change, lines, added: count("added"), removed: count("removed") };
+    return { path, change, became: becameOf(parts), lines, added: count("added"), removed: count("removed") };
   });
+}
+
+function becameOf(parts: StructuredPatch[]): FilePatch["became"] {
+  const { oldMode, newMode } = parts.findLast((part) => part.newMode) ?? {};
+  if (newMode === "120000") return "link";
+  if (newMode === "100755") return "executable";
+  return oldMode && newMode ? "ordinary" : undefined;
 }
 
 function partsOf(patch: string): StructuredPatch[] {
