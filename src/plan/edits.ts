@@ -114,7 +114,8 @@ function place(steps: Step[], step: Step, before: string | undefined): Step[] {
   return steps.toSpliced(before === undefined ? steps.length : locate(steps, before).index, 0, step);
 }
 
-function reword(step: Step, edit: EditOf<"reword">): Step {
+/** The step with the fields that the edit names. */
+export function reword(step: Step, edit: EditOf<"reword">): Step {
   const { title = step.title, details = step.details, files = step.files } = edit;
   const { check = step.check, once = step.once, after = step.after } = edit;
   const { phase = step.phase, optional = step.optional } = edit;

@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { MouseEvent, ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { Command } from "../../src/session/commands.ts";
 import type { Answer, UserRequest } from "../../src/session/events.ts";
 import { visibleLine } from "../../src/text/display.ts";
@@ -8,7 +8,7 @@ import { t } from "../i18n/index.ts";
 import { useAct, useUnsent } from "../state/hooks.ts";
 import { type Observable, useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, ignoreSecondClick } from "../ui/button.tsx";
 import { LiteralList } from "../ui/code.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import { Fold } from "../ui/fold.tsx";
@@ -144,9 +144,4 @@ function Card(props: { icon: LucideIcon; title: string; step: string | undefined
       {children}
     </section>
   );
-}
-
-/** Ignores the second click of a double click, which could otherwise answer the next request before it is read. */
-function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail > 1) event.stopPropagation();
 }

@@ -26,7 +26,9 @@ export function describeDecision(request: Exclude<RequestBody, { kind: "question
         icon: icons.ListIcon,
         details: (
           <>
-            <p className="as-typed">{visibleText(request.reason)}</p>
+            <p className="as-typed reason" tabIndex={0}>
+              {visibleText(request.reason)}
+            </p>
             <ChangeList changes={request.changes} />
           </>
         ),

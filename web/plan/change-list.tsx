@@ -1,14 +1,13 @@
-import { diffWordsWithSpace } from "diff";
 import { memo, type ReactNode, use } from "react";
 import type { PlanChange, Step, StepFields } from "../../src/plan/plan.ts";
 import { exactList, exactText, visibleLine, visibleText } from "../../src/text/display.ts";
 import { StepNames } from "../conversation/step-names.tsx";
 import { t } from "../i18n/index.ts";
+import { changedWords } from "./changed-words.ts";
 import { LIMIT_NAMES } from "./limits.tsx";
 
 const MARKS = { added: "+", removed: "−", moved: "↕", changed: "~" };
-/** Texts that differ in more words than this are shown whole, one after the other. */
-const MAX_WORD_EDITS = 40;
+const TAGS = { added: "ins", removed: "del", kept: "span" } as const;
 
 /** What a revision changed, or an amendment would. */
 export const ChangeList = memo(function ChangeList({ changes }: { changes: PlanChange[] }): ReactNode {
@@ -136,13 +135,12 @@ function Part({ label, was, now, code }: { label: string; was: string; now: stri
 
 function Words(texts: { was: string; now: string }): ReactNode {
   const [was, now] = [visibleText(texts.was), visibleText(texts.now)];
-  const parts = diffWordsWithSpace(was, now, { maxEditLength: MAX_WORD_EDITS });
-  const kept = parts?.reduce((sum, part) => sum + (part.added || part.removed ? 0 : part.value.length), 0) ?? 0;
-  if (!parts || kept < Math.min(was.length, now.length) * 0.6) return <Replaced was={was} now={now} />;
-  return parts.map(({ added, removed, value }, index) => {
-    const Tag = added ? "ins" : removed ? "del" : "span";
+  const parts = changedWords(was, now);
+  if (!parts) return <Replaced was={was} now={now} />;
+  return parts.map(({ kind, text }, index) => {
+    const Tag = TAGS[kind];
     // biome-ignore lint/suspicious/noArrayIndexKey: a word's place is its identity
-    return <Tag key={index}>{value}</Tag>;
+    return <Tag key={index}>{text}</Tag>;
   });
 }
 

@@ -1,31 +1,71 @@
-import type { ReactNode } from "react";
+import { type MouseEvent, type ReactNode, useState } from "react";
 import type { Edit, Plan, Step } from "../../src/plan/plan.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
+import type { Rewording } from "../state/draft.ts";
 import { act } from "../state/notice.ts";
 import { useSession } from "../state/session.ts";
 import { Button } from "../ui/button.tsx";
 import { Field, ListField } from "../ui/fields.tsx";
+import { Markdown } from "../ui/markdown.tsx";
 import { reveal } from "../ui/reveal.ts";
 import { LimitFields } from "./limits.tsx";
 import { OnceBox } from "./proof.tsx";
 
-type Rewording = Omit<Extract<Edit, { type: "reword" }>, "type" | "id">;
+/** Where an editor opens: in its title, unless the text under it was clicked. */
+export interface Caret {
+  field?: "details" | "task" | "notes";
+  offset?: number;
+}
+
+interface EditorProps {
+  caret: Caret;
+  onDone(): void;
+}
+
+/** Text that opens its editor at the place that is clicked. By keyboard, the title above it opens the same editor. */
+export function EditableText(props: { text: string; onEdit?(offset: number | undefined): void }): ReactNode {
+  const { text, onEdit } = props;
+  const edit = ({ target }: MouseEvent): void => {
+    const { isCollapsed, anchorNode, anchorOffset = 0 } = getSelection() ?? {};
+    if (isCollapsed === false || (target instanceof Element && target.closest("a, button"))) return;
+    const start = text.indexOf(anchorNode?.nodeValue ?? "");
+    onEdit?.(anchorNode?.nodeValue && start >= 0 ? start + anchorOffset : undefined);
+  };
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: a short cut for the mouse
+    <div className={onEdit && "editable"} onClick={edit}>
+      <Markdown whole text={text} />
+    </div>
+  );
+}
 
 /** Every keystroke becomes an unsaved edit, so that nothing typed here can be lost or left out. */
-export function StepEditor({ step, earlier, onDone }: { step: Step; earlier: Step[]; onDone(): void }): ReactNode {
+export function StepEditor({ step, earlier, caret, onDone }: EditorProps & { step: Step; earlier: Step[] }): ReactNode {
   const session = useSession();
-  const reword = (fields: Rewording): void => void act(() => session.edit({ type: "reword", id: step.id, ...fields }));
+  const reword = (fields: Omit<Rewording, "type" | "id">): void =>
+    void act(() => session.edit({ type: "reword", id: step.id, ...fields }));
+  // A step needs a title, so while the field is empty it has the one that it came with.
+  const [firstTitle] = useState(step.title);
   return (
     <Editor label={t.step.edit} onDone={onDone}>
       <Field
-        autoFocus
+        {...focusOn(undefined, caret)}
+        className="title-field"
         label={t.step.title}
+        placeholder={visibleLine(firstTitle)}
         value={step.title}
         onEnter={onDone}
-        onChange={(title) => title.trim() && reword({ title })}
+        onChange={(title) => reword({ title: title.trim() ? title : firstTitle })}
       />
-      <Field label={t.step.details} value={step.details ?? ""} onChange={(details) => reword({ details })} />
+      <Field
+        {...focusOn("details", caret)}
+        className="text-field"
+        label={t.step.details}
+        placeholder={t.step.details}
+        value={step.details ?? ""}
+        onChange={(details) => reword({ details })}
+      />
       <div className="field-pairs">
         <ListField
           label={t.step.files}
@@ -48,25 +88,43 @@ export function StepEditor({ step, earlier, onDone }: { step: Step; earlier: Ste
   );
 }
 
-export function OverviewEditor({ plan, onDone }: { plan: Plan; onDone(): void }): ReactNode {
+export function OverviewEditor({ plan, caret, onDone }: EditorProps & { plan: Plan }): ReactNode {
   const session = useSession();
   const describe = (parts: Omit<Extract<Edit, { type: "describe" }>, "type">): void =>
     void act(() => session.edit({ type: "describe", ...parts }));
   return (
     <Editor label={t.plan.editOverview} onDone={onDone}>
       <Field
-        autoFocus
+        {...focusOn(undefined, caret)}
+        className="title-field"
+        placeholder={t.plan.title}
         label={t.plan.title}
         value={plan.title}
         onEnter={onDone}
         onChange={(title) => describe({ title })}
       />
-      <Field label={t.plan.task} value={plan.task} onChange={(task) => describe({ task })} />
-      <Field label={t.plan.notes} value={plan.notes} onChange={(notes) => describe({ notes })} />
+      <Field
+        {...focusOn("task", caret)}
+        className="text-field labelled"
+        label={t.plan.task}
+        value={plan.task}
+        onChange={(task) => describe({ task })}
+      />
+      <Field
+        {...focusOn("notes", caret)}
+        className="text-field labelled"
+        label={t.plan.notes}
+        value={plan.notes}
+        onChange={(notes) => describe({ notes })}
+      />
       <LimitFields limits={plan.limits} onChange={(limits) => describe({ limits })} />
       <p className="hint">{t.limits.hint}</p>
     </Editor>
   );
+}
+
+function focusOn(field: Caret["field"], caret: Caret): { autoFocus: boolean; caret?: number } {
+  return { autoFocus: field === caret.field, caret: caret.offset };
 }
 
 function Editor({ label, onDone, children }: { label: string; onDone(): void; children: ReactNode }): ReactNode {

@@ -4,10 +4,12 @@ import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
 import { openPlace } from "../review/open.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
+import { planInPane } from "../state/layout.ts";
 import { useObservable } from "../state/observable.ts";
 import { navigate } from "../state/route.ts";
 import { useSession } from "../state/session.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Literal } from "../ui/code.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import * as icons from "../ui/icons.ts";
 import { Menu, MenuChoices, MenuItem, MenuNote, MenuSeparator } from "../ui/menu.tsx";
@@ -17,10 +19,14 @@ import { Tally } from "./proof.tsx";
 
 const PARALLEL = [1, 2, 4, 8].map((value) => ({ value, label: `${value}` }));
 
+/** The Implement menu names this many checks. */
+const CHECKS_NAMED = 12;
+
 export function PlanFooter({ saved, draft, view }: { saved: Plan; draft: Draft; view: SessionView }): ReactNode {
   return (
     <footer className="plan-footer">
       {isDirty(draft) ? <SaveBar /> : <History view={view} />}
+      {!isDirty(draft) && <TakeBack />}
       <Tally view={view} />
       {saved.status === "ready" && <Implement saved={saved} draft={draft} />}
       {saved.status === "in_progress" && <Pause />}
@@ -33,13 +39,22 @@ function SaveBar(): ReactNode {
   const session = useSession();
   return (
     <div className="save-bar">
-      <span>{t.draft.unsaved}</span>
-      <Button look="quiet" action={() => session.unsaved.set([])}>
+      <span className="one-line">
+        {session.history.last()?.edit?.type === "delete" ? t.step.deleted : t.draft.unsaved}
+      </span>
+      <TakeBack />
+      <Button look="quiet" action={() => session.history.change([])}>
         {t.draft.discard}
       </Button>
       <Button action={() => session.save()}>{t.save}</Button>
     </div>
   );
+}
+
+function TakeBack(): ReactNode {
+  const { history } = useSession();
+  if (!history.last()) return null;
+  return <IconButton icon={icons.UndoIcon} label={t.draft.takeBack} onClick={() => history.takeBack()} />;
 }
 
 function History({ view: { revisions, running } }: { view: SessionView }): ReactNode {
@@ -108,6 +123,7 @@ function Implement({ saved, draft }: { saved: Plan; draft: Draft }): ReactNode {
     navigate({ page: "session", id: await session.startInNewSession(seen) });
   return (
     <Menu trigger={trigger} side="top" onOpen={() => setSeen(saved)}>
+      <Checks plan={draft.plan} />
       <MenuItem icon={icons.PlayIcon} {...t.implement.here} action={() => session.start({ seen })} />
       <MenuItem icon={icons.NewSessionIcon} {...t.implement.elsewhere} action={inNewSession} />
       {canRunInParallel(draft.plan) && <MenuSeparator />}
@@ -120,6 +136,28 @@ function Implement({ saved, draft }: { saved: Plan; draft: Draft }): ReactNode {
         </MenuNote>
       )}
     </Menu>
+  );
+}
+
+/** Starting a plan approves its checks, which the list leaves out. */
+function Checks({ plan }: { plan: Plan }): ReactNode {
+  const checks = [...new Set(plan.steps.flatMap(({ check }) => check ?? []))];
+  if (useObservable(planInPane) || checks.length === 0) return null;
+  return (
+    <>
+      <MenuNote>
+        {t.implement.checks}
+        <ul className="checks-to-run">
+          {checks.slice(0, CHECKS_NAMED).map((check) => (
+            <li key={check}>
+              <Literal>{check}</Literal>
+            </li>
+          ))}
+        </ul>
+        {checks.length > CHECKS_NAMED && t.implement.moreChecks(checks.length - CHECKS_NAMED)}
+      </MenuNote>
+      <MenuSeparator />
+    </>
   );
 }
 

@@ -7,7 +7,7 @@ import { openPlace } from "../review/open.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
 import { planInPane } from "../state/layout.ts";
 import { useSession } from "../state/session.ts";
-import { IconButton } from "../ui/button.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
 import { ConfirmDelete } from "../ui/dialog.tsx";
 import * as icons from "../ui/icons.ts";
 import { Menu, MenuItem, MenuSeparator } from "../ui/menu.tsx";
@@ -19,35 +19,46 @@ const MAX_SEGMENTS = 40;
 interface PlanHeaderProps {
   draft: Draft;
   inPane: boolean;
+  running: boolean;
   open: boolean;
   onToggle(): void;
   onEdit(): void;
 }
 
-export function PlanHeader({ draft, inPane, open, onToggle, onEdit }: PlanHeaderProps): ReactNode {
+export function PlanHeader({ draft, inPane, running, open, onToggle, onEdit }: PlanHeaderProps): ReactNode {
   const session = useSession();
   const { plan } = draft;
   /** The revision whose deletion the user is asked to confirm. */
   const [deleting, setDeleting] = useState<number>();
+  const askToDelete = (): void => setDeleting(plan.revision);
   const deletePlan = async (revision: number): Promise<void> => {
     await session.send({ type: "delete_plan", revision });
     session.unsaved.set([]);
   };
   return (
     <header className="plan-header">
-      <h2>
-        <button type="button" aria-expanded={open} onClick={onToggle}>
-          <icons.ChevronRightIcon className="fold-mark" />
-          <span className="one-line" dir="auto" title={plan.title}>
-            {visibleLine(plan.title) || t.plan.label}
-          </span>
-        </button>
-      </h2>
+      {!inPane && (
+        <h2>
+          <button type="button" aria-expanded={open} onClick={onToggle}>
+            <icons.ChevronRightIcon className="fold-mark" />
+            <span className="one-line" dir="auto" title={plan.title}>
+              {visibleLine(plan.title) || t.plan.label}
+            </span>
+          </button>
+        </h2>
+      )}
       <Progress plan={plan} />
       <div className="plan-tools">
-        <IconButton icon={icons.EditIcon} label={t.plan.editOverview} onClick={onEdit} />
-        <IconButton icon={icons.TrashIcon} label={t.plan.delete} onClick={() => setDeleting(plan.revision)} />
+        <IconButton className="short-cut" icon={icons.EditIcon} label={t.plan.editOverview} onClick={onEdit} />
+        <IconButton
+          className="short-cut"
+          icon={icons.TrashIcon}
+          label={t.plan.delete}
+          off={running}
+          onClick={askToDelete}
+        />
         <Menu trigger={<IconButton icon={icons.EllipsisIcon} label={t.plan.more} />}>
+          <MenuItem icon={icons.EditIcon} label={t.plan.editOverview} action={onEdit} />
           <MenuItem
             icon={icons.DiffIcon}
             label={t.diff.all}
@@ -67,6 +78,8 @@ export function PlanHeader({ draft, inPane, open, onToggle, onEdit }: PlanHeader
             hint={t.plan.importHint}
             action={() => importPlan(session.api)}
           />
+          <MenuSeparator />
+          <MenuItem danger icon={icons.TrashIcon} label={t.plan.delete} off={running} action={askToDelete} />
         </Menu>
         <PaneToggle inPane={inPane} />
       </div>
@@ -89,13 +102,18 @@ function PaneToggle({ inPane }: { inPane: boolean }): ReactNode {
     flushSync(() => planInPane.set(!inPane));
     document.querySelector<HTMLElement>(".pane-toggle")?.focus();
   };
+  const { label, hint } = inPane ? t.plan.closePane : t.plan.openPane;
   return (
-    <IconButton
+    <Button
+      look="quiet"
       className="pane-toggle"
       icon={inPane ? icons.ClosePaneIcon : icons.OpenPaneIcon}
-      label={inPane ? t.plan.closePane : t.plan.openPane}
+      title={hint}
+      aria-label={hint}
       onClick={toggle}
-    />
+    >
+      <span>{label}</span>
+    </Button>
   );
 }
 

@@ -1,80 +1,118 @@
-import { memo, type ReactNode, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Plan } from "../../src/plan/plan.ts";
 import type { SessionView } from "../../src/session/view.ts";
-import { visibleText } from "../../src/text/display.ts";
-import { headline } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
-import { draftOf } from "../state/draft.ts";
+import { type Draft, draftOf } from "../state/draft.ts";
 import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
-import { Fold } from "../ui/fold.tsx";
-import { Markdown } from "../ui/markdown.tsx";
-import { OverviewEditor } from "./editor.tsx";
-import { LimitList } from "./limits.tsx";
+import { Button } from "../ui/button.tsx";
+import { SpinnerIcon } from "../ui/icons.ts";
+import { type Caret, OverviewEditor } from "./editor.tsx";
+import { Overview } from "./overview.tsx";
 import { PlanFooter } from "./plan-footer.tsx";
 import { PlanHeader } from "./plan-header.tsx";
 import { NotRechecked } from "./proof.tsx";
-import { StepList } from "./step-list.tsx";
+import { currentStep, isLong } from "./steps/outline.ts";
+import { StepList } from "./steps/step-list.tsx";
+import { useFollow } from "./steps/use-follow.ts";
 import { StrandedEdits } from "./stranded-edits.tsx";
-
-/** Longer notes start folded, so that they do not push the steps out of sight. */
-const SHORT_NOTES = { ready: 400, started: 120 };
 
 interface PlanPanelProps {
   saved: Plan;
   view: SessionView;
+  /** In the pane the plan is a document. Above the input box it is a list of titles. */
   inPane: boolean;
 }
 
 export const PlanPanel = memo(function PlanPanel({ saved, view, inPane }: PlanPanelProps): ReactNode {
-  const unsaved = useObservable(useSession().unsaved);
+  const session = useSession();
+  const unsaved = useObservable(session.unsaved);
   const draft = useMemo(() => draftOf(saved, unsaved), [saved, unsaved]);
   const [open, setOpen] = useState(true);
-  const [editing, setEditing] = useState(false);
+  const [caret, setCaret] = useState<Caret>();
+  const element = useRef<HTMLElement>(null);
   const opener = useRef<Element>(null);
-  const startEditing = (): void => {
+  const startEditing = (at: Caret): void => {
     opener.current = document.activeElement;
-    setEditing(!(open && editing));
+    setCaret(at);
     setOpen(true);
   };
   const stopEditing = (): void => {
-    setEditing(false);
-    if (opener.current instanceof HTMLElement) opener.current.focus();
+    flushSync(() => setCaret(undefined));
+    const next = element.current?.contains(opener.current)
+      ? opener.current
+      : element.current?.querySelector("h2 button");
+    if (next instanceof HTMLElement) next.focus();
+  };
+  const takeBackByKey = (event: KeyboardEvent): void => {
+    const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z";
+    if (!isUndo || (event.target instanceof Element && event.target.closest("textarea, input, dialog"))) return;
+    event.preventDefault();
+    session.history.takeBack();
   };
   return (
-    <section className="plan" aria-label={t.plan.label}>
-      <PlanHeader draft={draft} inPane={inPane} open={open} onToggle={() => setOpen(!open)} onEdit={startEditing} />
-      <StrandedEdits draft={draft} />
+    <section
+      ref={element}
+      className={inPane ? "plan document" : "plan list"}
+      aria-label={t.plan.label}
+      onKeyDown={takeBackByKey}
+    >
+      <PlanHeader
+        draft={draft}
+        inPane={inPane}
+        running={view.running}
+        open={open}
+        onToggle={() => setOpen(!open)}
+        onEdit={() => (open && caret ? stopEditing() : startEditing({}))}
+      />
+      <StrandedEdits draft={draft} view={view} />
       {open && (
-        <div className="plan-body">
-          {editing ? <OverviewEditor plan={draft.plan} onDone={stopEditing} /> : <Overview plan={draft.plan} />}
-          <StepList draft={draft} view={view} />
-          <NotRechecked view={view} />
-        </div>
+        <PlanBody draft={draft} view={view} inPane={inPane}>
+          {caret ? (
+            <OverviewEditor plan={draft.plan} caret={caret} onDone={stopEditing} />
+          ) : (
+            <Overview plan={draft.plan} inPane={inPane} onEdit={startEditing} />
+          )}
+        </PlanBody>
       )}
       <PlanFooter saved={saved} draft={draft} view={view} />
     </section>
   );
 });
 
-function Overview({ plan: { notes, limits, status } }: { plan: Plan }): ReactNode {
-  const folded = notes.length > (status === "ready" ? SHORT_NOTES.ready : SHORT_NOTES.started);
-  const preview = visibleText(headline(notes, 200)).replace(/^[-*#>\s]+|`|\*\*/g, "");
+/** The part that scrolls. Its `children` stand above the steps. */
+function PlanBody(props: { draft: Draft; view: SessionView; inPane: boolean; children: ReactNode }): ReactNode {
+  const { draft, view, inPane, children } = props;
+  const [typed, setTyped] = useState("");
+  const query = useDeferredValue(typed.trim());
+  const { scroller, lost, toCurrent } = useFollow(currentStep(draft.plan)?.id, draft.plan.status === "in_progress");
   return (
-    <div className="overview">
-      {notes.trim() && !folded && <Markdown whole text={notes} />}
-      {notes.trim() && folded && (
-        <Fold
-          summary={
-            <>
-              <span className="call-label">{t.plan.notes}</span> <span className="one-line">{preview}</span>
-            </>
-          }
-        >
-          <Markdown whole text={notes} />
-        </Fold>
+    <>
+      {(isLong(draft.plan) || typed) && (
+        <input
+          type="search"
+          className="find-step"
+          aria-label={t.plan.find}
+          placeholder={t.plan.find}
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
       )}
-      <LimitList limits={limits} />
-    </div>
+      <div className="plan-view">
+        <div ref={scroller} className="plan-body">
+          <div>
+            {!query && children}
+            <StepList draft={draft} view={view} inFull={inPane} query={query} />
+            <NotRechecked view={view} />
+          </div>
+        </div>
+        {lost && (
+          <Button className="to-current" icon={SpinnerIcon} onClick={toCurrent}>
+            {t.plan.toCurrent}
+          </Button>
+        )}
+      </div>
+    </>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { t } from "../i18n/index.ts";
 import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, ignoreSecondClick } from "../ui/button.tsx";
 import { RedoIcon, UndoIcon } from "../ui/icons.ts";
 
 /** Undo or Redo, of a step or of the latest work. It is off during a run, which would refuse both. */
@@ -14,8 +14,7 @@ export function Reverse({ type, step }: { type: "undo" | "redo"; step?: string }
       icon={type === "redo" ? RedoIcon : UndoIcon}
       off={running}
       title={running ? t.review.pauseFirst : undefined}
-      // The second click of a double click could land on the button that takes this one's place.
-      onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
+      onClickCapture={ignoreSecondClick}
       action={() => session.send({ type, step })}
     >
       {t.step[type]}

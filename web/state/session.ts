@@ -7,6 +7,7 @@ import type { Api } from "../client/api.ts";
 import { follow } from "../client/follow.ts";
 import { t } from "../i18n/index.ts";
 import { type Draft, draftOf, withEdit } from "./draft.ts";
+import { EditHistory } from "./edit-history.ts";
 import { keptObservable, type Observable, observable } from "./observable.ts";
 import { emptySessionData, foldSessionData } from "./session-data.ts";
 
@@ -17,6 +18,7 @@ const ECHO_MS = 3000;
 export class OpenSession {
   readonly data = observable(emptySessionData);
   readonly unsaved: Observable<Edit[]>;
+  readonly history: EditHistory;
   /** How many steps may run at once. */
   readonly parallel: Observable<number>;
   readonly #inTurn = pLimit(1);
@@ -26,6 +28,7 @@ export class OpenSession {
     readonly id: string,
   ) {
     this.unsaved = keptObservable(`edits:${id}`, z.array(editSchema), []);
+    this.history = new EditHistory(this.unsaved);
     this.parallel = keptObservable(`parallel:${id}`, z.number().int().min(1), 1);
   }
 
@@ -50,6 +53,7 @@ export class OpenSession {
    * Resolves once the page shows what the command did. Commands are sent in order, except Stop, which skips the queue.
    */
   async send(command: Command): Promise<void> {
+    if (this.#speaksToModel(command)) await this.#saveWhatFits(this.data.get().view.plan);
     const post = (): ReturnType<Api["send"]> => this.api.send(this.id, command);
     const { seq } = await (command.type === "interrupt" ? post() : this.#inTurn(post));
     await this.#reached(seq);
@@ -60,21 +64,17 @@ export class OpenSession {
     return plan && draftOf(plan, this.unsaved.get());
   }
 
-  /** Adds an unsaved edit. Throws a `PlanError` if the plan cannot take it. */
-  edit(edit: Edit): void {
+  /** Adds unsaved edits, which are taken back as one. Throws a `PlanError` if the plan cannot take them. */
+  edit(...edits: Edit[]): void {
     const { plan } = this.data.get().view;
-    if (plan) this.unsaved.set(withEdit(plan, draftOf(plan, this.unsaved.get()), edit));
+    if (plan) this.history.change(withEdit(plan, draftOf(plan, this.unsaved.get()), ...edits), edits[0]);
   }
 
   /** Saves the unsaved edits onto the plan that the user saw, and gives the revision that results. */
   async save(seen: Plan | undefined = this.data.get().view.plan): Promise<number> {
     if (!seen) throw new Error(t.plan.gone);
-    const unsaved = this.unsaved.get();
-    const { edits, stranded } = draftOf(seen, unsaved);
-    if (stranded.length > 0) throw new Error(t.draft.decideFirst);
-    if (edits.length > 0) await this.send({ type: "edit", revision: seen.revision, edits });
-    if (this.unsaved.get() === unsaved) this.unsaved.set([]);
-    return edits.length > 0 ? seen.revision + 1 : seen.revision;
+    if (draftOf(seen, this.unsaved.get()).stranded.length > 0) throw new Error(t.draft.decideFirst);
+    return (await this.#saveWhatFits(seen)) ? seen.revision + 1 : seen.revision;
   }
 
   /** Starts or goes on with the plan as the user sees it, unsaved edits included. */
@@ -95,6 +95,22 @@ export class OpenSession {
   async proceed(command: Command): Promise<void> {
     if (this.data.get().view.plan) await this.save();
     await this.send(command);
+  }
+
+  /** The model must see the plan as the user does, or its revision would be laid under edits that it never read. */
+  #speaksToModel(command: Command): boolean {
+    if (command.type !== "answer") return command.type === "message";
+    return this.data.get().view.requests.some(({ id, kind }) => id === command.request && kind === "question");
+  }
+
+  /** Gives whether that made a revision. Stranded edits go on waiting. */
+  async #saveWhatFits(seen: Plan | undefined): Promise<boolean> {
+    if (!seen) return false;
+    const unsaved = this.unsaved.get();
+    const { edits, stranded } = draftOf(seen, unsaved);
+    if (edits.length > 0) await this.send({ type: "edit", revision: seen.revision, edits });
+    if (this.unsaved.get() === unsaved) this.unsaved.set(stranded);
+    return edits.length > 0;
   }
 
   #reached(seq: number): Promise<void> {

@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps, MouseEvent, ReactNode } from "react";
 import { useAct } from "../state/hooks.ts";
 
 interface ButtonProps extends ComponentProps<"button"> {
@@ -30,4 +30,9 @@ export function Button({ look = "plain", icon: Icon, action, off, ...props }: Bu
 
 export function IconButton({ label, className = "", ...props }: ButtonProps & { label: string }): ReactNode {
   return <Button look="quiet" title={label} aria-label={label} {...props} className={`square ${className}`} />;
+}
+
+/** As `onClickCapture`: ignores the second click of a double click, which would land on whatever the first one brought up. */
+export function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
 }

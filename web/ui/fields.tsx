@@ -28,18 +28,30 @@ interface FieldProps extends Pick<TextAreaProps, "placeholder" | "autoFocus" | "
   label: string;
   value: string;
   code?: boolean;
+  className?: string;
+  /** Where `autoFocus` puts the caret, if not at the end. */
+  caret?: number;
   /** The `value` that comes back is tidied, so while the field has the focus it shows what was typed instead. */
   tidied?: boolean;
   onChange(text: string): void;
 }
 
-export function Field({ label, value, code, tidied = true, onChange, ...props }: FieldProps): ReactNode {
+export function Field({
+  label,
+  value,
+  code,
+  className = "",
+  caret,
+  tidied = true,
+  onChange,
+  ...props
+}: FieldProps): ReactNode {
   const [typed, setTyped] = useState<string>();
   // As in a plan file, a hidden character is edited as its mark.
   const shown = tidied ? toMarks(value, code ? "code" : "prose") : value;
   const id = useId();
   return (
-    <div className="field">
+    <div className={`field ${className}`}>
       <label htmlFor={id}>{label}</label>
       <TextArea
         {...props}
@@ -47,7 +59,9 @@ export function Field({ label, value, code, tidied = true, onChange, ...props }:
         className={code ? "mono" : ""}
         spellCheck={!code}
         value={typed ?? shown}
-        onFocus={({ target }) => props.autoFocus && target.setSelectionRange(shown.length, shown.length)}
+        onFocus={({ target }) =>
+          props.autoFocus && target.setSelectionRange(caret ?? shown.length, caret ?? shown.length)
+        }
         onBlur={() => setTyped(undefined)}
         onChange={({ target }) => {
           if (tidied) setTyped(target.value);
