@@ -305,13 +305,13 @@ export interface Agent {
   /** By id, or by a start of one that is unique. */
   openSession(id: string, options?: { mcpServers?: Record<string, McpServer> }): Promise<Session>;
   /**
-   * A session for a plan file: the one that had or wrote the same content, else a new one. `changed` names the steps'
-   * files that differ from when the plan was saved. `path` helps to tell the file's `format`. Show the `warnings`, which
-   * say where the reading is doubtful, before the plan is started.
+   * A session for a plan file: the one that had or wrote the same content, unless there is none or `newSession` is set.
+   * `changed` names the steps' files that differ from when the plan was saved. `path` helps to tell the file's `format`.
+   * Show the `warnings`, which say where the reading is doubtful, before the plan is started.
    */
   importPlan(
     file: string | Uint8Array,
-    options?: { path?: string },
+    options?: { path?: string; newSession?: boolean },
   ): Promise<{ session: Session; changed: string[]; format: FormatName; warnings: string[] }>;
   /** Latest first. */
   sessions(): Promise<SessionSummary[]>;

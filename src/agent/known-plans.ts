@@ -32,7 +32,7 @@ export async function exportPlan({ services }: OpenSessions, log: SessionLog): P
 export async function importPlan(
   sessions: OpenSessions,
   file: string | Uint8Array,
-  options?: { path?: string },
+  options?: { path?: string; newSession?: boolean },
 ): Promise<{ log: SessionLog; changed: string[]; format: FormatName; warnings: string[] }> {
   const { plan, hashes, format, warnings } = parsePlanFile(file, options);
   const { root, store } = sessions.services;
@@ -47,7 +47,8 @@ export async function importPlan(
   const last = ofFile && (await stillHolding(sessions, ofFile));
   const carried = last && (last.state.origin.tick || last.state.origin.authored) ? last : undefined;
   const goesOn = path && carried && ofFile?.content === content && ticksAgree(carried.state, text, path);
-  const earlier = goesOn ? carried : known && (await stillHolding(sessions, known));
+  const holding = goesOn ? carried : known && (await stillHolding(sessions, known));
+  const earlier = options?.newSession ? undefined : holding;
   // Files that the session itself has changed since are not reported.
   const own = new Set(
     !earlier || earlier.state.seq === known?.seq ? [] : changesOf(earlier.state).map(({ path }) => path),
@@ -59,7 +60,7 @@ export async function importPlan(
   if (!earlier) await note(log, plan);
   if (path && content) await noteFile(log, path, content);
   await takeOverSource(log, path);
-  const told = [...warnings, ...(path ? whichSession(path, log, carried, plan) : [])];
+  const told = [...warnings, ...(path && !options?.newSession ? whichSession(path, log, carried, plan) : [])];
   return { log, changed: changed.filter((name) => !own.has(name)), format, warnings: told };
 }
 

@@ -1,4 +1,4 @@
-import { openPlan } from "./support.ts";
+import { openPanel, openPlan } from "./support.ts";
 
 // A plan of real size on a laptop's screen: twelve steps, each with a paragraph.
 
@@ -41,4 +41,23 @@ export const LONG_NOTES = [
 export function openLongPlan(script = [], options = {}) {
   const more = { title: "Invoices in several currencies", notes: LONG_NOTES };
   return openPlan(script, { steps: TWELVE, more, viewport: LAPTOP, ...options });
+}
+
+const AREAS = ["Setup", "Schema", "Rates", "Tax", "API", "PDF", "Customers", "Payments", "Reports", "Polish"];
+
+/** A plan file of ten phases with fifty tasks each. Task N is called "Port module N". */
+export const FIVE_HUNDRED = `# Tasks: Port the billing service\n\n${AREAS.map((area, phase) => {
+  const numbers = Array.from({ length: 50 }, (_, index) => phase * 50 + index + 1);
+  const tasks = numbers.map((number) => `- [ ] T${`${number}`.padStart(3, "0")} Port module ${number}\n`);
+  return `## Phase ${phase + 1}: ${area}\n\n${tasks.join("")}`;
+}).join("\n")}`;
+
+/** The panel on a session that the server has made of this plan file. */
+export async function openPlanFile(text, script = [], options = {}) {
+  const panel = await openPanel(script, { viewport: LAPTOP, ...options });
+  const request = { method: "POST", body: text, headers: { "content-type": "text/markdown" } };
+  const { id } = await (await panel.server.api("/sessions", request)).json();
+  await panel.page.goto(`${panel.server.origin}/#/sessions/${id}`);
+  await panel.plan.waitFor();
+  return panel;
 }

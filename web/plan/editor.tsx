@@ -7,14 +7,13 @@ import { act } from "../state/notice.ts";
 import { useSession } from "../state/session.ts";
 import { Button } from "../ui/button.tsx";
 import { Field, ListField } from "../ui/fields.tsx";
-import { Markdown } from "../ui/markdown.tsx";
 import { reveal } from "../ui/reveal.ts";
 import { LimitFields } from "./limits.tsx";
 import { OnceBox } from "./proof.tsx";
 
 /** Where an editor opens: in its title, unless the text under it was clicked. */
 export interface Caret {
-  field?: "details" | "task" | "notes";
+  field?: "details" | "files" | "check" | "task" | "notes";
   offset?: number;
 }
 
@@ -23,19 +22,25 @@ interface EditorProps {
   onDone(): void;
 }
 
-/** Text that opens its editor at the place that is clicked. By keyboard, the title above it opens the same editor. */
-export function EditableText(props: { text: string; onEdit?(offset: number | undefined): void }): ReactNode {
-  const { text, onEdit } = props;
+interface EditableProps {
+  /** What is shown, as its field has it, so that the caret can go to the place that was clicked. */
+  text: string;
+  onEdit?(offset: number | undefined): void;
+  children: ReactNode;
+}
+
+/** Opens an editor on a click that selects nothing. By keyboard, the title above it opens the same editor. */
+export function Editable({ text, onEdit, children }: EditableProps): ReactNode {
   const edit = ({ target }: MouseEvent): void => {
     const { isCollapsed, anchorNode, anchorOffset = 0 } = getSelection() ?? {};
     if (isCollapsed === false || (target instanceof Element && target.closest("a, button"))) return;
-    const start = text.indexOf(anchorNode?.nodeValue ?? "");
-    onEdit?.(anchorNode?.nodeValue && start >= 0 ? start + anchorOffset : undefined);
+    const start = anchorNode?.nodeValue ? text.indexOf(anchorNode.nodeValue) : -1;
+    onEdit?.(start >= 0 ? start + anchorOffset : undefined);
   };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: a short cut for the mouse
     <div className={onEdit && "editable"} onClick={edit}>
-      <Markdown whole text={text} />
+      {children}
     </div>
   );
 }
@@ -68,6 +73,7 @@ export function StepEditor({ step, earlier, caret, onDone }: EditorProps & { ste
       />
       <div className="field-pairs">
         <ListField
+{...focusOn("files", caret)}
           label={t.step.files}
           placeholder={t.step.filesHint}
           value={step.files}
@@ -75,6 +81,7 @@ export function StepEditor({ step, earlier, caret, onDone }: EditorProps & { ste
         />
         <Field
           code
+{...focusOn("check", caret)}
           label={t.step.check}
           placeholder={t.forExample("npm test")}
           value={step.check ?? ""}

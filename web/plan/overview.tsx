@@ -3,12 +3,13 @@ import type { Plan } from "../../src/plan/plan.ts";
 import { visibleLine, visibleText } from "../../src/text/display.ts";
 import { headline } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
+import { Markdown } from "../ui/markdown.tsx";
 import { Fold } from "../ui/fold.tsx";
-import { type Caret, EditableText } from "./editor.tsx";
+import { type Caret, Editable } from "./editor.tsx";
 import { LimitList } from "./limits.tsx";
 
 /** Longer texts start folded, so that they do not push the steps out of sight. */
-const SHORT = { list: 110, pane: 1200 };
+const SHORT = { list: { length: 110, lines: 1 }, pane: { length: 1200, lines: 8 } };
 
 /** What stands above the steps. The list has its title in the header, and leaves the task to the conversation. */
 export function Overview({
@@ -47,15 +48,17 @@ function Part(props: {
 }): ReactNode {
   const { label, text, inPane, onEdit } = props;
   if (!text.trim()) return null;
-  const whole = <EditableText text={text} onEdit={onEdit} />;
-  if (inPane && text.length <= SHORT.pane)
+  const whole = <Editable text={text} onEdit={onEdit}><Markdown whole text={text} /></Editable>;
+  const { length, lines } = inPane ? SHORT.pane : SHORT.list;
+  const isShort = text.length <= length && text.trim().split(/\n+/).length <= lines;
+  if (isShort && inPane)
     return (
       <div>
         <h3>{label}</h3>
         {whole}
       </div>
     );
-  if (!inPane && text.length <= SHORT.list && !text.trim().includes("\n")) return whole;
+  if (isShort) return whole;
   const preview = visibleText(headline(text, 200)).replace(/^[-*#>\s]+|`|\*\*/g, "");
   const summary = (
     <>

@@ -11,8 +11,9 @@ import { t } from "../../i18n/index.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Literal } from "../../ui/code.tsx";
 import * as icons from "../../ui/icons.ts";
+import { Markdown } from "../../ui/markdown.tsx";
 import { UsedByStep } from "../../ui/usage.tsx";
-import { type Caret, EditableText, StepEditor } from "../editor.tsx";
+import { type Caret, Editable, StepEditor } from "../editor.tsx";
 import { Literals } from "../limits.tsx";
 import { FinishedOnceBox, StandingBadge } from "../proof.tsx";
 import { StepResult } from "../step-result.tsx";
@@ -80,7 +81,6 @@ const StepContent = memo(function StepContent(
     event.preventDefault();
     list.shift(step.id, event.key === "ArrowUp" ? -1 : 1);
   };
-  const editDetails = (offset: number | undefined): void => list.edit(step.id, { field: "details", offset });
 
   return (
     <>
@@ -120,7 +120,7 @@ const StepContent = memo(function StepContent(
       )}
       <div className="step-body">
         {!editor && (open || (props.inFull && !isFinished(step))) && (
-          <Description step={step} after={props.after} onEdit={editable ? editDetails : undefined} />
+          <Description step={step} after={props.after} onEdit={editable ? (caret) => list.edit(step.id, caret) : undefined} />
         )}
         {props.progress && <p className="step-progress">{props.progress}</p>}
         {step.status === "failed" && !open && <p className="step-progress">{record?.summary}</p>}
@@ -185,21 +185,26 @@ function Description({
 }: {
   step: Step;
   after: string | undefined;
-  onEdit?(offset: number | undefined): void;
+  onEdit?(caret: Caret): void;
 }): ReactNode {
+  const editable = (field: Caret["field"], text: string, shown: ReactNode): ReactNode => (
+    <Editable text={text} onEdit={onEdit && ((offset) => onEdit({ field, offset }))}>
+      {shown}
+    </Editable>
+  );
   return (
     <>
-      {details && <EditableText text={details} onEdit={onEdit} />}
+      {details && editable("details", details, <Markdown whole text={details} />)}
       {(files || check || after) && (
         <ul className="facts">
           {files && (
             <li title={t.step.files}>
-              <icons.FileIcon role="img" aria-label={t.step.files} /> <Literals items={files} />
+              <icons.FileIcon role="img" aria-label={t.step.files} /> {editable("files", files.join("\n"), <Literals items={files} />)}
             </li>
           )}
           {check && (
             <li title={t.step.check}>
-              <icons.VerifiedIcon role="img" aria-label={t.step.check} /> <Literal>{check}</Literal>
+              <icons.VerifiedIcon role="img" aria-label={t.step.check} /> {editable("check", check, <Literal>{check}</Literal>)}
             </li>
           )}
           {check && once && (
