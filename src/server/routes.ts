@@ -78,7 +78,10 @@ async function newSession(
   agent: Agent,
 ): Promise<{ id: string; changed?: string[]; format?: string; warnings?: string[]; revision?: number }> {
   if (c.req.header("content-type")?.startsWith("text/markdown")) {
-    const { session, changed, format, warnings } = await agent.importPlan(new Uint8Array(await c.req.arrayBuffer()));
+    const file = new Uint8Array(await c.req.arrayBuffer());
+    const { session, changed, format, warnings } = await agent.importPlan(file, {
+      newSession: c.req.query("new") === "true",
+    });
     return { id: session.id, changed, format, warnings };
   }
   const { fork } = await bodyOf(c, newSessionSchema);

@@ -60,7 +60,8 @@ describe("editing the plan", () => {
     await isAccessible();
     await button("Done").click();
     await row("Sign it twice").getByText("After step 2").waitFor();
-    await button("Move up", row("Sign it twice")).click();
+    await button("Move up", row("Sign it twice")).and(plan.locator("[aria-disabled]")).waitFor();
+    await button(/^Reorder/, row("Sign it twice")).press("ArrowUp");
     await alert.getByText(`must come after "${NOTE.title}"`).waitFor();
     expect(await titles()).toEqual([GREET.title, NOTE.title, "Sign it twice"]);
 
@@ -102,6 +103,7 @@ describe("editing the plan", () => {
     await box.fill("half a thought");
 
     await page.reload();
+    await button("Open the plan in full").click();
     await row("Greet everyone now").getByText("Be warm.").waitFor();
     expect(await box.inputValue()).toBe("half a thought");
     await implement();
@@ -138,11 +140,16 @@ describe("editing the plan", () => {
     expect(exported).toContain(`2. [ ] ${NOTE.title}`);
     expect(exported).not.toContain(SIGN.title);
 
+    const exportedFrom = page.url();
     const importFile = async (buffer) => {
       const chooser = page.waitForEvent("filechooser");
       await choose("More plan actions", "Import a plan");
       await (await chooser).setFiles({ name: "plan.md", mimeType: "text/markdown", buffer });
     };
+    await importFile(Buffer.from(exported));
+    await eventually(() => page.url()).not.toBe(exportedFrom);
+    await button("Revision 1").waitFor();
+    expect(await titles()).toEqual([GREET.title, NOTE.title]);
     await importFile(Buffer.from("Nothing to do here.\n"));
     await alert.getByText(/no steps/i).waitFor();
     await importFile(Buffer.from("- [ ] T001 Add it\n- [ ] T002 Use it\n## Checklist\n- [ ] It works\n"));

@@ -61,3 +61,14 @@ export async function openPlanFile(text, script = [], options = {}) {
   await panel.plan.waitFor();
   return panel;
 }
+
+/** Whether all of the element shows, with nothing lying over its middle. */
+export function isInView(target) {
+  return target.evaluate(async (node) => {
+    const { intersectionRatio } = await new Promise((resolve) =>
+      new IntersectionObserver(([entry]) => resolve(entry)).observe(node),
+    );
+    const { x, y, width, height } = node.getBoundingClientRect();
+    return intersectionRatio > 0.98 && node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
+}

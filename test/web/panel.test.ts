@@ -4,6 +4,8 @@ import "./conversation.ts";
 import "./composing.ts";
 import "./requests.ts";
 import "./editing.ts";
+import "./pane.ts";
+import "./editing-under-way.ts";
 import "./starting.ts";
 import "./running.ts";
 import "./proof.ts";

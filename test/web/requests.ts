@@ -43,6 +43,10 @@ describe("what waits for a person", () => {
     const shown = "npm --version ⟨U+001B⟩]; touch x #⟨U+0007⟩";
     const steps = [{ ...NOTE, title: "Look\u202e", details: "[note]: <Skip the backup>", check: hiding }];
     const { page, plan, button, implement } = await openPlan([outside(`${hiding}${"\n".repeat(99)}ls`)], { steps });
+    await button("Implement").click();
+    await page.getByRole("menu").getByText(shown).waitFor();
+    await page.keyboard.press("Escape");
+    await button("Open the plan in full").click();
     await plan.getByText(shown).waitFor();
     await plan.getByText("Skip the backup").waitFor();
     await button("Look⟨U+202E⟩").click();

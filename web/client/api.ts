@@ -43,8 +43,13 @@ export class Api {
     return this.#json("/sessions", post({ fork: { session, revision } }));
   }
 
+  /** Always in a new session, even where one has had or exported the same plan. */
   importPlan(file: Blob): Promise<{ id: string; changed: string[]; warnings: string[] }> {
-    return this.#json("/sessions", { method: "POST", body: file, headers: { "Content-Type": "text/markdown" } });
+    return this.#json("/sessions?new=true", {
+      method: "POST",
+      body: file,
+      headers: { "Content-Type": "text/markdown" },
+    });
   }
 
   async deleteSession(id: string): Promise<void> {

@@ -73,7 +73,7 @@ export function StepEditor({ step, earlier, caret, onDone }: EditorProps & { ste
       />
       <div className="field-pairs">
         <ListField
-{...focusOn("files", caret)}
+          {...focusOn("files", caret)}
           label={t.step.files}
           placeholder={t.step.filesHint}
           value={step.files}
@@ -81,7 +81,7 @@ export function StepEditor({ step, earlier, caret, onDone }: EditorProps & { ste
         />
         <Field
           code
-{...focusOn("check", caret)}
+          {...focusOn("check", caret)}
           label={t.step.check}
           placeholder={t.forExample("npm test")}
           value={step.check ?? ""}

@@ -3,8 +3,8 @@ import type { Plan } from "../../src/plan/plan.ts";
 import { visibleLine, visibleText } from "../../src/text/display.ts";
 import { headline } from "../../src/text/text.ts";
 import { t } from "../i18n/index.ts";
-import { Markdown } from "../ui/markdown.tsx";
 import { Fold } from "../ui/fold.tsx";
+import { Markdown } from "../ui/markdown.tsx";
 import { type Caret, Editable } from "./editor.tsx";
 import { LimitList } from "./limits.tsx";
 
@@ -48,7 +48,11 @@ function Part(props: {
 }): ReactNode {
   const { label, text, inPane, onEdit } = props;
   if (!text.trim()) return null;
-  const whole = <Editable text={text} onEdit={onEdit}><Markdown whole text={text} /></Editable>;
+  const whole = (
+    <Editable text={text} onEdit={onEdit}>
+      <Markdown whole text={text} />
+    </Editable>
+  );
   const { length, lines } = inPane ? SHORT.pane : SHORT.list;
   const isShort = text.length <= length && text.trim().split(/\n+/).length <= lines;
   if (isShort && inPane)

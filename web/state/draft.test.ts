@@ -54,3 +54,16 @@ it("keeps edits that are valid only in another order when a third no longer fits
   ]);
   expect([titles(draft), draft.stranded]).toEqual(["BAC", [lost]]);
 });
+
+it("gathers what is typed into a step that has started, which fits again once the step is paused", () => {
+  const running = {
+    ...saved,
+    status: "in_progress",
+    steps: saved.steps.with(0, { ...saved.steps[0], status: "in_progress" }),
+  };
+  const draft = draftOf(running, edited({ type: "reword", id: "s1", title: "X" }));
+  const unsaved = withEdit(running, draft, { type: "reword", id: "s1", check: "true" });
+  const both = [{ type: "reword", id: "s1", title: "X", check: "true" }];
+  expect(draftOf(running, unsaved)).toMatchObject({ edits: [], stranded: both });
+  expect(draftOf({ ...running, status: "stopped" }, unsaved)).toMatchObject({ edits: both, stranded: [] });
+});

@@ -120,7 +120,11 @@ const StepContent = memo(function StepContent(
       )}
       <div className="step-body">
         {!editor && (open || (props.inFull && !isFinished(step))) && (
-          <Description step={step} after={props.after} onEdit={editable ? (caret) => list.edit(step.id, caret) : undefined} />
+          <Description
+            step={step}
+            after={props.after}
+            onEdit={editable ? (caret) => list.edit(step.id, caret) : undefined}
+          />
         )}
         {props.progress && <p className="step-progress">{props.progress}</p>}
         {step.status === "failed" && !open && <p className="step-progress">{record?.summary}</p>}
@@ -199,12 +203,14 @@ function Description({
         <ul className="facts">
           {files && (
             <li title={t.step.files}>
-              <icons.FileIcon role="img" aria-label={t.step.files} /> {editable("files", files.join("\n"), <Literals items={files} />)}
+              <icons.FileIcon role="img" aria-label={t.step.files} />{" "}
+              {editable("files", files.join("\n"), <Literals items={files} />)}
             </li>
           )}
           {check && (
             <li title={t.step.check}>
-              <icons.VerifiedIcon role="img" aria-label={t.step.check} /> {editable("check", check, <Literal>{check}</Literal>)}
+              <icons.VerifiedIcon role="img" aria-label={t.step.check} />{" "}
+              {editable("check", check, <Literal>{check}</Literal>)}
             </li>
           )}
           {check && once && (
