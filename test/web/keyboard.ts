@@ -57,7 +57,11 @@ describe("by keyboard alone", () => {
     await type(" twice");
     await press("Enter");
     await hasFocus(button("Sign it twice"));
-    await use(button("Delete step", row(NOTE.title)));
+    await press("End", "Alt+ArrowUp");
+    expect(await titles()).toEqual([GREET.title, NOTE.title, "Sign it twice"]);
+    await press("Home", "ArrowDown", "Alt+ArrowDown");
+    await use(button("More step actions", row(NOTE.title)));
+    await pick("Delete step");
     await hasFocus(button("Sign it twice"));
     await tabTo(plan.getByLabel("Add a step"));
     await type("Rest\n");

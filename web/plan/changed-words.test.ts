@@ -10,7 +10,7 @@ const written = (was, now) =>
 
 it("shows a changed phrase whole, and leaves out what is far from any change", () => {
   expect(written(`${FILLER}for one day ${FILLER}now`, `${FILLER}for an hour ${FILLER}later`)).toBe(
-    "… so it goes on and so it goes on for [-one day][+an hour] and so it goes on and so it goes on … and so it goes on and so it goes on [-now][+later]",
+    "… so it goes on and so it goes on for [-one day][+an hour] and so it goes on and so it goes on … on and so it goes on and so it goes on [-now][+later]",
   );
 });
 

@@ -8,7 +8,7 @@ import { planInPane } from "../state/layout.ts";
 import { useObservable } from "../state/observable.ts";
 import { navigate } from "../state/route.ts";
 import { useSession } from "../state/session.ts";
-import { Button, IconButton } from "../ui/button.tsx";
+import { Button } from "../ui/button.tsx";
 import { Literal } from "../ui/code.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import * as icons from "../ui/icons.ts";
@@ -16,6 +16,7 @@ import { Menu, MenuChoices, MenuItem, MenuNote, MenuSeparator } from "../ui/menu
 import { ChangeList } from "./change-list.tsx";
 import { LimitList } from "./limits.tsx";
 import { Tally } from "./proof.tsx";
+import { TakeBack } from "./take-back.tsx";
 
 const PARALLEL = [1, 2, 4, 8].map((value) => ({ value, label: `${value}` }));
 
@@ -49,12 +50,6 @@ function SaveBar(): ReactNode {
       <Button action={() => session.save()}>{t.save}</Button>
     </div>
   );
-}
-
-function TakeBack(): ReactNode {
-  const { history } = useSession();
-  if (!history.last()) return null;
-  return <IconButton icon={icons.UndoIcon} label={t.draft.takeBack} onClick={() => history.takeBack()} />;
 }
 
 function History({ view: { revisions, running } }: { view: SessionView }): ReactNode {

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, memo, type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
+import { memo, type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Plan } from "../../src/plan/plan.ts";
 import type { SessionView } from "../../src/session/view.ts";
@@ -17,6 +17,7 @@ import { currentStep, isLong } from "./steps/outline.ts";
 import { StepList } from "./steps/step-list.tsx";
 import { useFollow } from "./steps/use-follow.ts";
 import { StrandedEdits } from "./stranded-edits.tsx";
+import { takeBackByKey } from "./take-back.tsx";
 
 interface PlanPanelProps {
   saved: Plan;
@@ -45,18 +46,12 @@ export const PlanPanel = memo(function PlanPanel({ saved, view, inPane }: PlanPa
       : element.current?.querySelector("h2 button");
     if (next instanceof HTMLElement) next.focus();
   };
-  const takeBackByKey = (event: KeyboardEvent): void => {
-    const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && event.key.toLowerCase() === "z";
-    if (!isUndo || (event.target instanceof Element && event.target.closest("textarea, input, dialog"))) return;
-    event.preventDefault();
-    session.history.takeBack();
-  };
   return (
     <section
       ref={element}
       className={inPane ? "plan document" : "plan list"}
       aria-label={t.plan.label}
-      onKeyDown={takeBackByKey}
+      onKeyDown={(event) => takeBackByKey(event, session.history)}
     >
       <PlanHeader
         draft={draft}

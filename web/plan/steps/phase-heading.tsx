@@ -6,6 +6,7 @@ import { t } from "../../i18n/index.ts";
 import { useSession } from "../../state/session.ts";
 import { Button } from "../../ui/button.tsx";
 import { ChevronRightIcon, PlayIcon } from "../../ui/icons.ts";
+import { focusByKey } from "./scrolling.ts";
 
 interface PhaseHeadingProps {
   phase: Phase;
@@ -20,7 +21,13 @@ export function PhaseHeading({ phase: { title, steps }, running, folded, onToggl
   return (
     <li className="phase">
       <h3>
-        <button type="button" aria-expanded={!folded} title={visibleLine(title)} onClick={onToggle}>
+        <button
+          type="button"
+          aria-expanded={!folded}
+          title={visibleLine(title)}
+          onClick={onToggle}
+          onKeyDown={focusByKey}
+        >
           <ChevronRightIcon className="fold-mark" />
           <span className="one-line" dir="auto">
             {visibleLine(title)}

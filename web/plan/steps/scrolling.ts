@@ -1,3 +1,4 @@
+import type { KeyboardEvent } from "react";
 import { reveal } from "../../ui/reveal.ts";
 
 /** How much of an element must show for it to count as in view. */
@@ -10,6 +11,20 @@ export function rowOf(within: Element | null, step: string | undefined): HTMLEle
 export function isInView(element: Element, scroller: Element): boolean {
   const [inner, outer] = [element.getBoundingClientRect(), scroller.getBoundingClientRect()];
   return inner.bottom > outer.top + VISIBLE_PX && inner.top < outer.bottom - VISIBLE_PX;
+}
+
+/** The arrows, Home and End go among the titles of steps and phases. */
+export function focusByKey(event: KeyboardEvent<HTMLElement>): void {
+  const { key, currentTarget } = event;
+  const titles = [
+    ...(currentTarget.closest(".steps")?.querySelectorAll<HTMLElement>(".step-title, .phase h3 button") ?? []),
+  ];
+  const at = titles.indexOf(currentTarget);
+  const next = titles[{ ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: titles.length - 1 }[key] ?? -1];
+  if (!next) return;
+  event.preventDefault();
+  next.focus({ preventScroll: true });
+  reveal(next);
 }
 
 /**

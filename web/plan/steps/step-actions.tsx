@@ -17,7 +17,7 @@ interface ToolbarProps extends StepAbilities {
   onComment(): void;
 }
 
-/** The buttons are short cuts for a mouse. The menu has everything, for touch and narrow screens. */
+/** The buttons are short cuts for a mouse. The menu has everything, for keys, touch and narrow screens. */
 export function StepToolbar(props: ToolbarProps): ReactNode {
   const { step, editable, movable, canMoveUp, canMoveDown, canDelete, list, onComment } = props;
   const { id } = step;
@@ -31,11 +31,18 @@ export function StepToolbar(props: ToolbarProps): ReactNode {
       {step.status === "pending" && (
         <>
           <span className="arrows">
-            <IconButton icon={icons.ArrowUpIcon} label={t.step.up} off={!canMoveUp} onClick={shift(-1)} />
-            <IconButton icon={icons.ArrowDownIcon} label={t.step.down} off={!canMoveDown} onClick={shift(1)} />
+            <IconButton tabIndex={-1} icon={icons.ArrowUpIcon} label={t.step.up} off={!canMoveUp} onClick={shift(-1)} />
+            <IconButton
+              tabIndex={-1}
+              icon={icons.ArrowDownIcon}
+              label={t.step.down}
+              off={!canMoveDown}
+              onClick={shift(1)}
+            />
           </span>
-          <IconButton icon={icons.CommentIcon} label={t.step.comment} onClick={onComment} />
+          <IconButton tabIndex={-1} icon={icons.CommentIcon} label={t.step.comment} onClick={onComment} />
           <IconButton
+            tabIndex={-1}
             icon={icons.TrashIcon}
             label={t.step.delete}
             off={!canDelete}

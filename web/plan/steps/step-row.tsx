@@ -18,6 +18,7 @@ import { Literals } from "../limits.tsx";
 import { FinishedOnceBox, StandingBadge } from "../proof.tsx";
 import { StepResult } from "../step-result.tsx";
 import type { StepAbilities } from "./abilities.ts";
+import { focusByKey } from "./scrolling.ts";
 import { CommentBox, Recovery, StepToolbar } from "./step-actions.tsx";
 import type { ListActions } from "./use-list-actions.ts";
 
@@ -77,7 +78,7 @@ const StepContent = memo(function StepContent(
     title.current?.focus();
   };
   const shiftByKey = (event: KeyboardEvent): void => {
-    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    if (!movable || (event.key !== "ArrowUp" && event.key !== "ArrowDown")) return;
     event.preventDefault();
     list.shift(step.id, event.key === "ArrowUp" ? -1 : 1);
   };
@@ -103,6 +104,7 @@ const StepContent = memo(function StepContent(
             type="button"
             className="step-title"
             dir="auto"
+            onKeyDown={(event) => (event.altKey ? shiftByKey(event) : focusByKey(event))}
             aria-expanded={pending ? undefined : open}
             onClick={() => (pending ? list.edit(step.id) : setUnfolded(!open))}
           >
