@@ -24,3 +24,4 @@ export type { SessionSummary } from "./session/summary.ts";
 export type { StepUsage } from "./session/usage.ts";
 export type { SessionView } from "./session/view.ts";
 export { WaymarkError } from "./text/errors.ts";
+export type { Coded } from "./text/messages/index.ts";

@@ -1,7 +1,7 @@
 import { MAX_RULE_LENGTH } from "../engine/moves/rules.ts";
 import type { SessionLog } from "../engine/run/session-log.ts";
 import type { RuleStore } from "../engine/store-port.ts";
-import { createModel, defaultModel, listModels } from "../models/index.ts";
+import { createModel, listModels } from "../models/index.ts";
 import { type SessionSummary, summarize } from "../session/summary.ts";
 import { refuse, WaymarkError } from "../text/errors.ts";
 import type { Agent, AgentOptions, McpServer, ModelChoices, Rules, Session } from "./api.ts";
@@ -146,9 +146,9 @@ function rulesOf(store: RuleStore): Rules {
 async function modelChoices(services: AgentServices): Promise<ModelChoices> {
   const [{ model, effort }, found] = await Promise.all([
     settingsInForce(services),
-    listModels(services.env, services.state),
+    listModels(services.env, services.state, services.models.connected()),
   ]);
-  const current = model ? nameOf(model) : (await defaultModel(services.env)).model;
+  const current = model ? nameOf(model) : (await services.models.byDefault()).model;
   return {
     current,
     ...(effort && { effort }),

@@ -10,6 +10,7 @@ import type { HookEvent } from "../session/hooks.ts";
 import type { SessionSummary } from "../session/summary.ts";
 import type { StepUsage } from "../session/usage.ts";
 import type { SessionView } from "../session/view.ts";
+import type { Coded } from "../text/messages/index.ts";
 import type { Price } from "../text/prices.ts";
 import type { McpServer } from "../tools/mcp/server.ts";
 
@@ -151,6 +152,7 @@ export interface RunResult {
   plan?: Plan;
   /** Why it stopped, as a sentence for the user. */
   reason?: string;
+  reasonCoded?: Coded;
   /** Marks a failure of the settings, or a pause that `until` asked for. */
   cause?: "settings" | "until";
   /** The model's closing reply, or the output of the last work that had one. */
@@ -282,7 +284,7 @@ export interface ModelChoices {
   current: string;
   /** The effort that it would have, where one is set. */
   effort?: Effort;
-  /** Names that the settings, the keys, a running Ollama and the local folder make available. */
+  /** Names that the settings, the connected model, the keys, a running Ollama and the local folder make available. */
   available: string[];
   /** False where nothing is set up, so that `current` must first be downloaded. */
   ready: boolean;

@@ -3,11 +3,12 @@ import { existsSync, realpathSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rmdir, statfs } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { createModel, defaultModel } from "../models/index.ts";
+import { createModel } from "../models/index.ts";
 import { localModels } from "../models/local/store.ts";
 import type { Env } from "../system/env.ts";
 import { importModule } from "../system/import-module.ts";
 import { messageOf } from "../text/errors.ts";
+import { english } from "../text/messages/index.ts";
 import { count } from "../text/text.ts";
 import { sizeInWords } from "../workspace/files/content/text-file.ts";
 import { isProviderKey } from "../workspace/shell/environment.ts";
@@ -15,6 +16,7 @@ import { sandboxReport } from "../workspace/shell/index.ts";
 import { damagedObjects } from "../workspace/snapshots/store/integrity.ts";
 import { snapshotsHome } from "../workspace/snapshots/store/object-store.ts";
 import type { AgentOptions } from "./api.ts";
+import { readConnected } from "./connect/stored.ts";
 import { hookChecks } from "./import/findings.ts";
 import { instructionChecks } from "./instructions/findings.ts";
 import { configure } from "./runtime/config.ts";
@@ -148,22 +150,24 @@ async function settings(project: string | undefined, env: Env): Promise<Verdict>
 
 function keys(env: Env): Verdict {
   const names = Object.keys(env).filter((name) => env[name] && isProviderKey(name));
-  return { status: "ok", summary: names.length > 0 ? names.sort().join(", ") : "None is set." };
+  const connected = readConnected(stateFolder(env));
+  const all = [...names.sort(), ...(connected?.key ? [`a stored one for ${connected.address}`] : [])];
+  return { status: "ok", summary: all.length > 0 ? all.join(", ") : "None is set." };
 }
 
 async function model(options: AgentOptions): Promise<Verdict> {
   const config = configure(options);
   const settings = await settingsInForce(config).finally(() => config.store.close());
-  const { model: choice, why } = settings.model ? { model: settings.model, why: "" } : await defaultModel(config.env);
+  const models = new Models(config, createModel);
+  const { model: choice, why } = settings.model ? { model: settings.model, why: "" } : await models.byDefault();
   const name = nameOf(choice);
-  const summary = why ? `${name}, because ${why}` : name;
+  const summary = why ? `${name}, because ${english(why)}` : name;
   if (name === "local" && !(await localModels(config.state)).includes(name)) {
     const fix = ["The first run offers to download it. Or set a key, such as ANTHROPIC_API_KEY, or start Ollama."];
     return { status: "warning", summary, fix };
   }
   // Preparing a local model would load its weights.
   if (/^local(\/|$)/.test(name)) return { status: "ok", summary };
-  const models = new Models(config, createModel);
   const quiet = { signal: AbortSignal.timeout(PATIENCE_MS), live: (): void => {}, notice: (): void => {} };
   const prepared = await models
     .get(choice, settings)

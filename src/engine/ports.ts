@@ -4,6 +4,7 @@ import type { Effort } from "../session/effort.ts";
 import type { LiveEvent, Mode, RequestBody, Usage } from "../session/events.ts";
 import type { Image, Message, ModelCall } from "../session/message.ts";
 import type { Seen } from "../session/seen.ts";
+import type { Coded, Words } from "../text/messages/index.ts";
 import type { HookTools } from "./hooks/port.ts";
 import type { Repository } from "./repository-port.ts";
 import type { PlanFiles } from "./ticks/port.ts";
@@ -37,7 +38,7 @@ export interface ModelHooks {
   signal: AbortSignal;
   live(event: LiveEvent): void;
   /** Tells the user, and is stored. */
-  notice(text: string): void;
+  notice(text: Words): void;
   /** Called before `reply` returns, if a request that may be charged for ended without a report of its usage. */
   unreported?(): void;
 }
@@ -63,6 +64,7 @@ export interface ModelFailure {
   cause: "overflow" | "refusal" | "settings" | "unavailable" | "aborted";
   /** One sentence for the user that says what to do. */
   message: string;
+  messageCoded?: Coded;
   /** The part of the setup that is at fault, where that is known. */
   about?: "address" | "key" | "model";
 }

@@ -2,6 +2,7 @@ import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-
 import type { ModelHooks } from "../engine/ports.ts";
 import type { Effort } from "../session/effort.ts";
 import type { Env } from "../system/env.ts";
+import type { Words } from "../text/messages/index.ts";
 import type { Price } from "../text/prices.ts";
 import type { ExtraHeaders } from "./http/headers.ts";
 import type { Capabilities, Wire } from "./wire/capabilities.ts";
@@ -9,9 +10,18 @@ import type { Capabilities, Wire } from "./wire/capabilities.ts";
 /** The context window, in tokens, of a model whose own is not known. */
 export const DEFAULT_WINDOW = 128_000;
 
+/** The model that the user connected in the panel. Its key is for the origin of `address`, and for no other. */
+export interface ConnectedModel {
+  /** `provider/name`. */
+  model: string;
+  address: string;
+  key?: string;
+}
+
 export interface ModelOptions {
   baseUrl?: string;
   headers?: ExtraHeaders;
+  connected?: ConnectedModel;
   wire?: Wire;
   /** The context window, in tokens. */
   context?: number;
@@ -39,11 +49,13 @@ export interface Server {
   url: URL;
   key?: string;
   keyVariable?: string;
+  /** The key, or the lack of one, is the connected model's, so `keyVariable` has no say. */
+  isConnected?: boolean;
   headers: ExtraHeaders;
   /** What to tell the user to do if the server is down, if it does not know the model, and if it lacks the route. */
-  ifDown?: string;
-  ifUnknown?: string;
-  ifNoRoute?: string;
+  ifDown?: Words;
+  ifUnknown?: Words;
+  ifNoRoute?: Words;
 }
 
 export interface ModelSetup {

@@ -1,7 +1,9 @@
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import type { Model } from "../engine/ports.ts";
 import { WaymarkError } from "../text/errors.ts";
+import { say } from "../text/messages/index.ts";
 import { DEFAULT_WINDOW, type ModelOptions, type ModelSetup, type Source } from "./backend.ts";
+import { withConnected } from "./connected.ts";
 import { type EnvSettings, readEnvSettings } from "./env-settings.ts";
 import { hostedSource, isProvider, PROVIDERS } from "./hosted/providers.ts";
 import { localSource } from "./local/source.ts";
@@ -30,18 +32,16 @@ function namedSource(choice: string, options: ModelOptions, envSettings: EnvSett
   if (provider === "local") return localSource(name, options, envSettings);
   if (provider !== "ollama" && !isProvider(provider)) {
     const known = [...Object.keys(PROVIDERS), "ollama"].join(", ");
-    throw new WaymarkError(
-      "invalid",
-      `"${choice}" names no provider: write PROVIDER/NAME with one of ${known}, or local.`,
-    );
+    throw new WaymarkError("invalid", say("model_no_provider", { choice, known }));
   }
   if (!name) {
     const example = (isProvider(provider) && PROVIDERS[provider].models[0]) || "NAME";
-    throw new WaymarkError("invalid", `"${choice}" names no model: write it as ${provider}/${example}.`);
+    throw new WaymarkError("invalid", say("model_no_name", { choice, provider, example }));
   }
-  return provider === "ollama"
-    ? ollamaSource(name, options, envSettings)
-    : hostedSource(provider, name, options, envSettings);
+  const { isConnected, ...own } = withConnected(provider, options);
+  const source =
+    provider === "ollama" ? ollamaSource(name, own, envSettings) : hostedSource(provider, name, own, envSettings);
+  return { ...source, server: source.server && { ...source.server, isConnected } };
 }
 
 function ownSource(model: LanguageModelV3): Source {

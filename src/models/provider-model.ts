@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Charging, Model, ModelFailure, ModelHooks, ModelReply, ModelRequest } from "../engine/ports.ts";
+import { say, worded } from "../text/messages/index.ts";
 import type { Backend, ModelOptions, ModelSetup, Source } from "./backend.ts";
 import type { EnvSettings } from "./env-settings.ts";
 import { type FailureDetails, failureDetails, isOverflow, windowIn } from "./failure/details.ts";
@@ -183,7 +184,7 @@ export class ProviderModel implements Model {
     if (!fallback || (fallback.change.wire && this.options.wire)) return false;
     if (used !== this.capabilities) return true;
     this.capabilities = { ...used, ...fallback.change };
-    if (fallback.notice) hooks.notice(`${this.id} ${fallback.notice}`);
+    if (fallback.notice) hooks.notice(fallback.notice(this.id));
     return true;
   }
 
@@ -206,8 +207,9 @@ export class ProviderModel implements Model {
         const wait = waitBeforeRetry(details, failures, this.envSettings.retries);
         if (wait === undefined) return explainFailure(details, this.source, this.window);
         if (details.status === 429) this.limitedUntil = Math.max(this.limitedUntil, Date.now() + wait);
-        const trouble = `${details.status === 429 ? "is rate-limited" : "failed"}${quote(details, this.source)}`;
-        live({ type: "status", text: `${this.id} ${trouble}; trying again in ${duration(wait)}` });
+        const trouble = { model: this.id, said: quote(details, this.source), time: duration(wait) };
+        const text = say(details.status === 429 ? "retry_after_limit" : "retry_after_failure", trouble);
+        live({ type: "status", ...worded("text", text) });
         await sleep(wait, undefined, { signal }).catch(() => undefined);
       }
     }
@@ -216,7 +218,8 @@ export class ProviderModel implements Model {
 
   private async waitOutRateLimit({ signal, live }: ModelHooks): Promise<void> {
     for (let wait = this.limitedUntil - Date.now(); wait > 0; wait = this.limitedUntil - Date.now()) {
-      if (wait > 100) live({ type: "status", text: `${this.id} is rate-limited; waiting ${duration(wait)}` });
+      if (wait > 100)
+        live({ type: "status", ...worded("text", say("waiting_for_limit", { model: this.id, time: duration(wait) })) });
       await sleep(wait, undefined, { signal });
     }
   }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { type Coded, english, type Words } from "../text/messages/index.ts";
 
 export const MAX_STEPS = 2000;
 
@@ -104,11 +105,14 @@ export type PlanChange =
 /** A plan, an edit or a plan file that cannot be accepted. The message names the cause, and the line if there is one. */
 export class PlanError extends Error {
   override readonly name = "PlanError";
+  readonly messageCoded?: Coded;
+
   constructor(
-    cause: string,
+    cause: Words,
     readonly line?: number,
   ) {
-    super(line === undefined ? cause : `line ${line}: ${cause}`);
+    super(line === undefined ? english(cause) : `line ${line}: ${english(cause)}`);
+    if (line === undefined && typeof cause !== "string") this.messageCoded = cause;
   }
 }
 

@@ -7,6 +7,7 @@ import type { AgentOptions } from "../agent/api.ts";
 import { stateFolder } from "../agent/settings/folders.ts";
 import { WaymarkError } from "../text/errors.ts";
 import { assetRoutes } from "./assets.ts";
+import { connectRoutes } from "./connect.ts";
 import { answerFailure } from "./failures.ts";
 import { contentPolicy, limitBody, ownPageOnly, requireToken } from "./guards.ts";
 import { LOOPBACK, listen } from "./listen.ts";
@@ -23,9 +24,11 @@ export interface PanelServer {
 
 export async function serve(options: AgentOptions, { port }: { port?: number } = {}): Promise<PanelServer> {
   const token = await loadToken(stateFolder(options.env ?? process.env));
-  const agent = createAgent({ ...options, attended: true, settings: true });
+  const own = { ...options, attended: true, settings: true };
+  const agent = createAgent(own);
+  const project = { agent, project: options.project && resolve(options.project) };
   const tour = new Tour(options.env);
-  const app = await createApp({ agent, project: options.project && resolve(options.project) }, tour, token);
+  const app = await createApp(project, connectRoutes(own), tour, token);
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
 
   async function close(): Promise<void> {
@@ -42,7 +45,7 @@ export async function serve(options: AgentOptions, { port }: { port?: number } =
   }
 }
 
-async function createApp(project: Project, tour: Tour, token: string): Promise<Hono> {
+async function createApp(project: Project, connecting: Hono, tour: Tour, token: string): Promise<Hono> {
   const ownRoutes = projectRoutes(() => project);
   const tourRoutes = projectRoutes(() => tour.current());
   return new Hono()
@@ -53,6 +56,7 @@ async function createApp(project: Project, tour: Tour, token: string): Promise<H
       return c.body(null, 204);
     })
     .route("/api/tour", tourRoutes)
+    .route("/api/model", connecting)
     .route("/api", ownRoutes)
     .route("/", await assetRoutes())
     .notFound((c) => answerFailure(new WaymarkError("not_found", `There is no ${c.req.method} ${c.req.path}.`), c))

@@ -18,6 +18,7 @@ function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new WaymarkError("invalid", `The body is not JSON: ${messageOf(error)}`);
+    // The parser quotes the text, which may hold a key.
+    throw new WaymarkError("invalid", `The body is not JSON: ${messageOf(error).replace(/, (\.{3})?".*/s, "")}`);
   }
 }

@@ -1,5 +1,8 @@
 import type { Plan, PlanChange } from "../plan/plan.ts";
+import type { Coded } from "../text/messages/index.ts";
 import type { Effort } from "./effort.ts";
+
+// A field whose name ends in `Coded` holds the message of the English field beside it, as a code and parameters.
 
 export type Mode = "chat" | "plan" | "agent";
 export type Outcome = "completed" | "planned" | "failed" | "waiting" | "paused" | "interrupted";
@@ -46,6 +49,7 @@ export interface StepRecord {
   step?: string;
   outcome: "completed" | "failed" | "skipped";
   summary: string;
+  summaryCoded?: Coded;
   output?: string;
   files: ChangedFile[];
   /** Commands that ran outside the sandbox. */
@@ -54,9 +58,11 @@ export interface StepRecord {
   verified: boolean;
   /** Why a completed step is not verified. */
   unverified?: string;
+  unverifiedCoded?: Coded;
   /** Whether the check fails with the step's changes to code taken out. Where that is unknown, see `whyNoProof`. */
   proved?: boolean;
   whyNoProof?: string;
+  whyNoProofCoded?: Coded;
   /** Tests whose changes a person should look at: the check fails with the old ones, or that could not be ruled out. */
   changedTests?: string[];
   /** The diff of `changedTests`, cut if it is long. */
@@ -65,16 +71,19 @@ export interface StepRecord {
   testsAccepted?: boolean;
   /** What is wrong with `changedTests`. Until they are accepted, no passing check verifies the step. */
   objection?: string;
+  objectionCoded?: Coded;
   /** The later step whose changes make this step's check fail. */
   brokenBy?: string;
   /** When the check was run again it failed, and then passed. */
   flaky?: boolean;
   /** Why the check was not run again, though the project has changed since it passed. */
   notRechecked?: string;
+  notRecheckedCoded?: Coded;
   /** The id of the git commit that holds the step's changes. */
   commit?: string;
   /** Why the changes were not committed, though the session commits its steps. */
   notCommitted?: string;
+  notCommittedCoded?: Coded;
   /** The model that ended the work. It is given where the session has a fallback model. */
   model?: string;
   /** The model that failed at it first, where the fallback model took over. */
@@ -179,7 +188,7 @@ export type EventBody =
   /** A run that is `verifying` only runs finished steps' checks again, with no model. */
   | { type: "run_started"; mode: Mode; verifying?: boolean }
   /** `reason` is a sentence for the user. `cause` marks a failure of the settings, or a pause that `until` asked for. */
-  | { type: "run_ended"; outcome: Outcome; reason?: string; cause?: "settings" | "until" }
+  | { type: "run_ended"; outcome: Outcome; reason?: string; reasonCoded?: Coded; cause?: "settings" | "until" }
   /** `stopped` marks the text that had come when a reply was stopped. It has no calls, and its usage is not known. */
   | ({
       type: "move";
@@ -215,12 +224,12 @@ export type EventBody =
   /** A run of a check beyond the one that ends its step. `step` is the step being finished, if there is one. */
   | ({ type: "extra_check"; purpose: ExtraCheckPurpose } & CheckResult & EventScope)
   /** The step's checks passed, and it goes back to the model all the same. `reason` is a sentence for the user. */
-  | ({ type: "try_failed"; reason: string; check?: string; output?: string } & EventScope)
+  | ({ type: "try_failed"; reason: string; reasonCoded?: Coded; check?: string; output?: string } & EventScope)
   | { type: "record"; record: StepRecord }
   /** It takes the place of the step's record; with no step, of the latest record that has none. */
   | { type: "record_changed"; why: RecordChange; record: StepRecord }
   /** The step is pending again, its files kept. */
-  | { type: "step_reset"; step: string; why: string }
+  | { type: "step_reset"; step: string; why: string; whyCoded?: Coded }
   /** `outside` names the commands that could not be reversed. An earlier plan's step has `earlier` and no `step`. */
   | { type: "undone"; step?: string; earlier?: EarlierStep; files: ChangedFile[]; outside: string[] }
   | { type: "redone"; step?: string; earlier?: EarlierStep; files: ChangedFile[]; record?: StepRecord }
@@ -228,7 +237,7 @@ export type EventBody =
   /** With no `answer`, the request was withdrawn. */
   | { type: "answer"; request: string; answer?: Answer }
   | { type: "rule"; rule: Rule }
-  | { type: "notice"; level: "info" | "warning"; text: string; step?: string };
+  | { type: "notice"; level: "info" | "warning"; text: string; textCoded?: Coded; step?: string };
 
 /** A public event. `seq` rises within a session, with gaps, and `at` is in milliseconds since 1970. */
 export type SessionEvent = EventBody & { seq: number; at: number };
@@ -240,7 +249,7 @@ export type LiveEvent =
   /** The same for the thoughts before a reply. */
   | { type: "thought"; text: string; step?: string; restart?: boolean }
   /** Slow work, such as a download or a wait before a retry. `checks` counts finished steps' checks that run again. */
-  | { type: "status"; text: string; fraction?: number; checks?: { done: number; all: number } };
+  | { type: "status"; text: string; textCoded?: Coded; fraction?: number; checks?: { done: number; all: number } };
 
 export type AgentEvent = SessionEvent | LiveEvent;
 

@@ -1,4 +1,5 @@
 import type { Plan } from "../plan/plan.ts";
+import type { Coded } from "../text/messages/index.ts";
 import type { CommitIntent, FileChange } from "./changes.ts";
 import type { Attachment, GivenLimits, Requirement } from "./commands.ts";
 import type { EffortOrigin } from "./effort.ts";
@@ -192,7 +193,7 @@ type PrivateBody =
   /** That is done, but for the `kept` files. `task` is the next attempt of work that has no step. */
   | { type: "put_back"; work: string; lane: string; kept: string[]; task?: string }
   /** Unless it is `final`, a message that came meanwhile opens the next turn at once. */
-  | { type: "turn_ended"; outcome: Outcome; reason?: string; final?: boolean }
+  | { type: "turn_ended"; outcome: Outcome; reason?: string; reasonCoded?: Coded; final?: boolean }
   /** `resume` took up a turn that had failed, or that a change of mode had closed. */
   | { type: "turn_reopened" }
   /** The user's choice on changes beyond the limits; `reverted` is empty where they were kept. */

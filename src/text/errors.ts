@@ -1,4 +1,5 @@
 import type { PlanChange } from "../plan/plan.ts";
+import { type Coded, english, type Words, wordsIn } from "./messages/index.ts";
 
 export type ErrorCode =
   /** Wrong input or settings. */
@@ -14,13 +15,16 @@ export type ErrorCode =
 /** An error whose message is meant for the user: what happened, and what to do next. */
 export class WaymarkError extends Error {
   override readonly name = "WaymarkError";
+  readonly messageCoded?: Coded;
+
   constructor(
     readonly code: ErrorCode,
-    message: string,
+    message: Words,
     /** For `stale`: what changed since the revision that was named. */
     readonly changes?: PlanChange[],
   ) {
-    super(message);
+    super(english(message));
+    if (typeof message !== "string") this.messageCoded = message;
   }
 }
 
@@ -36,12 +40,17 @@ export function unlessDiskFull(error: unknown): void {
   if (!(error instanceof DiskFullError)) throw error;
 }
 
-export function refuse(message: string): never {
+export function refuse(message: Words): never {
   throw new WaymarkError("refused", message);
 }
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** The same, with its code where it has one. */
+export function wordsOf(error: unknown): Words {
+  return error instanceof Error ? wordsIn(error, "message") : String(error);
 }
 
 /** The error that this one wraps, if any: `fetch` says only "fetch failed", and keeps the reason in its `cause`. */

@@ -1,17 +1,21 @@
 import type { Model } from "../../engine/ports.ts";
 import type { RunResources } from "../../engine/run/context.ts";
+import type { ConnectedModel } from "../../models/backend.ts";
 import { type createModel, defaultModel } from "../../models/index.ts";
 import type { ModelOrigin, NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import type { SessionState } from "../../session/state.ts";
 import { WaymarkError } from "../../text/errors.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import type { AgentOptions } from "../api.ts";
+import { connectedFor } from "../connect/stored.ts";
 import type { AgentConfig } from "./config.ts";
 import { keepsOpenAiKey, type Named, nameOf, providerOf, serverOwner } from "./server-settings.ts";
 
 interface Choice extends ModelOrigin {
   model: Named;
   /** Why it was taken, where nobody named it. */
-  why?: string;
+  why?: Words;
 }
 
 /** The settings with the models that the session has kept, and the provider that gets the base URL and the headers. */
@@ -24,8 +28,10 @@ export class Models {
   readonly #made = new Map<unknown, Model>();
 
   constructor(
-    private readonly place: Pick<AgentConfig, "env" | "state">,
+    private readonly place: Pick<AgentConfig, "env" | "state" | "options">,
     private readonly make: typeof createModel,
+    /** Asked each time, since any process may connect a model or forget it. */
+    readonly connected: () => ConnectedModel | undefined = () => connectedFor(place),
   ) {}
 
   /** The model as a run would have it. Throws a `WaymarkError` where the name or a setting cannot be right. */
@@ -37,7 +43,14 @@ export class Models {
   #at(baseUrl: string | undefined, model: Named, settings: RunSettings): Model {
     const { wire, context, prices } = settings;
     const isOwner = providerOf(model) === settings.owner && baseUrl === (settings.baseUrl ?? baseUrl);
-    const options = { baseUrl, headers: isOwner ? settings.headers : undefined, wire, context, prices };
+    const options = {
+      baseUrl,
+      headers: isOwner ? settings.headers : undefined,
+      wire,
+      context,
+      prices,
+      connected: this.connected(),
+    };
     const { env: all, state } = this.place;
     const env = keepsOpenAiKey(model, settings, all) ? { ...all, OPENAI_API_KEY: undefined } : all;
     const key = typeof model === "string" ? JSON.stringify([model, options, env === all]) : model;
@@ -100,9 +113,12 @@ export class Models {
   /** Where nobody named a model. A run that only plans needs none but the one for planning. */
   async #found({ view, parameters }: SessionState, { baseUrl, planModel }: AgentOptions): Promise<Choice> {
     if (planModel && view.mode === "plan" && !parameters.apply) return { origin: "found", model: planModel };
-    if (baseUrl && !planModel)
-      throw new WaymarkError("invalid", "A base URL needs a model too. Add --model openai-compatible/NAME.");
-    return { origin: "found", ...(await defaultModel(this.place.env)) };
+    if (baseUrl && !planModel) throw new WaymarkError("invalid", say("model_not_named"));
+    return { origin: "found", ...(await this.byDefault()) };
+  }
+
+  byDefault(): ReturnType<typeof defaultModel> {
+    return defaultModel(this.place.env, this.connected());
   }
 }
 
@@ -110,7 +126,7 @@ export class Models {
 function eventsFor({ model: last }: SessionState, { model, origin, over, baseUrl, why }: Choice): NewEvent[] {
   const name = nameOf(model);
   if (last?.name === name && last.origin === origin && last.baseUrl === baseUrl) return [];
-  const said: NewEvent[] = why ? [{ type: "notice", level: "info", text: `Using ${name}, because ${why}.` }] : [];
+  const said: NewEvent[] = why ? [notice("info", say("using_model", { model: name, why }))] : [];
   return [{ type: "model", model: name, inner: { origin, over, baseUrl } }, ...said];
 }
 

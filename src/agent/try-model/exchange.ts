@@ -3,6 +3,7 @@ import { readCall, withLookAhead } from "../../engine/calls/arguments.ts";
 import type { Model, ModelFailure, ModelHooks, ModelReply } from "../../engine/ports.ts";
 import type { Effort } from "../../session/effort.ts";
 import type { Message } from "../../session/message.ts";
+import { english } from "../../text/messages/index.ts";
 import { PROJECT_TOOLS } from "../../tools/index.ts";
 
 export const FILE = "code.txt";
@@ -29,13 +30,15 @@ export interface TrialOptions {
   effort?: Effort;
   mayDownload: boolean;
   status(text: string): void;
+  signal?: AbortSignal;
 }
 
 /**
  * Asks for one call, answers it, and reads the reply. The tools are the real ones, so that a server which refuses their
  * schemas does so here. None of them runs, and nothing of the project is sent.
  */
-export async function exchange(model: Model, { effort, mayDownload, status }: TrialOptions): Promise<Exchange> {
+export async function exchange(model: Model, options: TrialOptions): Promise<Exchange> {
+  const { effort, mayDownload, status, signal = new AbortController().signal } = options;
   const made: Exchange = {
     called: false,
     code: `${randomInt(100_000, 1_000_000)}`,
@@ -44,8 +47,8 @@ export async function exchange(model: Model, { effort, mayDownload, status }: Tr
     notices: [],
   };
   const hooks: ModelHooks = {
-    signal: new AbortController().signal,
-    notice: (text) => made.notices.push(text),
+    signal,
+    notice: (text) => made.notices.push(english(text)),
     live(event) {
       if (event.type === "status") status(event.text);
       if (event.type === "text") made.pieces = event.restart ? 0 : made.pieces + 1;

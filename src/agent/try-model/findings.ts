@@ -1,5 +1,6 @@
 import type { Charging, ModelFailure, ModelReply } from "../../engine/ports.ts";
 import type { ModelSetup, Server } from "../../models/backend.ts";
+import { shownAddress } from "../../models/http/address.ts";
 import { describeCost, describeTokens } from "../../present/usage.ts";
 import { addUsage, NO_USAGE } from "../../session/usage.ts";
 import { visibleLine } from "../../text/display.ts";
@@ -13,7 +14,7 @@ export interface Trial extends Exchange, ModelSetup {
   charging: Charging;
 }
 
-const SMALL_WINDOW = 16_000;
+export const SMALL_WINDOW = 16_000;
 const PRICE_FROM = { stated: "at your price", reported: "as the provider reports", listed: "at the list price" };
 
 const ok = (name: string, summary: string): Finding => ({ name, status: "ok", summary });
@@ -35,7 +36,7 @@ export function findingsOf(trial: Trial): Finding[] {
   const { id, server, first, failure } = trial;
   if (!first) return failure ? firstFailure(trial, failure) : [];
   return [
-    ...(server ? [ok("Address", addressOf(server)), key(server)] : []),
+    ...(server ? [ok("Address", shownAddress(server.url)), key(server)] : []),
     ok("Model", `${id} replied in ${trial.seconds.toFixed(1)} s`),
     ok("Streaming", trial.pieces > 0 ? `Its text came in ${count(trial.pieces, "piece")}` : "The stream ended cleanly"),
     toolCall(trial, first),
@@ -46,21 +47,14 @@ export function findingsOf(trial: Trial): Finding[] {
   ];
 }
 
-/** Without the query and the login, either of which may hold a key. */
-function addressOf({ url }: Server): string {
-  return url.origin + url.pathname.replace(/\/$/, "");
-}
-
-function key({ key, keyVariable }: Server): Finding {
-  return ok(
-    "Key",
-    key ? `${keyVariable} is sent, and was not refused` : "None is set, and the request was not refused",
-  );
+function key({ key, keyVariable, isConnected }: Server): Finding {
+  const name = isConnected ? "The stored key" : keyVariable;
+  return ok("Key", key ? `${name} is sent, and was not refused` : "None is set, and the request was not refused");
 }
 
 function firstFailure({ id, server, answered }: Trial, { about, message }: ModelFailure): Finding[] {
-  if (about === "address" && server) return [problem("Address", addressOf(server), message)];
-  const reached = server && answered ? [ok("Address", addressOf(server))] : [];
+  if (about === "address" && server) return [problem("Address", shownAddress(server.url), message)];
+  const reached = server && answered ? [ok("Address", shownAddress(server.url))] : [];
   if (about === "key") return [...reached, problem("Key", `Not usable for ${id}`, message)];
   return [...reached, problem("Model", about === "model" ? `${id} is not there` : `${id} gave no reply`, message)];
 }
@@ -77,11 +71,16 @@ function toolCall({ called, wire }: Trial, reply: ModelReply): Finding {
   return problem("Tool call", `It did not ask to read ${FILE}, but ${whatItDid(reply)}`, fix);
 }
 
-function toolResult({ second, failure, code, wire }: Trial): Finding {
+export function toldTheCode({ second, code }: Trial): boolean {
+  const said = second ? second.text + second.calls.map(({ input }) => input).join() : "";
+  return said.replace(/[, ]/g, "").includes(code);
+}
+
+function toolResult(trial: Trial): Finding {
+  const { second, failure, wire } = trial;
   const otherWire = `--wire ${wire === "tools" ? "schema" : "tools"}`;
   if (!second) return problem("Result", "The request with the tool's result failed", failure?.message ?? "");
-  if ((second.text + second.calls.map(({ input }) => input).join()).replace(/[, ]/g, "").includes(code))
-    return ok("Result", "It was accepted, and the model told what was in it");
+  if (toldTheCode(trial)) return ok("Result", "It was accepted, and the model told what was in it");
   const fix = `The server may drop tool results, or the model may be too weak. Try ${otherWire}, or another model.`;
   return warning("Result", `It was accepted, but the model did not tell what was in it: it ${whatItDid(second)}`, fix);
 }

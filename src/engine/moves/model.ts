@@ -1,6 +1,7 @@
+import { say, worded, wordsIn } from "../../text/messages/index.ts";
 import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import type { Model, ModelFailure, ModelHooks } from "../ports.ts";
-import { halted, laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
+import { halted, laneIn, type RunContext, type Stop, stopBecause, tellOnce } from "../run/context.ts";
 
 export function modelHooks(run: RunContext): ModelHooks {
   const step = run.log.state.view.mode === "agent" ? laneIn(run).attempt?.step : undefined;
@@ -13,9 +14,10 @@ export function modelHooks(run: RunContext): ModelHooks {
 }
 
 /** Why a failed request stops the run. After an abort it is the halt in the log, if any; otherwise the loop goes on. */
-export function stopFor(run: RunContext, { cause, message }: ModelFailure): Stop | undefined {
+export function stopFor(run: RunContext, failure: ModelFailure): Stop | undefined {
+  const { cause } = failure;
   if (cause === "aborted" && run.signal.aborted) return halted(run);
-  return { outcome: "failed", reason: message, ...(cause === "settings" && { cause }) };
+  return stopBecause("failed", wordsIn(failure, "message"), cause === "settings" ? cause : undefined);
 }
 
 /** Makes the mode's model ready. So is the fallback model, so that a wrong name or key shows before any work is done. */
@@ -25,8 +27,8 @@ export async function prepareModel(run: RunContext): Promise<Stop | undefined> {
   if (stop || mode !== "agent" || !run.fallback) return stop;
   const unready = await prepare(run, run.fallback);
   if (unready?.outcome !== "failed") return unready;
-  const reason = `The fallback model is not ready. ${unready.reason} To go on without it, add --fallback-model none.`;
-  return { ...unready, reason };
+  const reason = say("fallback_not_ready", { why: wordsIn(unready, "reason") });
+  return { ...unready, ...worded("reason", reason) };
 }
 
 /** Asks first where the model has to be downloaded. */
@@ -42,6 +44,6 @@ async function prepare(run: RunContext, model: Model): Promise<Stop | undefined>
   if (result.kind === "failure")
     return stopFor(run, result) ?? (run.signal.aborted ? { outcome: "paused" } : undefined);
   if (result.kind === "ready") return undefined;
-  const reason = `${model.id} was not downloaded. Name another model with --model, or set a provider's key.`;
-  return { outcome: "failed", reason, cause: "settings" };
+  const reason = say("model_not_downloaded", { model: model.id });
+  return stopBecause("failed", reason, "settings");
 }

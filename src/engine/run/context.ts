@@ -1,7 +1,9 @@
 import type { Effort } from "../../session/effort.ts";
 import type { Mode, Outcome, Usage } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { type Lane, laneOf, type SessionState } from "../../session/state.ts";
+import { type Coded, english, type Words, worded } from "../../text/messages/index.ts";
 import type { Hooks } from "../hooks/port.ts";
 import type { InstructionFiles } from "../instructions-port.ts";
 import type { CheckRun, Mark, Model, Tool, Workspace } from "../ports.ts";
@@ -12,7 +14,12 @@ import type { SessionLog } from "./session-log.ts";
 export interface Stop {
   outcome: Outcome;
   reason?: string;
+  reasonCoded?: Coded;
   cause?: "settings" | "until";
+}
+
+export function stopBecause(outcome: Outcome, reason: Words, cause?: Stop["cause"]): Stop {
+  return { outcome, ...worded("reason", reason), ...(cause && { cause }) };
 }
 
 export type NamedCheck = (claim: {
@@ -117,8 +124,9 @@ export function halted({ log, fence }: RunControl): Stop | undefined {
 }
 
 /** Tells the user, once in a run. */
-export async function tellOnce(run: RunContext, level: "info" | "warning", text: string): Promise<void> {
+export async function tellOnce(run: RunContext, level: "info" | "warning", words: Words): Promise<void> {
+  const text = english(words);
   if (run.once.has(text)) return;
   run.once.add(text);
-  await run.commit([{ type: "notice", level, text }]);
+  await run.commit([notice(level, words)]);
 }

@@ -2,13 +2,14 @@ import pLimit from "p-limit";
 import { halt } from "../../session/decide/mode.ts";
 import type { NewEvent, VerifyScope } from "../../session/log.ts";
 import { MAIN, type SessionState } from "../../session/state.ts";
-import { messageOf, WaymarkError } from "../../text/errors.ts";
+import { WaymarkError, wordsOf } from "../../text/errors.ts";
 import { newExtraRuns } from "../checks/on-copy.ts";
 import { verify } from "../checks/verify.ts";
 import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import { withdrawRequests, withWithdrawals } from "../consent/withdraw.ts";
 import { advance } from "../step-loop.ts";
 import type { RunControl, RunResources, Stop } from "./context.ts";
+import { stopBecause } from "./context.ts";
 import { Fence } from "./fence.ts";
 import type { PreparedRun, RunHost } from "./host.ts";
 import { type Lease, refuseIfSuspended, takeLease } from "./lease.ts";
@@ -168,7 +169,7 @@ async function work(
     const fenced = await fencedOff(fence);
     if (fenced) return decided(fenced);
     const settings = error instanceof WaymarkError && error.code === "invalid";
-    return decided({ outcome: "failed", reason: messageOf(error), ...(settings && { cause: "settings" }) });
+    return decided(stopBecause("failed", wordsOf(error), settings ? "settings" : undefined));
   } finally {
     fence.close();
     await held.resources?.close().catch(() => {});
@@ -191,6 +192,6 @@ async function askForTrust(run: RunControl, { warnings, trust }: PreparedRun): P
 }
 
 function asPause(error: unknown): Stop {
-  if (error instanceof WaymarkError) return { outcome: "paused", reason: error.message };
+  if (error instanceof WaymarkError) return stopBecause("paused", wordsOf(error));
   throw error;
 }

@@ -1,21 +1,17 @@
 import type { ModelFailure } from "../../engine/ports.ts";
-import { figure } from "../../text/text.ts";
+import { english, say, type Words, worded } from "../../text/messages/index.ts";
 
 /** Thrown where a `ModelFailure` is already known. The port returns it as it is, with no retry. */
 export class ModelFailureError extends Error {
   override readonly name = "ModelFailureError";
   readonly failure: ModelFailure;
 
-  constructor(cause: ModelFailure["cause"], message: string, about?: ModelFailure["about"]) {
-    super(message);
-    this.failure = { kind: "failure", cause, message, about };
+  constructor(cause: ModelFailure["cause"], message: Words, about?: ModelFailure["about"]) {
+    super(english(message));
+    this.failure = { kind: "failure", cause, ...worded("message", message), about };
   }
 }
 
 export function overflow(id: string, window: number): ModelFailureError {
-  const size = figure(window);
-  return new ModelFailureError(
-    "overflow",
-    `The prompt does not fit the ${size}-token window of ${id}: attach less, raise --context, or choose a larger model.`,
-  );
+  return new ModelFailureError("overflow", say("model_overflow", { window, model: id }));
 }

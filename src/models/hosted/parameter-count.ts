@@ -1,7 +1,7 @@
 import { BlockList, isIP } from "node:net";
 import { json } from "node:stream/consumers";
 import * as z from "zod";
-import type { HttpClient } from "../http/client.ts";
+import type { HttpClient, HttpRequest } from "../http/client.ts";
 import { type ExtraHeaders, withExtra } from "../http/headers.ts";
 import { isLoopback } from "../http/proxy.ts";
 
@@ -43,13 +43,21 @@ export async function askParameterCount(
       const response = await client.expectOk(new URL("/api/show", url), post);
       return Shown.parse(await json(response)).model_info["general.parameter_count"];
     }
-    const list = new URL(`${url.pathname.replace(/\/$/, "")}/models${url.search}`, url);
-    const { data } = Listed.parse(await json(await client.expectOk(list, options)));
+    const data = await listedModels({ url, client }, options);
     // A server with one model answers to any name.
     return (data.length === 1 ? data[0] : data.find(({ id }) => id === name))?.meta?.n_params;
   } catch {
     return undefined;
   }
+}
+
+/** The list of models of a server that speaks OpenAI's protocol. */
+export async function listedModels(
+  { url, client }: Pick<ServedModel, "url" | "client">,
+  request: HttpRequest,
+): Promise<z.infer<typeof Listed>["data"]> {
+  const list = new URL(`${url.pathname.replace(/\/$/, "")}/models${url.search}`, url);
+  return Listed.parse(await json(await client.expectOk(list, request))).data;
 }
 
 function isOnOwnNetwork(url: URL): boolean {

@@ -1,4 +1,5 @@
 import { WaymarkError } from "../../text/errors.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { type Backend, DEFAULT_WINDOW, type ModelOptions, type Source } from "../backend.ts";
 import { type EnvSettings, firstSet } from "../env-settings.ts";
 import { ModelFailureError } from "../failure/error.ts";
@@ -6,7 +7,7 @@ import { baseUrlOf } from "../http/address.ts";
 import type { Connection } from "./connection.ts";
 import { type CredentialVariables, credentialsFor } from "./credentials.ts";
 
-interface Provider extends CredentialVariables {
+export interface Provider extends CredentialVariables {
   urlVariables: string[];
   url?: string;
   /** The path to add to an address that stops at the host. */
@@ -14,7 +15,7 @@ interface Provider extends CredentialVariables {
   window?: number;
   /** The first is the default. */
   models: string[];
-  ifNoRoute?: string;
+  ifNoRoute?: Words;
   load(): Promise<{ connect(connection: Connection): Backend }>;
 }
 
@@ -37,7 +38,7 @@ export const PROVIDERS = {
     url: "https://api.openai.com",
     path: "/v1",
     models: ["gpt-5.5", "gpt-5.4-mini"],
-    ifNoRoute: "check --base-url, or name it openai-compatible/NAME if the server has only Chat Completions",
+    ifNoRoute: say("fix_protocol"),
     load: () => import("./openai.ts"),
   },
   google: {
@@ -81,10 +82,7 @@ export function hostedSource(
   const id = `${providerName}/${name}`;
   const address = options.baseUrl ?? firstSet(options.env, provider.urlVariables)?.value ?? provider.url;
   if (!address) {
-    throw new WaymarkError(
-      "invalid",
-      `${id} needs its server's address: add --base-url, such as http://localhost:8080/v1.`,
-    );
+    throw new WaymarkError("invalid", say("model_no_address", { model: id }));
   }
   const url = baseUrlOf(address, provider.path, providerName === "anthropic");
   const isOfficial = url.origin === provider.url;
@@ -92,18 +90,10 @@ export function hostedSource(
 
   async function load(): Promise<Backend> {
     if (!key && isOfficial && !Object.keys(headers).some((header) => /^authorization$|api-key$/.test(header))) {
-      throw new ModelFailureError(
-        "settings",
-        `${id} needs a key: set ${keyVariable}, or use --model local, which needs none.`,
-        "key",
-      );
+      throw new ModelFailureError("settings", say("model_no_key", { model: id, variable: keyVariable }), "key");
     }
     if (key && !/^[ -~]+$/.test(key)) {
-      throw new ModelFailureError(
-        "settings",
-        `${keyVariable} holds a character that no key has: copy the key again.`,
-        "key",
-      );
+      throw new ModelFailureError("settings", say("model_odd_key", { variable: keyVariable }), "key");
     }
     const [{ connect }, { HttpClient }, { OllamaTruncationGuard }] = await Promise.all([
       provider.load(),
@@ -117,7 +107,7 @@ export function hostedSource(
     return new OllamaTruncationGuard(backend, { url, name, client, key, headers }, options);
   }
 
-  const ifDown = isOfficial ? "check your network connection, and HTTPS_PROXY if you need one" : undefined;
+  const ifDown = isOfficial ? say("fix_network") : undefined;
   const server = { url, key, keyVariable, headers, ifDown, ifNoRoute: provider.ifNoRoute };
   return { id, window: provider.window ?? DEFAULT_WINDOW, server, load };
 }

@@ -1,4 +1,5 @@
 import { WaymarkError } from "../../text/errors.ts";
+import { say } from "../../text/messages/index.ts";
 
 const AZURE = /\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$/;
 
@@ -15,5 +16,10 @@ export function baseUrlOf(address: string, path: string, isVersionImplied: boole
 export function httpUrl(address: string): URL {
   if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address);
   const shown = address.replace(/\/\/.*@/, "//");
-  throw new WaymarkError("invalid", `"${shown}" is not a server's address: give one such as http://localhost:8080/v1.`);
+  throw new WaymarkError("invalid", say("model_bad_address", { address: shown }));
+}
+
+/** Without the query and the login, either of which may hold a key. */
+export function shownAddress(url: URL): string {
+  return url.origin + url.pathname.replace(/\/$/, "");
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import pLimit from "p-limit";
 import type { ModelHooks } from "../../engine/ports.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import type { Backend, ModelOptions, RequestContext } from "../backend.ts";
 import type { EnvSettings } from "../env-settings.ts";
 import { StreamError } from "../failure/details.ts";
@@ -93,10 +94,10 @@ export class LocalBackend implements Backend {
     if (!file)
       throw new ModelFailureError("unavailable", `The hub does not list every part of ${id}: choose another model.`);
     if (!runtime.isInstalled) {
-      hooks.live({ type: "status", text: `Installing ${runtime.description}` });
+      hooks.live({ type: "status", ...worded("text", say("installing", { what: runtime.description })) });
       await runtime.install(options.env, hooks.signal);
     }
-    hooks.live({ type: "status", text: `Loading ${basename(file)}` });
+    hooks.live({ type: "status", ...worded("text", say("loading", { file: basename(file) })) });
     const useGpu = machine.gpu !== undefined || machine.platform === "darwin";
     const threads = this.envSettings.threads ?? usableCores();
     this.model = await LoadedModel.load(

@@ -4,6 +4,7 @@ import { mkdir, open, rename, rm, stat, statfs } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ModelHooks } from "../../engine/ports.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import { failureDetails } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
 import type { Hub, HubFile } from "./hub.ts";
@@ -25,13 +26,10 @@ export async function download(hub: Hub, file: HubFile, folder: string, hooks: M
   await expectRoom(folder, file.size - (await sizeOf(partial)));
   try {
     await fetchAll(hub, file, partial, hooks);
-    hooks.live({ type: "status", text: `Checking ${basename(target)}` });
+    hooks.live({ type: "status", ...worded("text", say("checking", { file: basename(target) })) });
     if (!(await isIntact(partial, file, hooks.signal))) {
       await rm(partial, { force: true });
-      throw new ModelFailureError(
-        "unavailable",
-        `${basename(target)} arrived damaged and was removed: run again to fetch it anew.`,
-      );
+      throw new ModelFailureError("unavailable", say("model_download_damaged", { file: basename(target) }));
     }
     await rename(partial, target);
   } catch (error) {
@@ -52,10 +50,9 @@ async function fetchAll(hub: Hub, file: HubFile, partial: string, hooks: ModelHo
     fruitless = has > had ? 0 : fruitless + 1;
     had = has;
     if (fruitless === MOST_FRUITLESS_TRIES) {
-      const place = `${sizeText(has)} of ${sizeText(file.size)}`;
       throw new ModelFailureError(
         "unavailable",
-        `The download broke off at ${place} (${trouble}): run again to go on from there.`,
+        say("model_download_broke", { done: sizeText(has), size: sizeText(file.size), why: trouble }),
       );
     }
     await sleep(fruitless * 500, undefined, { signal: hooks.signal });
@@ -80,8 +77,8 @@ async function fetchFrom(hub: Hub, file: HubFile, partial: string, start: number
       if (position > file.size) break;
       if (Date.now() - reportedAt < REPORT_EVERY_MS && position < file.size) continue;
       reportedAt = Date.now();
-      const text = `Downloading ${basename(file.path)} (${sizeText(file.size)})`;
-      hooks.live({ type: "status", text, fraction: position / file.size });
+      const text = say("downloading", { file: basename(file.path), size: sizeText(file.size) });
+      hooks.live({ type: "status", ...worded("text", text), fraction: position / file.size });
     }
     return "the file ended early";
   } finally {

@@ -3,6 +3,7 @@ import { json } from "node:stream/consumers";
 import * as z from "zod";
 import type { Env } from "../../system/env.ts";
 import { messageOf } from "../../text/errors.ts";
+import { say } from "../../text/messages/index.ts";
 import { firstSet } from "../env-settings.ts";
 import { ModelFailureError } from "../failure/error.ts";
 import { httpUrl } from "../http/address.ts";
@@ -22,7 +23,6 @@ const Tree = z.array(
 );
 const MOST_REDIRECTS = 5;
 const LISTING_SECONDS = 20;
-const OTHER_WAYS = "set a provider's key, start Ollama, or name a file with --model local/FILE.gguf";
 
 /** Hugging Face, or the mirror that HF_ENDPOINT names. */
 export class Hub {
@@ -43,10 +43,7 @@ export class Hub {
     const response = await this.get(`api/models/${repo}/tree/main?recursive=true`, { signal: inTime }).catch(
       (error) => {
         const why = inTime.aborted ? "no answer" : (error.code ?? messageOf(error));
-        throw new ModelFailureError(
-          "unavailable",
-          `Cannot reach ${this.url.origin} for ${repo} (${why}): go online, ${OTHER_WAYS}.`,
-        );
+        throw new ModelFailureError("unavailable", say("model_hub_unreachable", { hub: this.url.origin, repo, why }));
       },
     );
     this.expectFound(repo, response);
@@ -69,15 +66,14 @@ export class Hub {
     const { statusCode: status } = response;
     if (status === 200 || status === 206) return;
     response.destroy();
-    const refused = `${this.url.origin} did not give out ${repo} (${status})`;
     // The hub answers 401 for a name that it does not have, so as not to reveal private ones.
     if (status === 401 || status === 404) {
-      throw new ModelFailureError(
-        "settings",
-        `${refused}: check the name, and set HF_TOKEN if it is private or gated.`,
-      );
+      throw new ModelFailureError("settings", say("model_hub_unknown", { hub: this.url.origin, repo, status }));
     }
-    throw new ModelFailureError("unavailable", `${refused}: try later, ${OTHER_WAYS}.`);
+    throw new ModelFailureError(
+      "unavailable",
+      say("model_hub_refused", { hub: this.url.origin, repo, status: status ?? "" }),
+    );
   }
 
   /** Follows redirects. The token goes to the hub alone, not to the storage that it points to. */

@@ -1,6 +1,7 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3Prompt } from "@ai-sdk/provider";
 import type { ModelHooks } from "../../engine/ports.ts";
 import { messageOf } from "../../text/errors.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import { headline } from "../../text/text.ts";
 import { ModelFailureError, overflow } from "../failure/error.ts";
 import { memoized } from "../memoized.ts";
@@ -163,7 +164,7 @@ export class LoadedModel {
     for (let at = known; at < tokens.length; at += piece) {
       signal?.throwIfAborted();
       const fraction = (at - known) / (tokens.length - known);
-      if (Date.now() - startedAt > 1000) live({ type: "status", text: "Reading the prompt", fraction });
+      if (Date.now() - startedAt > 1000) live({ type: "status", ...worded("text", say("reading_prompt")), fraction });
       await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(at, at + piece));
     }
     // A recurrent model, such as Qwen 3.5, can go back only to a checkpoint.

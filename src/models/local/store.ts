@@ -2,6 +2,7 @@ import { open, readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Env } from "../../system/env.ts";
+import { say } from "../../text/messages/index.ts";
 import { ModelFailureError } from "../failure/error.ts";
 import { type HubRef, isDefault } from "./ref.ts";
 
@@ -42,9 +43,9 @@ export async function ownFile(name: string, state: string, env: Env): Promise<st
   for (const candidate of [resolve(path), resolve(state, "models", path), resolve("/", path)]) {
     if (!(await stat(candidate).catch(() => undefined))?.isFile()) continue;
     if (await isGguf(candidate)) return candidate;
-    throw new ModelFailureError("settings", `${candidate} is not a GGUF file: name one that is, or use --model local.`);
+    throw new ModelFailureError("settings", say("model_not_gguf", { file: candidate }));
   }
-  throw new ModelFailureError("settings", `There is no file ${resolve(path)}: check the path after local/.`);
+  throw new ModelFailureError("settings", say("model_no_file", { file: resolve(path) }));
 }
 
 async function isGguf(path: string): Promise<boolean> {

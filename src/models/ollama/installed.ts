@@ -15,12 +15,17 @@ export async function ollamaModels(env: Env): Promise<string[]> {
   try {
     const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
     const response = await client.expectOk(new URL("api/tags", ollamaUrl(env)), { signal });
-    return Tags.parse(await json(response))
-      .models.filter(({ name, details }) => !/embed|bert/i.test(`${name} ${details?.family}`))
-      .map(({ name }) => `ollama/${name}`);
+    return chatModelsIn(await json(response)).map((name) => `ollama/${name}`);
   } catch {
     return [];
   } finally {
     await client.close();
   }
+}
+
+/** Reads the answer of `api/tags`. */
+export function chatModelsIn(tags: unknown): string[] {
+  return Tags.parse(tags)
+    .models.filter(({ name, details }) => !/embed|bert/i.test(`${name} ${details?.family}`))
+    .map(({ name }) => name);
 }

@@ -1,3 +1,4 @@
+import { say } from "../../text/messages/index.ts";
 import type { ModelOptions, Source } from "../backend.ts";
 import { type EnvSettings, firstSet } from "../env-settings.ts";
 import { mergeHeaders } from "../http/headers.ts";
@@ -12,8 +13,8 @@ export function ollamaSource(name: string, options: ModelOptions, envSettings: E
     key: firstSet(options.env, ["OLLAMA_API_KEY"])?.value,
     headers: mergeHeaders(options.headers),
     keyVariable: "OLLAMA_API_KEY",
-    ifDown: "start Ollama with `ollama serve`, or set OLLAMA_HOST to where it runs",
-    ifUnknown: `fetch it with \`ollama pull ${name}\`, or take a name from \`ollama list\``,
+    ifDown: say("fix_ollama"),
+    ifUnknown: say("fix_pull", { name }),
   };
   return {
     id: `ollama/${name}`,

@@ -1,7 +1,7 @@
 import { json } from "node:stream/consumers";
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import * as z from "zod";
-import { figure } from "../../text/text.ts";
+import { say } from "../../text/messages/index.ts";
 import type { Backend, ModelOptions, RequestContext } from "../backend.ts";
 import { failureDetails } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
@@ -86,10 +86,6 @@ export class OllamaTruncationGuard implements Backend {
   }
 
   private overflow(window: number): ModelFailureError {
-    const cut = `On this protocol Ollama cuts a prompt to ${figure(window)} tokens`;
-    return new ModelFailureError(
-      "overflow",
-      `${cut}: use --model ollama/${this.server.name}, which can raise the window.`,
-    );
+    return new ModelFailureError("overflow", say("model_prompt_cut", { window, name: this.server.name }));
   }
 }

@@ -1,5 +1,5 @@
 import type { ModelRequest } from "../../engine/ports.ts";
-import { count } from "../../text/text.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { type FailureDetails, isHtml } from "../failure/details.ts";
 
 export type Wire = "tools" | "schema";
@@ -30,8 +30,7 @@ interface Fallback {
   pattern: RegExp;
   applies(capabilities: Capabilities, request: ModelRequest): boolean;
   change: Partial<Capabilities>;
-  /** Shown to the user, after the model's name. */
-  notice?: string;
+  notice?(model: string): Words;
 }
 
 const FALLBACKS: Fallback[] = [
@@ -40,14 +39,14 @@ const FALLBACKS: Fallback[] = [
       /(not|n't) support (tool|function)|(tools?|tool.(use|call(s|ing)|choice)|function.calling)\W{1,3}(is |are )?(not|un).?(supported|enabled|available)|support tool use|requires? --(jinja|enable-auto-tool-choice)|(unsupported|unrecognized|unknown)[\w ]{0,30}\W{1,4}tools\b/i,
     applies: ({ wire }, { tools }) => wire === "tools" && tools.length > 0,
     change: { wire: "schema" },
-    notice: "does not take tools, so its moves now go as JSON (the schema wire).",
+    notice: (model) => say("no_tools", { model }),
   },
   {
     pattern:
       /response.?format|json.?schema|response.?schema|output.(config|format)|structured.output|json mode|grammar|too many (optional )?parameters|too complex for compilation/i,
     applies: ({ wire, enforced }, { tools }) => wire === "schema" && enforced && tools.length > 0,
     change: { enforced: false },
-    notice: "cannot be held to a schema, so only the prompt asks for one.",
+    notice: (model) => say("no_schema", { model }),
   },
   {
     pattern: /role '?user'? after role '?tool|roles must alternate/i,
@@ -69,13 +68,13 @@ const FALLBACKS: Fallback[] = [
     pattern: /reasoning.summar|thinking\.(adaptive\.)?display/i,
     applies: ({ summaries }) => summaries,
     change: { summaries: false },
-    notice: "gives no summaries of its thoughts here, so none are shown.",
+    notice: (model) => say("no_summaries", { model }),
   },
   {
     pattern: /stream_options|include_usage/i,
     applies: ({ streamOptions }) => streamOptions,
     change: { streamOptions: false },
-    notice: "refuses the request for token counts, so those may be missing, and budgets cannot count them.",
+    notice: (model) => say("no_token_counts", { model }),
   },
 ];
 
@@ -105,6 +104,6 @@ function shorterReplies(
   // Half, so that the next few moves are covered too.
   const affordableTokens = Math.floor(Number(/can only afford (\d+)/.exec(body)?.[1]) / 2);
   if (!(affordableTokens >= SHORTEST_USEFUL_REPLY && affordableTokens < before)) return undefined;
-  const notice = `is low on credit, so its replies are now limited to ${count(affordableTokens, "token")}.`;
+  const notice = (model: string): Words => say("low_credit", { model, tokens: affordableTokens });
   return { change: { affordableTokens }, notice };
 }

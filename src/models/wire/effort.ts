@@ -1,6 +1,7 @@
 import type { LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import type { ModelHooks, ModelReply } from "../../engine/ports.ts";
 import type { Effort } from "../../session/effort.ts";
+import { say } from "../../text/messages/index.ts";
 import type { Backend, Source } from "../backend.ts";
 import { type FailureDetails, failureDetails, isOverflow, StreamError } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
@@ -50,8 +51,8 @@ export class EffortSearch {
         const said = refusal ? quote(failureDetails(refusal), this.source) : (known?.said ?? "");
         this.found.set(wanted, { effort, said });
         if (effort !== wanted && wanted !== "auto") {
-          const instead = effort ? `the effort "${effort}"` : "its own default";
-          hooks.notice(`${this.source.id} does not take the effort "${wanted}"${said}, so it runs with ${instead}.`);
+          const instead = effort ? say("effort_named", { effort }) : say("effort_default");
+          hooks.notice(say("effort_refused", { model: this.source.id, wanted, said, instead }));
         }
         return reply;
       } catch (error) {

@@ -1,6 +1,7 @@
 import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata } from "@ai-sdk/provider";
 import type { ModelReply } from "../../engine/ports.ts";
 import type { ModelCall } from "../../session/message.ts";
+import { say } from "../../text/messages/index.ts";
 import { headline, plainText } from "../../text/text.ts";
 import { StreamError } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
@@ -110,10 +111,7 @@ function replyOf(id: string, parts: RawPart[], calls: ModelCall[], finish: Finis
   }
   if (unified === "content-filter" || BLOCKED_REASON.test(reason)) {
     const why = text.trim() ? ` (${headline(plainText(text), 200)})` : "";
-    throw new ModelFailureError(
-      "refusal",
-      `${id} refused to answer${why}: reword the request, or choose another --model.`,
-    );
+    throw new ModelFailureError("refusal", say("model_refused", { model: id, said: why }));
   }
   const replayed = finish.providerMetadata?.[REPLAYED] as Options | undefined;
   const raw: Raw = { ...((!isPlain(parts) || text !== written) && { parts }), ...(replayed && { options: replayed }) };

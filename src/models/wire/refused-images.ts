@@ -1,5 +1,6 @@
 import type { ModelHooks, ModelReply, ModelRequest } from "../../engine/ports.ts";
 import type { Image } from "../../session/message.ts";
+import { say } from "../../text/messages/index.ts";
 import type { Source } from "../backend.ts";
 import { failureDetails } from "../failure/details.ts";
 import { ModelFailureError } from "../failure/error.ts";
@@ -26,7 +27,7 @@ export class RefusedImages {
         for (const image of suspects) {
           this.refused.add(image);
           const said = quote(failureDetails(refusal), this.source);
-          hooks.notice(`${this.source.id} did not accept ${nameOf(image)}${said}, so it answers without it.`);
+          hooks.notice(say("image_refused", { model: this.source.id, image: nameOf(image), said }));
         }
         return reply;
       } catch (error) {

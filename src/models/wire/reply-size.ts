@@ -1,4 +1,5 @@
 import type { LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import { say } from "../../text/messages/index.ts";
 import { count } from "../../text/text.ts";
 import { ModelFailureError } from "../failure/error.ts";
 
@@ -8,10 +9,7 @@ const MAX_CHARACTERS = 2_000_000;
 const MAX_MEGABYTES = 128;
 
 function tooLong(limit: string): ModelFailureError {
-  return new ModelFailureError(
-    "unavailable",
-    `The model's reply passed the limit of ${limit}, so it was dropped: resume to try again, or choose another --model.`,
-  );
+  return new ModelFailureError("unavailable", say("model_reply_too_long", { limit }));
 }
 
 /** A function to call with each part of one reply. It throws once they are too long together. */

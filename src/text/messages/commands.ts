@@ -1,0 +1,2 @@
+/** What a person's command is answered with. */
+export const COMMAND_MESSAGES = {} as const;
