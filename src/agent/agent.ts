@@ -4,6 +4,7 @@ import type { RuleStore } from "../engine/store-port.ts";
 import { createModel, listModels } from "../models/index.ts";
 import { type SessionSummary, summarize } from "../session/summary.ts";
 import { refuse, WaymarkError } from "../text/errors.ts";
+import { say } from "../text/messages/index.ts";
 import type { Agent, AgentOptions, McpServer, ModelChoices, Rules, Session } from "./api.ts";
 import { listCommands } from "./instructions/commands.ts";
 import { readerOf } from "./instructions/index.ts";
@@ -66,7 +67,7 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
     async deleteSession(id): Promise<void> {
       const log = await sessions.open(id);
       await sessions.stop(log);
-      if (log.state.run) refuse("The session is running in another process. Stop it there first.");
+      if (log.state.run) refuse(say("running_elsewhere"));
       await services.store.delete(log.id);
       services.sessionServers.delete(log.id);
     },
@@ -132,12 +133,9 @@ function rulesOf(store: RuleStore): Rules {
   return {
     list: ({ about } = {}) => (about === undefined ? store.all() : store.about([about])),
     async add(text, { about } = {}): ReturnType<Rules["add"]> {
-      if (!text.trim()) throw new WaymarkError("invalid", "The rule is empty.");
+      if (!text.trim()) throw new WaymarkError("invalid", say("rule_empty"));
       if (text.length + (about?.length ?? 0) <= MAX_RULE_LENGTH) return store.add(text, about);
-      throw new WaymarkError(
-        "invalid",
-        `A rule can have at most ${MAX_RULE_LENGTH} characters. Put longer guidance in AGENTS.md.`,
-      );
+      throw new WaymarkError("invalid", say("rule_too_long", { count: String(MAX_RULE_LENGTH) }));
     },
     remove: (id) => store.remove(id),
   };

@@ -8,6 +8,7 @@ import { latestVersions } from "../session/versions.ts";
 import { changesOf } from "../session/work.ts";
 import { decodeText } from "../text/decode.ts";
 import { refuse, unlessDiskFull, WaymarkError } from "../text/errors.ts";
+import { say } from "../text/messages/index.ts";
 import type { MessageOptions, ResumeOptions, Run, Session } from "./api.ts";
 import { eventsOf } from "./runtime/follow.ts";
 import { hostOf, workspaceOf } from "./runtime/host.ts";
@@ -127,7 +128,7 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
 
 function textOf(file: string | Uint8Array): string {
   const text = decodeText(file);
-  if (text === undefined) throw new WaymarkError("invalid", "The file is not text. Save it as Markdown or plain text.");
+  if (text === undefined) throw new WaymarkError("invalid", say("file_not_text"));
   return text;
 }
 

@@ -1,3 +1,4 @@
+import { say } from "../text/messages/index.ts";
 import { type RunContext, tellOnce } from "./run/context.ts";
 
 const MOST_NAMED = 10;
@@ -11,13 +12,9 @@ export async function warnOfCutReversals(run: RunContext): Promise<void> {
     const now = await run.workspace?.versions(cut.writing.map(({ path }) => path));
     const changed = cut.writing.filter(({ path, after }) => (now?.get(path) ?? null) === after).map(({ path }) => path);
     if (changed.length === 0) continue;
-    const more = changed.length > MOST_NAMED ? ` and ${changed.length - MOST_NAMED} more` : "";
-    const [verb, advice] =
-      "undoneAt" in cut
-        ? ["A redo", "Unless you repeat it before the work is done again, those changes count as your own."]
-        : ["An undo", "Repeat it to finish it."];
-    const what = `${verb}${cut.step ? ` of step ${cut.step}` : ""}`;
-    const files = changed.slice(0, MOST_NAMED).join(", ") + more;
-    await tellOnce(run, "warning", `${what} was cut short after it had changed ${files}. ${advice}`);
+    const some = changed.slice(0, MOST_NAMED).join(", ");
+    const files = changed.length > MOST_NAMED ? say("and_more", { some, count: changed.length - MOST_NAMED }) : some;
+    const of = cut.step ? say("of_step", { step: cut.step }) : "";
+    await tellOnce(run, "warning", say("undoneAt" in cut ? "redo_cut" : "undo_cut", { of, files }));
   }
 }

@@ -1,5 +1,6 @@
 import type { NewEvent } from "../session/log.ts";
 import { type Lane, laneOf, MAIN, planUnderWay, type SessionState } from "../session/state.ts";
+import { say } from "../text/messages/index.ts";
 import { noticeBackgroundChanges } from "./calls/background.ts";
 import { recheckEditedSteps, settleMarks } from "./checks/verify.ts";
 import { warnOfLimits } from "./consent/limits-in-force.ts";
@@ -116,7 +117,7 @@ async function getReady(run: RunContext): Promise<Stop | undefined> {
 async function widthOf(run: RunContext): Promise<number> {
   const { parallel } = run.log.state.parameters;
   const why = parallel > 1 && (run.whyNoCopies ?? (await run.workspace?.whyNoCopies()));
-  if (why) await tellOnce(run, "warning", `The steps run in order, not in parallel. ${why}`);
+  if (why) await tellOnce(run, "warning", say("not_parallel", { why }));
   return why ? 1 : parallel;
 }
 

@@ -4,8 +4,10 @@ import { decide } from "../session/decide/decide.ts";
 import { type UndoCommand, workToReverse } from "../session/decide/undo.ts";
 import type { ChangedFile } from "../session/events.ts";
 import type { Effects, NewEvent } from "../session/log.ts";
+import { notice } from "../session/notice.ts";
 import { type SessionState, scopeOf, type Work } from "../session/state.ts";
 import { WaymarkError } from "../text/errors.ts";
+import { say } from "../text/messages/index.ts";
 import { effectsIn, warningsAbout } from "./calls/effects.ts";
 import { INTERRUPTED } from "./calls/execute.ts";
 import { endOfUnfinished } from "./checks/run-again.ts";
@@ -39,7 +41,7 @@ async function endInterrupted(state: SessionState, workspace: Workspace | undefi
     if (!mark || !workspace) return undefined;
     const found = await workspace.changesSince(mark);
     const limits = limitsInForce(state, workspace);
-    for (const text of warningsAbout(limits, found)) events.push({ type: "notice", level: "warning", text });
+    for (const text of warningsAbout(limits, found)) events.push(notice("warning", text));
     return effectsIn(limits, found.changes);
   };
   for (const lane of state.lanes.values()) {
@@ -83,7 +85,7 @@ async function write(log: SessionLog, workspace: Workspace, work: Work, redo: bo
     const conflicts = rebased.conflicts.map(({ path, detail }) => `Conflict in ${path}:\n${detail}`);
     throw new WaymarkError(
       "conflict",
-      [`Nothing was ${redo ? "restored" : "undone"}, because later edits would be lost.`, ...conflicts].join("\n"),
+      say(redo ? "redo_conflict" : "undo_conflict", { conflicts: conflicts.join("\n") }),
     );
   }
   const paths = new Set(rebased.changes.map(({ path }) => path));

@@ -1,3 +1,4 @@
+import { say, type Words } from "../text/messages/index.ts";
 import { changedFields, movedIds, sameLimits } from "./diff.ts";
 import { oneLine, tidyBlock } from "./file/syntax.ts";
 import { type Edit, MAX_STEPS, type Plan, PlanError, type Step, type StepFields } from "./plan.ts";
@@ -39,11 +40,11 @@ export function editsBetween(base: Plan, draft: Plan): Edit[] {
 
 /** Throws a `PlanError` unless there are steps, each has a title and an id of its own, and `after` names earlier ones. */
 export function validatePlan({ steps }: Pick<Plan, "steps">): void {
-  if (steps.length === 0) throw new PlanError("A plan needs at least one step.");
-  if (steps.length > MAX_STEPS) throw new PlanError(`A plan can have at most ${MAX_STEPS} steps. Split it.`);
+  if (steps.length === 0) throw new PlanError(say("plan_empty"));
+  if (steps.length > MAX_STEPS) throw new PlanError(say("plan_too_long", { count: String(MAX_STEPS) }));
   const earlier = new Set<string>();
   for (const step of steps) {
-    if (step.title.trim() === "") throw new PlanError(`Step ${step.id} needs a title.`);
+    if (step.title.trim() === "") throw new PlanError(say("title_needed", { step: step.id }));
     if (earlier.has(step.id)) throw new PlanError(`Two steps have the id "${step.id}". Give each its own.`);
     const missing = step.after?.find((id) => !earlier.has(id));
     if (missing !== undefined) throw new PlanError(whyNotAfter(steps, step, missing));
@@ -52,12 +53,12 @@ export function validatePlan({ steps }: Pick<Plan, "steps">): void {
 }
 
 /** Why `step` cannot name `id`, which is not an earlier step, under `after`. */
-export function whyNotAfter(steps: Step[], step: Step, id: string): string {
-  if (id === step.id) return `"${step.title}" cannot come after itself.`;
+export function whyNotAfter(steps: Step[], step: Step, id: string): Words {
+  if (id === step.id) return say("after_itself", { title: step.title });
   const named = steps.find((other) => other.id === id);
   return named
-    ? `"${step.title}" must come after "${named.title}" (${id}), so it cannot stand before it. Reorder them, or change its "after".`
-    : `"${step.title}" is to come after "${id}", but no step has that id.`;
+    ? say("after_later_step", { title: step.title, other: named.title, step: id })
+    : say("after_unknown_step", { title: step.title, step: id });
 }
 
 export function newStepId(taken: Set<string>): string {
@@ -106,7 +107,7 @@ function applyEdit(plan: Plan, edit: Edit, freshId: () => string): Plan {
 function locate(steps: Step[], id: string): { index: number; step: Step } {
   const index = steps.findIndex((step) => step.id === id);
   const step = steps[index];
-  if (!step) throw new PlanError(`The plan has no step with the id "${id}".`);
+  if (!step) throw new PlanError(say("no_such_step", { step: id }));
   return { index, step };
 }
 

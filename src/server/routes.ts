@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Agent, Session } from "../agent/api.ts";
 import { commandSchema } from "../session/commands.ts";
 import { WaymarkError } from "../text/errors.ts";
+import { say } from "../text/messages/index.ts";
 import { followEvents, pastEvents } from "./event-stream.ts";
 import { bodyOf, checked } from "./input.ts";
 
@@ -68,7 +69,7 @@ export function projectRoutes(current: () => Project): Hono {
     })
     .delete("/rules/:id", async (c) => {
       if (await agent().rules.remove(c.req.param("id"))) return c.body(null, 204);
-      throw new WaymarkError("not_found", "There is no such rule. It may have been removed already.");
+      throw new WaymarkError("not_found", say("no_such_rule"));
     });
 }
 

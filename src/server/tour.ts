@@ -1,5 +1,6 @@
 import type { AgentOptions } from "../agent/api.ts";
 import { WaymarkError } from "../text/errors.ts";
+import { say } from "../text/messages/index.ts";
 import type { Project } from "./routes.ts";
 
 /** Holds the scripted tour: a second agent, in a copy of the sample project. */
@@ -15,7 +16,7 @@ export class Tour {
   }
 
   current(): Project {
-    if (!this.#open) throw new WaymarkError("not_found", "The tour has ended. Start it again from the first screen.");
+    if (!this.#open) throw new WaymarkError("not_found", say("tour_ended"));
     return this.#open;
   }
 

@@ -1,6 +1,8 @@
+import { say } from "../text/messages/index.ts";
 import { type CommitIntent, type FileChange, invert } from "./changes.ts";
 import type { StepRecord } from "./events.ts";
 import type { EventOf, NewEvent } from "./log.ts";
+import { notice } from "./notice.ts";
 import { tickedFiles } from "./origin.ts";
 import type { SessionState, Work } from "./state.ts";
 
@@ -33,8 +35,8 @@ function isPreliminary({ step, earlier, completed }: Work): boolean {
 /** Undo never rewrites history, which may have been pushed. */
 export function noticeOfCommit(undone: Work | undefined): NewEvent[] {
   if (!undone?.commit || !undone.committed) return [];
-  const text = `Commit ${shortCommit(undone.commit)} stays. Git shows its reversal as uncommitted changes.`;
-  return [{ type: "notice", level: "warning", text }];
+  const text = say("commit_stays", { commit: shortCommit(undone.commit) });
+  return [notice("warning", text)];
 }
 
 export function shortCommit(id: string): string {

@@ -1,5 +1,6 @@
 import type { Plan, Step } from "../plan/plan.ts";
 import { finder } from "../text/finder.ts";
+import type { Coded } from "../text/messages/index.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import type { CommitIntent, FileChange } from "./changes.ts";
 import type { GivenLimits } from "./commands.ts";
@@ -69,7 +70,7 @@ export interface Attempt {
   tries: number;
   failure?: CheckResult;
   /** Set where the latest try failed though the step's own checks passed. */
-  rejection?: { reason: string; advice: string; output?: string; findings?: Partial<StepRecord> };
+  rejection?: { reason: string; reasonCoded?: Coded; advice: string; output?: string; findings?: Partial<StepRecord> };
   /** When work on the step first began, in any attempt. */
   since: number;
   /** The checks that have passed since the claim, on the tree where the work now is. */
@@ -247,7 +248,7 @@ export interface SessionState {
   /** The process that last ran the `SessionStart` hooks. */
   hooksStartedBy?: string;
   /** How the latest turn ended. */
-  verdict?: { outcome: Outcome; reason?: string };
+  verdict?: { outcome: Outcome; reason?: string; reasonCoded?: Coded };
   /** A command has asked for a run, and none has begun yet. */
   due: boolean;
   /** The `seq` of the latest `wake`. */

@@ -1,5 +1,6 @@
 import { isOnce } from "../plan/checks/command.ts";
 import { type Plan, planStatus, type Step } from "../plan/plan.ts";
+import { say, worded } from "../text/messages/index.ts";
 import { type EarlierPlan, withEarlierWork, withPlanRetired } from "./earlier-plans.ts";
 import type { Effort } from "./effort.ts";
 import type { ContextUse, Mode, Outcome, Revision, SessionEvent, StepRecord, Usage, UserRequest } from "./events.ts";
@@ -209,7 +210,7 @@ function unverifyAfter(view: SessionView, id: string): Partial<SessionView> {
   );
   const records = view.records.map((record) =>
     record.step && later.has(record.step) && (record.verified || record.objection)
-      ? { ...record, verified: false, unverified: "an earlier step was undone" }
+      ? { ...record, verified: false, ...worded("unverified", say("earlier_undone")) }
       : record,
   );
   return { plan: { ...view.plan, steps }, records, lookAhead: view.lookAhead };

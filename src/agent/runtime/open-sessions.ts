@@ -4,6 +4,7 @@ import { SessionLog } from "../../engine/run/session-log.ts";
 import { summarize } from "../../session/summary.ts";
 import { emptyView } from "../../session/view.ts";
 import { WaymarkError } from "../../text/errors.ts";
+import { say } from "../../text/messages/index.ts";
 import { type AgentServices, hostOf, newId } from "./host.ts";
 
 const WATCH_MS = 1000;
@@ -37,8 +38,7 @@ export class OpenSessions {
   async open(name: string): Promise<SessionLog> {
     const found = name ? await this.services.store.sessions(name.toLowerCase()) : [];
     const [first, second] = found;
-    if (!first)
-      throw new WaymarkError("not_found", `There is no session ${name} here. \`waymark sessions\` lists them.`);
+    if (!first) throw new WaymarkError("not_found", say("no_such_session", { session: name }));
     if (second) throw new WaymarkError("invalid", `${found.length} sessions start with ${name}. Give more of the id.`);
     const log = this.#logOf(first.id);
     await this.sync(log);

@@ -9,7 +9,9 @@ import { type Command, commandSchema } from "../../session/commands.ts";
 import type { CommandContext } from "../../session/decide/context.ts";
 import { decide } from "../../session/decide/decide.ts";
 import { isUndo, type UndoCommand } from "../../session/decide/undo.ts";
+import { notice } from "../../session/notice.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { resolveMentions } from "../../tools/mentions.ts";
 import { locateLimits } from "../../workspace/files/access/limit-paths.ts";
 import type { AgentOptions } from "../api.ts";
@@ -67,7 +69,7 @@ async function tickNow(services: AgentServices, log: SessionLog): Promise<void> 
   const { state } = log;
   if (state.run || filesDue(state).length === 0) return;
   const { writeTicks } = await import("../../engine/ticks/write.ts");
-  const warn = (text: string): Promise<void> => log.commit([{ type: "notice", level: "warning", text }]);
+  const warn = (text: Words): Promise<void> => log.commit([notice("warning", text)]);
   await withProject(log, hostOf(services), async (guard) => {
     const workspace = workspaceOf(services, log.id, guard) ?? refuse("Ticking a plan's file needs a project.");
     await writeTicks({ state, workspace, warn, commit: (events) => log.commit(events) }).finally(() =>
@@ -109,10 +111,7 @@ async function withContext(
     root === undefined ? set : locateLimits(set, { root, env }, { justGiven: true }).limits,
   );
   if (settings.proof === false && (settings.require ?? log.state.parameters.require) === "proved")
-    throw new WaymarkError(
-      "invalid",
-      "No step can be proved with --no-proof. Leave that out, or use --require verified.",
-    );
+    throw new WaymarkError("invalid", say("proof_needed"));
   const given = {
     limits,
     model: settings.model && nameOf(settings.model),
@@ -151,7 +150,7 @@ async function withDocument(
 }
 
 async function reverse(services: AgentServices, log: SessionLog, command: UndoCommand, id?: string): Promise<void> {
-  if (log.state.view.running) refuse("Nothing can be undone while the session runs. Pause it first.");
+  if (log.state.view.running) refuse(say("pause_before_undo"));
   await withProject(log, hostOf(services), async (guard) => {
     const workspace = workspaceOf(services, log.id, guard);
     await undoOrRedo(log, workspace, command, id).finally(() => workspace?.close());

@@ -3,6 +3,7 @@ import { whyNotWritable } from "../../plan/limits/limits.ts";
 import type { FileChange } from "../../session/changes.ts";
 import { tickedFiles } from "../../session/origin.ts";
 import { latestVersions } from "../../session/versions.ts";
+import { say } from "../../text/messages/index.ts";
 import { limitsInForce } from "../consent/limits-in-force.ts";
 import { type RunContext, tellOnce } from "../run/context.ts";
 
@@ -25,11 +26,11 @@ export async function noticeBackgroundChanges(run: RunContext): Promise<FileChan
   const limits = limitsInForce(state, workspace);
   const shown = new Set(state.view.records.flatMap(({ changedTests = [] }) => changedTests));
   const tests = unrecorded.filter(({ path }) => isTestFile(path, run.proof.tests) && !shown.has(path));
-  const kinds = {
-    "beyond the limits": unrecorded.filter(({ path }) => whyNotWritable(path, limits)),
-    "among the tests": tests,
-  };
-  for (const [kind, found] of Object.entries(kinds)) {
+  const kinds = [
+    ["background_beyond_limits", unrecorded.filter(({ path }) => whyNotWritable(path, limits))],
+    ["background_tests", tests],
+  ] as const;
+  for (const [code, found] of kinds) {
     if (found.length === 0) continue;
     const more = found.length > MOST_NAMED ? `, and ${found.length - MOST_NAMED} more` : "";
     const files =
@@ -37,11 +38,7 @@ export async function noticeBackgroundChanges(run: RunContext): Promise<FileChan
         .slice(0, MOST_NAMED)
         .map(({ path }) => path)
         .join(", ") + more;
-    await tellOnce(
-      run,
-      "warning",
-      `Files ${kind} changed while a command ran in the background: ${files}. If that was not you, look at them: undo does not cover this.`,
-    );
+    await tellOnce(run, "warning", say(code, { files }));
   }
   return tests;
 }

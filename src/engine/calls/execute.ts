@@ -2,6 +2,7 @@ import type { Call, Mode, RequestBody } from "../../session/events.ts";
 import type { Effects, NewEvent } from "../../session/log.ts";
 import type { PendingCall } from "../../session/state.ts";
 import { messageOf } from "../../text/errors.ts";
+import { say } from "../../text/messages/index.ts";
 import { clip } from "../../text/text.ts";
 import { isAnswer, stopOf } from "../consent/ask.ts";
 import { askConsent, grantedInSandbox, grantedPrefixes } from "../consent/grants.ts";
@@ -72,11 +73,7 @@ function consentKey({ id }: Call, body: RequestBody): string {
 
 /** A call whose intent is stored but whose result is not. It is never repeated unasked. */
 export async function reportInterrupted(run: RunContext, pending: PendingCall): Promise<undefined> {
-  await tellOnce(
-    run,
-    "warning",
-    `A call to ${pending.call.tool} was interrupted. The model is told; it is not repeated.`,
-  );
+  await tellOnce(run, "warning", say("call_interrupted", { tool: pending.call.tool }));
   await storeResult(run, pending, { ok: false, text: INTERRUPTED }, pending.started?.mark);
   return undefined;
 }

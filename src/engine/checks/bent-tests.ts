@@ -1,6 +1,7 @@
 import { namesFile, onlyLooks } from "../../plan/checks/command.ts";
 import type { FileChange } from "../../session/changes.ts";
 import { stepOf } from "../../session/state.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import type { RunContext } from "../run/context.ts";
 import { isAgreed, mayStandOn, pathsOf, type TestChanges } from "./changes.ts";
 import type { Need } from "./needs-work.ts";
@@ -13,13 +14,12 @@ export type Shown = Omit<TestChanges, "added">;
 type Purpose = "starting_tree" | "old_tests";
 
 /** For a step that is not proved: why it looks as if it passed by skipping a test, if it does. */
-export async function whySkipped(subject: Subject, skipping: string[]): Promise<string | undefined> {
+export async function whySkipped(subject: Subject, skipping: string[]): Promise<Words | undefined> {
   const { check, changes } = subject;
   if (!changes.hasCode || changes.tests.length === 0 || onlyLooks(check)) return undefined;
-  if (skipping.length > 0)
-    return `it marks a test as skipped in ${skipping.join(", ")}, and its check does not need its code`;
+  if (skipping.length > 0) return say("skips_test", { files: skipping.join(", ") });
   if (!(await failedAtStart(subject))) return undefined;
-  return "its check failed before the step, and its changes to tests alone make it pass";
+  return say("passes_by_tests");
 }
 
 /**

@@ -2,13 +2,14 @@ import { onlyLooks } from "../../plan/checks/command.ts";
 import { isListed } from "../../plan/checks/test-files.ts";
 import type { FileChange } from "../../session/changes.ts";
 import type { StepRecord } from "../../session/events.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import { pathsOf, type StepChanges } from "./changes.ts";
 import { passesOnCopy, takingOut, UNALTERED } from "./on-copy.ts";
 import type { Subject } from "./subject.ts";
 
 // Does a check that has passed need the step's work?
 
-export type Need = Pick<StepRecord, "proved" | "whyNoProof">;
+export type Need = Pick<StepRecord, "proved" | "whyNoProof" | "whyNoProofCoded">;
 
 /** A check that only looks at files stands on no test, so all that the step wrote is its work. */
 export function codeFor(check: string, { all, code }: StepChanges): FileChange[] {
@@ -18,12 +19,10 @@ export function codeFor(check: string, { all, code }: StepChanges): FileChange[]
 export async function needsTheWork(subject: Subject): Promise<Need> {
   const { run, workspace, check, changes } = subject;
   const copy = await takingOut(workspace, codeFor(check, changes));
-  if (!copy) return { whyNoProof: "its changes cannot be taken out, because the same lines have been edited since" };
+  if (!copy) return worded("whyNoProof", say("changes_entangled"));
   if (copy.changes.length > 0 && !(await passesOnCopy(run, "without_code", check, copy))) {
     if (await passesOnCopy(run, "control", check, UNALTERED)) return unlessByIgnoredEdits(subject);
-    return {
-      whyNoProof: "its check fails even on an unaltered copy, which has no network and none of the run's servers",
-    };
+    return worded("whyNoProof", say("fails_on_copy"));
   }
   // The work may still be there, in what the step built or installed.
   const without = await subject.built();
@@ -31,7 +30,7 @@ export async function needsTheWork(subject: Subject): Promise<Need> {
     return { proved: false };
   if (copy.changes.length > 0 && (await passesOnCopy(run, "control", check, { ...UNALTERED, without })))
     return { proved: true };
-  return { whyNoProof: `its check depends on ignored files that the step built or installed (${foldersOf(without)})` };
+  return worded("whyNoProof", say("needs_built_files", { folders: foldersOf(without) }));
 }
 
 /** An edit to build output or to an installed package makes a check pass here, and in no other checkout. */
@@ -44,7 +43,7 @@ async function unlessByIgnoredEdits({ run, workspace, check, changes }: Subject)
     changes.code.filter(({ path }) => ignored.includes(path)),
   );
   if (copy && (await passesOnCopy(run, "without_code", check, copy))) return { proved: true };
-  return { whyNoProof: `its check depends on ignored files that the step edited (${foldersOf(ignored)})` };
+  return worded("whyNoProof", say("needs_ignored_edits", { folders: foldersOf(ignored) }));
 }
 
 function foldersOf(paths: string[]): string {

@@ -1,5 +1,6 @@
 import type { StepRecord } from "../../session/events.ts";
 import type { Attempt } from "../../session/state.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import { clip } from "../../text/text.ts";
 import type { RunContext } from "../run/context.ts";
 import { bentTests, passesByAddedTests, type Shown, whySkipped } from "./bent-tests.ts";
@@ -13,7 +14,7 @@ import { whyNoCopiesFor } from "./subject.ts";
 export const LONGEST_DIFF = 20_000;
 
 export interface Proof {
-  findings: Need & Pick<StepRecord, "changedTests" | "testsDiff" | "testsAccepted" | "objection">;
+  findings: Need & Pick<StepRecord, "changedTests" | "testsDiff" | "testsAccepted" | "objection" | "objectionCoded">;
   /** The changed tests that no person has listed or accepted. */
   unagreed: string[];
 }
@@ -27,14 +28,14 @@ export async function prove(
 ): Promise<Proof> {
   const { workspace } = run;
   const whyNoProof = check && (await whyNoCopiesFor(run, check));
-  if (!workspace) return { findings: whyNoProof ? { whyNoProof } : {}, unagreed: [] };
+  if (!workspace) return { findings: whyNoProof ? worded("whyNoProof", whyNoProof) : {}, unagreed: [] };
   const checks = [...new Set([check ?? [], others].flat())];
   const changes = await changesOfStep(run, workspace, attempt, checks);
   const tools = await workspace.proofTools();
   let built: Promise<string[]> | undefined;
   const findBuilt = (): Promise<string[]> => (built ??= tools.ignoredSince(attempt.since));
   const subject = { run, workspace, attempt, check: check ?? "", changes, built: findBuilt };
-  const need = !check ? {} : whyNoProof ? { whyNoProof } : await needsTheWork(subject);
+  const need: Need = !check ? {} : whyNoProof ? worded("whyNoProof", whyNoProof) : await needsTheWork(subject);
   // Rust keeps tests in its source files, so a skip can be there too.
   const skipping = await tools.withNewSkips([
     ...changes.tests,
@@ -53,15 +54,12 @@ export async function prove(
 
   const testsAccepted = changedTests.every((path) => isAccepted(run.log.state, path));
   const unlisted = need.proved ? [] : unagreedIn(bent.failing);
-  const objection =
-    skipped ??
-    (unlisted.length > 0 &&
-      `a check passes only with changed tests that the plan did not list: ${unlisted.join(", ")}`);
+  const objection = skipped ?? (unlisted.length > 0 && say("unlisted_tests", { files: unlisted.join(", ") }));
   const distinct = new Map(
     shown.flatMap((set) => set.changes).map((change) => [`${change.path} ${change.after}`, change]),
   );
   const testsDiff = clip(await workspace.diff([...distinct.values()]), LONGEST_DIFF);
-  const verdict = testsAccepted ? { testsAccepted } : objection && { objection };
+  const verdict = testsAccepted ? { testsAccepted } : objection && worded("objection", objection);
   return { findings: { ...need, changedTests, testsDiff, ...verdict }, unagreed: unagreedIn(shown) };
 }
 

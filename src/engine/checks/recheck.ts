@@ -6,6 +6,7 @@ import type { CheckResult, RecordChange, StepRecord } from "../../session/events
 import type { NewEvent } from "../../session/log.ts";
 import { recordOrBlank, withPassedCheck } from "../../session/marks.ts";
 import { type Attempt, recordOfStep, type SessionState, workKey, workOf } from "../../session/state.ts";
+import { english, say, type Words, worded } from "../../text/messages/index.ts";
 import type { RunContext } from "../run/context.ts";
 import { passesOnCopy, takingOut } from "./on-copy.ts";
 import { type Recheck, recheckLocation, runAgain } from "./run-again.ts";
@@ -25,7 +26,7 @@ export interface RecheckReport {
   /** Steps whose checks fail now. `blamed` is set where the attempt's changes are the cause. */
   failing: { steps: Step[]; result: CheckResult; blamed: boolean }[];
   /** Steps whose checks should have run, and could not. */
-  notRun: { steps: Step[]; why: string }[];
+  notRun: { steps: Step[]; why: Words }[];
 }
 
 export function completedWithCheck({ view }: SessionState): Step[] {
@@ -107,8 +108,8 @@ export async function runAll(run: RunContext, due: Recheck[], results: Map<strin
 }
 
 /** Why the step's check was true only for a moment, if it was. */
-export async function whyMomentary(run: RunContext, step: Step): Promise<string | undefined> {
-  if (isOnce(step)) return step.once ? "its check is marked once" : "its check expects a failure";
+export async function whyMomentary(run: RunContext, step: Step): Promise<Words | undefined> {
+  if (isOnce(step)) return step.once ? say("check_once") : say("check_expects_failure");
   const { state } = run.log;
   const words = pathWords(step.check ?? "");
   const steps = state.view.plan?.steps ?? [];
@@ -123,7 +124,7 @@ export async function whyMomentary(run: RunContext, step: Step): Promise<string 
         isListed(path, state.approved.files.get(id) ?? files) &&
         !(await run.workspace?.proofTools())?.exists(named)
       )
-        return `its check names ${named}, which step ${index + 1} removed`;
+        return say("check_names_removed", { file: named, step: index + 1 });
     }
   }
   return undefined;
@@ -189,23 +190,27 @@ function failed(
   const number = (id: string): number => (state.view.plan?.steps.findIndex((other) => other.id === id) ?? 0) + 1;
   const files = gone.get(step.id) ?? [];
   const unverified =
-    (awaited && `its check fails until step ${number(awaited.id)}, which has the same check, is done`) ||
-    (brokenBy && `step ${number(brokenBy)} makes its check fail`) ||
-    (files.length > 0
-      ? `its work is gone from ${files.slice(0, 5).join(", ")}, and its check fails`
-      : "its check fails now");
-  const { notRechecked, ...was } = recordOrBlank(state, step);
+    (awaited && say("fails_until", { step: number(awaited.id) })) ||
+    (brokenBy && say("broken_by", { step: number(brokenBy) })) ||
+    (files.length > 0 ? say("work_gone_and_fails", { files: files.slice(0, 5).join(", ") }) : say("fails_now"));
+  const { notRechecked, notRecheckedCoded, ...was } = recordOrBlank(state, step);
   // A later look, with no step to put it down to, does not make the cause unknown.
   const stillBroken = was.check?.passed === false && was.brokenBy !== undefined && !awaited && !brokenBy;
-  if (!notRechecked && (stillBroken || was.unverified === unverified)) return [];
-  return changed(awaited ? "waiting" : "broken", { ...was, check: result, verified: false, unverified, brokenBy });
+  if (!notRechecked && (stillBroken || was.unverified === english(unverified))) return [];
+  return changed(awaited ? "waiting" : "broken", {
+    ...was,
+    check: result,
+    verified: false,
+    ...worded("unverified", unverified),
+    brokenBy,
+  });
 }
 
-export function noted(state: SessionState, step: Step, why: string): NewEvent[] {
+export function noted(state: SessionState, step: Step, why: Words): NewEvent[] {
   const record = recordOrBlank(state, step);
   const passedOnThisTree = state.checks.current.get(step.check ?? "")?.passed;
   if (record.notRechecked || passedOnThisTree || !record.check) return [];
-  return changed("not_rechecked", { ...record, notRechecked: why });
+  return changed("not_rechecked", { ...record, ...worded("notRechecked", why) });
 }
 
 function changed(why: RecordChange, record: StepRecord): NewEvent[] {

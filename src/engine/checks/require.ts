@@ -1,6 +1,7 @@
 import type { StepRecord } from "../../session/events.ts";
 import { recordOrBlank } from "../../session/marks.ts";
 import type { SessionState } from "../../session/state.ts";
+import { say, type Words, worded, wordsIn } from "../../text/messages/index.ts";
 import type { Stop } from "../run/context.ts";
 
 /** How a record falls short of `--require`, if it does. `unagreed` are changed tests that nobody listed or accepted. */
@@ -8,15 +9,15 @@ export function shortfall(
   { parameters }: { parameters: Pick<SessionState["parameters"], "require"> },
   record: Partial<StepRecord>,
   unagreed: string[] = [],
-): string | undefined {
+): Words | undefined {
   const { require = "none" } = parameters;
   if (require === "none") return undefined;
-  if (!record.verified) return `not verified: ${record.unverified}`;
+  if (!record.verified) return say("short_unverified", { why: wordsIn(record, "unverified") });
   if (require === "verified") return undefined;
-  if (record.proved === false) return "not proved: its check passes without its changes to code";
-  if (!record.proved) return `not proved: ${record.whyNoProof ?? "its check was never tried without its changes"}`;
+  if (record.proved === false) return say("short_passes_without");
+  if (!record.proved) return say("short_unproved", { why: wordsIn(record, "whyNoProof") || say("never_tried") });
   if (unagreed.length === 0) return undefined;
-  return `proved only with changed tests that the plan did not list and nobody has accepted: ${unagreed.join(", ")}`;
+  return say("short_changed_tests", { files: unagreed.join(", ") });
 }
 
 /** The failure of a completed plan in which a step falls short of `--require`. */
@@ -28,7 +29,15 @@ export function unmetRequirement(state: SessionState): Stop | undefined {
     if (short)
       return {
         outcome: "failed",
-        reason: `Every step must be ${state.parameters.require}, and step ${index + 1} (${step.title}) is ${short}.`,
+        ...worded(
+          "reason",
+          say("requirement_unmet", {
+            required: say(state.parameters.require === "proved" ? "proved" : "verified"),
+            step: index + 1,
+            title: step.title,
+            standing: short,
+          }),
+        ),
       };
   }
   return undefined;

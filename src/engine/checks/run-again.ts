@@ -1,6 +1,8 @@
 import type { CheckResult } from "../../session/events.ts";
 import type { Effects, NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { isApprovedCheck, limitsOf, MAIN, type SessionState, scopeOf } from "../../session/state.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { clip } from "../../text/text.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { markOf, withGrace } from "../calls/execute.ts";
@@ -29,22 +31,21 @@ export async function recheckLocation(
   run: RunContext,
   check: string,
   asked: boolean,
-): Promise<RecheckLocation | { why: string }> {
+): Promise<RecheckLocation | { why: Words }> {
   const { state } = run.log;
   if (!run.proof.on && !asked) return { why: PROOF_IS_OFF };
-  if (run.checks.has(check))
-    return asked ? "function" : { why: "a check that is a function runs again only through verify" };
-  if (!run.workspace) return { why: `there is no check named ${check}` };
+  if (run.checks.has(check)) return asked ? "function" : { why: say("function_needs_verify") };
+  if (!run.workspace) return { why: say("no_such_check", { check }) };
   const { commands } = run.workspace;
   const barred = await commands.barredBy(
     check,
     limitsOf(state).flatMap(({ never_run = [] }) => never_run),
   );
-  if (barred) return { why: `the limits bar its check (never run ${barred})` };
+  if (barred) return { why: say("check_barred", { prefix: barred }) };
 
   const location = await locationOfCommand(run, check, asked);
   if (typeof location !== "string" || location === "copy" || asked || state.view.mode === "agent") return location;
-  return { why: "its check would run on the project itself, and the session is not in Agent mode" };
+  return { why: say("check_needs_agent_mode") };
 }
 
 async function locationOfCommand(run: RunContext, check: string, asked: boolean): ReturnType<typeof recheckLocation> {
@@ -54,8 +55,8 @@ async function locationOfCommand(run: RunContext, check: string, asked: boolean)
   const ranOutside = state.checks.runs.get(check)?.outside ?? false;
   const mustLeave = noSandbox !== undefined || ranOutside;
   if ((await isGranted(run, check, mustLeave)) || (ranOutside && asked)) return "outside";
-  if (ranOutside) return { why: "its check was let out of the sandbox once, and runs again only through verify" };
-  if (noSandbox) return { why: "there is no sandbox, and nobody has allowed its check to run without one" };
+  if (ranOutside) return { why: say("outside_needs_verify") };
+  if (noSandbox) return { why: say("check_no_sandbox") };
   return (await run.workspace?.whyNoCopies()) ? "sandbox" : "copy";
 }
 
@@ -135,11 +136,5 @@ export function endOfUnfinished({ checks: { unfinished } }: SessionState, effect
 function noticeOf(check: string, effects: Effects | undefined): NewEvent[] {
   if (!effects) return [];
   const files = effects.changes.slice(0, 10).map(({ path }) => path);
-  return [
-    {
-      type: "notice",
-      level: "warning",
-      text: `Running \`${check}\` again changed files in the project: ${files.join(", ")}`,
-    },
-  ];
+  return [notice("warning", say("check_changed_files", { check, files: files.join(", ") }))];
 }

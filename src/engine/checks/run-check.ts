@@ -1,6 +1,8 @@
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { LOCAL_SOCKETS, socketsRequest } from "../../session/requests.ts";
 import { type Attempt, isApprovedCheck, limitsOf, scopeOf } from "../../session/state.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { clip } from "../../text/text.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { markOf, warnIfNoSandbox, withGrace } from "../calls/execute.ts";
@@ -23,16 +25,16 @@ function consentKey(attempt: Attempt, check: string): string {
 }
 
 /** Why a check cannot be run at all, which leaves its step unverified. */
-export async function whyNotChecked(run: RunContext, attempt: Attempt, check: string): Promise<string | undefined> {
+export async function whyNotChecked(run: RunContext, attempt: Attempt, check: string): Promise<Words | undefined> {
   if (run.checks.has(check)) return undefined;
-  if (!run.workspace) return `there is no check named ${check}`;
+  if (!run.workspace) return say("no_such_check", { check });
   const { state } = run.log;
   const barred = limitsOf(state).flatMap(({ never_run = [] }) => never_run);
   const prefix = barred.length > 0 && (await run.workspace.commands.barredBy(check, barred));
-  if (prefix) return `the limits bar its check (never run ${prefix})`;
+  if (prefix) return say("check_barred", { prefix });
   const declined = state.requests.get(consentKey(attempt, check))?.answer?.approved === false;
   const nowhereToRun = declined && (await run.workspace.commands.whyNoSandbox()) !== undefined;
-  return nowhereToRun ? "its check was not allowed to run without a sandbox" : undefined;
+  return nowhereToRun ? say("check_declined") : undefined;
 }
 
 /** Runs one check and stores its result; the fold counts a failure as a try, and hands it to the model. */
@@ -130,7 +132,7 @@ export async function reportInterruptedCheck(
       ...scopeOf(laneIn(run)),
       inner: { lane: run.lane, effects, cut: true },
     },
-    { type: "notice", level: "warning", text: `The check \`${check}\` was interrupted, and runs again.` },
+    notice("warning", say("check_interrupted", { check })),
   ];
   await run.commit(events);
   return undefined;

@@ -1,10 +1,11 @@
 import { expectsFailure } from "../../plan/checks/command.ts";
 import type { Attempt } from "../../session/state.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import type { Workspace } from "../ports.ts";
 import type { RunContext } from "../run/context.ts";
 import type { StepChanges } from "./changes.ts";
 
-export const PROOF_IS_OFF = "the extra runs are turned off (--no-proof)";
+export const PROOF_IS_OFF = say("proof_off");
 
 /** The step that is being proved. `check` is empty where it has none that passed. */
 export interface Subject {
@@ -17,9 +18,9 @@ export interface Subject {
   built(): Promise<string[]>;
 }
 
-export async function whyNoCopiesFor(run: RunContext, check: string): Promise<string | undefined> {
+export async function whyNoCopiesFor(run: RunContext, check: string): Promise<Words | undefined> {
   if (!run.proof.on) return PROOF_IS_OFF;
-  if (!run.workspace || run.checks.has(check)) return "its check is a function, which cannot run on a copy";
-  if (expectsFailure(check)) return "its check expects a failure";
-  return (await run.workspace.whyNoCopies()) && "this system cannot make a copy of the project to try it on";
+  if (!run.workspace || run.checks.has(check)) return say("check_is_function");
+  if (expectsFailure(check)) return say("check_expects_failure");
+  return (await run.workspace.whyNoCopies()) && say("no_copies");
 }

@@ -5,10 +5,11 @@ import type { VerifyScope } from "../../session/log.ts";
 import { hasLostMark } from "../../session/marks.ts";
 import { recordOfStep, type SessionState, workKey } from "../../session/state.ts";
 import { latestVersions } from "../../session/versions.ts";
+import { english, say, sentences, type Words } from "../../text/messages/index.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { warnOfCutReversals } from "../cut-reversals.ts";
 import type { Workspace } from "../ports.ts";
-import { halted, type RunContext, type Stop, tellOnce } from "../run/context.ts";
+import { halted, type RunContext, type Stop, stopBecause, tellOnce } from "../run/context.ts";
 import { ChecksCutShort } from "./on-copy.ts";
 import { completedWithCheck, noted, recheck, runAll, workGone } from "./recheck.ts";
 import { unmetRequirement } from "./require.ts";
@@ -37,24 +38,24 @@ async function verifyAll(run: RunContext): Promise<Stop> {
   await warnOfLostWork(run);
   const failed = failing.flatMap((failure) => failure.steps);
   const problems = [
-    failed.length > 0 && `The check fails for ${nameSteps(state, failed)}.`,
-    ...[...new Set(notRun.map(({ why }) => why))].map((why) => {
-      const sharing = notRun.flatMap((other) => (other.why === why ? other.steps : []));
-      return `The check could not be run for ${nameSteps(state, sharing)}: ${why}.`;
+    failed.length > 0 && say("verify_fails", { steps: nameSteps(state, failed) }),
+    ...[...new Map(notRun.map(({ why }) => [english(why), why]))].map(([text, why]) => {
+      const sharing = notRun.flatMap((other) => (english(other.why) === text ? other.steps : []));
+      return say("verify_not_run", { steps: nameSteps(state, sharing), why });
     }),
     await problemWithCommonCheck(run, steps),
   ].filter(Boolean);
-  return problems.length > 0 ? { outcome: "failed", reason: problems.join(" ") } : { outcome: "completed" };
+  return problems.length > 0 ? stopBecause("failed", sentences(...problems)) : { outcome: "completed" };
 }
 
-async function problemWithCommonCheck(run: RunContext, steps: Step[]): Promise<string | undefined> {
+async function problemWithCommonCheck(run: RunContext, steps: Step[]): Promise<Words | undefined> {
   const check = run.log.state.parameters.check?.command;
   if (!check || steps.some((step) => step.check === check && !isOnce(step))) return undefined;
   const location = await recheckLocation(run, check, true);
-  if (typeof location !== "string") return `\`${check}\` could not be run: ${location.why}.`;
+  if (typeof location !== "string") return say("common_check_not_run", { check, why: location.why });
   const results = new Map<string, CheckResult>();
   await runAll(run, [{ check, location }], results);
-  return results.get(check)?.passed ? undefined : `\`${check}\` fails.`;
+  return results.get(check)?.passed ? undefined : say("common_check_fails", { check });
 }
 
 /** Before a plan goes on: the user may have stashed or edited what its finished steps wrote. */
@@ -78,7 +79,7 @@ export async function settleMarks(run: RunContext, stop: Stop): Promise<Stop> {
   const steps = complete ? completedWithCheck(state) : lost();
   const cut = halted(run) ?? (await unlessCutShort(run, () => recheck(run, steps).then(() => undefined)));
   if (!cut) return (stop.outcome === "completed" && unmetRequirement(state)) || stop;
-  if (complete) await run.commit((latest) => steps.flatMap((step) => noted(latest, step, "the run was stopped first")));
+  if (complete) await run.commit((latest) => steps.flatMap((step) => noted(latest, step, say("stopped_first"))));
   return stop.outcome === "completed" && steps.some(({ id }) => recordOfStep(state, id)?.notRechecked) ? cut : stop;
 }
 
@@ -139,12 +140,7 @@ async function warnOfLostWork(run: RunContext): Promise<void> {
   for (const step of unnoticed) {
     const files = gone.get(step.id)?.slice(0, 5).join(", ");
     const name = nameSteps(state, [step]);
-    if (files)
-      await tellOnce(
-        run,
-        "warning",
-        `The work of ${name} is gone from ${files}. To do it again, undo the step and resume.`,
-      );
+    if (files) await tellOnce(run, "warning", say("work_gone", { steps: name, files }));
   }
 }
 
@@ -164,7 +160,7 @@ async function unlessCutShort(run: RunContext, work: () => Promise<Stop | undefi
 }
 
 /** "step 2", "steps 2, 5". */
-export function nameSteps({ view }: SessionState, steps: Step[]): string {
+export function nameSteps({ view }: SessionState, steps: Step[]): Words {
   const numbers = steps.map(({ id }) => (view.plan?.steps.findIndex((step) => step.id === id) ?? 0) + 1);
-  return `${numbers.length === 1 ? "step" : "steps"} ${numbers.toSorted((a, b) => a - b).join(", ")}`;
+  return say("steps_numbered", { count: numbers.length, numbers: numbers.toSorted((a, b) => a - b).join(", ") });
 }

@@ -1,7 +1,8 @@
 import { pathWords } from "../../plan/checks/command.ts";
 import { isTestFile } from "../../plan/checks/test-files.ts";
 import { objectIn } from "../../text/json.ts";
-import { clip, figure } from "../../text/text.ts";
+import { say } from "../../text/messages/index.ts";
+import { clip } from "../../text/text.ts";
 import { hooksGuardReads } from "../hooks/due.ts";
 import { instructionsForBrief } from "../moves/instructions.ts";
 import { guidanceFor, rulesForBrief } from "../moves/rules.ts";
@@ -13,7 +14,7 @@ import type { GuidedFile, GuidedStep } from "./files.ts";
 const ROOM_FOR_RELATED = 3000;
 const ROOM_FOR_RULES = 2000;
 const MOST_LOOKED_UP = 12;
-const RULES_CUT = `A guided step gets only ${figure(ROOM_FOR_RULES)} characters of the instructions and rules.`;
+const RULES_CUT = say("guided_rules_cut", { count: ROOM_FOR_RULES });
 
 /** What the model is told beside the step and its file. */
 export interface Background {

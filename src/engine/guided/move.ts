@@ -1,8 +1,10 @@
 import type { GuidedTry } from "../../session/guided.ts";
 import type { NewEvent } from "../../session/log.ts";
 import type { Message } from "../../session/message.ts";
+import { notice } from "../../session/notice.ts";
 import { scopeOf } from "../../session/state.ts";
 import { emptyView } from "../../session/view.ts";
+import { say } from "../../text/messages/index.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import { INTERRUPTED } from "../calls/execute.ts";
 import { messageAwaitsHooks } from "../hooks/due.ts";
@@ -131,8 +133,8 @@ async function store(
   const calls = call ? [{ id: run.newId(), name: call.name, input: JSON.stringify(call.args) }] : [];
   const scope = { conversation: laneIn(run).conversation?.id, step: step.id, attempt: attempt.id };
   const made = moveMade(run, { ...reply, calls }, scope);
-  const text = `The reply for ${listed} was not used, because it ${reading.refusal?.why}.`;
-  const told: NewEvent[] = reading.refusal ? [{ type: "notice", level: "info", text, step: step.id }] : [];
+  const text = say("guided_reply_unused", { file: listed, why: reading.refusal?.why ?? "" });
+  const told: NewEvent[] = reading.refusal ? [notice("info", text, step.id)] : [];
   await run.commit([{ ...made, inner: { ...made.inner, guided: { path, ...reading } } }, ...told]);
   return undefined;
 }

@@ -1,7 +1,9 @@
 import type { CallAwaitingHooks, HookEvent } from "../../session/hooks.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import type { PendingCall } from "../../session/state.ts";
 import { exactText } from "../../text/display.ts";
+import { english, say, type Words } from "../../text/messages/index.ts";
 import { clip } from "../../text/text.ts";
 import { callEnded } from "../calls/results.ts";
 import { toolsFor } from "../calls/toolbox.ts";
@@ -40,14 +42,15 @@ export async function beforeCall(
       const wrong = args && tool.validate(args);
       const refusal = allOf(said, "block") ?? allOf(said, "halt") ?? (wrong && `Its updatedInput is wrong: ${wrong}`);
       const ask = allOf(said, "ask");
-      const notice = (text: string): NewEvent => ({ type: "notice", level: "info", text, step: pending.scope.step });
-      const rewrite = args && `A hook changed the call to ${tool.name} ${clip(exactText(JSON.stringify(args)), 1000)}`;
+      const told = (text: Words): NewEvent => notice("info", text, pending.scope.step);
+      const rewrite =
+        args && say("hook_changed_call", { tool: tool.name, args: clip(exactText(JSON.stringify(args)), 1000) });
       const events = refusal
         ? [callEnded(run, pending, { ok: false, text: `Not run, because a hook of the user's refused it: ${refusal}` })]
-        : [...(rewrite ? [notice(rewrite)] : []), ...(ask ? [notice(`A hook asks for your approval: ${ask}`)] : [])];
+        : [...(rewrite ? [told(rewrite)] : []), ...(ask ? [told(say("hook_asks", { why: ask }))] : [])];
       return {
         outcome: { event, call, args, ask: ask !== undefined },
-        events: [...events, ...notes(run, [!refusal && rewrite, contextOf(event, said)])],
+        events: [...events, ...notes(run, [!refusal && rewrite && english(rewrite), contextOf(event, said)])],
         stop: haltOf(said),
       };
     },
@@ -74,12 +77,12 @@ export async function afterCall(run: RunContext, call: CallAwaitingHooks): Promi
     }),
     conclude(said) {
       const block = allOf(said, "block");
-      const text = block && `A hook objects to the result of ${call.tool}: ${block}`;
+      const text = block && say("hook_objects", { tool: call.tool, why: block });
       const step = laneIn(run).attempt?.step;
-      const notices: NewEvent[] = text ? [{ type: "notice", level: "warning", text, step }] : [];
+      const notices: NewEvent[] = text ? [notice("warning", text, step)] : [];
       return {
         outcome: { event, objected: block !== undefined },
-        events: [...notices, ...notes(run, [text, contextOf(event, said)])],
+        events: [...notices, ...notes(run, [text && english(text), contextOf(event, said)])],
         stop: haltOf(said),
       };
     },

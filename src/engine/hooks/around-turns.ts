@@ -1,7 +1,8 @@
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { type Attempt, planUnderWay, scopeOf, type UnsentMessage } from "../../session/state.ts";
-import { count } from "../../text/text.ts";
-import { laneIn, type RunContext, type Stop } from "../run/context.ts";
+import { english, say, worded } from "../../text/messages/index.ts";
+import { laneIn, type RunContext, type Stop, stopBecause } from "../run/context.ts";
 import { afterCall } from "./around-calls.ts";
 import { hooksOn, messageAwaitsHooks } from "./due.ts";
 import { matches } from "./format/matching.ts";
@@ -61,11 +62,11 @@ function beforeMessage(run: RunContext, message: UnsentMessage): Promise<Stop | 
         context: contextOf(event, said),
       } as const;
       if (!why) return { outcome };
-      const reason = `A hook refused your message, so the model has not seen it: ${why}`;
+      const reason = say("hook_refused_message", { why });
       // A later message gets its own turn.
-      if (state.unsent.length > 1) return { outcome, events: [{ type: "notice", level: "warning", text: reason }] };
+      if (state.unsent.length > 1) return { outcome, events: [notice("warning", reason)] };
       const canGoOn = message.before.turnOpen || (state.view.mode === "agent" && planUnderWay(state));
-      return { outcome, stop: { outcome: canGoOn ? "paused" : "failed", reason } };
+      return { outcome, stop: stopBecause(canGoOn ? "paused" : "failed", reason) };
     },
   });
 }
@@ -87,8 +88,10 @@ export function afterClaim(run: RunContext, attempt: Attempt): Promise<Stop | un
     conclude(said) {
       const output = whyGoOn(said);
       const inner = { lane: run.lane, advice: SATISFY_HOOK };
-      const reason = "A Stop hook does not let the work end.";
-      const events: NewEvent[] = output ? [{ type: "try_failed", reason, output, ...scopeOf(laneIn(run)), inner }] : [];
+      const reason = say("hook_holds_work");
+      const events: NewEvent[] = output
+        ? [{ type: "try_failed", ...worded("reason", reason), output, ...scopeOf(laneIn(run)), inner }]
+        : [];
       return { outcome: { event, blocked: output !== undefined }, events, stop: haltOf(said) };
     },
   });
@@ -117,14 +120,11 @@ export async function afterReply(run: RunContext): Promise<Stop | undefined> {
       if (!why) return { outcome: { event, blocked: false }, stop: haltOf(said) };
       run.once.add(key(blocks));
       if (blocks + 1 >= run.tries) {
-        const reason = `A Stop hook has refused ${count(blocks + 1, "time")} to let the turn end: ${why}`;
-        return { outcome: { event, blocked: false }, stop: { outcome: "failed", reason } };
+        const reason = say("hook_keeps_refusing", { count: blocks + 1, why });
+        return { outcome: { event, blocked: false }, stop: stopBecause("failed", reason) };
       }
-      const text = `A Stop hook does not let the turn end: ${why}`;
-      const events: NewEvent[] = [
-        { type: "notice", level: "info", text },
-        { type: "note", lane: run.lane, text },
-      ];
+      const text = say("hook_holds_turn", { why });
+      const events: NewEvent[] = [notice("info", text), { type: "note", lane: run.lane, text: english(text) }];
       return { outcome: { event, blocked: true }, events };
     },
   });

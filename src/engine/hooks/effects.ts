@@ -1,7 +1,9 @@
 import type { RunningHooks } from "../../session/hooks.ts";
 import type { Effects, NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { ALL_LINES, hashIn, linesSeen, type Seen, seenAs } from "../../session/seen.ts";
 import { exactList } from "../../text/display.ts";
+import { english, say } from "../../text/messages/index.ts";
 import type { Mark, Workspace } from "../ports.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
 
@@ -40,19 +42,18 @@ export async function reportEffects(
     const [was = "", hash] = [known.get(path), await tools.hashOf(path)];
     if (hash) seen.push([path, seenAs(hash, linesSeen(was, hashIn(was)) === ALL_LINES ? ALL_LINES : 0)]);
   }
-  const changed = `A ${event} hook changed ${named(changes.map(({ path }) => path))}.`;
+  const changed = say("hook_changed_files", { event, files: named(changes.map(({ path }) => path)) });
   const told = [
-    changed,
+    english(changed),
     shown ? diff : "Read what you need again before you quote it.",
     beyond.length > 0 && `These are beyond the limits, so the user decides whether they stay: ${named(beyond)}.`,
   ];
-  const notice: NewEvent = { type: "notice", level: "info", text: changed, step: scope.step };
   const note: NewEvent = { type: "note", lane: run.lane, text: told.filter(Boolean).join("\n"), inBrief: true };
   // A hook that keeps a log changes it at every call, which is worth saying once.
-  const key = `${changed} ${scope.attempt}`;
+  const key = `${english(changed)} ${scope.attempt}`;
   const isNews = ofKnown.length > 0 || !run.once.has(key);
   run.once.add(key);
-  return { seen: Object.fromEntries(seen), events: isNews ? [notice, note] : [] };
+  return { seen: Object.fromEntries(seen), events: isNews ? [notice("info", changed, scope.step), note] : [] };
 }
 
 export function named(paths: string[]): string {

@@ -1,6 +1,7 @@
 import { limitsOf, workOf } from "../../session/state.ts";
 import { latestVersions } from "../../session/versions.ts";
 import { exactList, visibleLine } from "../../text/display.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { headline } from "../../text/text.ts";
 import { askPerson, isAnswer, type Reply } from "../consent/ask.ts";
 import type { Workspace } from "../ports.ts";
@@ -12,8 +13,8 @@ const MOST_NAMED = 20;
 const SETTINGS_FILE = "waymark.json";
 
 /** How a notice names a hook, in the middle of a sentence. */
-export function nameOf({ event, command }: Hook): string {
-  return `${event} hook \`${visibleLine(headline(command, 80))}\``;
+export function nameOf({ event, command }: Hook): Words {
+  return say("hook_named", { event, command: visibleLine(headline(command, 80)) });
 }
 
 /**
@@ -26,8 +27,8 @@ export async function placeOf(
   hook: Hook,
   keep: boolean,
 ): Promise<{ where: HookRunOptions["where"] | "nowhere" } | { reply: Exclude<Reply, { approved: boolean }> }> {
-  const skip = async (why: string): Promise<{ where: "nowhere" }> => {
-    await tellOnce(run, "warning", `The ${nameOf(hook)} does not run: ${why}.`);
+  const skip = async (why: Words): Promise<{ where: "nowhere" }> => {
+    await tellOnce(run, "warning", say("hook_not_run", { hook: nameOf(hook), why }));
     return { where: "nowhere" };
   };
   // The model can write a plan's limits, so those must not switch off a guard.
@@ -35,17 +36,17 @@ export async function placeOf(
   const limits = isGuard ? run.log.state.limits : limitsOf(run.log.state);
   const neverRun = limits.flatMap(({ never_run = [] }) => never_run);
   const barred = await workspace.commands.barredBy(hook.command, neverRun);
-  if (barred) return skip(`the limits say never to run ${barred}`);
+  if (barred) return skip(say("hook_barred", { command: barred }));
 
   const unset = readsUnsetVariable(hook.command);
-  if (unset) await tellOnce(run, "warning", `For the ${nameOf(hook)} to work, ${unset}.`);
+  if (unset) await tellOnce(run, "warning", say("hook_needs", { hook: nameOf(hook), what: unset }));
   const changed = changedPaths(run);
   const { named, files, fingerprint } = (await workspace.hookTools()).reach(hook.command, changed);
   await warnIfChanged(run, hook, named, changed);
 
   const noSandbox = (await workspace.commands.whyNoSandbox()) !== undefined;
   const mayLeave = keep || !hook.ofProject;
-  if (noSandbox && !mayLeave) return skip("there is no sandbox, and a project's hook may change nothing at this point");
+  if (noSandbox && !mayLeave) return skip(say("hook_no_sandbox"));
   if (!noSandbox && !(hook.outside && mayLeave)) return { where: keep ? "agent" : "plan" };
 
   // The approval is kept for the project and is of the files' contents, so an edit in an earlier session counts too.
@@ -55,7 +56,7 @@ export async function placeOf(
   const request = { kind: "outside" as const, command: hook.command, prefixes: [], why };
   const reply = await askPerson(run, `${approval} ${fingerprint}`, request);
   if (!isAnswer(reply)) return { reply };
-  if (!reply.approved) return skip("you did not let it leave the sandbox");
+  if (!reply.approved) return skip(say("hook_declined"));
   // The files may have changed while the question waited.
   if ((await workspace.hookTools()).reach(hook.command, changed).fingerprint !== fingerprint)
     return placeOf(run, workspace, hook, keep);
@@ -73,16 +74,12 @@ export async function warnOfChangedHooks(run: RunContext): Promise<void> {
 
 async function warnIfChanged(run: RunContext, hook: Hook, named: string[], changed: string[]): Promise<void> {
   if (hook.ofProject && changed.includes(SETTINGS_FILE))
-    await tellOnce(run, "warning", `This session has changed ${SETTINGS_FILE}, which sets the project's hooks.`);
+    await tellOnce(run, "warning", say("hook_settings_changed", { file: SETTINGS_FILE }));
   // Any word of a script may happen to be the name of a file, so a bare name counts only in the command itself.
   const isLikely = (path: string): boolean => /[./]/.test(path) || hook.command.split(/[^\w-]/).includes(path);
   const touched = changed.filter((path) => named.includes(path) && isLikely(path)).slice(0, MOST_NAMED);
   if (touched.length > 0)
-    await tellOnce(
-      run,
-      "warning",
-      `This session has changed ${exactList(touched)}, which the ${nameOf(hook)} may run.`,
-    );
+    await tellOnce(run, "warning", say("hook_files_changed", { files: exactList(touched), hook: nameOf(hook) }));
 }
 
 /** What the session has changed in the tree that this lane works in. */

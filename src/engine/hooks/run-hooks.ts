@@ -1,6 +1,8 @@
 import type { HookEvent, HookOutcome, RunningHooks } from "../../session/hooks.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { scopeOf } from "../../session/state.ts";
+import { say, type Words, worded } from "../../text/messages/index.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { markOf } from "../calls/execute.ts";
 import { stopOf } from "../consent/ask.ts";
@@ -63,8 +65,8 @@ export async function runHooks(run: RunContext, occasion: Occasion): Promise<Sto
 
 /** Hooks that began before a crash. What they changed is recorded, and those that are still due run again. */
 export async function reportInterruptedHooks(run: RunContext, running: RunningHooks): Promise<undefined> {
-  const text = `A ${running.event} hook was interrupted, and may run again.`;
-  await run.commit([...(await endOf(run, running, []))(), { type: "notice", level: "warning", text }]);
+  const text = say("hook_interrupted", { event: running.event });
+  await run.commit([...(await endOf(run, running, []))(), notice("warning", text)]);
   return undefined;
 }
 
@@ -106,16 +108,14 @@ async function runOne(run: RunContext, tools: HookTools, { hook, where }: Placed
   const cannotBlock = hook.async || hook.event === "SessionStart";
   const failure = verdict.failure ?? (cannotBlock ? verdict.block : undefined);
   const { step } = scopeOf(laneIn(run));
-  const warn = (text: string): Promise<void> => run.commit([{ type: "notice", level: "warning", text, step }]);
+  const warn = (text: Words): Promise<void> => run.commit([notice("warning", text, step)]);
   if (failure) {
-    const hint = ran.blocked
-      ? `\nThe sandbox seems to have blocked ${ran.blocked}. See "outside" in docs/hooks.md.`
-      : "";
-    await warn(`The ${nameOf(hook)} failed, and the work goes on without its verdict. ${failure}${hint}`);
+    const hint = ran.blocked ? say("hook_blocked", { what: ran.blocked }) : "";
+    await warn(say("hook_failed", { hook: nameOf(hook), why: failure, hint }));
   }
-  if (verdict.message) await warn(`A ${hook.event} hook says: ${verdict.message}`);
+  if (verdict.message) await warn(say("hook_says", { event: hook.event, text: verdict.message }));
   if (ran.discarded.length > 0)
-    await tellOnce(run, "info", `What the ${nameOf(hook)} wrote is not kept at this point: ${named(ran.discarded)}.`);
+    await tellOnce(run, "info", say("hook_writes_dropped", { hook: nameOf(hook), files: named(ran.discarded) }));
   return cannotBlock ? { context: verdict.context } : verdict;
 }
 
@@ -127,7 +127,7 @@ export function allOf(said: Verdict[], field: "block" | "ask" | "halt" | "contex
 /** The stop for a hook's `"continue": false`. */
 export function haltOf(said: Verdict[]): Stop | undefined {
   const why = allOf(said, "halt");
-  return why ? { outcome: "paused", reason: `A hook stopped the run: ${why}` } : undefined;
+  return why ? { outcome: "paused", ...worded("reason", say("hook_stopped_run", { why })) } : undefined;
 }
 
 /** What hooks add for the model, marked as theirs. */

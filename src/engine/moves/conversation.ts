@@ -1,13 +1,15 @@
 import { type Brief, writeBrief } from "../../session/brief/brief.ts";
 import type { Mode } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { contextUsed, laneOf } from "../../session/state.ts";
+import { say } from "../../text/messages/index.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import { withLookAhead } from "../calls/arguments.ts";
 import { toolsFor } from "../calls/toolbox.ts";
 import { messageAwaitsHooks } from "../hooks/due.ts";
 import type { Model, ModelRequest } from "../ports.ts";
-import { laneIn, type RunContext, type Stop } from "../run/context.ts";
+import { laneIn, type RunContext, type Stop, stopBecause } from "../run/context.ts";
 import { companionsForBrief } from "./companions.ts";
 import { instructionsForBrief, warnIfCut } from "./instructions.ts";
 import { systemPrompt } from "./prompts.ts";
@@ -122,12 +124,7 @@ function opening(
     ...brief,
     images,
   };
-  const notice: NewEvent = {
-    type: "notice",
-    level: "info",
-    text: "The brief was shortened to fit the model's context.",
-  };
-  return shortened ? [notice, started] : [started];
+  return shortened ? [notice("info", say("brief_shortened")), started] : [started];
 }
 
 function pathsIn(entries: { paths?: string[] }[]): string[] {
@@ -135,8 +132,8 @@ function pathsIn(entries: { paths?: string[] }[]): string[] {
 }
 
 function doesNotFit(tokens: number, window: number): Stop {
-  const reason = `The task and the tools need about ${tokens} tokens, which does not fit a context of ${window}. Shorten the task, or use a larger --context or model.`;
-  return { outcome: "failed", reason };
+  const reason = say("task_too_large", { tokens: String(tokens), window: String(window) });
+  return stopBecause("failed", reason);
 }
 
 /** Sends what has gathered in the lane's inbox, the rules for what it attaches, and then `last`, as one message. */

@@ -1,11 +1,11 @@
 import type { Mode } from "../../session/events.ts";
+import { say } from "../../text/messages/index.ts";
 import { type RunContext, tellOnce } from "../run/context.ts";
 
 /** The most that the list of skills takes: in bytes, and in bytes for each token of a small window. */
 const SKILL_LIST = { bytes: 8000, perToken: 0.25 };
 
-const CUT_TO_FIT =
-  "The instructions and rules do not fit this model's context, so it gets only a part of them. Shorten them, or use a larger --context or model.";
+const CUT_TO_FIT = say("instructions_cut");
 
 /** The brief's sections on instructions and skills. The user is told of each file that is cut or left out. */
 export async function instructionsForBrief(

@@ -1,7 +1,9 @@
 import type { ContextUse, EventScope, Usage } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { type Conversation, contextUsed, scopeOf } from "../../session/state.ts";
 import { emptyView } from "../../session/view.ts";
+import { say } from "../../text/messages/index.ts";
 import { readCall } from "../calls/arguments.ts";
 import { messageAwaitsHooks } from "../hooks/due.ts";
 import type { Model, ModelFailure, ModelReply } from "../ports.ts";
@@ -126,7 +128,7 @@ async function handOver(run: RunContext, model: Model): Promise<Stop | undefined
       ...scopeOf(lane),
       inner: { lane: run.lane, calls: [], handover },
     },
-    { type: "notice", level: "info", text: "The context is nearly full, so the conversation restarts from the brief." },
+    notice("info", say("context_full")),
   ]);
   return undefined;
 }

@@ -1,18 +1,16 @@
 import { PlanError } from "../../plan/plan.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { laneOf, type SessionState, workOf } from "../../session/state.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import type { Proposal } from "../planning/proposal.ts";
 import { publish } from "../planning/publish.ts";
 import type { ModelReply } from "../ports.ts";
 import type { RunContext } from "../run/context.ts";
 import { NUDGES } from "./prompts.ts";
 
-const AWAITS_USER: NewEvent = { type: "turn_ended", outcome: "waiting", reason: "The model awaits your reply." };
-const LOOPED: NewEvent = {
-  type: "notice",
-  level: "warning",
-  text: "The reply kept repeating itself, so it was cut short.",
-};
+const AWAITS_USER: NewEvent = { type: "turn_ended", outcome: "waiting", ...worded("reason", say("awaits_reply")) };
+const LOOPED: NewEvent = notice("warning", say("reply_looped"));
 /** A question mark with no word after it, in any script. */
 const ENDS_IN_QUESTION = /[?？؟፧\u037e][^\p{L}\p{N}]*$/u;
 /** How a model is told to show a call that it does not mean to make. */
@@ -30,9 +28,7 @@ export async function afterTextAlone(
   if (badCall && !truncated) return () => strike(badCall);
   if (!text.trim()) return () => strike(truncated ? NUDGES.truncated : NUDGES.empty);
   if (mode === "chat") {
-    const cut: NewEvent[] = truncated
-      ? [{ type: "notice", level: "warning", text: "The answer was cut off at the model's output limit." }]
-      : [];
+    const cut: NewEvent[] = truncated ? [notice("warning", say("reply_cut"))] : [];
     return () => [...cut, { type: "turn_ended", outcome: "completed" }];
   }
   if (truncated) return () => strike(NUDGES.truncated);
@@ -65,7 +61,7 @@ async function proposalIn(text: string): Promise<Proposal | undefined> {
 function keepPlan({ lane }: RunContext): NewEvent[] {
   return [
     { type: "note", lane, text: "Your list did not change the plan. Only update_plan does.", inBrief: true },
-    { type: "notice", level: "info", text: "The list in this reply has not changed the plan." },
+    notice("info", say("list_ignored")),
     AWAITS_USER,
   ];
 }

@@ -2,6 +2,7 @@ import { formatStep } from "../../plan/file/format.ts";
 import { writeInto } from "../../plan/limits/merge.ts";
 import { isFinished, type Limits, type Plan, type Step } from "../../plan/plan.ts";
 import type { SessionState } from "../../session/state.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { count } from "../../text/text.ts";
 import { amend, identify, type Proposal, type ProposedStep, redraft } from "./proposal.ts";
 
@@ -102,10 +103,8 @@ export function askForMore(state: SessionState, draft: Plan, proposal: Proposal)
 }
 
 /** For the user, at the end of the first pass. */
-export function describeUnchecked({ steps }: Plan): string | undefined {
+export function describeUnchecked({ steps }: Plan): Words | undefined {
   const open = steps.filter((step) => !isFinished(step));
   const { length } = open.filter(({ check }) => !check);
-  return length > 0
-    ? `There is no check for ${length} of ${count(open.length, "step")} to do, so nothing will verify that work.`
-    : undefined;
+  return length > 0 ? say("steps_unchecked", { unchecked: length, count: open.length }) : undefined;
 }

@@ -4,7 +4,9 @@ import { tidyLimits, writeInto } from "../../plan/limits/merge.ts";
 import { type Limits, type Plan, PlanError } from "../../plan/plan.ts";
 import { replacePlan, revise } from "../../session/decide/revise.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { laneOf, MAIN, type SessionState } from "../../session/state.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import type { RunResources } from "../run/context.ts";
 import { recordOfTask } from "../steps/records.ts";
 import { addToAuthored, askForMore, describeUnchecked } from "./authored.ts";
@@ -45,7 +47,7 @@ export function publish(
   const more = askForMore(state, draft, proposal);
   if (more) return { text: more, events: published };
   const unchecked = state.origin.completing && describeUnchecked(draft);
-  const told: NewEvent[] = unchecked ? [{ type: "notice", level: "warning", text: unchecked }] : [];
+  const told: NewEvent[] = unchecked ? [notice("warning", unchecked)] : [];
   const next = state.parameters.apply ? goStraightOn(base, limits, draft, start) : [PLANNED];
   const text = `The plan is published, and awaits the user.\n${listSteps(draft)}`;
   return { text, events: [...published, ...told, ...next] };
@@ -63,8 +65,8 @@ function goStraightOn(base: Plan | undefined, limits: Limits, draft: Plan, start
     widens(limits, base ? draft.limits : { ...draft.limits, outside: undefined }) ||
     (base && lowersTheBar(diffPlans(base, draft)));
   if (!loosens) return [{ type: "mode", mode: "agent" }, start];
-  const reason = "The revised plan widens a limit, removes a step or changes a check. Look at it, then start it.";
-  return [{ type: "turn_ended", outcome: "waiting", reason }];
+  const reason = say("plan_loosened");
+  return [{ type: "turn_ended", outcome: "waiting", ...worded("reason", reason) }];
 }
 
 export function listSteps({ steps }: Plan): string {

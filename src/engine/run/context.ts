@@ -118,7 +118,7 @@ export function laneIn({ log, lane }: RunControl): Lane {
 
 /** The stop that the user or the caller has asked for, or that the fence forces, if any. */
 export function halted({ log, fence }: RunControl): Stop | undefined {
-  if (fence.reason !== undefined) return { outcome: "failed", reason: fence.reason };
+  if (fence.reason !== undefined) return stopBecause("failed", fence.reason);
   const { halt } = log.state;
   return halt && { outcome: halt };
 }

@@ -1,8 +1,10 @@
 import { roundCost } from "../../session/usage.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { dollars } from "../../text/text.ts";
 import type { Model, ModelFailure, ModelReply } from "../ports.ts";
 import { budgetReached } from "./budget.ts";
 import type { MoneySpent, RunContext, Stop } from "./context.ts";
+import { stopBecause } from "./context.ts";
 
 type Reply = ModelReply | ModelFailure;
 
@@ -22,7 +24,7 @@ export async function withinCostBudget(
   while (mustWait(money, budget) && !run.signal.aborted) await firstOf(money.pending, run.signal);
   if (run.signal.aborted || run.log.state.halt) return { kind: "refused" };
   const reason = whyNoMore(money, budget);
-  if (reason) return { kind: "refused", stop: { outcome: "paused", reason } };
+  if (reason) return { kind: "refused", stop: stopBecause("paused", reason) };
 
   const counted: Promise<Reply> = send()
     .then((reply) => count(money, model, reply))
@@ -43,8 +45,8 @@ async function firstUnpriced(models: Model[]): Promise<Model | undefined> {
 }
 
 function cannotBeKept({ id }: Model, budget: number): Stop {
-  const reason = `The price of ${id} is unknown, so a budget of ${dollars(budget)} cannot be kept, and the model was sent nothing. State the price with --price ${id}=INPUT,OUTPUT in dollars for a million tokens, or use --max-tokens in place of --max-cost.`;
-  return { outcome: "failed", reason, cause: "settings" };
+  const reason = say("price_unknown", { model: id, budget: dollars(budget) });
+  return stopBecause("failed", reason, "settings");
 }
 
 /** Parallel steps take turns where the requests under way may use up the rest, so that they overshoot no more than one would. */
@@ -63,12 +65,9 @@ function firstOf(pending: MoneySpent["pending"], signal: AbortSignal): Promise<v
   });
 }
 
-function whyNoMore({ total, unpricedBy }: MoneySpent, budget: number): string | undefined {
+function whyNoMore({ total, unpricedBy }: MoneySpent, budget: number): Words | undefined {
   if (total >= budget) return budgetReached(dollars(budget));
-  return (
-    unpricedBy &&
-    `A reply of ${unpricedBy} did not say what it used, so the budget of ${dollars(budget)} cannot be kept. Resume to go on; if that happens again, use --max-moves in place of --max-cost.`
-  );
+  return unpricedBy && say("usage_unknown", { model: unpricedBy, budget: dollars(budget) });
 }
 
 function count(money: MoneySpent, { id }: Model, reply: Reply): Reply {

@@ -1,9 +1,10 @@
 import { WaymarkError } from "../../text/errors.ts";
+import type { Words } from "../../text/messages/index.ts";
 
 const WATCH_MS = 250;
 
 /** Says why no more may be changed, or nothing while all is well. */
-export type Condition = () => Promise<string | undefined> | string | undefined;
+export type Condition = () => Promise<Words | undefined> | Words | undefined;
 
 /**
  * What must hold for a run or an undo to go on changing things: it has its leases, and the project's folder is there.
@@ -14,14 +15,14 @@ export class Fence {
   readonly #controller = new AbortController();
   // A store that cannot be read here also fails the next `confirm` that comes before a change.
   readonly #timer = setInterval(() => this.confirm().catch(() => {}), WATCH_MS);
-  #reason: string | undefined;
+  #reason: Words | undefined;
 
   /** Aborts soon after a condition fails, which ends the commands that are running. */
   get signal(): AbortSignal {
     return this.#controller.signal;
   }
 
-  get reason(): string | undefined {
+  get reason(): Words | undefined {
     return this.#reason;
   }
 

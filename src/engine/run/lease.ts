@@ -1,4 +1,5 @@
 import { refuse } from "../../text/errors.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import type { SessionLog } from "./session-log.ts";
 
 const LEASE_MS = 30_000;
@@ -40,10 +41,8 @@ export async function takeLease({ store, now }: SessionLog, name: string, holder
 }
 
 /** Refuses where a lease's holder is alive but has stopped renewing it, since waiting for that run would not end. */
-export async function refuseIfSuspended({ store }: SessionLog, name: string, what: string): Promise<void> {
+export async function refuseIfSuspended({ store }: SessionLog, name: string, what: Words): Promise<void> {
   const pid = await store.stalledHolder(name);
   if (pid === undefined) return;
-  refuse(
-    `${what}, and its process ${pid} seems to be suspended. Let it go on (fg, or kill -CONT ${pid}) or end it (kill -9 ${pid}), then try again.`,
-  );
+  refuse(say("process_suspended", { what, pid: String(pid) }));
 }

@@ -1,11 +1,11 @@
 import { refuse } from "../../text/errors.ts";
+import { say } from "../../text/messages/index.ts";
 import { Fence } from "./fence.ts";
 import type { RunHost } from "./host.ts";
 import { type Lease, refuseIfSuspended, takeLease } from "./lease.ts";
 import type { SessionLog } from "./session-log.ts";
 
-const LOST =
-  "This process was suspended or cut off for too long, and another run took the project. It has changed nothing since. Look at what the other run did, then resume.";
+const LOST = say("project_lost");
 
 /** Takes the project, for a run or an undo, and makes holding it a condition of the fence. */
 export async function lockProject(log: SessionLog, host: RunHost, fence: Fence): Promise<Lease | undefined> {
@@ -37,7 +37,7 @@ export async function withProject<T>(
 }
 
 async function refuseAsTaken(log: SessionLog, name: string): Promise<never> {
-  const [session] = (await log.store.holder(name))?.split(" ") ?? [];
-  await refuseIfSuspended(log, name, `Another run (session ${session}) has this project`);
-  refuse(`Another run (session ${session}) is changing this project. Try again when it has ended.`);
+  const [session = ""] = (await log.store.holder(name))?.split(" ") ?? [];
+  await refuseIfSuspended(log, name, say("project_held", { session }));
+  refuse(say("project_busy", { session }));
 }

@@ -3,6 +3,7 @@ import { halt } from "../../session/decide/mode.ts";
 import type { NewEvent, VerifyScope } from "../../session/log.ts";
 import { MAIN, type SessionState } from "../../session/state.ts";
 import { WaymarkError, wordsOf } from "../../text/errors.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import { newExtraRuns } from "../checks/on-copy.ts";
 import { verify } from "../checks/verify.ts";
 import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
@@ -17,8 +18,7 @@ import { lockProject } from "./project-lock.ts";
 import type { SessionLog } from "./session-log.ts";
 
 const RETRY_MS = 25;
-const TAKEN_OVER =
-  "This process was suspended or cut off for too long, and lost the session. It has changed nothing since.";
+const TAKEN_OVER = say("session_lost");
 
 function sessionLease(log: SessionLog): string {
   return `session ${log.id}`;
@@ -40,7 +40,7 @@ export async function runSession(log: SessionLog, host: RunHost, quit: AbortSign
 
 /** A command for a run that is suspended would wait without end. */
 export async function requireResponsive(log: SessionLog): Promise<void> {
-  if (log.state.run) await refuseIfSuspended(log, sessionLease(log), "Another run has this session");
+  if (log.state.run) await refuseIfSuspended(log, sessionLease(log), say("session_held"));
 }
 
 /** Ends a run whose process is gone, so that the session can be resumed. */
@@ -48,10 +48,13 @@ export async function recover(log: SessionLog): Promise<void> {
   await log.refresh();
   const { run } = log.state;
   if (!run || (await log.store.holder(sessionLease(log))) === run) return;
-  const reason = "The process that ran this session ended unexpectedly, or stopped responding.";
+  const reason = say("process_ended");
   await log.commit((state): NewEvent[] =>
     state.run === run
-      ? [...lostRequests(state), { type: "run_ended", outcome: "interrupted", reason, inner: { again: false } }]
+      ? [
+          ...lostRequests(state),
+          { type: "run_ended", outcome: "interrupted", ...worded("reason", reason), inner: { again: false } },
+        ]
       : [],
   );
 }
@@ -180,7 +183,7 @@ async function work(
 /** A lost lease or folder can first show as any other failure, and is the cause to name. */
 async function fencedOff(fence: Fence): Promise<Stop | undefined> {
   await fence.confirm().catch(() => {});
-  return fence.reason === undefined ? undefined : { outcome: "failed", reason: fence.reason };
+  return fence.reason === undefined ? undefined : stopBecause("failed", fence.reason);
 }
 
 /** Whether the user trusts the settings that need it, or why the run stops without an answer. */

@@ -1,8 +1,9 @@
 import pLimit from "p-limit";
 import type { Outcome } from "../../session/events.ts";
 import type { SessionState } from "../../session/state.ts";
-import { messageOf } from "../../text/errors.ts";
+import { wordsOf } from "../../text/errors.ts";
 import type { Stop } from "../run/context.ts";
+import { stopBecause } from "../run/context.ts";
 
 const GRAVEST_FIRST: Outcome[] = ["interrupted", "failed", "waiting", "paused"];
 
@@ -45,7 +46,7 @@ export class ActiveLanes {
   }
 
   async #track(lane: string, work: Promise<Stop | undefined>): Promise<void> {
-    const stop = await work.catch((error): Stop => ({ outcome: "failed", reason: messageOf(error) }));
+    const stop = await work.catch((error): Stop => stopBecause("failed", wordsOf(error)));
     if (stop) this.stopped.set(lane, stop);
     this.#working.delete(lane);
   }

@@ -6,13 +6,14 @@ import { type Attempt, scopeOf, workOf } from "../../session/state.ts";
 import { latestVersions } from "../../session/versions.ts";
 import { exactList } from "../../text/display.ts";
 import { WaymarkError } from "../../text/errors.ts";
+import { say, sentences, type Words, worded } from "../../text/messages/index.ts";
 import { clip, count } from "../../text/text.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { markOf } from "../calls/execute.ts";
 import { isAnswer, type Reply, stopOf } from "../consent/ask.ts";
 import { askConsent, grantedPrefixes } from "../consent/grants.ts";
 import type { Draft, Repository } from "../repository-port.ts";
-import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
+import { laneIn, type RunContext, type Stop, stopBecause, tellOnce } from "../run/context.ts";
 import { commitMessage } from "./commit-message.ts";
 import { conclude, failTry } from "./conclude.ts";
 
@@ -47,23 +48,21 @@ export async function commitAndConclude(
   const { state } = run.log;
   const work = workOf(state, attempt);
   const ticked = tickedFiles(state).filter((path) => !path.startsWith("/"));
-  if (ticked.length > 0)
-    await tellOnce(run, "info", `Left out of the steps' commits, with the ticks: ${named(ticked)}.`);
+  if (ticked.length > 0) await tellOnce(run, "info", say("commit_leaves_ticks", { files: named(ticked) }));
   const pending = work && changesToCommit(state, work);
   if (!run.workspace || !pending?.changes.length) return conclude(run, attempt, verdict);
   const repository = await run.workspace.repository();
   const why = await repository.whyNoCommits();
-  if (why) return { outcome: "paused", reason: cannotCommit(why) };
+  if (why) return stopBecause("paused", cannotCommit(why));
 
   const reply = await askAboutHooks(run, attempt, repository);
   if (!isAnswer(reply)) return stopOf(reply);
   if (!reply.approved)
-    return conclude(run, attempt, { ...verdict, notCommitted: "git's hooks were not allowed to run" });
+    return conclude(run, attempt, { ...verdict, ...worded("notCommitted", say("commit_hooks_declined")) });
 
   const draft = await repository.draft(pending.changes);
-  if (draft.entangled.length > 0) return { outcome: "paused", reason: cannotCommit(whyEntangled(draft.entangled)) };
-  if (draft.foreign.length > 0)
-    await tellOnce(run, "warning", `Not committed, since another repository holds them: ${named(draft.foreign)}.`);
+  if (draft.entangled.length > 0) return stopBecause("paused", cannotCommit(whyEntangled(draft.entangled)));
+  if (draft.foreign.length > 0) await tellOnce(run, "warning", say("commit_foreign", { files: named(draft.foreign) }));
   if (draft.empty) return conclude(run, attempt, verdict);
 
   if (draft.hasHooks && !attempt.passed.has(HOOKS)) {
@@ -78,7 +77,7 @@ export async function commitAndConclude(
   await run.commit([{ type: "commit_ended", made: await repository.settle(intent) }]);
   const after = await repository.afterCommit(run.signal);
   if (after && !after.passed)
-    await tellOnce(run, "warning", `The post-commit hook failed. The commit stands.\n${clip(after.output, 1000)}`);
+    await tellOnce(run, "warning", say("commit_hook_after", { output: clip(after.output, 1000) }));
   return conclude(run, attempt, verdict);
 }
 
@@ -112,11 +111,11 @@ async function runHooks(run: RunContext, attempt: Attempt, draft: Draft): Promis
   const inner = { lane: run.lane, effects, cut, hooks: { message } };
   await run.commit([{ type: "check_ended", ...shown, passed, output, inner }]);
   if (!passed && !cut) {
-    const changed = effects ? ` It changed ${named(effects.changes.map(({ path }) => path))}.` : "";
+    const changed = effects && say("commit_hook_changed", { files: named(effects.changes.map(({ path }) => path)) });
     await failTry(
       run,
       attempt,
-      { reason: `A git hook refused the commit.${changed}`, output },
+      { ...worded("reason", sentences(say("commit_hook_refused"), changed)), output },
       { advice: SATISFY_HOOK },
     );
   }
@@ -127,12 +126,12 @@ function isWanted(run: RunContext, attempt: Attempt): boolean {
   return !run.log.state.halt && laneIn(run).attempt === attempt;
 }
 
-function cannotCommit(why: string): string {
-  return `No commit can be made. ${why} To go on without commits, add --no-commit.`;
+function cannotCommit(why: Words): Words {
+  return say("commit_impossible", { why });
 }
 
-function whyEntangled(files: string[]): string {
-  return `The step has passed, but its changes to ${named(files)} cannot be parted from other changes there that are not committed. Commit those files yourself, and resume.`;
+function whyEntangled(files: string[]): Words {
+  return say("commit_entangled", { files: named(files) });
 }
 
 function named(files: string[]): string {

@@ -4,6 +4,7 @@ import { isFinished, type Step } from "../../plan/plan.ts";
 import type { StepRecord } from "../../session/events.ts";
 import { hasLostMark, UNREVIEWED } from "../../session/marks.ts";
 import { type Attempt, MAIN, recordOfStep, type SessionState, stepOf, workOf } from "../../session/state.ts";
+import { say, type Words, worded, wordsIn } from "../../text/messages/index.ts";
 import { clip } from "../../text/text.ts";
 import { noticeBackgroundChanges } from "../calls/background.ts";
 import { pathsOf } from "../checks/changes.ts";
@@ -98,9 +99,14 @@ async function judgeAndRecord(run: RunContext, attempt: Attempt): Promise<Stop |
   const broken = failing.find(({ blamed }) => blamed);
   if (broken) {
     const { check, output } = broken.result;
-    const earlier = `${nameSteps(state, broken.steps)} (${broken.steps.map(({ title }) => title).join("; ")})`;
-    const reason = `This step breaks ${earlier}: its check \`${check}\` passed before, and fails now.`;
-    return failTry(run, attempt, { reason, check, output }, { advice: mendOrRetire(broken.steps) });
+    const steps = nameSteps(state, broken.steps);
+    const reason = say("breaks_steps", { steps, titles: broken.steps.map(({ title }) => title).join("; "), check });
+    return failTry(
+      run,
+      attempt,
+      { ...worded("reason", reason), check, output },
+      { advice: mendOrRetire(broken.steps) },
+    );
   }
   // A check that ran again in the project itself may have written beyond the limits.
   if (unsettledWork(run)) return undefined;
@@ -110,11 +116,19 @@ async function judgeAndRecord(run: RunContext, attempt: Attempt): Promise<Stop |
   if (unproved) return dropClaim(run, attempt, unproved);
   // A task with no check is held to `--require` only where it changed something, and no plan's checks cover it.
   const exempt = !attempt.step && !verdict.check && (state.view.plan !== undefined || !workOf(state, attempt));
-  const short = exempt ? undefined : shortfall(state, { unverified: "it has no check", ...verdict }, unagreed);
+  const short = exempt
+    ? undefined
+    : shortfall(state, { ...worded("unverified", say("no_check")), ...verdict }, unagreed);
   if (!short) return (state.parameters.commit ? commitAndConclude : conclude)(run, attempt, verdict);
-  const { verified, unverified, objection, ...findings } = verdict;
-  const reason = `The work must be ${state.parameters.require}, and it is ${short}.`;
-  return failTry(run, attempt, { reason }, { advice: verdict.check ? MEET_REQUIREMENT : GET_A_CHECK, findings });
+  const { verified, unverified, unverifiedCoded, objection, objectionCoded, ...findings } = verdict;
+  const reason = say("work_falls_short", {
+    required: say(state.parameters.require === "proved" ? "proved" : "verified"),
+    standing: short,
+  });
+  return failTry(run, attempt, worded("reason", reason), {
+    advice: verdict.check ? MEET_REQUIREMENT : GET_A_CHECK,
+    findings,
+  });
 }
 
 /** Before the plan completes, all finished steps. Until then, those whose files this step changed, or whose mark it may give back. */
@@ -141,10 +155,11 @@ async function verdictOn(
     await prove(run, attempt, check?.check, await otherChecks(run, attempt)),
   );
   if (!attempt.step && command === undefined) return { verdict: findings, unagreed };
-  const unverified = (await whyUnverified(run, attempt, command)) ?? findings.objection;
+  const { objection, objectionCoded, ...others } = findings;
+  const unverified = (await whyUnverified(run, attempt, command)) ?? (objection && wordsIn(findings, "objection"));
   // An objection is what accepting the tests takes away, so it is kept only for a step that its check would verify.
-  const objection = check && findings.objection;
-  return { verdict: { check, verified: !unverified, unverified, ...findings, objection }, unagreed };
+  const kept = check ? findings : others;
+  return { verdict: { check, verified: !unverified, ...worded("unverified", unverified), ...kept }, unagreed };
 }
 
 /** Tests that changed with no call to account for it are shown, and held against nobody: the user may have changed them. */
@@ -159,12 +174,8 @@ async function withBackgroundTests(run: RunContext, { findings, unagreed }: Proo
   };
 }
 
-async function whyUnverified(
-  run: RunContext,
-  attempt: Attempt,
-  check: string | undefined,
-): Promise<string | undefined> {
-  if (!check) return "it has no check";
-  if (!attempt.passed.has(check)) return (await whyNotChecked(run, attempt, check)) ?? "its check did not run";
+async function whyUnverified(run: RunContext, attempt: Attempt, check: string | undefined): Promise<Words | undefined> {
+  if (!check) return say("no_check");
+  if (!attempt.passed.has(check)) return (await whyNotChecked(run, attempt, check)) ?? say("check_not_run");
   return run.log.state.unreviewedChecks.has(attempt.step ?? "") ? UNREVIEWED : undefined;
 }

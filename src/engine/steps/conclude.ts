@@ -1,26 +1,26 @@
 import type { StepRecord } from "../../session/events.ts";
 import type { EventOf, NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { type Attempt, scopeOf, workOf } from "../../session/state.ts";
+import { say, sentences, type Words, worded, wordsIn } from "../../text/messages/index.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
 import { endedBy } from "./fallback.ts";
 import { recordOf } from "./records.ts";
 
 /** Why an attempt that the model gave up, or that is out of tries, has failed. */
-export function whyFailed({ claim, failure, rejection, tries }: Attempt): string {
-  const times = tries === 1 ? "once" : `${tries} times`;
-  return (
-    claim?.summary ??
-    (rejection ? `It was sent back ${times}. ${rejection.reason}` : `The check \`${failure?.check}\` failed ${times}.`)
-  );
+export function whyFailed({ claim, failure, rejection, tries }: Attempt): Words {
+  const times = tries === 1 ? say("once") : say("times", { count: tries });
+  if (claim) return claim.summary;
+  if (rejection) return say("sent_back", { times, why: wordsIn(rejection, "reason") });
+  return say("check_failed", { check: failure?.check ?? "", times });
 }
 
 export function fail(run: RunContext, attempt: Attempt): Promise<undefined> {
   const { failure, rejection } = attempt;
-  const unmerged =
-    workOf(run.log.state, attempt)?.inCopy && run.workspace ? " Its changes are kept aside for a retry." : "";
+  const unmerged = workOf(run.log.state, attempt)?.inCopy && run.workspace && say("kept_aside");
   return conclude(run, attempt, {
     outcome: "failed",
-    summary: whyFailed(attempt) + unmerged,
+    ...worded("summary", sentences(whyFailed(attempt), unmerged)),
     check: failure,
     ...rejection?.findings,
   });
@@ -34,7 +34,7 @@ export async function conclude(run: RunContext, attempt: Attempt, verdict: Parti
     if (attempt.step) return [{ type: "record", record }];
     const ended =
       record.outcome === "failed"
-        ? { outcome: record.outcome, reason: record.summary }
+        ? { outcome: record.outcome, ...worded("reason", wordsIn(record, "summary")) }
         : { outcome: "completed" as const };
     return [
       { type: "record", record },
@@ -50,7 +50,7 @@ type FailedTry = EventOf<"try_failed">;
 export async function failTry(
   run: RunContext,
   attempt: Attempt,
-  shown: Pick<FailedTry, "reason" | "check" | "output">,
+  shown: Pick<FailedTry, "reason" | "reasonCoded" | "check" | "output">,
   inner: Omit<FailedTry["inner"], "lane">,
 ): Promise<undefined> {
   await run.commit(() =>
@@ -62,12 +62,9 @@ export async function failTry(
 }
 
 /** Takes back the claim that the engine made for a stuck model. */
-export async function dropClaim(run: RunContext, attempt: Attempt, unproved: string): Promise<undefined> {
-  const text = `The check passes, but the model did not finish, and the work is ${unproved}.`;
-  const events: NewEvent[] = [
-    { type: "claim_dropped", lane: run.lane },
-    { type: "notice", level: "info", text, step: attempt.step },
-  ];
+export async function dropClaim(run: RunContext, attempt: Attempt, unproved: Words): Promise<undefined> {
+  const text = say("claim_dropped", { standing: unproved });
+  const events: NewEvent[] = [{ type: "claim_dropped", lane: run.lane }, notice("info", text, attempt.step)];
   await run.commit(() => (laneIn(run).attempt === attempt ? events : []));
   return undefined;
 }

@@ -1,8 +1,10 @@
 import { invert } from "../../session/changes.ts";
 import type { StepRecord } from "../../session/events.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { type Attempt, type Fallback, scopeOf, type Work, workOf } from "../../session/state.ts";
 import { exactList, visibleLine } from "../../text/display.ts";
+import { english, say, type Words, worded } from "../../text/messages/index.ts";
 import { clip, headline } from "../../text/text.ts";
 import { laneIn, type RunContext } from "../run/context.ts";
 
@@ -31,12 +33,12 @@ export function mayFallBack(run: RunContext, attempt: Attempt): boolean {
 }
 
 /** Stores the intent. `why` says in a sentence what went wrong. The move loop then calls `putBack`. */
-export async function fallBack(run: RunContext, attempt: Attempt, why: string): Promise<undefined> {
+export async function fallBack(run: RunContext, attempt: Attempt, why: Words): Promise<undefined> {
   const { failure, rejection } = attempt;
   const output = failure?.output ?? rejection?.output;
   const fallback = {
     from: run.model("agent").id,
-    why: clip(why, LONGEST_OUTPUT),
+    why: clip(english(why), LONGEST_OUTPUT),
     output: output && clip(output, LONGEST_OUTPUT),
   };
   await run.commit((): NewEvent[] =>
@@ -59,25 +61,24 @@ export async function putBack(run: RunContext, attempt: Attempt, work: Work, fal
   const { step } = attempt;
   const next = run.newId();
   const warnings = [
-    kept.length > 0 &&
-      `These files could not be put back without losing later edits, and stay as they are: ${exactList(kept.slice(0, MOST_NAMED))}`,
-    work.outside.length > 0 &&
-      `These commands ran outside the sandbox, and were not reversed: ${exactList([...new Set(work.outside)])}`,
-  ].flatMap((text): NewEvent[] => (text ? [{ type: "notice", level: "warning", text, step }] : []));
-  const handed = `${run.model("agent").id} takes over from ${fallback.from}, and starts afresh. ${visibleLine(headline(fallback.why, 200))}`;
+    kept.length > 0 && say("put_back_kept", { files: exactList(kept.slice(0, MOST_NAMED)) }),
+    work.outside.length > 0 && say("put_back_outside", { commands: exactList([...new Set(work.outside)]) }),
+  ].flatMap((text): NewEvent[] => (text ? [notice("warning", text, step)] : []));
+  const { from } = fallback;
+  const handed = (why: string): Words => say("fallback_takes_over", { model: run.model("agent").id, from, why });
+  const why = visibleLine(headline(fallback.why, 200));
   await run.commit((): NewEvent[] => {
     const ended: NewEvent = { type: "put_back", work: work.key, lane: run.lane, kept, ...(!step && { task: next }) };
     if (laneIn(run).attempt !== attempt) return [{ ...ended, task: undefined }, ...warnings];
-    if (!step)
-      return [
-        ended,
-        { type: "notice", level: "info", text: handed },
-        ...warnings,
-        { type: "task_started", attempt: next },
-      ];
+    if (!step) return [ended, notice("info", handed(why)), ...warnings, { type: "task_started", attempt: next }];
     // A parallel step starts at once, so that it keeps its place in the order of merges.
     const restart: NewEvent[] = work.inCopy ? [{ type: "step_started", step, attempt: next, branch: true }] : [];
-    return [ended, { type: "step_reset", step, why: handed.replace(/\.$/, "") }, ...warnings, ...restart];
+    return [
+      ended,
+      { type: "step_reset", step, ...worded("why", handed(why.replace(/\.$/, ""))) },
+      ...warnings,
+      ...restart,
+    ];
   });
   return undefined;
 }

@@ -1,6 +1,7 @@
 import { compose, invert } from "../../session/changes.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { type Attempt, type SessionState, type Work, workOf } from "../../session/state.ts";
+import { english, say, worded } from "../../text/messages/index.ts";
 import { withGrace } from "../calls/execute.ts";
 import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import { moveLoop } from "../move-loop.ts";
@@ -149,22 +150,23 @@ async function awaitEarlierSteps({ run, attempt, lanes, alive }: ParallelStep): 
 
 /** Drops the step's changes, and starts it again on top of the others. What it ran outside would run again, so that asks first. */
 async function rerun({ run, attempt, work, alive }: ParallelStep, conflicts: Conflict[]): Promise<Stop | undefined> {
-  const why = `its changes conflicted with other work in ${conflicts.map(({ path }) => path).join(", ")}`;
+  const why = say("merge_conflicted", { files: conflicts.map(({ path }) => path).join(", ") });
   if (work.outside.length > 0) {
     const reply = await askPerson(run, `rerun ${attempt.id}`, { kind: "rerun", commands: work.outside });
     if (!isAnswer(reply)) return stopOf(reply);
-    if (!reply.approved) return conclude(run, attempt, { outcome: "failed", summary: `Not merged: ${why}.` });
+    if (!reply.approved)
+      return conclude(run, attempt, { outcome: "failed", ...worded("summary", say("not_merged", { why })) });
   }
   const { step = "" } = attempt;
   const next = run.newId();
   const events: NewEvent[] = [
     { type: "placed", work: work.key, where: "branch", changes: [] },
-    { type: "step_reset", step, why: `${why}, so it runs again on top of that` },
+    { type: "step_reset", step, ...worded("why", say("merge_runs_again", { why })) },
     { type: "step_started", step, attempt: next, branch: true },
     {
       type: "note",
       lane: next,
-      text: `An earlier go at this step was dropped: ${why}. Start from the files as they are now.`,
+      text: `An earlier go at this step was dropped: ${english(why)}. Start from the files as they are now.`,
     },
   ];
   await run.commit(() => (alive() ? events : []));

@@ -3,8 +3,10 @@ import { isFinished, type Plan, type Step } from "../../plan/plan.ts";
 import { filesOverlap } from "../../plan/steps.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { laneOf, MAIN, planUnderWay, type SessionState, stepOf, workKey } from "../../session/state.ts";
+import { say, sentences } from "../../text/messages/index.ts";
 import { headline } from "../../text/text.ts";
 import type { Stop } from "../run/context.ts";
+import { stopBecause } from "../run/context.ts";
 
 /** What holds a step up, the gravest last: nothing, a step that has yet to end, or one that has failed. */
 const FREE = 0;
@@ -82,19 +84,19 @@ export function endOfPlan(state: SessionState, width: number): Stop | undefined 
 
 function failure({ view }: SessionState, plan: Plan, step: Step): Stop {
   const summary = view.records.find((record) => record.step === step.id)?.summary ?? "";
-  const reason = `Step ${plan.steps.indexOf(step) + 1} (${step.title}) failed. ${headline(summary, 300)}`;
-  return { outcome: "failed", reason: reason.trim() };
+  const failed = say("step_failed", { step: plan.steps.indexOf(step) + 1, title: step.title });
+  return stopBecause("failed", sentences(failed, headline(summary, 300)));
 }
 
 function pauseAsAsked(state: SessionState, plan: Plan): Stop {
-  const { until, phase } = state.parameters;
+  const { until, phase = "" } = state.parameters;
   if (until === undefined) {
-    const gone = stepsInReach(plan, { phase }).length === 0;
-    const reason = gone ? `Paused, because the plan no longer has "${phase}".` : `Paused after "${phase}", as asked.`;
-    return { outcome: "paused", cause: "until", reason };
+    const gone = stepsInReach(plan, state.parameters).length === 0;
+    const reason = gone ? say("paused_phase_gone", { phase }) : say("paused_after_phase", { phase });
+    return stopBecause("paused", reason, "until");
   }
   const reason = stepOf(state, until)
-    ? `Paused after step ${until}, as asked.`
-    : `Paused, because step ${until}, which the run was to stop after, has been removed.`;
-  return { outcome: "paused", cause: "until", reason };
+    ? say("paused_after_step", { step: until })
+    : say("paused_step_gone", { step: until });
+  return stopBecause("paused", reason, "until");
 }

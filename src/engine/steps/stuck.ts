@@ -1,10 +1,12 @@
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import { type Attempt, type Lane, workOf } from "../../session/state.ts";
+import { say, type Words, worded } from "../../text/messages/index.ts";
 import { whyNotChecked } from "../checks/run-check.ts";
 import { whyNoCopiesFor } from "../checks/subject.ts";
 import { guideStuckModel } from "../guided/choice.ts";
 import { timesRepeated } from "../moves/repeats.ts";
-import { laneIn, type RunContext, type Stop } from "../run/context.ts";
+import { laneIn, type RunContext, type Stop, stopBecause } from "../run/context.ts";
 import { ownCheck } from "./complete.ts";
 import { fallBack, mayFallBack } from "./fallback.ts";
 
@@ -16,19 +18,19 @@ const UNFINISHED = "The model got stuck before it called finish. The check passe
 
 export interface Stuck {
   /** What the model did, to follow "The model". */
-  what: string;
+  what: Words;
   stop: Stop;
 }
 
 export function howStuck(lane: Lane): Stuck | undefined {
   if (lane.strikes >= MOST_STRIKES) {
-    const what = `sent ${MOST_STRIKES} unusable replies in a row`;
-    const reason = `The model ${what}. Resume to try again, or choose another --model or --wire.`;
-    return { what, stop: { outcome: "failed", reason } };
+    const what = say("stuck_unusable", { count: MOST_STRIKES });
+    const reason = say("stuck_failed", { what });
+    return { what, stop: stopBecause("failed", reason) };
   }
   if (timesRepeated(lane) < MOST_REPEATS) return undefined;
-  const what = `repeated one call to ${lane.recent.at(-1)?.call.tool} ${MOST_REPEATS} times with the same result`;
-  return { what, stop: { outcome: "paused", reason: `The model ${what}. Resume with a message that sets it right.` } };
+  const what = say("stuck_repeating", { tool: lane.recent.at(-1)?.call.tool ?? "", count: MOST_REPEATS });
+  return { what, stop: { outcome: "paused", ...worded("reason", say("stuck_paused", { what })) } };
 }
 
 /** Takes the first way out that is still open. Each one stores an event, and the move loop goes on from the log. */
@@ -37,7 +39,7 @@ export async function whenStuck(run: RunContext, stuck: Stuck): Promise<Stop | u
   if (!attempt || run.log.state.view.mode !== "agent") return stuck.stop;
   if (await mayBeProved(run, attempt)) return presumeDone(run, attempt, stuck);
   if (await guideStuckModel(run)) return undefined;
-  if (mayFallBack(run, attempt)) return fallBack(run, attempt, `The model ${stuck.what}.`);
+  if (mayFallBack(run, attempt)) return fallBack(run, attempt, say("stuck", { what: stuck.what }));
   return stuck.stop;
 }
 
@@ -50,9 +52,9 @@ async function mayBeProved(run: RunContext, attempt: Attempt): Promise<boolean> 
 
 /** Claims the work in the model's place. Such a claim costs no try, and stands only if the work is proved. */
 async function presumeDone(run: RunContext, attempt: Attempt, { what }: Stuck): Promise<undefined> {
-  const text = `The model ${what}. The check runs, in case the work is done.`;
+  const text = say("stuck_checking", { what });
   const events: NewEvent[] = [
-    { type: "notice", level: "info", text, step: attempt.step },
+    notice("info", text, attempt.step),
     { type: "claimed", lane: run.lane, claim: { outcome: "completed", summary: UNFINISHED }, presumed: true },
   ];
   await run.commit(() => (laneIn(run).attempt === attempt ? events : []));

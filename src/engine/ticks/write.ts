@@ -1,9 +1,11 @@
 import type { Step } from "../../plan/plan.ts";
 import { type Mark, type MarkedStep, markedSteps, withMarkTexts } from "../../plan/ticks/marks.ts";
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import type { SessionState } from "../../session/state.ts";
 import { exactText } from "../../text/display.ts";
 import { messageOf } from "../../text/errors.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import type { Workspace } from "../ports.ts";
 import { editsBySteps, filesDue, stepsDue } from "./due.ts";
 import { marksOfVersion, stepsInFile, textsOf } from "./find.ts";
@@ -14,7 +16,7 @@ export interface Ticking {
   state: SessionState;
   workspace: Workspace;
   commit(events: NewEvent[]): Promise<void>;
-  warn(text: string): Promise<void>;
+  warn(text: Words): Promise<void>;
 }
 
 /** A file that cannot be written stops no work. The user is told, and its ticks stay due. */
@@ -30,9 +32,7 @@ export async function writeTicks({ state, workspace, commit, warn }: Ticking): P
         return result.text;
       });
     } catch (error) {
-      await warn(
-        `${exactText(file)} could not be ticked: ${messageOf(error).replace(/\.$/, "")}. It is tried again later, and by waymark apply --tick.`,
-      );
+      await warn(say("tick_failed", { file: exactText(file), why: messageOf(error).replace(/\.$/, "") }));
       continue;
     }
     await commit(events);
@@ -65,13 +65,12 @@ function putRight(
     inFile.step.status === "completed" || meddled.has(id) ? [] : [[id, textsOf(inFile)]],
   );
   const name = exactText(file);
-  const named = (some: Step[]): string => {
+  const named = (some: Step[]): Words => {
     const numbers = some.slice(0, MOST_NAMED).map((step) => steps.indexOf(step) + 1);
-    const more = some.length > MOST_NAMED ? ` and ${some.length - MOST_NAMED} more` : "";
-    return `${some.length === 1 ? "step" : "steps"} ${numbers.join(", ")}${more}`;
+    const first = say("steps_numbered", { count: some.length, numbers: numbers.join(", ") });
+    return some.length > MOST_NAMED ? say("and_more", { some: first, count: some.length - MOST_NAMED }) : first;
   };
-  const warning = (some: Step[], words: string): NewEvent[] =>
-    some.length > 0 ? [{ type: "notice", level: "warning", text: words }] : [];
+  const warning = (some: Step[], words: Words): NewEvent[] => (some.length > 0 ? [notice("warning", words)] : []);
   const events: NewEvent[] = [
     {
       type: "ticked",
@@ -80,12 +79,9 @@ function putRight(
       // A step that has lost its box since is told of each time, as the box may come back.
       ...(!known && { was, boxless: boxless.map(({ id }) => id) }),
     },
-    ...(known ? [] : [{ type: "notice", level: "info", text: `Finished steps are ticked in ${name}.` } as const]),
-    ...warning(boxless, `${name} has no box for ${named(boxless)}, so it will not show whether that work is done.`),
-    ...warning(
-      takenBack,
-      `The model marked ${named(takenBack)} in ${name}. That was put back, since only a completed step is ticked.`,
-    ),
+    ...(known ? [] : [notice("info", say("ticking", { file: name }))]),
+    ...warning(boxless, say("tick_no_box", { file: name, steps: named(boxless) })),
+    ...warning(takenBack, say("tick_taken_back", { steps: named(takenBack), file: name })),
   ];
   return { text: withMarkTexts(text, written.flatMap(changesOf)), events };
 }

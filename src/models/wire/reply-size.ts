@@ -1,6 +1,5 @@
 import type { LanguageModelV3StreamPart } from "@ai-sdk/provider";
-import { say } from "../../text/messages/index.ts";
-import { count } from "../../text/text.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { ModelFailureError } from "../failure/error.ts";
 
 /** Of text, reasoning and calls together. It is about four times what the largest output limits allow. */
@@ -8,7 +7,7 @@ const MAX_CHARACTERS = 2_000_000;
 /** Of the whole response, for one whose bytes never add up to a part. Framing takes most of a usual stream. */
 const MAX_MEGABYTES = 128;
 
-function tooLong(limit: string): ModelFailureError {
+function tooLong(limit: Words): ModelFailureError {
   return new ModelFailureError("unavailable", say("model_reply_too_long", { limit }));
 }
 
@@ -21,7 +20,7 @@ export function sizeGuard(): (part: LanguageModelV3StreamPart) => void {
     else if (part.type === "tool-input-delta") size.pieces += part.delta.length;
     else if ("delta" in part) size.passages += part.delta.length;
     if (size.passages + Math.max(size.pieces, size.calls) > MAX_CHARACTERS)
-      throw tooLong(count(MAX_CHARACTERS, "character"));
+      throw tooLong(say("characters", { count: MAX_CHARACTERS }));
   };
 }
 

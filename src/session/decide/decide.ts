@@ -1,8 +1,10 @@
 import { isFinished } from "../../plan/plan.ts";
 import { findStep } from "../../plan/steps.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
+import { say, worded, wordsIn } from "../../text/messages/index.ts";
 import type { Command } from "../commands.ts";
 import type { NewEvent } from "../log.ts";
+import { notice } from "../notice.ts";
 import { planUnderWay, recordOfStep, type SessionState } from "../state.ts";
 import type { CommandContext } from "./context.ts";
 import { decideLift } from "./limits.ts";
@@ -15,7 +17,7 @@ import { retry, withdraw } from "./revise.ts";
 import { decideRedo, decideUndo, resetStepsAfter } from "./undo.ts";
 import { decideAcceptTests, decideVerify } from "./verify.ts";
 
-const ONLY_IN_AGENT_MODE = "The plan goes on only in Agent mode. Choose Resume in the plan, or run `waymark apply`.";
+const ONLY_IN_AGENT_MODE = say("only_in_agent_mode");
 
 /** The events that follow from a command. It throws a `WaymarkError` or a `PlanError` where the command is refused. */
 export function decide(state: SessionState, command: Command, given: CommandContext = {}): NewEvent[] {
@@ -39,7 +41,7 @@ export function decide(state: SessionState, command: Command, given: CommandCont
       return decideRestore(state, command);
     case "delete_plan":
       planAt(state, command.revision);
-      if (running) refuse("The plan cannot be deleted while the session runs. Stop it first.");
+      if (running) refuse(say("stop_before_delete"));
       return [...withdraw(state, () => true), { type: "plan_deleted" }];
     case "start":
       return [...decideStart(state, command.revision), ...decideReach(state, command, given)];
@@ -77,30 +79,34 @@ function decideResume(state: SessionState): NewEvent[] {
   if (mode === "agent" && plan?.status === "ready") return [];
   if (state.turnUnfinished && !state.turnOpen) return [{ type: "turn_reopened" }];
   const idle = planUnderWay(state) && !state.turnOpen && !running;
-  return idle ? [{ type: "notice", level: "info", text: ONLY_IN_AGENT_MODE }] : [];
+  return idle ? [notice("info", ONLY_IN_AGENT_MODE)] : [];
 }
 
 function decideRetry(state: SessionState, name: string): NewEvent[] {
   const step = findStep(requirePlan(state), name);
   if (step.status === "completed" && !step.verified) return doAgain(state, step.id);
-  if (step.status !== "failed") refuse(`Step ${step.id} has not failed, so there is nothing to retry.`);
-  if (!state.started) refuse("The plan was revised since. Start it again, which retries the step.");
+  if (step.status !== "failed") refuse(say("nothing_to_retry", { step: step.id }));
+  if (!state.started) refuse(say("start_to_retry"));
   return retry(state, step.id);
 }
 
 function doAgain(state: SessionState, step: string): NewEvent[] {
   const { status, revision } = requirePlan(state);
-  if (status === "ready") refuse("The plan has not been started. Start it first, or untick the step.");
-  if (state.view.running) refuse("A completed step cannot be done again while the session runs. Pause it first.");
-  const why = `the user wants it done again (${recordOfStep(state, step)?.unverified ?? "it was never verified"})`;
+  if (status === "ready") refuse(say("not_started"));
+  if (state.view.running) refuse(say("pause_before_again"));
+  const standing = wordsIn(recordOfStep(state, step) ?? {}, "unverified") || say("never_verified");
+  const why = worded("why", say("reset_as_asked", { standing }));
   // A plan that came with every step ticked is complete without ever having been started.
   const start: NewEvent[] = state.started ? [] : [{ type: "plan_started", revision, inner: { byPerson: false } }];
-  return [{ type: "step_reset", step, why }, ...start, ...resetStepsAfter(state, step)];
+  return [{ type: "step_reset", step, ...why }, ...start, ...resetStepsAfter(state, step)];
 }
 
 function decideSkip(state: SessionState, name: string): NewEvent[] {
   const step = findStep(requirePlan(state), name);
-  if (isFinished(step)) refuse(`Step ${step.id} is already ${step.status}.`);
+  if (isFinished(step))
+    refuse(
+      say("already_finished", { step: step.id, status: say(step.status === "skipped" ? "skipped" : "completed") }),
+    );
   return skip(state, step.id, "Skipped by the user.");
 }
 
@@ -109,9 +115,9 @@ function decideAnswer(
   { type, request: id, ...answer }: Extract<Command, { type: "answer" }>,
 ): NewEvent {
   const request = state.view.requests.find((open) => open.id === id);
-  if (!request) throw new WaymarkError("not_found", "That request is no longer open.");
+  if (!request) throw new WaymarkError("not_found", say("request_closed"));
   if (request.kind === "question" && answer.approved && !answer.text?.trim()) {
-    throw new WaymarkError("invalid", `The question needs an answer in words: ${request.question}`);
+    throw new WaymarkError("invalid", say("answer_needed", { question: request.question }));
   }
   return { type: "answer", request: id, answer };
 }

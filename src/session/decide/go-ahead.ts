@@ -8,9 +8,6 @@ const WORDS = [
 
 const GO_AHEAD = new RegExp(`^(?:(?:${WORDS.join("|")})(?:[\\s,.!。！👍]+|$))+$`, "iu");
 
-export const HOW_TO_START =
-  "A message does not start the plan. To start it, choose Implement, switch to Agent mode, or run `waymark apply`.";
-
 /** Whether a message says nothing but "yes, go on". */
 export function isGoAhead(text: string): boolean {
   return text.length <= 60 && GO_AHEAD.test(text.trim());

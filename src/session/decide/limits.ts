@@ -3,7 +3,9 @@ import { describeLimits } from "../../plan/limits/limits.ts";
 import { withoutLimit } from "../../plan/limits/merge.ts";
 import type { Limits } from "../../plan/plan.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
+import { say } from "../../text/messages/index.ts";
 import type { NewEvent } from "../log.ts";
+import { notice } from "../notice.ts";
 import { limitsOf, MAIN, type SessionState } from "../state.ts";
 import { revise } from "./revise.ts";
 
@@ -17,9 +19,7 @@ export function decideLift(state: SessionState, name: string, given: Limits[] = 
     throw new WaymarkError("not_found", `This session has no limit ${name}. ${known}`);
   }
   if (given.some(has)) {
-    refuse(
-      `${name} is still set by a flag, a variable or a settings file, and would come back with the next command. Remove it there first.`,
-    );
+    refuse(say("limit_still_set", { limit: name }));
   }
   const { plan } = state.view;
   const draft = plan && { ...plan, limits: withoutLimit(plan.limits, name) };
@@ -27,6 +27,6 @@ export function decideLift(state: SessionState, name: string, given: Limits[] = 
     { type: "limit_lifted", limit: name },
     ...(draft ? revise({ ...state, limits: [] }, draft, { by: "user", seenByPerson: true }) : []),
     { type: "note", lane: MAIN, text: `The user lifted the limit ${name}.`, inBrief: true },
-    { type: "notice", level: "info", text: `The limit ${name} is lifted.` },
+    notice("info", say("limit_lifted", { limit: name })),
   ];
 }

@@ -1,12 +1,14 @@
 import { findStep } from "../../plan/steps.ts";
 import { WaymarkError } from "../../text/errors.ts";
+import { say } from "../../text/messages/index.ts";
 import { headline } from "../../text/text.ts";
 import type { Command } from "../commands.ts";
 import type { Mode } from "../events.ts";
 import type { NewEvent } from "../log.ts";
+import { notice } from "../notice.ts";
 import type { SessionState } from "../state.ts";
 import type { CommandContext } from "./context.ts";
-import { HOW_TO_START, isGoAhead } from "./go-ahead.ts";
+import { isGoAhead } from "./go-ahead.ts";
 import { switchMode } from "./mode.ts";
 import { decideFrom } from "./origin.ts";
 import { decideStart, requirePlan, wake } from "./plan.ts";
@@ -14,11 +16,11 @@ import { retry } from "./revise.ts";
 
 type MessageCommand = Extract<Command, { type: "message" }>;
 
-const NOT_AN_APPROVAL = "A message does not approve anything. The run still waits for you to approve or reject.";
+const NOT_AN_APPROVAL = say("not_an_approval");
 
 export function decideMessage(state: SessionState, command: MessageCommand, given: CommandContext): NewEvent[] {
   const { text, attachments = [] } = command;
-  if (!text.trim() && attachments.length === 0) throw new WaymarkError("invalid", "The message is empty.");
+  if (!text.trim() && attachments.length === 0) throw new WaymarkError("invalid", say("message_empty"));
   const { view } = state;
   // A comment on a step asks for a revision; it must not set a plan going.
   const mode = command.step !== undefined && !view.running ? "plan" : (command.mode ?? view.mode);
@@ -28,9 +30,7 @@ export function decideMessage(state: SessionState, command: MessageCommand, give
   if (command.request !== undefined && !question)
     throw new WaymarkError("not_found", "That request is no longer open.");
   const title = given.authored?.title || headline(text, 80) || (attachments[0]?.name ?? "");
-  const warnings = (given.warnings ?? []).map(
-    (warning): NewEvent => ({ type: "notice", level: "warning", text: warning }),
-  );
+  const warnings = (given.warnings ?? []).map((warning): NewEvent => notice("warning", warning));
 
   if (question && !given.authored && step === undefined) {
     const answer: NewEvent = { type: "answer", request: question.id, answer: { approved: true, text } };
@@ -47,7 +47,7 @@ export function decideMessage(state: SessionState, command: MessageCommand, give
     ...enter(state, mode, command.revision),
     message({ ...command, step }, given),
     ...warnings,
-    ...(requests.length > 0 ? [hint(NOT_AN_APPROVAL)] : []),
+    ...(requests.length > 0 ? [notice("info", NOT_AN_APPROVAL)] : []),
     ...(mode === "plan" && wantsToStart(state, text) ? explainStart(state) : []),
     wake(state, { parallel: command.parallel, apply: command.apply }, given),
   ];
@@ -70,10 +70,6 @@ function message({ text, step, attachments = [] }: MessageCommand, { seen = {}, 
   };
 }
 
-function hint(text: string): NewEvent {
-  return { type: "notice", level: "info", text };
-}
-
 function wantsToStart({ view }: SessionState, text: string): boolean {
   return view.plan !== undefined && view.plan.status !== "completed" && isGoAhead(text);
 }
@@ -82,7 +78,7 @@ function wantsToStart({ view }: SessionState, text: string): boolean {
 function explainStart({ dialogue, turnOpen }: SessionState): NewEvent[] {
   const mayBeAnswer = turnOpen || dialogue.at(-1)?.role === "assistant";
   return [
-    hint(HOW_TO_START),
+    notice("info", say("how_to_start")),
     ...(mayBeAnswer ? [] : [{ type: "turn_ended" as const, outcome: "planned" as const, final: true }]),
   ];
 }

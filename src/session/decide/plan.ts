@@ -4,6 +4,7 @@ import { addLimits } from "../../plan/limits/merge.ts";
 import { type Edit, isFinished, type Plan, type Step } from "../../plan/plan.ts";
 import { findStep } from "../../plan/steps.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
+import { say } from "../../text/messages/index.ts";
 import type { Command } from "../commands.ts";
 import type { NewEvent, RunParameters } from "../log.ts";
 import { type SessionState, stepOf } from "../state.ts";
@@ -12,7 +13,7 @@ import { switchMode } from "./mode.ts";
 import { replacePlan, retry, revise } from "./revise.ts";
 
 export function requirePlan(state: SessionState): Plan {
-  return state.view.plan ?? refuse("This session has no plan. Make one in Plan mode first.");
+  return state.view.plan ?? refuse(say("no_plan"));
 }
 
 /** The plan, provided that the user saw its latest revision. */
@@ -68,7 +69,7 @@ export function decideImport(
   { plan, revision }: Extract<Command, { type: "import" }>,
 ): NewEvent[] {
   if (state.view.plan) planAt(state, revision);
-  if (state.view.running) refuse("A plan cannot be imported while the session runs. Stop it first.");
+  if (state.view.running) refuse(say("stop_before_import"));
   validatePlan(plan);
   const title = plan.title || plan.steps[0]?.title || "";
   return [
@@ -97,12 +98,12 @@ export function decideRestore(
     throw new WaymarkError("not_found", `There is no revision ${to}. ${known}`);
   }
   const plan = view.plan && planAt(state, revision);
-  if (view.running) refuse("A revision cannot be restored while the session runs. Stop it first.");
+  if (view.running) refuse(say("stop_before_restore"));
   const authorship = { by: "user", seenByPerson: false, restored: to } as const;
   if (!plan || !view.revisions.some((own) => own.revision === to))
     return replacePlan(state, readyToRun(earlier), authorship);
   const edits = editsBetween(plan, earlier);
-  if (edits.length === 0) refuse(`The plan already says what revision ${to} does.`);
+  if (edits.length === 0) refuse(say("already_restored", { revision: to }));
   for (const edit of edits) requireEditable(state, edit);
   // A deleted step comes back as itself, so it keeps its id.
   return revise(state, applyEdits(plan, edits), authorship, false);
@@ -117,12 +118,13 @@ export function decideEdit(state: SessionState, { revision, edits }: Extract<Com
 function requireEditable(state: SessionState, edit: Edit): void {
   const step = "id" in edit ? stepOf(state, edit.id) : undefined;
   if (!step || (isFinished(step) && changesOnlyOnce(edit))) return;
-  if (step.status === "in_progress" && state.view.running)
-    refuse(`Step ${step.id} is running. Pause before you change it.`);
+  if (step.status === "in_progress" && state.view.running) refuse(say("pause_before_edit", { step: step.id }));
   const endedHere = isFinished(step) && state.view.records.some((record) => record.step === step.id);
-  if (endedHere && state.started) refuse(`Step ${step.id} is ${step.status}. Undo it before you change it.`);
-  if (endedHere && step.verified && edit.type === "reword")
-    refuse(`Step ${step.id} is verified. Undo it before you reword it.`);
+  if (endedHere && state.started)
+    refuse(
+      say("undo_before_edit", { step: step.id, status: say(step.status === "skipped" ? "skipped" : "completed") }),
+    );
+  if (endedHere && step.verified && edit.type === "reword") refuse(say("undo_before_reword", { step: step.id }));
 }
 
 /** A finished step's check can be retired, or taken up again. */

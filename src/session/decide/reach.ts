@@ -2,11 +2,12 @@ import { findPhase, type Phase, stepsInReach } from "../../plan/phases.ts";
 import { isFinished, type Plan } from "../../plan/plan.ts";
 import { findStep, stepsBefore } from "../../plan/steps.ts";
 import { refuse } from "../../text/errors.ts";
-import { count } from "../../text/text.ts";
+import { say } from "../../text/messages/index.ts";
 import { changedFiles } from "../changes.ts";
 import type { Command } from "../commands.ts";
 import type { StepRecord } from "../events.ts";
 import type { NewEvent } from "../log.ts";
+import { notice } from "../notice.ts";
 import { type SessionState, workKey } from "../state.ts";
 import type { CommandContext } from "./context.ts";
 import { requirePlan, wake } from "./plan.ts";
@@ -33,14 +34,15 @@ export function decideReach(
 /** Phases may be run out of order, as independent stories are, but never without a word. */
 function checkPhase(plan: Plan, { title, steps }: Phase, until: string | undefined): NewEvent[] {
   const open = steps.filter((step) => !isFinished(step));
-  if (open.length === 0) refuse(`"${title}" is already finished.`);
-  if (until !== undefined && !steps.some(({ id }) => id === until)) refuse(`Step ${until} is not in "${title}".`);
+  if (open.length === 0) refuse(say("phase_finished", { phase: title }));
+  if (until !== undefined && !steps.some(({ id }) => id === until))
+    refuse(say("not_in_phase", { step: until, phase: title }));
   const own = new Set(steps);
   const awaited = new Set(open.flatMap((step) => stepsBefore(plan, step)));
   const left = plan.steps.filter((step) => awaited.has(step) && !own.has(step) && !isFinished(step) && !step.optional);
   if (!left[0]) return [];
-  const text = `"${title}" runs ahead of ${count(left.length, "unfinished step")} that it comes after, from step ${plan.steps.indexOf(left[0]) + 1} on.`;
-  return [{ type: "notice", level: "warning", text }];
+  const text = say("phase_runs_ahead", { phase: title, count: left.length, step: plan.steps.indexOf(left[0]) + 1 });
+  return [notice("warning", text)];
 }
 
 export function skip(state: SessionState, step: string, summary: string): NewEvent[] {

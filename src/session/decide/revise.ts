@@ -3,8 +3,10 @@ import { widens } from "../../plan/limits/limits.ts";
 import { FORBIDDING } from "../../plan/limits/merge.ts";
 import { isFinished, type Limits, type Plan, type PlanChange, planStatus } from "../../plan/plan.ts";
 import { stepsBefore } from "../../plan/steps.ts";
+import { say, worded, wordsIn } from "../../text/messages/index.ts";
 import type { NewEvent } from "../log.ts";
 import { withPassedCheck } from "../marks.ts";
+import { notice } from "../notice.ts";
 import { MAIN, recordOfStep, type SessionState, stepOf } from "../state.ts";
 
 export interface Authorship {
@@ -41,8 +43,8 @@ function stillHolding(state: SessionState, { was, now }: Extract<PlanChange, { t
       widens({ [key]: held[key] }, { [key]: now[key] }) && widens({ [key]: was[key] }, { [key]: now[key] });
     return state.limits.filter(loosened).map((held): NewEvent => {
       const limit = `${key} ${held[key]?.join(", ")}`;
-      const text = `The limit ${limit} still holds: it was given for the whole session, not by the plan. \`waymark limits lift\` lifts it.`;
-      return { type: "notice", level: "warning", text };
+      const text = say("limit_holds", { limit });
+      return notice("warning", text);
     });
   });
 }
@@ -56,9 +58,9 @@ function retirement(state: SessionState, change: PlanChange, { unattended }: Aut
   const was = recordOfStep(state, change.step.id);
   if (was?.outcome !== "completed" || !was.check) return [];
   const marked = unattended
-    ? { ...was, verified: false, unverified: "its check was retired with nobody looking" }
+    ? { ...was, verified: false, ...worded("unverified", say("retired_unattended")) }
     : withPassedCheck(state, was, was.check);
-  return [{ type: "record_changed", why: "retired", record: { ...marked, notRechecked: "its check was retired" } }];
+  return [{ type: "record_changed", why: "retired", record: { ...marked, ...worded("notRechecked", say("retired")) } }];
 }
 
 /** The events that give the session a new plan, ready to start, in place of any other. */
@@ -84,8 +86,8 @@ export function resetOvertakenSteps(state: SessionState, next: Plan, author?: st
     const already = new Set(unfinishedBefore(state.view.plan, step, byPosition));
     const first = unfinishedBefore(next, step, byPosition).find((id) => !already.has(id));
     if (!first) return [];
-    const why = `step ${first} now comes before it, and its files are kept`;
-    return [...withdraw(state, (asking) => asking === step), { type: "step_reset", step, why }];
+    const why = say("reset_by_order", { step: first });
+    return [...withdraw(state, (asking) => asking === step), { type: "step_reset", step, ...worded("why", why) }];
   });
 }
 
@@ -108,7 +110,9 @@ export function retry(state: SessionState, only?: string): NewEvent[] {
   return steps.flatMap((step): NewEvent[] => {
     if (step?.status !== "failed") return [];
     const record = state.view.records.find((other) => other.step === step.id);
-    const why = `it is being retried after failing${record ? ` (${record.summary})` : ""}`;
-    return [{ type: "step_reset", step: step.id, why }];
+    const why = say("reset_to_retry", {
+      summary: record ? say("in_brackets", { text: wordsIn(record, "summary") }) : "",
+    });
+    return [{ type: "step_reset", step: step.id, ...worded("why", why) }];
   });
 }

@@ -1,6 +1,7 @@
 import { isFinished, type Step } from "../../plan/plan.ts";
 import { stepsBefore } from "../../plan/steps.ts";
 import { refuse } from "../../text/errors.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import type { Command } from "../commands.ts";
 import type { ChangedFile, StepRecord } from "../events.ts";
 import type { NewEvent } from "../log.ts";
@@ -58,16 +59,14 @@ function workToUndo(state: SessionState, name: string | undefined): Work {
 
 function workToRedo(state: SessionState, name: string | undefined): UndoneWork {
   const step = name === undefined ? undefined : resolveStep(state, name);
-  const work =
-    state.undone.findLast((undone) => !step || isWorkOf(step, undone)) ?? refuse("There is no undo to reverse.");
-  if (state.work.has(work.key))
-    refuse(`Step ${work.step ?? work.earlier?.id} has been worked on since. Undo that first.`);
+  const work = state.undone.findLast((undone) => !step || isWorkOf(step, undone)) ?? refuse(say("nothing_to_redo"));
+  if (state.work.has(work.key)) refuse(say("worked_on_since", { step: work.step ?? work.earlier?.id ?? "" }));
   return work;
 }
 
 function latestWork(state: SessionState): Work {
   const counts = ({ changes, record }: Work): boolean => changes.length > 0 || record?.outcome === "completed";
-  return [...state.work.values()].findLast(counts) ?? refuse("There is nothing to undo in this session.");
+  return [...state.work.values()].findLast(counts) ?? refuse(say("nothing_to_undo"));
 }
 
 function workOfStep(state: SessionState, name: string): Work {
@@ -75,9 +74,8 @@ function workOfStep(state: SessionState, name: string): Work {
   const work = [...state.work.values()].find((other) => isWorkOf(step, other));
   if (work) return work;
   if (!step.plan && stepOf(state, step.id)?.status === "skipped") return newWork(workKey({ step: step.id }), step.id);
-  if (state.undone.some((undone) => isWorkOf(step, undone)))
-    refuse(`Step ${step.id} is already undone. \`waymark undo --redo\` restores it.`);
-  return refuse(`Step ${step.id} has done nothing in this session, so there is nothing to undo.`);
+  if (state.undone.some((undone) => isWorkOf(step, undone))) refuse(say("already_undone", { step: step.id }));
+  return refuse(say("step_did_nothing", { step: step.id }));
 }
 
 /** An undone step is done again before a later one that was under way. */
@@ -94,5 +92,5 @@ function restored(state: SessionState, { record }: Work): StepRecord | undefined
   const step = stepOf(state, record?.step);
   if (!record?.verified || !plan || !step) return record;
   const intact = stepsBefore(plan, step).every(isFinished) && step.check === record.check?.check;
-  return intact ? record : { ...record, verified: false, unverified: "the plan has changed since it was undone" };
+  return intact ? record : { ...record, verified: false, ...worded("unverified", say("plan_changed_since_undo")) };
 }

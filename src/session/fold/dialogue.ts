@@ -32,11 +32,11 @@ export function supersedesTurn(event: LogEvent): boolean {
   return ["plan_started", "plan_deleted", "record", "undone"].includes(event.type);
 }
 
-export function foldTurnEnd(state: SessionState, { outcome, reason, final }: EventOf<"turn_ended">): void {
+export function foldTurnEnd(state: SessionState, { outcome, reason, reasonCoded, final }: EventOf<"turn_ended">): void {
   if (final) state.unread = false;
   if (outcome === "planned") state.origin.completing = false;
   state.turnUnfinished = outcome === "failed";
-  Object.assign(state, { turnOpen: state.unread, verdict: { outcome, reason } });
+  Object.assign(state, { turnOpen: state.unread, verdict: { outcome, reason, ...(reasonCoded && { reasonCoded }) } });
   if (state.view.mode !== "agent" || outcome === "waiting") return;
   state.task = undefined;
   const main = laneOf(state, MAIN);

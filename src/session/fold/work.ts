@@ -170,12 +170,13 @@ function sendBack(attempt: Attempt): void {
   attempt.claim = undefined;
 }
 
-function failTry(state: SessionState, { reason, output, attempt: id, inner }: EventOf<"try_failed">): void {
+function failTry(state: SessionState, event: EventOf<"try_failed">): void {
+  const { reason, reasonCoded, output, attempt: id, inner } = event;
   const { attempt } = laneOf(state, inner.lane);
   if (!attempt || attempt.id !== id) return;
   sendBack(attempt);
   attempt.failure = undefined;
-  attempt.rejection = { reason, output, advice: inner.advice, findings: inner.findings };
+  attempt.rejection = { reason, reasonCoded, output, advice: inner.advice, findings: inner.findings };
 }
 
 function endWork(state: SessionState, { record }: EventOf<"record">): void {

@@ -1,3 +1,4 @@
+import { figure } from "../text.ts";
 import { COMMAND_MESSAGES } from "./commands.ts";
 import { MODEL_MESSAGES } from "./models.ts";
 import { PROOF_MESSAGES } from "./proof.ts";
@@ -48,19 +49,17 @@ export function sentences(...all: (Words | false | undefined)[]): Words {
   return rest.reduce((first, second) => say("sentences", { first, second }), start);
 }
 
-export function render(words: Words, templates: Record<string, string>, language: string): string {
+export function render(words: Words, templates: Record<string, string>, number: (value: number) => string): string {
   if (typeof words === "string") return words;
   return (templates[words.code] ?? words.code).replace(PLACEHOLDER, (_, name, one, several) => {
     const value = words.params?.[name] ?? "";
     if (one !== undefined) return value === 1 ? one : several;
-    if (typeof value !== "number") return render(value, templates, language);
-    // Loading a language's data takes time, and a small whole number is the same in all.
-    return Number.isInteger(value) && value < 1000 ? `${value}` : value.toLocaleString(language);
+    return typeof value === "number" ? number(value) : render(value, templates, number);
   });
 }
 
 export function english(words: Words): string {
-  return render(words, ENGLISH, "en");
+  return render(words, ENGLISH, figure);
 }
 
 /** For example, `worded("reason", …)` gives `reason` in English, and `reasonCoded`. */

@@ -94,4 +94,5 @@ export const MODEL_MESSAGES = {
   trial_small_window: "Its context of {window} tokens holds only short files.",
   trial_guessed_window:
     "The size of its context is unknown, so {window} tokens are assumed. Give the real size with --context.",
+  characters: "{count} characters",
 } as const;
