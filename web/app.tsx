@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { ownApi, tourApi } from "./client/api.ts";
 import { connection } from "./client/request.ts";
+import { ConnectDialog } from "./connect/dialog.tsx";
 import { t } from "./i18n/index.ts";
 import { Blank } from "./pages/blank.tsx";
 import { NewPage } from "./pages/new-page.tsx";
@@ -49,6 +50,7 @@ function Workspace({ at }: { at: Route }): ReactNode {
         {at.page === "rules" && <RulesPage />}
         {at.page === "session" && <SessionPage key={at.id} id={at.id} />}
       </OpenSidebar>
+      <ConnectDialog />
     </ProjectContext>
   );
 }

@@ -82,7 +82,7 @@ describe("the default", () => {
     const env = await ollamaWith("nomic-embed-text", "qwen:4b");
     expect(await defaultModel({ ...env, GEMINI_API_KEY: "k" })).toEqual({
       model: "google/gemini-flash-latest",
-      why: "GEMINI_API_KEY is set",
+      why: { code: "because_key", params: { variable: "GEMINI_API_KEY" } },
     });
     expect(await defaultModel({ ...env, OPENAI_API_KEY: "" })).toMatchObject({ model: "ollama/qwen:4b" });
     expect(await defaultModel(await ollamaWith())).toMatchObject({ model: "local" });

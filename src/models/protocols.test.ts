@@ -135,7 +135,9 @@ describe.concurrent.each(Object.keys(PROVIDERS))("%s", (provider) => {
       const { ask, shown, live, requests } = await servedModel(provider, script, { env, onTestFinished });
       expect(await ask()).toMatchObject({ kind: "reply", text: "Second try", calls: [] });
       expect(shown()).toBe("Second try");
-      expect(live).toContainEqual({ type: "status", text: expect.stringContaining("trying again in 1 s") });
+      expect(live).toContainEqual(
+        expect.objectContaining({ type: "status", text: expect.stringContaining("trying again in 1 s") }),
+      );
       expect(requests[1].raw).toBe(requests[0].raw);
     },
   );

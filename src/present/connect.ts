@@ -26,7 +26,5 @@ export interface ConnectState {
 
 export interface Connected {
   model: string;
-  /** Until its first reply. */
-  seconds: number;
   warnings: Coded[];
 }

@@ -1,5 +1,6 @@
 import { onTestFinished as onThisTestFinished } from "vitest";
 import { createModel } from "../../src/models/index.ts";
+import { english } from "../../src/text/messages/index.ts";
 import { startModelServer } from "./model-server.ts";
 
 export const AHEAD = { progress: "Looking", next_moves: ["Read it"] };
@@ -24,7 +25,11 @@ export function openModel(choice, { onTestFinished = onThisTestFinished, ...opti
   const controller = new AbortController();
   const live = [];
   const notices = [];
-  const hooks = { signal: controller.signal, live: (event) => live.push(event), notice: (text) => notices.push(text) };
+  const hooks = {
+    signal: controller.signal,
+    live: (event) => live.push(event),
+    notice: (text) => notices.push(english(text)),
+  };
   const usual = { conversation: "c1", system: "Be brief.", tools: [READ], messages: [{ role: "user", text: "Hello" }] };
   return {
     model,

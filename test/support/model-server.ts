@@ -117,6 +117,12 @@ export async function startModelServer(script, { window = 131_072, models = ["te
   };
 }
 
+/** The replies of a model that passes `doctor --try`. */
+export const PASSES_TRIAL = [
+  { calls: [{ name: "read_file", arguments: { progress: "Reading", next_moves: ["Tell"], path: "code.txt" } }] },
+  (request) => ({ text: `It says: ${request.messages.at(-1).text}` }),
+];
+
 /** A reply of status 429 that asks for a wait. */
 export function rateLimit(seconds = 0.05) {
   return { status: 429, error: "Rate limit reached", headers: { "retry-after": String(seconds) } };

@@ -14,6 +14,8 @@ import "./keyboard.ts";
 import "./sessions.ts";
 import "./catching-up.ts";
 import "./looks.ts";
+import "./connecting.ts";
+import "./notices.ts";
 import { closeBrowser } from "./support.ts";
 
 afterAll(closeBrowser);

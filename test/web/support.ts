@@ -110,8 +110,9 @@ export async function openTab(context, url) {
 }
 
 /** The panel on the greeting project, with a model that follows this script. */
-export async function openPanel(script, { files, flags = [], ...browserOptions } = {}) {
+export async function openPanel(script, { files, flags = [], env = {}, ...browserOptions } = {}) {
   const project = await greetingProject(script, files);
+  Object.assign(project.env, env);
   const server = await startServer(project, ["--port", "0", ...flags]);
   const tab = await visit(server.url, browserOptions);
   const sessionPath = () => `/sessions/${tab.page.url().split("/").at(-1)}`;

@@ -122,6 +122,6 @@ function sessionPath(id: string): string {
   return `/sessions/${encodeURIComponent(id)}`;
 }
 
-function post(body: unknown, headers?: Record<string, string>): RequestOptions {
+export function post(body: unknown, headers?: Record<string, string>): RequestOptions {
   return { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json", ...headers } };
 }

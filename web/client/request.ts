@@ -1,5 +1,6 @@
 import type { PlanChange } from "../../src/plan/plan.ts";
 import { t } from "../i18n/index.ts";
+import { told } from "../i18n/told.ts";
 import { observable } from "../state/observable.ts";
 import { token } from "./token.ts";
 
@@ -31,7 +32,11 @@ export async function request(path: string, options: RequestOptions = {}): Promi
   connection.set(response.status === 401 ? "locked" : "online");
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
-  throw new RequestError(error?.message ?? response.statusText, response.status, error?.changes);
+  throw new RequestError(
+    error?.message ? told(error, "message") : response.statusText,
+    response.status,
+    error?.changes,
+  );
 }
 
 export function delay(ms: number): Promise<void> {

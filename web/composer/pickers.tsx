@@ -1,8 +1,10 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { EFFORTS, type Effort } from "../../src/session/effort.ts";
 import type { Mode } from "../../src/session/events.ts";
+import { connecting } from "../connect/open.ts";
 import { t } from "../i18n/index.ts";
 import { useProject } from "../state/project.ts";
+import { route } from "../state/route.ts";
 import { Button } from "../ui/button.tsx";
 import { AskText } from "../ui/dialog.tsx";
 import { BotIcon, ChatIcon, ChevronDownIcon, ListIcon } from "../ui/icons.ts";
@@ -66,6 +68,7 @@ interface ModelPickerProps {
 
 export function ModelPicker(props: ModelPickerProps): ReactNode {
   const { details, reload } = useProject();
+  const { tour } = route.get();
   const [asking, setAsking] = useState(false);
   const model = props.model ?? details?.models.current;
   if (!model) return null;
@@ -87,7 +90,14 @@ export function ModelPicker(props: ModelPickerProps): ReactNode {
           afterwards={focusMessageBox}
         />
         <MenuSeparator />
-        <MenuItem label={`${t.composer.otherModel}…`} action={() => setAsking(true)} />
+        {/* With no model set up, no other name could work. */}
+        {details?.models.ready && <MenuItem label={`${t.composer.otherModel}…`} action={() => setAsking(true)} />}
+        {!tour && (
+          <MenuItem
+            label={`${t.connect.title}…`}
+            action={() => connecting.set({ chosen: props.model, choose: props.onChange })}
+          />
+        )}
         <MenuSeparator />
         <MenuChoices
           setting

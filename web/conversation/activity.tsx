@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { SessionView } from "../../src/session/view.ts";
 import { formatPercent, t } from "../i18n/index.ts";
+import { told } from "../i18n/told.ts";
 import { useSession } from "../state/session.ts";
 import type { SessionData } from "../state/session-data.ts";
 import { Button } from "../ui/button.tsx";
@@ -19,10 +20,10 @@ export function Activity({ data }: { data: SessionData }): ReactNode {
   }
   if (status) {
     return (
-      <Working text={status.text}>
+      <Working text={told(status, "text")}>
         {status.fraction !== undefined && (
           <div className="meter">
-            <progress value={status.fraction} aria-label={status.text} />
+            <progress value={status.fraction} aria-label={told(status, "text")} />
             {formatPercent(status.fraction)}
           </div>
         )}

@@ -4,7 +4,9 @@ import { groupChanges, type RecordChanged } from "../../src/present/proof.ts";
 import type { Milestone } from "../../src/present/transcript.ts";
 import type { StepRecord } from "../../src/session/events.ts";
 import { visibleLine } from "../../src/text/display.ts";
+import { OfferToConnect } from "../connect/offer.tsx";
 import { t } from "../i18n/index.ts";
+import { told } from "../i18n/told.ts";
 import { ChangeList } from "../plan/change-list.tsx";
 import { ChangedTests, Standing, stepsInWords } from "../plan/proof.tsx";
 import { OutsideCommands } from "../plan/step-result.tsx";
@@ -37,7 +39,7 @@ export function MilestoneEntry({ event }: { event: Milestone }): ReactNode {
     case "step_reset":
       return (
         <Line icon={icons.RetryIcon} text={t.events.reset(subject ?? event.step)}>
-          <p className="hint">{event.why}</p>
+          <p className="hint">{told(event, "why")}</p>
         </Line>
       );
     case "record":
@@ -47,7 +49,7 @@ export function MilestoneEntry({ event }: { event: Milestone }): ReactNode {
     case "try_failed":
       return (
         <Line icon={icons.WarningIcon} tone="warning" text={[subject, t.proof.sentBack].filter(Boolean).join(" · ")}>
-          <p>{visibleLine(event.reason)}</p>
+          <p>{visibleLine(told(event, "reason"))}</p>
           {event.check && <CheckEntry item={{ check: event.check, status: "failed", output: event.output }} />}
         </Line>
       );
@@ -74,7 +76,11 @@ export function MilestoneEntry({ event }: { event: Milestone }): ReactNode {
       );
     case "notice":
       return (
-        <Line icon={event.level === "info" ? icons.InfoIcon : icons.WarningIcon} tone={event.level} text={event.text} />
+        <Line
+          icon={event.level === "info" ? icons.InfoIcon : icons.WarningIcon}
+          tone={event.level}
+          text={told(event, "text")}
+        />
       );
     case "run_ended":
       return <Stopped event={event} />;
@@ -124,12 +130,12 @@ function Revised({ event }: { event: Of<"plan"> }): ReactNode {
 }
 
 function Recorded(props: { record: StepRecord; subject: string | undefined }): ReactNode {
-  const { outcome, summary, output, files, outside, step, model, fallbackFrom } = props.record;
+  const { outcome, output, files, outside, step, model, fallbackFrom } = props.record;
   const icon = { completed: icons.CheckIcon, failed: icons.AlertIcon, skipped: icons.SkipIcon }[outcome];
   return (
     <Line icon={icon} tone={outcome} text={t.events[outcome](props.subject)}>
       <ChangedTests record={props.record} />
-      {outcome !== "skipped" && <Markdown text={summary} />}
+      {outcome !== "skipped" && <Markdown text={told(props.record, "summary")} />}
       <Standing record={props.record} />
       {model && <p className="hint">{t.step.by(model, fallbackFrom)}</p>}
       {output && <Markdown text={output} />}
@@ -149,7 +155,7 @@ export function RecordChanges({ changes }: { changes: RecordChanged[] }): ReactN
 }
 
 function lookOf({ why, record }: RecordChanged): Omit<LineProps, "text"> & { text: string } {
-  const unverified = t.step.whyUnverified(record.unverified ?? "");
+  const unverified = t.step.whyUnverified(told(record, "unverified"));
   switch (why) {
     case "broken":
       return { icon: icons.WarningIcon, tone: "warning", text: unverified };
@@ -162,7 +168,7 @@ function lookOf({ why, record }: RecordChanged): Omit<LineProps, "text"> & { tex
     case "flaky":
       return { icon: icons.WarningIcon, tone: "warning", text: t.proof.flaky };
     case "not_rechecked":
-      return { icon: icons.InfoIcon, text: t.proof.notRechecked(record.notRechecked ?? "") };
+      return { icon: icons.InfoIcon, text: t.proof.notRechecked(told(record, "notRechecked")) };
     case "tests_accepted":
       return { icon: icons.CheckIcon, text: t.proof.accepted };
     case "retired":
@@ -170,12 +176,14 @@ function lookOf({ why, record }: RecordChanged): Omit<LineProps, "text"> & { tex
   }
 }
 
-function Stopped({ event: { outcome, reason } }: { event: Of<"run_ended"> }): ReactNode {
+function Stopped({ event }: { event: Of<"run_ended"> }): ReactNode {
+  const { outcome, reason } = event;
   const failed = outcome === "failed";
   const text = failed ? t.events.runFailed : outcome === "paused" ? t.events.paused : t.events.interrupted;
   return (
     <Line icon={failed ? icons.AlertIcon : icons.PauseIcon} tone={outcome} text={text}>
-      {reason && <p className="as-typed">{reason}</p>}
+      {reason && <p className="as-typed">{told(event, "reason")}</p>}
+      {failed && <OfferToConnect ended={event} />}
     </Line>
   );
 }

@@ -1,4 +1,6 @@
+import { connect } from "./connect.ts";
 import { grammarOf } from "./language.ts";
+import { notices } from "./notices.ts";
 import { review } from "./review.ts";
 
 const { number, form, list } = grammarOf("en");
@@ -49,11 +51,9 @@ export const en = {
       action: "Get the local model",
       greeting: "Hello! Are you ready to work?",
     },
-    hosted: {
-      title: "Bring your own",
-      text: "Start Ollama, or set `ANTHROPIC_API_KEY`, `OPENAI_API_KEY` or another provider’s key. Then restart `waymark web`.",
-    },
   },
+  connect: connect.en,
+  notices: notices.en,
   tour: {
     banner: "This is the tour: a scripted model, in a copy of a sample project.",
     leave: "Leave the tour",

@@ -1,5 +1,7 @@
+import { connect } from "./connect.ts";
 import type { Catalogue } from "./en.ts";
 import { grammarOf } from "./language.ts";
+import { notices } from "./notices.ts";
 import { review } from "./review.ts";
 
 const { number, form, list } = grammarOf("pt");
@@ -48,11 +50,9 @@ export const pt: Catalogue = {
       action: "Obter o modelo local",
       greeting: "Olá! Podemos começar?",
     },
-    hosted: {
-      title: "Usar o seu",
-      text: "Inicie o Ollama ou defina `ANTHROPIC_API_KEY`, `OPENAI_API_KEY` ou outra chave. Depois reinicie `waymark web`.",
-    },
   },
+  connect: connect.pt,
+  notices: notices.pt,
   tour: {
     banner: "Este é o tour: um modelo com roteiro, na cópia de um projeto de exemplo.",
     leave: "Sair do tour",

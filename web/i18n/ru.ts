@@ -1,5 +1,7 @@
+import { connect } from "./connect.ts";
 import type { Catalogue } from "./en.ts";
 import { grammarOf } from "./language.ts";
+import { notices } from "./notices.ts";
 import { review } from "./review.ts";
 
 const { number, form, list } = grammarOf("ru");
@@ -48,11 +50,9 @@ export const ru: Catalogue = {
       action: "Скачать модель",
       greeting: "Привет! Можем начинать?",
     },
-    hosted: {
-      title: "Подключить свою",
-      text: "Запустите Ollama или задайте `ANTHROPIC_API_KEY`, `OPENAI_API_KEY` либо другой ключ и перезапустите `waymark web`.",
-    },
   },
+  connect: connect.ru,
+  notices: notices.ru,
   tour: {
     banner: "Это экскурсия: модель работает по сценарию в копии учебного проекта.",
     leave: "Выйти из экскурсии",

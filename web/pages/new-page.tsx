@@ -5,6 +5,7 @@ import { EFFORTS } from "../../src/session/effort.ts";
 import { type Api, startTour } from "../client/api.ts";
 import { Composer, type Message } from "../composer/composer.tsx";
 import { useUnsentMessage } from "../composer/unsent.ts";
+import { connecting } from "../connect/open.ts";
 import { t } from "../i18n/index.ts";
 import { importPlan } from "../plan/transfer.ts";
 import { act } from "../state/notice.ts";
@@ -13,7 +14,6 @@ import { useProject } from "../state/project.ts";
 import { navigate, route } from "../state/route.ts";
 import { Button } from "../ui/button.tsx";
 import * as icons from "../ui/icons.ts";
-import { Markdown } from "../ui/markdown.tsx";
 import { NoticeBar } from "./notice-bar.tsx";
 import { Page } from "./page.tsx";
 
@@ -52,7 +52,7 @@ export function NewPage(): ReactNode {
               <p>{intro.text}</p>
             </header>
           )}
-          {needsModel && <Setup api={api} />}
+          {needsModel && <Setup api={api} onModel={setModel} />}
           {error && !details && (
             <p className="notice error" role="alert">
               <icons.AlertIcon /> {error}
@@ -86,8 +86,8 @@ export function NewPage(): ReactNode {
   );
 }
 
-function Setup({ api }: { api: Api }): ReactNode {
-  const { tour, local, hosted } = t.setup;
+function Setup({ api, onModel }: { api: Api; onModel(model: string): void }): ReactNode {
+  const { tour, local } = t.setup;
   // The model is downloaded by a run, after asking. So this sends a greeting, which also shows that the model works.
   const fetchLocal = (): Promise<void> =>
     openWith(api, [
@@ -97,23 +97,24 @@ function Setup({ api }: { api: Api }): ReactNode {
   return (
     <div className="setup">
       <section>
+        <icons.KeyIcon />
+        <h3>{t.connect.own}</h3>
+        <p>{t.connect.card}</p>
+        <Button look="primary" onClick={() => connecting.set({ chosen: undefined, choose: onModel })}>
+          {t.connect.title}
+        </Button>
+      </section>
+      <section>
         <icons.TourIcon />
         <h3>{tour.title}</h3>
         <p>{tour.text}</p>
-        <Button look="primary" action={takeTour}>
-          {tour.action}
-        </Button>
+        <Button action={takeTour}>{tour.action}</Button>
       </section>
       <section>
         <icons.DownloadIcon />
         <h3>{local.title}</h3>
         <p>{local.text}</p>
         <Button action={fetchLocal}>{local.action}</Button>
-      </section>
-      <section>
-        <icons.KeyIcon />
-        <h3>{hosted.title}</h3>
-        <Markdown text={hosted.text} />
       </section>
     </div>
   );

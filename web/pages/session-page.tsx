@@ -28,7 +28,7 @@ export function SessionPage({ id }: { id: string }): ReactNode {
   const following = usePageVisible() || view.running;
   useEffect(() => (following ? session.connect() : undefined), [session, following]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: these are what the list of sessions shows
-  useEffect(reloadSessions, [view.title, view.running, view.plan]);
+  useEffect(reloadSessions, [view.title, view.running, view.plan, view.requests.length]);
 
   const title = view.title || t.sidebar.untitled;
   if (failure?.gone || (failure && !loaded)) {

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { SessionSummary } from "../../src/session/summary.ts";
 import { UnsentMessage } from "../composer/unsent.ts";
 import { formatAge, t } from "../i18n/index.ts";
+import { Notices } from "../notices/notices.tsx";
 import type { Loaded } from "../state/hooks.ts";
 import { useProject } from "../state/project.ts";
 import { hrefOf, navigate, type Route } from "../state/route.ts";
@@ -68,6 +69,7 @@ export function Sidebar({ at, sessions, drawer, onClose }: SidebarProps): ReactN
           </ul>
           {more}
         </div>
+        <Notices sessions={sessions.value} />
       </nav>
     </>
   );

@@ -8,6 +8,7 @@ import { testsToAccept } from "../../src/session/marks.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
+import { told } from "../i18n/told.ts";
 import { useAct } from "../state/hooks.ts";
 import { useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
@@ -29,10 +30,11 @@ export function StandingBadge({ step, record }: { step: Step; record: StepRecord
   );
 }
 
-/** Why completed work stands as it does. The engine's reasons are in English. */
+/** Why completed work stands as it does. */
 export function Standing({ record }: { record: StepRecord }): ReactNode {
   if (record.outcome !== "completed") return null;
-  const { flaky, notRechecked } = record;
+  const { flaky } = record;
+  const notRechecked = told(record, "notRechecked");
   const lines = [standingInWords(record), flaky && t.proof.flaky, notRechecked && t.proof.notRechecked(notRechecked)];
   return lines.map(
     (line) =>
@@ -44,10 +46,11 @@ export function Standing({ record }: { record: StepRecord }): ReactNode {
   );
 }
 
-function standingInWords({ verified, unverified, proved, whyNoProof }: StepRecord): string | undefined {
-  if (!verified) return unverified && t.step.whyUnverified(unverified);
+function standingInWords(record: StepRecord): string | undefined {
+  const { verified, unverified, proved, whyNoProof } = record;
+  if (!verified) return unverified && t.step.whyUnverified(told(record, "unverified"));
   if (proved !== undefined) return proved ? t.proof.whyProved : t.proof.notProved;
-  return whyNoProof && t.proof.noProof(whyNoProof);
+  return whyNoProof && t.proof.noProof(told(record, "whyNoProof"));
 }
 
 /** The diff of changed tests, with Accept for as long as this is the diff that would be accepted. */
@@ -124,7 +127,8 @@ export function Tally({ view }: { view: SessionView }): ReactNode {
 /** One line for each reason, however many steps share it. */
 export function NotRechecked({ view: { plan, records } }: { view: SessionView }): ReactNode {
   const places = new Map(plan?.steps.map(({ id }, index) => [id, index + 1]));
-  return sharedReasons(records, "notRechecked").map(({ steps, reason }) => (
+  const inWords = records.map((record) => ({ ...record, notRechecked: told(record, "notRechecked") }));
+  return sharedReasons(inWords, "notRechecked").map(({ steps, reason }) => (
     <p key={reason} className="hint not-rechecked">
       {stepsInWords(steps.flatMap((id) => places.get(id) ?? []))} · {visibleLine(t.proof.notRechecked(reason))}
     </p>

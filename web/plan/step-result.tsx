@@ -3,6 +3,7 @@ import { shortCommit } from "../../src/session/commits.ts";
 import type { StepRecord } from "../../src/session/events.ts";
 import { CheckEntry } from "../conversation/call-entry.tsx";
 import { t } from "../i18n/index.ts";
+import { told } from "../i18n/told.ts";
 import { ReviewStep } from "../review/links.tsx";
 import { Literal } from "../ui/code.tsx";
 import { SessionDiff } from "../ui/diff.tsx";
@@ -24,10 +25,10 @@ export function StepResult({ step, record }: { step: string; record: StepRecord 
 
 /** What a record says of its work. With `open`, the check's output starts unfolded. */
 export function Evidence({ record, open }: { record: StepRecord; open?: boolean }): ReactNode {
-  const { outcome, summary, outside, model, fallbackFrom, commit, notCommitted, check } = record;
+  const { outcome, outside, model, fallbackFrom, commit, notCommitted, check } = record;
   return (
     <>
-      {outcome !== "skipped" && <Markdown text={summary} />}
+      {outcome !== "skipped" && <Markdown text={told(record, "summary")} />}
       <Standing record={record} />
       <OutsideCommands label={t.step.ranOutside} commands={outside} />
       {model && <p className="hint">{t.step.by(model, fallbackFrom)}</p>}
@@ -36,7 +37,7 @@ export function Evidence({ record, open }: { record: StepRecord; open?: boolean 
           {t.step.committed} <Literal>{shortCommit(commit)}</Literal>
         </p>
       )}
-      {notCommitted && <p className="hint">{t.step.notCommitted(notCommitted)}</p>}
+      {notCommitted && <p className="hint">{t.step.notCommitted(told(record, "notCommitted"))}</p>}
       {check && <CheckEntry item={{ ...check, status: check.passed ? "passed" : "failed" }} open={open} />}
     </>
   );

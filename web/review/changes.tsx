@@ -4,6 +4,7 @@ import type { SessionView } from "../../src/session/view.ts";
 import { visibleLine } from "../../src/text/display.ts";
 import { reversalsOf } from "../conversation/reversals.ts";
 import { t } from "../i18n/index.ts";
+import { told } from "../i18n/told.ts";
 import { ChangedTests, StandingBadge, Tally } from "../plan/proof.tsx";
 import { Evidence } from "../plan/step-result.tsx";
 import { useObservable } from "../state/observable.ts";
@@ -49,7 +50,7 @@ export function AllChanges({ view, steps }: { view: SessionView; steps: Reviewed
           ))}
           {tasks.map((record, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: only the last one can leave the list
-            <Fold key={index} summary={<span className="one-line">{visibleLine(record.summary) || t.proof.task}</span>}>
+            <Fold key={index} summary={<span className="one-line">{titleOf(record)}</span>}>
               <Evidence record={record} open />
               {record === tasks.at(-1) && undoable && <Reverse type="undo" />}
             </Fold>
@@ -140,4 +141,8 @@ function Verdict({ step, record, work, earlier }: ReviewedStep): ReactNode {
 /** Undo and Redo are one button, which keeps the focus. */
 function ReverseStep({ name, work }: ReviewedStep): ReactNode {
   return work && <Reverse type={work === "undone" ? "redo" : "undo"} step={name} />;
+}
+
+function titleOf(task: StepRecord): string {
+  return visibleLine(told(task, "summary")) || t.proof.task;
 }

@@ -1,7 +1,7 @@
 import type { PlanChange } from "../../src/plan/plan.ts";
-import { messageOf } from "../../src/text/errors.ts";
 import { RequestError } from "../client/request.ts";
 import { t } from "../i18n/index.ts";
+import { toldError } from "../i18n/told.ts";
 import { observable } from "./observable.ts";
 
 export interface Notice {
@@ -22,7 +22,7 @@ export async function act(action: () => unknown): Promise<boolean> {
     return true;
   } catch (error) {
     const changes = error instanceof RequestError ? error.changes : undefined;
-    notice.set({ level: "error", text: changes ? t.plan.stale : messageOf(error), changes });
+    notice.set({ level: "error", text: changes ? t.plan.stale : toldError(error), changes });
     return false;
   }
 }

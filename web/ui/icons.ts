@@ -3,6 +3,7 @@ export { default as ArrowDownIcon } from "lucide-react/dist/esm/icons/arrow-down
 export { default as ArrowUpIcon } from "lucide-react/dist/esm/icons/arrow-up.mjs";
 export { default as ProvedIcon } from "lucide-react/dist/esm/icons/badge-check.mjs";
 export { default as BanIcon } from "lucide-react/dist/esm/icons/ban.mjs";
+export { default as BellIcon } from "lucide-react/dist/esm/icons/bell.mjs";
 export { default as BookIcon } from "lucide-react/dist/esm/icons/book-marked.mjs";
 export { default as BotIcon } from "lucide-react/dist/esm/icons/bot.mjs";
 export { default as CheckIcon } from "lucide-react/dist/esm/icons/check.mjs";

@@ -58,7 +58,7 @@ export async function connect(options: AgentOptions, form: ConnectForm, signal: 
   await storeConnected(config.state, connected).catch((error) =>
     refuse(say("connect_not_stored", { folder: config.state, why: messageOf(error) })),
   );
-  return { model: connected.model, seconds: trial.seconds, warnings: warningsOf(trial) };
+  return { model: connected.model, warnings: warningsOf(trial) };
 }
 
 /** The models that the server of a form offers. Only Ollama and a compatible server are asked. */

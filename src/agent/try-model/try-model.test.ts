@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { call } from "../../../test/support/agents.ts";
 import { folder } from "../../../test/support/folders.ts";
-import { modelServer, PROVIDERS, TEST_KEY } from "../../../test/support/model-server.ts";
+import { modelServer, PASSES_TRIAL, PROVIDERS, TEST_KEY } from "../../../test/support/model-server.ts";
 import { tryModel } from "./index.ts";
 
-const READS = call("read_file", { path: "code.txt" });
-const tells = (request) => ({ text: `It says: ${request.messages.at(-1).text}` });
+const [READS, tells] = PASSES_TRIAL;
 
 async function tried(script, { provider = "openai-compatible", name = "test", ...options } = {}) {
   const server = await modelServer(script);

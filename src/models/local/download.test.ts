@@ -47,7 +47,9 @@ it("downloads the named quantization with progress, once, and keeps the token fr
   const { prepare, holds, live, state } = local(hub, { env: { HF_TOKEN: "mine" } });
   expect(await prepare()).toMatchObject(DOWNLOADED);
   expect(holds()).toBe(true);
-  expect(live).toContainEqual({ type: "status", text: "Downloading tiny-Q4_K_M.gguf (2 MB)", fraction: 1 });
+  expect(live).toContainEqual(
+    expect.objectContaining({ type: "status", text: "Downloading tiny-Q4_K_M.gguf (2 MB)", fraction: 1 }),
+  );
   expect([hub.requests[1].authorization, hub.downloads[0].authorization]).toEqual(["Bearer mine", undefined]);
   expect((await prepare(false)).what).toMatch(/^the runtime/);
   expect([hub.requests.length, fs.readdirSync(join(state, "runtime"))]).toEqual([2, []]);

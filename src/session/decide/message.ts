@@ -75,10 +75,10 @@ function wantsToStart({ view }: SessionState, text: string): boolean {
 }
 
 /** Says how a plan is started. The model gets the message only if it may answer something that the model asked. */
-function explainStart({ dialogue, turnOpen }: SessionState): NewEvent[] {
+function explainStart({ dialogue, turnOpen, view }: SessionState): NewEvent[] {
   const mayBeAnswer = turnOpen || dialogue.at(-1)?.role === "assistant";
   return [
-    notice("info", say("how_to_start")),
+    notice("info", say(view.plan?.status === "ready" ? "how_to_start" : "how_to_resume")),
     ...(mayBeAnswer ? [] : [{ type: "turn_ended" as const, outcome: "planned" as const, final: true }]),
   ];
 }

@@ -62,4 +62,6 @@ export const COMMAND_MESSAGES = {
   file_not_text: "The file is not text. Save it as Markdown or plain text.",
   no_such_rule: "There is no such rule. It may have been removed already.",
   tour_ended: "The tour has ended. Start it again from the first screen.",
+  how_to_resume:
+    "A message does not start the plan. To go on with it, choose Resume, switch to Agent mode, or run `waymark apply`.",
 } as const;

@@ -8,6 +8,7 @@ import type { StepRecord } from "../../../src/session/events.ts";
 import type { StepUsage } from "../../../src/session/usage.ts";
 import { visibleLine } from "../../../src/text/display.ts";
 import { t } from "../../i18n/index.ts";
+import { told } from "../../i18n/told.ts";
 import { IconButton } from "../../ui/button.tsx";
 import { Literal } from "../../ui/code.tsx";
 import * as icons from "../../ui/icons.ts";
@@ -129,7 +130,7 @@ const StepContent = memo(function StepContent(
           />
         )}
         {props.progress && <p className="step-progress">{props.progress}</p>}
-        {step.status === "failed" && !open && <p className="step-progress">{record?.summary}</p>}
+        {step.status === "failed" && !open && <p className="step-progress">{record && told(record, "summary")}</p>}
         {open && <StepResult step={step.id} record={record} />}
         {open && props.used && <UsedByStep used={props.used} />}
         {!work && (open || step.status === "failed") && <Recovery {...props} editable={editable && !editor} />}
