@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { call, done, eventsOf, gate } from "../../../test/support/agents.ts";
-import { folder } from "../../../test/support/folders.ts";
+import { repository } from "../../../test/support/folders.ts";
 import { modelServer, PASSES_TRIAL, PROVIDERS, TEST_KEY } from "../../../test/support/model-server.ts";
 import { createAgent } from "../agent.ts";
 import { connect, connectState, namesOn } from "./index.ts";
@@ -13,7 +13,7 @@ const sent = (server) => JSON.stringify(server.requests.map(({ headers }) => hea
 
 /** A user whose project is their home folder, with an agent that was opened before anything was connected. */
 function user({ env: extra = {}, ...more } = {}) {
-  const home = folder();
+  const home = repository({ "notes.txt": "Notes" });
   const state = join(home, "state");
   const env = { PATH: process.env.PATH, HOME: home, WAYMARK_HOME: state, ...extra };
   const options = { env, project: home, settings: true, ...more };
@@ -28,7 +28,7 @@ function user({ env: extra = {}, ...more } = {}) {
     state,
     file: join(state, "connected-model.json"),
     agent,
-    ask: async (others?) => (await (others ? open(others) : agent).createSession()).chat("Hi").result,
+    ask: async (others?) => (await (others ? open(others) : agent).createSession()).ask("Hi").result,
     connect: (server, form = {}, signal = new AbortController().signal) =>
       connect(
         options,
@@ -69,7 +69,7 @@ test("only the user can read the key: no command, no file tool and no mention, e
   expect(readFileSync(file, "utf8")).toContain(TEST_KEY);
   expect(statSync(file).mode & 0o777).toBe(0o600);
   const session = await agent.createSession();
-  await session.run("Look at @state/connected-model.json").result;
+  await session.run("Look at @state/connected-model.json, @./ and @diff").result;
   expect(server.requests.at(-1).text).toMatch(/No such file.*state folder/s);
   expect(server.requests.at(-1).raw + JSON.stringify(await eventsOf(session))).not.toContain(TEST_KEY);
 });
@@ -123,7 +123,7 @@ test.each([TEST_KEY, "s3c.et"])("a server that repeats the key %s gets it into n
   expect(error.message).toMatch(masked);
   await connect(server, { key });
   const session = await agent.createSession();
-  expect((await session.chat("Hi").result).reason).toMatch(masked);
+  expect((await session.ask("Hi").result).reason).toMatch(masked);
   expect(JSON.stringify([error, await eventsOf(session)])).not.toContain(key);
 });
 

@@ -128,7 +128,7 @@ async function withContext(
   // With no project, mentions stay text: the message may come from a server's visitors.
   if (command.type !== "message" || root === undefined) return [command, given];
   const custom = await expandCommand(readerOf(services), command.text, log.id);
-  const { attachments, seen, warnings } = await resolveMentions(command.text, { root, env });
+  const { attachments, seen, warnings } = await resolveMentions(command.text, { root, env, state: services.state });
   return [
     { ...command, attachments: [...custom.attachments, ...(command.attachments ?? []), ...attachments] },
     { ...given, seen, meaning: custom.meaning, warnings: [...custom.warnings, ...warnings] },

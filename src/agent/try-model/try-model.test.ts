@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { call } from "../../../test/support/agents.ts";
 import { folder } from "../../../test/support/folders.ts";
 import { modelServer, PASSES_TRIAL, PROVIDERS, TEST_KEY } from "../../../test/support/model-server.ts";
 import { tryModel } from "./index.ts";

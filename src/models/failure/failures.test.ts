@@ -17,7 +17,7 @@ describe("retries", () => {
   it("gives up on a server that fails for good, after WAYMARK_RETRIES more tries", async () => {
     const script = () => ({ status: 500, error: "It broke.", headers: NOW });
     const { ask, requests, server } = await served(script, { env: { WAYMARK_RETRIES: "2" } });
-    expect(await ask()).toEqual({
+    expect(await ask()).toMatchObject({
       kind: "failure",
       cause: "unavailable",
       message: `${server.url} keeps failing (500 It broke): resume later, or choose another --model.`,

@@ -17,6 +17,7 @@ const MAX_TOTAL_CHARACTERS = 1_000_000;
 export interface MentionOptions {
   root: string;
   env: Env;
+  state?: string;
 }
 
 export interface Mentioned {
@@ -26,8 +27,8 @@ export interface Mentioned {
   seen: Record<string, string>;
 }
 
-export async function attachAll(text: string, { root, env }: MentionOptions): Promise<Mentioned> {
-  const layout = new Layout({ root, env });
+export async function attachAll(text: string, options: MentionOptions): Promise<Mentioned> {
+  const layout = new Layout(options);
   const known = new Map<string, boolean>();
   const mentions = scanMentions(text, (path) => {
     if (!known.has(path)) known.set(path, pathExists(layout, path));

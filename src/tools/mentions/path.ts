@@ -36,6 +36,7 @@ export async function attachPath(layout: Layout, mention: PathMention): Promise<
 function resolveNamed(layout: Layout, named: string): { file: string; path: string | undefined } {
   const absolute = absolutePath(named, layout.root, layout.env);
   const file = followLinks("/", absolute);
+  if (layout.isInState(file)) throw new Error("it is in Waymark's state folder, which holds keys.");
   const path = within(layout.dir, file);
   const escapes = path === undefined && within(layout.root, absolute) !== undefined;
   if (escapes || (isSecret(file) && !isSecret(absolute))) {

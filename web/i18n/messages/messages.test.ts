@@ -16,7 +16,11 @@ import { en } from "./en.ts";
 import { pt } from "./pt.ts";
 import { ru } from "./ru.ts";
 
-const namesIn = (template) => [...new Set([...template.matchAll(PLACEHOLDER)].map(([, name]) => name))].sort();
+// The page asks for a key in a field of its own, so it need not name the variable.
+const namesIn = (template) =>
+  [...new Set([...template.matchAll(PLACEHOLDER)].map(([, name]) => name))]
+    .filter((name) => name !== "variable")
+    .sort();
 
 test.each([
   ["en", en, pageEn],

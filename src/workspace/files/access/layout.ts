@@ -40,6 +40,7 @@ export class Layout {
   readonly env: Env;
   /** The state folder's path in the project, where it lies there. */
   readonly statePath: string | undefined;
+  private readonly state: string | undefined;
   private readonly realRoot: string;
   private readonly ignored: string[];
   /** The user's settings and credentials that lie inside the project, as they do when it is the home folder. */
@@ -51,7 +52,8 @@ export class Layout {
     this.realRoot = followLinks("/", this.root);
     this.dir = followLinks("/", resolve(dir));
     this.env = env;
-    this.statePath = state === undefined ? undefined : within(this.realRoot, followLinks("/", resolve(state)));
+    this.state = state === undefined ? undefined : followLinks("/", resolve(state));
+    this.statePath = this.state && within(this.realRoot, this.state);
     this.ignored = ignored.map((path) => resolve(this.realRoot, path));
     const home = realPath(env.HOME || homedir());
     const inProject = (paths: string[]): string[] => paths.flatMap((path) => within(this.realRoot, path) || []);
@@ -85,7 +87,13 @@ export class Layout {
 
   /** Whether a project path holds keys or passwords, by its name or its place. It follows no links. */
   isSecret(path: string): boolean {
-    return isSecret(path) || liesIn(this.credentials, path) || liesIn(this.settings, path);
+    return isSecret(path) || liesIn([...this.credentials, ...this.settings, ...[this.statePath ?? []].flat()], path);
+  }
+
+  /** Whether a real path is among Waymark's own files, which hold keys. A project inside the state folder is not. */
+  isInState(file: string): boolean {
+    if (this.state === undefined || within(this.state, file) === undefined) return false;
+    return this.statePath !== undefined || within(this.realRoot, file) === undefined;
   }
 
   belongsToGit({ given, path }: Location): boolean {
