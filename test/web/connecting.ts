@@ -73,7 +73,7 @@ describe("connecting a model", () => {
     const user = await machine();
     user.env.ANTHROPIC_BASE_URL = user.nowhere;
     const server = await startServer(user);
-    const { page, dialog, button, tabTo, hasFocus } = await visit(server.url, LAPTOP);
+    const { page, box, dialog, button, tabTo, hasFocus } = await visit(server.url, LAPTOP);
     const { keyboard } = page;
     const submit = async () => {
       await tabTo(button("Connect a model"), "Shift+Tab");
@@ -104,6 +104,7 @@ describe("connecting a model", () => {
     await hasFocus(button("Done"));
     await dialog.getByText("The size of its context is unknown").waitFor();
     await keyboard.press("Enter");
+    await hasFocus(box);
     await button("Model: openai-compatible/weights.gguf").waitFor();
     expect(model.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined, undefined]);
   });

@@ -8,7 +8,7 @@ const en = {
   key: "Key",
   optionalKey: "Key, if the server needs one",
   keyKept: "Leave empty to keep the stored key",
-  keyHint: "It is kept on this computer, readable only by you, and is sent only to this address.",
+  keyHint: "Kept on this computer for you alone, and sent only to this address.",
   address: "Address",
   name: "Model",
   suggestions: "Models to choose from",

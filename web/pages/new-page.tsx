@@ -25,7 +25,9 @@ export function NewPage(): ReactNode {
   const { tour } = useObservable(route);
   // They are kept with the unsent message, and end with it.
   const [choices] = useState(() => keptObservable(`choices:${api.base}`, choicesSchema, {}));
-  const { mode = "plan", model, effort } = useObservable(choices);
+  const { mode = "plan", model: kept, effort } = useObservable(choices);
+  // The model that was chosen may have been forgotten since.
+  const model = details?.models.ready === false && !details.models.available.includes(kept ?? "") ? undefined : kept;
   const choose = (choice: z.infer<typeof choicesSchema>): void => choices.set({ ...choices.get(), ...choice });
   const unsent = useUnsentMessage(`new in ${api.base}`);
   const task = details?.task;
@@ -52,7 +54,7 @@ export function NewPage(): ReactNode {
               <p>{intro.text}</p>
             </header>
           )}
-          {needsModel && <Setup api={api} onModel={setModel} />}
+          {needsModel && <Setup api={api} onModel={(model) => choose({ model })} />}
           {error && !details && (
             <p className="notice error" role="alert">
               <icons.AlertIcon /> {error}

@@ -5,7 +5,7 @@ import { connection } from "../client/request.ts";
 import { act } from "./notice.ts";
 import { keptObservable, type Observable, useObservable } from "./observable.ts";
 
-const REFRESH_MS = 2000;
+export const REFRESH_MS = 2000;
 
 export interface Loaded<T> {
   /** The last value that came, kept while the next is on its way. */
