@@ -29,7 +29,7 @@ module.exports = {
       name: `${layer}-imports-down`,
       severity: "error",
       from: { path: `^src/${layer}/`, pathNot: "^src/text/errors\\.ts$" },
-      to: { path: "^(src|web)/", pathNot: anyOf([layer, ...below]) },
+      to: { path: "^(src|web|vscode)/", pathNot: anyOf([layer, ...below]) },
     })),
     {
       name: "errors-import-only-types",
@@ -48,7 +48,14 @@ module.exports = {
       name: "web-imports-pure-code",
       severity: "error",
       from: { path: "^web/" },
-      to: { path: "^src/", pathNot: anyOf(["present", ...pure]) },
+      to: { path: "^(src|vscode)/", pathNot: anyOf(["present", ...pure]) },
+    },
+    {
+      name: "vscode-imports-pure-code-and-messages",
+      comment: "The extension reaches the engine only through the server, and the panel only as a built page.",
+      severity: "error",
+      from: { path: "^vscode/" },
+      to: { path: "^(src|web)/", pathNot: [anyOf(pure), "^(src/server/editor-messages|web/host/messages)\\.ts$"] },
     },
     {
       name: "no-platform-below-the-ports",

@@ -57,6 +57,8 @@ export type CheckVerdict = boolean | { passed: boolean; output?: string };
 export interface Buffers {
   /** The text that the editor holds, or `undefined` to use the file on disk. */
   read(session: string, path: string): Promise<string | undefined>;
+  /** Called before a file tool changes the file. Text that the editor saves now stays the user's, and outlasts an undo. */
+  save?(session: string, path: string): Promise<void>;
   /** Called after a file tool has saved new text over a buffer that differed from the disk. */
   write?(session: string, path: string, text: string): Promise<void>;
 }
@@ -250,6 +252,11 @@ export interface Session {
   limits(): Promise<GivenLimits[]>;
   /** A unified diff of one step, by id or number, or of all the session's work. `1:2` is step 2 of its first plan. */
   diff(step?: string): Promise<string>;
+  /**
+   * One file of that diff, as its whole text before and after. `null` is no file. It rejects for a file that was not
+   * changed, is not text, or is no longer kept.
+   */
+  compare(path: string, step?: string): Promise<{ before: string | null; after: string | null }>;
   /** The same changes for `git apply`: exact to the byte in any encoding, binary files included. */
   patch(step?: string): Promise<Patch>;
   /**

@@ -73,6 +73,20 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
       const workspace = workspaceOf(sessions.services, id);
       return workspace ? workspace.diff(changes).finally(() => workspace.close()) : "";
     },
+    async compare(path, step): ReturnType<Session["compare"]> {
+      await sessions.sync(log);
+      const changes = changesOf(state, step).filter((change) => change.path === path);
+      const [first, last] = [changes[0], changes.at(-1)];
+      const workspace = first && workspaceOf(sessions.services, id);
+      if (!first || !last || !workspace) throw new WaymarkError("not_found", `That work has no change to ${path}.`);
+      const textOf = async (version: string | null): Promise<string | null> =>
+        version && ((await workspace.textOfVersion(version)) ?? refuse(`${path} is not text, or is no longer kept.`));
+      try {
+        return { before: await textOf(first.before), after: await textOf(last.after) };
+      } finally {
+        await workspace.close();
+      }
+    },
     async patch(step): ReturnType<Session["patch"]> {
       await sessions.sync(log);
       const changes = changesOf(state, step);

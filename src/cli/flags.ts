@@ -55,6 +55,7 @@ export interface Flags {
   redo?: boolean;
   about?: string;
   port?: number;
+  editor?: boolean;
   olderThan?: number;
   dryRun?: boolean;
   try?: boolean;

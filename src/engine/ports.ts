@@ -271,6 +271,8 @@ export interface Workspace {
   pathMeant(path: string, among: { named: string[]; orExisting: boolean }): string | undefined;
   /** The limits with their paths relative to the project, and a warning for each that cannot mean what it says. */
   locateLimits(limits: GivenLimits): { limits: GivenLimits; warnings: string[] };
+  /** Has an editor save its unsaved text of these files, if it can. */
+  saveBuffers(paths: string[]): Promise<void>;
   /** Paths are covered even where they are ignored; the whole tree leaves ignored files out. */
   mark(what: string[] | "tree"): Promise<Mark>;
   /** A mark of a copy that is gone gives no changes. */

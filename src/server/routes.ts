@@ -17,6 +17,7 @@ const eventsQuerySchema = z.object({
   after: z.coerce.number().int().min(0).default(0),
   follow: z.stringbool().default(true),
 });
+const compareQuerySchema = z.object({ path: z.string(), step: z.string().optional() });
 const ruleSchema = z.object({ text: z.string(), about: z.string().optional() });
 
 /** An agent with the folder that it works in. The tour also suggests a task. */
@@ -60,6 +61,10 @@ export function projectRoutes(current: () => Project): Hono {
       return c.json(await (await session(c)).attachment(seq, index));
     })
     .get("/sessions/:id/diff", async (c) => c.text(await (await session(c)).diff(c.req.query("step"))))
+    .get("/sessions/:id/compare", async (c) => {
+      const { path, step } = checked(compareQuerySchema, c.req.query());
+      return c.json(await (await session(c)).compare(path, step));
+    })
     .get("/sessions/:id/plan", async (c) => c.text(await (await session(c)).exportPlan()))
 
     .get("/rules", async (c) => c.json(await agent().rules.list()))
@@ -81,6 +86,7 @@ async function newSession(
   if (c.req.header("content-type")?.startsWith("text/markdown")) {
     const file = new Uint8Array(await c.req.arrayBuffer());
     const { session, changed, format, warnings } = await agent.importPlan(file, {
+      path: c.req.query("path"),
       newSession: c.req.query("new") === "true",
     });
     return { id: session.id, changed, format, warnings };

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import type { AgentOptions } from "../agent/api.ts";
 import { WaymarkError } from "../text/errors.ts";
 import { say } from "../text/messages/index.ts";
@@ -11,6 +12,12 @@ export class Tour {
 
   /** Starts a tour in a fresh copy, and closes the previous tour. */
   async start(): Promise<void> {
+    // An editor runs Waymark on a Node of its own, so the machine may have none.
+    if (spawnSync("node", ["--version"], { env: this.env }).error)
+      throw new WaymarkError(
+        "invalid",
+        "The tour runs its sample's tests with Node, and there is no node on PATH. Install Node.js to take it.",
+      );
     const { openTour } = await import("../tour/tour.ts");
     await this.#replace(await openTour({ attended: true, env: this.env }));
   }

@@ -95,6 +95,10 @@ export class ProjectWorkspace implements Workspace {
     return locateLimits(limits, this.options);
   }
 
+  saveBuffers(paths: string[]): Promise<void> {
+    return this.files.saveBuffers(paths);
+  }
+
   mark(what: string[] | "tree"): Promise<Mark> {
     return this.snapshots.mark(what);
   }

@@ -18,6 +18,7 @@ const ROUTES = [
   "POST /sessions/x/commands",
   "GET /sessions/x/events",
   "GET /sessions/x/diff",
+  "GET /sessions/x/compare",
   "GET /sessions/x/plan",
   "GET /rules",
   "POST /rules",

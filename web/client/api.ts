@@ -43,9 +43,10 @@ export class Api {
     return this.#json("/sessions", post({ fork: { session, revision } }));
   }
 
-  /** Always in a new session, even where one has had or exported the same plan. */
-  importPlan(file: Blob): Promise<{ id: string; changed: string[]; warnings: string[] }> {
-    return this.#json("/sessions?new=true", {
+  /** A file of the project goes on in its own session. Any other gets a new one, even where one has had the same plan. */
+  importPlan(file: Blob, path?: string): Promise<{ id: string; changed: string[]; warnings: string[] }> {
+    const query = new URLSearchParams(path === undefined ? { new: "true" } : { path });
+    return this.#json(`/sessions?${query}`, {
       method: "POST",
       body: file,
       headers: { "Content-Type": "text/markdown" },

@@ -1,4 +1,6 @@
 import type { PlanChange } from "../../src/plan/plan.ts";
+import { host } from "../host/host.ts";
+import { relayedFetch } from "../host/relay.ts";
 import { t } from "../i18n/index.ts";
 import { told } from "../i18n/told.ts";
 import { observable } from "../state/observable.ts";
@@ -24,10 +26,10 @@ export interface RequestOptions extends Pick<RequestInit, "method" | "body" | "s
 
 export async function request(path: string, options: RequestOptions = {}): Promise<Response> {
   const headers = { ...options.headers, Authorization: `Bearer ${encodeURIComponent(token.get())}` };
-  const response = await fetch(path, { ...options, headers }).catch((error: unknown) => {
+  const response = await (host ? relayedFetch : fetch)(path, { ...options, headers }).catch((error: unknown) => {
     if (options.signal?.aborted) throw error;
     connection.set("offline");
-    throw new RequestError(t.connection.unreachable);
+    throw new RequestError(host ? t.editor.stopped : t.connection.unreachable);
   });
   connection.set(response.status === 401 ? "locked" : "online");
   if (response.ok) return response;

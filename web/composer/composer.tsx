@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Attachment } from "../../src/session/commands.ts";
 import type { Effort } from "../../src/session/effort.ts";
 import type { Mode } from "../../src/session/events.ts";
+import { AttachedTexts, attachedTexts, detachTexts } from "../host/attached-texts.tsx";
 import { t } from "../i18n/index.ts";
 import { useAct } from "../state/hooks.ts";
 import { act } from "../state/notice.ts";
@@ -10,7 +11,7 @@ import { IconButton } from "../ui/button.tsx";
 import { chooseFiles } from "../ui/files.ts";
 import { ArrowUpIcon, ClipIcon, StopIcon } from "../ui/icons.ts";
 import { Thumbnails } from "./attachments.tsx";
-import { focusMessageBox, HAS_KEYBOARD, MESSAGE_BOX_ID, useFocusRescue } from "./focus.ts";
+import { focusMessageBox, mayTakeFocus, MESSAGE_BOX_ID, useFocusRescue } from "./focus.ts";
 import { MessageBox } from "./message-box.tsx";
 import { ModelPicker, ModePicker } from "./pickers.tsx";
 import { IMAGE_TYPES, type UnsentMessage, withBytes } from "./unsent.ts";
@@ -39,14 +40,16 @@ export function Composer({ unsent, placeholder, mode, model, effort, ...on }: Co
   const text = useObservable(unsent.text);
   const images = useObservable(unsent.images);
   const [sending, run] = useAct();
-  const isEmpty = !text.trim() && images.length === 0;
+  const texts = useObservable(attachedTexts);
+  const isEmpty = !text.trim() && images.length + texts.length === 0;
 
   const attach = (files: Iterable<File>): void => void act(() => unsent.attach([...files]));
   // The text is cleared only once the server has it. Anything typed in the meantime is kept.
   const send = async (): Promise<void> => {
-    await on.onSend({ text: text.trim(), attachments: await Promise.all(images.map(withBytes)) });
+    await on.onSend({ text: text.trim(), attachments: [...texts, ...(await Promise.all(images.map(withBytes)))] });
     if (unsent.text.get().startsWith(text)) unsent.text.set(unsent.text.get().slice(text.length));
     unsent.detach(...images);
+    detachTexts(...texts);
   };
   const submit = (): void => {
     if (!isEmpty) void run(send);
@@ -64,11 +67,12 @@ export function Composer({ unsent, placeholder, mode, model, effort, ...on }: Co
         attach(event.dataTransfer.files);
       }}
     >
+      <AttachedTexts />
       <Thumbnails unsent={unsent} />
       <MessageBox
         id={MESSAGE_BOX_ID}
         aria-label={t.composer.label}
-        autoFocus={HAS_KEYBOARD}
+        autoFocus={mayTakeFocus()}
         unsent={unsent.text}
         placeholder={placeholder}
         onEnter={submit}

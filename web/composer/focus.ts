@@ -1,12 +1,18 @@
 import { useEffect } from "react";
+import { host } from "../host/host.ts";
 
 export const MESSAGE_BOX_ID = "message";
 
 /** On a touch screen, the focus would bring up the keyboard. */
-export const HAS_KEYBOARD = !matchMedia("(pointer: coarse)").matches;
+const HAS_KEYBOARD = !matchMedia("(pointer: coarse)").matches;
+
+/** In an editor the page is a frame, which would take the focus from the file that the user is typing in. */
+export function mayTakeFocus(): boolean {
+  return HAS_KEYBOARD && (!host || document.hasFocus());
+}
 
 export function focusMessageBox(): void {
-  if (HAS_KEYBOARD) document.getElementById(MESSAGE_BOX_ID)?.focus();
+  if (mayTakeFocus()) document.getElementById(MESSAGE_BOX_ID)?.focus();
 }
 
 /** Many buttons disappear once they have worked: Save, Stop, an answer. The focus then goes to the message box. */

@@ -4,6 +4,8 @@ import type { TranscriptItem } from "../../src/present/transcript.ts";
 import { callSubject } from "../../src/session/call-subject.ts";
 import { exactText, visibleLine } from "../../src/text/display.ts";
 import { plainText } from "../../src/text/text.ts";
+import { FileLink } from "../host/file-link.tsx";
+import { host } from "../host/host.ts";
 import { t } from "../i18n/index.ts";
 import { Code } from "../ui/code.tsx";
 import { Diff, FileList } from "../ui/diff.tsx";
@@ -45,6 +47,7 @@ export function CallEntry({ item }: { item: Item<"call"> }): ReactNode {
     <Fold className="call" summary={summary}>
       {progress && <p>{progress}</p>}
       <NextMoves moves={next_moves} />
+      {host && call.tool.endsWith("_file") && typeof call.args.path === "string" && <FileLink path={call.args.path} />}
       {diff ? <Diff patch={diff} /> : <Arguments args={call.args} />}
       {output && <Code code={plainText(output)} />}
       {!diff && files && files.length > 0 && <FileList files={files} />}

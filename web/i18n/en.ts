@@ -222,6 +222,11 @@ export const en = {
     },
   },
 
+  editor: {
+    stopped: "Waymark has stopped. Run “Waymark: Restart” from the Command Palette.",
+    openFile: "Open the file",
+  },
+
   planStatus: { ready: "Ready", in_progress: "In progress", stopped: "Stopped", completed: "Completed" },
   stepStatus: {
     pending: "Pending",

@@ -219,6 +219,11 @@ export const pt: Catalogue = {
     },
   },
 
+  editor: {
+    stopped: "O Waymark parou. Execute “Waymark: Restart” na Paleta de Comandos.",
+    openFile: "Abrir o arquivo",
+  },
+
   planStatus: { ready: "Pronto", in_progress: "Em andamento", stopped: "Parado", completed: "Concluído" },
   stepStatus: {
     pending: "Pendente",

@@ -220,6 +220,11 @@ export const ru: Catalogue = {
     },
   },
 
+  editor: {
+    stopped: "Waymark остановился. Выполните «Waymark: Restart» в палитре команд.",
+    openFile: "Открыть файл",
+  },
+
   planStatus: { ready: "Готов", in_progress: "Выполняется", stopped: "Остановлен", completed: "Выполнен" },
   stepStatus: {
     pending: "В очереди",

@@ -14,6 +14,7 @@ import { useProject } from "../state/project.ts";
 import { navigate, route } from "../state/route.ts";
 import { Button } from "../ui/button.tsx";
 import * as icons from "../ui/icons.ts";
+import { LOGO } from "../ui/logo.ts";
 import { NoticeBar } from "./notice-bar.tsx";
 import { Page } from "./page.tsx";
 
@@ -49,7 +50,7 @@ export function NewPage(): ReactNode {
         <div className="column welcome">
           {(details || error) && (
             <header>
-              <img src="/icon.svg" alt="" />
+              <img src={LOGO} alt="" />
               <h2>{intro.title}</h2>
               <p>{intro.text}</p>
             </header>

@@ -1,5 +1,6 @@
 import { createContext, type ReactNode, use } from "react";
 import { connection } from "../client/request.ts";
+import { host } from "../host/host.ts";
 import { t } from "../i18n/index.ts";
 import { useObservable } from "../state/observable.ts";
 import { hrefOf, route } from "../state/route.ts";
@@ -40,7 +41,7 @@ export function Page({ title, needsYou, aside, children }: PageProps): ReactNode
       <div role="status">
         {offline && (
           <p className="banner warning">
-            <OfflineIcon /> {t.connection.lost}
+            <OfflineIcon /> {host ? t.editor.stopped : t.connection.lost}
           </p>
         )}
       </div>

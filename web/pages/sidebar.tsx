@@ -9,6 +9,7 @@ import { hrefOf, navigate, type Route } from "../state/route.ts";
 import { IconButton } from "../ui/button.tsx";
 import { AskText, ConfirmDelete } from "../ui/dialog.tsx";
 import * as icons from "../ui/icons.ts";
+import { LOGO } from "../ui/logo.ts";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { useSearchedList } from "./searched-list.tsx";
 
@@ -42,7 +43,7 @@ export function Sidebar({ at, sessions, drawer, onClose }: SidebarProps): ReactN
         onClick={({ target }) => target instanceof Element && target.closest("a") && onClose()}
       >
         <div className="brand">
-          <img src="/icon.svg" alt="" />
+          <img src={LOGO} alt="" />
           <strong>Waymark</strong>
           <span className="one-line" title={folder}>
             {folder?.split("/").at(-1)}

@@ -60,6 +60,7 @@ export function workspaceOf(
   const { buffers: editor } = options;
   const buffers = editor && {
     read: (path: string) => editor.read(session, path),
+    save: async (path: string) => editor.save?.(session, path),
     write: async (path: string, text: string) => editor.write?.(session, path, text),
   };
   return root === undefined

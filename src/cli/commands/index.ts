@@ -181,6 +181,7 @@ function addSetupCommands(program: Command): void {
     .usage("[--port N]")
     .description("serve the plan panel on this machine, and print its address")
     .option("--port <number>", "listen on this port; 0 takes any free one", port)
+    .addOption(new Option("--editor", "serve the extension that forked this process").hideHelp())
     .action(lazily(async () => (await import("./web.ts")).web));
   program
     .command("acp")

@@ -50,6 +50,9 @@ export async function execute(
 
 async function carryOut(run: RunContext, pending: PendingCall, action: Action, mode: Mode): Promise<undefined> {
   const { call, scope } = pending;
+  // What the user has typed is saved before the mark, so that it is no part of the step and outlasts an undo.
+  if (run.workspace && Array.isArray(action.writes))
+    await withGrace(run.workspace.saveBuffers(action.writes), run.signal);
   const mark = action.writes && (await markOf(run, action.writes));
   if (run.signal.aborted) return undefined;
   await run.commit((state): NewEvent[] => {

@@ -34,3 +34,22 @@ it("a buffer that lags behind a command reverts nothing in the next turn, and ne
   await session.run("Three").result;
   expect(lastText(model.requests.at(-1))).toBe("typed\n");
 });
+
+it("text that the editor saves before an edit is no part of the diff, and outlasts the undo", async () => {
+  const root = folder({ f: "a\nb\nc\n" });
+  let buffer: string | undefined = "a\nb\nc\ntyped\n";
+  const save = async (_session, path) => {
+    fs.writeFileSync(path, buffer);
+    buffer = undefined;
+  };
+  const script = [
+    call("read_file", { path: "f" }),
+    call("edit_file", { path: "f", old_text: "a", new_text: "A" }),
+    done(),
+  ];
+  const { session } = await scriptedSession(script, { project: root, buffers: { read: async () => buffer, save } });
+  await session.run("Edit").result;
+  expect(await session.compare("f")).toEqual({ before: "a\nb\nc\ntyped\n", after: "A\nb\nc\ntyped\n" });
+  await session.send({ type: "undo" });
+  await expect.poll(() => fs.readFileSync(`${root}/f`, "utf8")).toBe("a\nb\nc\ntyped\n");
+});

@@ -7,6 +7,7 @@ import { FileError } from "./errors.ts";
 /** An editor's unsaved text. Paths are absolute. */
 export interface EditorBuffers {
   read(path: string): Promise<string | undefined>;
+  save?(path: string): Promise<void>;
   write?(path: string, text: string): Promise<void>;
 }
 

@@ -46,6 +46,11 @@ export class ProjectFiles {
     return (buffer !== undefined && unsavedIn(buffer, saved, path, this.past)) || saved;
   }
 
+  /** Has the editor save these files. Text that it cannot save is still read from its buffer. */
+  async saveBuffers(paths: string[]): Promise<void> {
+    for (const path of paths) await this.buffers?.save?.(join(this.layout.root, path)).catch(() => {});
+  }
+
   /** Saves raw text in the encoding of the file that it replaces, and returns the file as it now is. */
   async save(location: Location, raw: string, old?: TextFile): Promise<TextFile> {
     const saved = textFile(raw, old?.codec ?? UTF8);
