@@ -11,7 +11,12 @@ import { eventually, startServer } from "./support.ts";
 /** Plays the extension, for an editor that has no unsaved text. */
 async function startForEditor(user) {
   const env = { ...user.env, ELECTRON_RUN_AS_NODE: "1" };
-  const child = fork(user.command, ["web", "--editor", "--port", "0"], { cwd: user.cwd, env, execArgv: [], silent: true });
+  const child = fork(user.command, ["web", "--editor", "--port", "0"], {
+    cwd: user.cwd,
+    env,
+    execArgv: [],
+    silent: true,
+  });
   onTestFinished(() => void child.kill("SIGKILL"));
   const [{ url }] = await once(child, "message");
   child.on("message", ({ id }) => child.send({ id }));

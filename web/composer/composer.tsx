@@ -11,7 +11,7 @@ import { IconButton } from "../ui/button.tsx";
 import { chooseFiles } from "../ui/files.ts";
 import { ArrowUpIcon, ClipIcon, StopIcon } from "../ui/icons.ts";
 import { Thumbnails } from "./attachments.tsx";
-import { focusMessageBox, mayTakeFocus, MESSAGE_BOX_ID, useFocusRescue } from "./focus.ts";
+import { focusMessageBox, MESSAGE_BOX_ID, mayTakeFocus, useFocusRescue } from "./focus.ts";
 import { MessageBox } from "./message-box.tsx";
 import { ModelPicker, ModePicker } from "./pickers.tsx";
 import { IMAGE_TYPES, type UnsentMessage, withBytes } from "./unsent.ts";
