@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<Row[]>> = {
   scaling: async () => (await import("./plans.ts")).benchScaling(),
   growth: async () => (await import("./growth.ts")).benchGrowth(),
   sessions: async () => (await import("./sessions.ts")).benchSessions(),
+  workers: async () => (await import("./workers/index.ts")).benchWorkers(),
   snapshots: async () => (await import("./snapshots.ts")).benchSnapshots(),
   parallel: async () => (await import("./parallel.ts")).benchParallel(),
   proof: async () => (await import("./proof.ts")).benchProof(),

@@ -9,6 +9,7 @@ if [ "$(uname)" = Darwin ]; then
   command -v rg >/dev/null || brew install ripgrep
   command -v git-lfs >/dev/null || brew install git-lfs
   command -v jq >/dev/null || brew install jq
+  command -v initdb >/dev/null || compgen -G "$(brew --prefix)/opt/postgresql@*/bin/initdb" >/dev/null || brew install postgresql@17
   [ -d "/Applications/Google Chrome.app" ] || brew install --cask google-chrome
   exit 0
 fi
@@ -18,6 +19,7 @@ for need in git:git git-lfs:git-lfs bwrap:bubblewrap unshare:util-linux ip:iprou
   PATH="$PATH:/usr/sbin:/sbin" command -v "${need%:*}" >/dev/null || missing+=("${need#*:}")
 done
 command -v chromium-headless-shell chromium chromium-browser google-chrome >/dev/null || missing+=(chromium-headless-shell)
+command -v initdb >/dev/null || compgen -G "/usr/lib/postgresql/*/bin/initdb" >/dev/null || missing+=(postgresql)
 [ ${#missing[@]} -gt 0 ] || exit 0
 
 if ! command -v apt-get >/dev/null; then

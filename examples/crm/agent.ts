@@ -16,7 +16,11 @@ export function crmAgent(books: Books, options: AgentOptions, create = createAge
       description: "Returns the rules, invoices and emails of one address.",
       args: z.object({ email: address }),
       readOnly: true,
-      run: async ({ email }) => ({ rules: await agent.rules.list({ about: email }), ...books.customer(email) }),
+      // A worker serves every key, so the rules are those of the call's.
+      run: async ({ email }, { key = "" }) => ({
+        rules: await agent.forKey(key).rules.list({ about: email }),
+        ...books.customer(email),
+      }),
     }),
     defineTool({
       name: "issue_invoice",

@@ -28,17 +28,19 @@ export interface Email {
 }
 
 const SCHEMA = `
-  CREATE TABLE invoices (
+  PRAGMA busy_timeout = 10000;
+  CREATE TABLE IF NOT EXISTS invoices (
     number INTEGER PRIMARY KEY, email TEXT, skus TEXT, total REAL, discount_percent REAL, void_reason TEXT,
     id TEXT AS ('INV-' || number), file TEXT AS (id || '.pdf'), discount REAL AS (round(total * discount_percent / 100, 2))
   );
-  CREATE TABLE outbox (recipient_email TEXT, subject TEXT, message TEXT, files TEXT);`;
+  CREATE TABLE IF NOT EXISTS outbox (recipient_email TEXT, subject TEXT, message TEXT, files TEXT);`;
 
-/** The company's invoices and its outbox, in a SQLite database in memory. Nothing is really sent. */
+/** The company's invoices and its outbox, in SQLite: in memory, or in a file that workers share. Nothing is really sent. */
 export class Books {
-  readonly #db = new Database(":memory:");
+  readonly #db: Database.Database;
 
-  constructor() {
+  constructor(path = ":memory:") {
+    this.#db = new Database(path);
     this.#db.exec(SCHEMA);
   }
 

@@ -126,6 +126,13 @@ describe("npm run crm", () => {
     expect([code, stdout.trim().split("\n").at(-1)]).toEqual([0, "7 of 7 tasks ended in the right state."]);
   });
 
+  it("runs on three workers and a Postgres of its own", async () => {
+    const { code, stdout, stderr } = await runScript("crm", [...(await modelServer(decide)).flags, "--workers"]);
+    expect([code, stderr]).toEqual([0, ""]);
+    expect(stdout).toContain("7 of 7 tasks ended in the right state.");
+    expect(stdout.match(/^Worker \d+ has stopped/gm)).toHaveLength(3);
+  });
+
   it("stops at once where the model cannot be used", async () => {
     const { code, stdout, stderr } = await runScript("crm", ["--model", "anthropic/any"]);
     expect([code, stderr]).toEqual([2, expect.stringContaining("ANTHROPIC_API_KEY")]);

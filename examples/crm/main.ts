@@ -2,17 +2,23 @@ import { parseArgs, stripVTControlCharacters } from "node:util";
 import type { Agent, AgentEvent, AgentOptions } from "waymark";
 import { crmAgent } from "./agent.ts";
 import { Books } from "./books.ts";
+import { deploy } from "./deploy.ts";
 import { faultsIn, stateOf } from "./score.ts";
 import { type CrmTask, TASKS } from "./tasks.ts";
 
-const USAGE = "Usage: npm run crm -- --model PROVIDER/NAME [--base-url URL] [--yes]";
+const USAGE = "Usage: npm run crm -- --model PROVIDER/NAME [--base-url URL] [--yes] [--workers]";
 
-function readOptions(): AgentOptions {
+function readOptions(): AgentOptions & { workers?: boolean } {
   const { values } = parseArgs({
-    options: { model: { type: "string" }, "base-url": { type: "string" }, yes: { type: "boolean" } },
+    options: {
+      model: { type: "string" },
+      "base-url": { type: "string" },
+      yes: { type: "boolean" },
+      workers: { type: "boolean" },
+    },
   });
   if (!values.model) throw new Error("Name a model.");
-  return { model: values.model, baseUrl: values["base-url"], yes: values.yes };
+  return { model: values.model, baseUrl: values["base-url"], yes: values.yes, workers: values.workers };
 }
 
 /** A model's words are printed as text, on one line. */
@@ -48,8 +54,10 @@ async function perform(task: CrmTask, agent: Agent, books: Books): Promise<boole
 }
 
 async function main(): Promise<number> {
-  const books = new Books();
-  const agent = crmAgent(books, readOptions());
+  const { workers, ...options } = readOptions();
+  const deployment = workers ? await deploy(options) : undefined;
+  const books = new Books(deployment?.books);
+  const agent = crmAgent(books, deployment?.options ?? options);
   try {
     let right = 0;
     for (const [index, task] of TASKS.entries()) {
@@ -61,6 +69,7 @@ async function main(): Promise<number> {
   } finally {
     await agent.close();
     books.close();
+    await deployment?.stop();
   }
 }
 

@@ -1,11 +1,13 @@
+import * as z from "zod";
+import { problemsWith } from "../engine/calls/define-tool.ts";
 import { MAX_RULE_LENGTH } from "../engine/moves/rules.ts";
 import type { SessionLog } from "../engine/run/session-log.ts";
 import type { RuleStore } from "../engine/store-port.ts";
 import { createModel, listModels } from "../models/index.ts";
-import { type SessionSummary, summarize } from "../session/summary.ts";
+import { type SessionFilter, type SessionSummary, summarize } from "../session/summary.ts";
 import { refuse, WaymarkError } from "../text/errors.ts";
 import { say } from "../text/messages/index.ts";
-import type { Agent, AgentOptions, McpServer, ModelChoices, Rules, Session } from "./api.ts";
+import type { Agent, AgentOptions, KeyedAgent, McpServer, ModelChoices, Rules, Session } from "./api.ts";
 import { listCommands } from "./instructions/commands.ts";
 import { readerOf } from "./instructions/index.ts";
 import { adopt, missingFolders } from "./moved-project.ts";
@@ -16,10 +18,18 @@ import { McpConnections } from "./runtime/mcp-connections.ts";
 import { Models } from "./runtime/model-choice.ts";
 import { OpenSessions } from "./runtime/open-sessions.ts";
 import { nameOf } from "./runtime/server-settings.ts";
+import { keySchema } from "./runtime/store-choice.ts";
+import { Worker } from "./runtime/worker.ts";
 import { sessionOf } from "./session.ts";
 import { settingsInForce } from "./settings/trust.ts";
 
 const DAY_MS = 86_400_000;
+
+const filterSchema = z.strictObject({
+  waiting: z.boolean().optional(),
+  limit: z.int().positive().optional(),
+  after: z.object({ id: z.string(), updated: z.int() }).optional(),
+});
 
 /**
  * An agent: a model, tools and a store, with any number of sessions. It prints nothing.
@@ -48,22 +58,53 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
     instance: newId(),
   };
   const sessions = new OpenSessions(services);
-  let finder: Promise<(query: string, limit?: number) => Promise<string[]>> | undefined;
+  const worker = new Worker(sessions);
   let closing: Promise<void> | undefined;
+  return {
+    ...keyedAgent(sessions),
+    forKey(key): KeyedAgent {
+      const problem = problemsWith(keySchema, key);
+      if (problem) throw new WaymarkError("invalid", `Wrong key: ${problem}.`);
+      return keyedAgent(sessions.forKey(key));
+    },
+    work: (options) => worker.work(options),
+    close(): Promise<void> {
+      services.store.stopWaiting?.();
+      closing ??= Promise.all([worker.close(), sessions.close()]).then(async () => {
+        await Promise.allSettled([services.models.close(), services.servers.close()]);
+        await services.store.close();
+      });
+      return closing;
+    },
+  };
+}
 
-  function handle(log: SessionLog, given: { mcpServers?: Record<string, McpServer> } = {}): Session {
-    if (given.mcpServers) services.sessionServers.set(log.id, given.mcpServers);
+function keyedAgent(sessions: OpenSessions): KeyedAgent {
+  const { services } = sessions;
+  let finder: Promise<(query: string, limit?: number) => Promise<string[]>> | undefined;
+
+  async function handle(
+    open: () => Promise<SessionLog>,
+    { mcpServers }: { mcpServers?: Record<string, McpServer> } = {},
+  ): Promise<Session> {
+    if (sessions.onWorkers && Object.keys(mcpServers ?? {}).length > 0)
+      throw new WaymarkError(
+        "invalid",
+        "A session's own mcpServers stay in this process, and cannot be sent to a worker. Give them to the workers' createAgent.",
+      );
+    const log = await open();
+    if (mcpServers) services.sessionServers.set(log.id, mcpServers);
     return sessionOf(sessions, log);
   }
 
   return {
-    createSession: async (given) => handle(await sessions.create(), given),
-    openSession: async (id, given) => handle(await sessions.open(id), given),
+    createSession: (given) => handle(() => sessions.create(), given),
+    openSession: (id, given) => handle(() => sessions.open(id), given),
     async importPlan(file, options): ReturnType<Agent["importPlan"]> {
       const { log, ...read } = await (await import("./known-plans.ts")).importPlan(sessions, file, options);
-      return { session: handle(log), ...read };
+      return { session: sessionOf(sessions, log), ...read };
     },
-    sessions: async () => Promise.all((await services.store.sessions()).map((summary) => upToDate(sessions, summary))),
+    sessions: (filter) => list(sessions, filter),
     async deleteSession(id): Promise<void> {
       const log = await sessions.open(id);
       await sessions.stop(log);
@@ -92,19 +133,18 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
       finder ??= import("../workspace/files/search/find.ts").then(({ pathFinder }) => pathFinder(root, env));
       return (await finder)(query, limit);
     },
-    close(): Promise<void> {
-      closing ??= sessions.close().then(async () => {
-        await Promise.allSettled([services.models.close(), services.servers.close()]);
-        await services.store.close();
-      });
-      return closing;
-    },
   };
 }
 
-/** A session that is listed as running may have lost its process. */
+async function list(sessions: OpenSessions, filter: SessionFilter = {}): Promise<SessionSummary[]> {
+  const problem = problemsWith(filterSchema, filter);
+  if (problem) throw new WaymarkError("invalid", `Wrong filter: ${problem}.`);
+  return Promise.all((await sessions.services.store.sessions(filter)).map((summary) => upToDate(sessions, summary)));
+}
+
+/** A session that is listed as running may have lost its process. On workers it then goes on. */
 async function upToDate(sessions: OpenSessions, summary: SessionSummary): Promise<SessionSummary> {
-  return summary.running
+  return summary.running && !sessions.onWorkers
     ? summarize(summary.id, (await sessions.open(summary.id)).state.view, summary.updated)
     : summary;
 }
@@ -119,9 +159,10 @@ async function prune(
   const pruned: SessionSummary[] = [];
   for (const { id } of (await store.sessions()).filter(({ updated }) => updated <= cutoff)) {
     // Read again: it may have been taken up, or deleted, while the others went.
-    const [listed] = await store.sessions(id);
+    const [listed] = await store.sessions({ prefix: id });
     const summary = listed && (await upToDate(sessions, listed));
     if (!summary || summary.running || summary.updated > cutoff) continue;
+    if (sessions.onWorkers && (await sessions.open(id)).state.due) continue;
     if (!dryRun) await store.delete(id);
     pruned.push(summary);
   }

@@ -7,20 +7,22 @@ import type { Attachment, Command, GivenLimits, Requirement } from "../session/c
 import type { Effort } from "../session/effort.ts";
 import type { AgentEvent, Mode, Outcome, Rule, StepRecord, Usage, UserRequest } from "../session/events.ts";
 import type { HookEvent } from "../session/hooks.ts";
-import type { SessionSummary } from "../session/summary.ts";
+import type { SessionFilter, SessionSummary } from "../session/summary.ts";
 import type { StepUsage } from "../session/usage.ts";
 import type { SessionView } from "../session/view.ts";
 import type { Coded } from "../text/messages/index.ts";
 import type { Price } from "../text/prices.ts";
 import type { McpServer } from "../tools/mcp/server.ts";
 
-export type { McpServer, Price };
+export type { McpServer, Price, SessionFilter };
 
 /** What a tool is told about the call. */
 export interface CallContext {
   /** Unique, and the same after a restart: usable as an idempotency key. */
   callId: string;
   session: string;
+  /** Whose call it is: the key that the session is kept under, if there is one. */
+  key?: string;
   step?: string;
   signal: AbortSignal;
   /** Where the project's files are for this call: in a parallel step, its own copy. */
@@ -45,6 +47,7 @@ export interface Tool<Args extends z.ZodObject = z.ZodObject, Result = unknown> 
 /** A check that is a function. It fails by returning `false`, by returning `passed: false`, or by throwing. */
 export type CheckFunction = (claim: {
   session: string;
+  key?: string;
   step: string;
   summary: string;
   output?: string;
@@ -111,8 +114,13 @@ export interface AgentOptions {
   /** A folder. It brings the project's tools, the sandbox and snapshots. */
   project?: string;
   buffers?: Buffers;
-  /** `"memory"` or the path of a SQLite file. The default is the state folder with a project, and memory without. */
+  /**
+   * `"memory"`, the path of a SQLite file, or a `postgres://` URL. The default is the state folder with a project, and
+   * memory without.
+   */
   store?: string;
+  /** With `"workers"`, runs are queued in a Postgres store for the processes that call `work`. See docs/deploying.md. */
+  runOn?: "sender" | "workers";
   /** What sessions and rules are kept under. The default is the project's path. */
   key?: string;
   /** Also read `WAYMARK_*`, the project's `waymark.json` and the user's, as the command does. */
@@ -308,6 +316,20 @@ export interface CustomCommand {
   broken?: boolean;
 }
 
+export interface WorkOptions {
+  /** How many sessions this process runs at once. The default is 10. */
+  concurrency?: number;
+  /** Once it aborts, each session is handed over after the call in hand. */
+  signal?: AbortSignal;
+  /** How long a worker may be silent before its sessions go on elsewhere. The default is 10. */
+  leaseSeconds?: number;
+  /** Told of what the worker waits out or works around, such as a database that is down. */
+  onError?(error: Error): void;
+}
+
+/** An agent's sessions and rules under one key. */
+export type KeyedAgent = Omit<Agent, "forKey" | "work" | "close">;
+
 export interface Agent {
   /** `mcpServers` are added for this session, in this process. */
   createSession(options?: { mcpServers?: Record<string, McpServer> }): Promise<Session>;
@@ -322,8 +344,8 @@ export interface Agent {
     file: string | Uint8Array,
     options?: { path?: string; newSession?: boolean },
   ): Promise<{ session: Session; changed: string[]; format: FormatName; warnings: string[] }>;
-  /** Latest first. */
-  sessions(): Promise<SessionSummary[]>;
+  /** Latest first. With no filter, all of them. */
+  sessions(filter?: SessionFilter): Promise<SessionSummary[]>;
   deleteSession(id: string): Promise<void>;
   /**
    * Deletes the sessions in which nothing has happened for that many days, unless they are running, and shrinks the
@@ -345,6 +367,10 @@ export interface Agent {
   efforts(session?: string): Promise<Record<Mode, Effort | undefined>>;
   /** The project's files and folders (those end in `/`) that best match, for completing `@`. */
   findPaths(query: string, limit?: number): Promise<string[]>;
-  /** Interrupts this agent's runs and frees what it holds. */
+  /** The same agent for another key, such as a tenant's. It shares the connections, and costs nothing to make. */
+  forKey(key: string): KeyedAgent;
+  /** Runs queued sessions of every key, until the signal or `close`. It needs `runOn: "workers"`. */
+  work(options?: WorkOptions): Promise<void>;
+  /** Interrupts the runs that this process has, or as a worker hands them over at once, and frees what the agent holds. */
   close(): Promise<void>;
 }

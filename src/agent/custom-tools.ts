@@ -47,8 +47,8 @@ export function adaptTool(tool: Tool): EngineTool {
 }
 
 async function call(tool: Tool, args: Record<string, unknown>, context: ToolContext): Promise<ToolResult> {
-  const { callId, session, step, signal, folder } = context;
-  const returned = await tool.run(args, { callId, session, step, signal, folder });
+  const { callId, session, key, step, signal, folder } = context;
+  const returned = await tool.run(args, { callId, session, key, step, signal, folder });
   const checked = tool.result?.safeParse(returned) ?? { success: true, data: returned };
   if (!checked.success)
     return { ok: false, text: `The call ran, but its result is malformed: ${checked.error.message}` };

@@ -96,7 +96,7 @@ function whichSession(path: string, log: SessionLog, carried: SessionLog | undef
  */
 async function stillHolding(sessions: OpenSessions, known: Known | FileSession): Promise<SessionLog | undefined> {
   const { session, revision } = known;
-  if ((await sessions.services.store.sessions(session)).length === 0) return undefined;
+  if ((await sessions.services.store.sessions({ prefix: session })).length === 0) return undefined;
   const log = await sessions.open(session);
   const { view, started, origin } = log.state;
   const mayBeRevised = started || ("content" in known && origin.authored?.source === known.path);

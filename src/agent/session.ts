@@ -46,7 +46,7 @@ export function sessionOf(sessions: OpenSessions, log: SessionLog): Session {
     async send(command, options = {}): Promise<boolean> {
       const work = await send(sessions, log, command, options.id);
       // If the run cannot store its end, `recover` ends it when the session is next read.
-      if (work) sessions.run(log).catch(() => {});
+      if (work && !sessions.onWorkers) sessions.run(log).catch(() => {});
       return work;
     },
     events: (options) => eventsOf(sessions, log, options),

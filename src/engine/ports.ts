@@ -99,6 +99,8 @@ export interface ToolContext {
   /** Unique, and the same after a restart: usable as an idempotency key. */
   callId: string;
   session: string;
+  /** What the session is kept under. */
+  key?: string;
   step?: string;
   mode: Mode;
   signal: AbortSignal;

@@ -9,7 +9,7 @@ import { afterReply } from "./hooks/around-turns.ts";
 import { warnOfChangedHooks } from "./hooks/placement.ts";
 import { moveLoop } from "./move-loop.ts";
 import { prepareModel } from "./moves/model.ts";
-import { halted, laneIn, type RunContext, type Stop, tellOnce } from "./run/context.ts";
+import { type Decision, halted, laneIn, type RunContext, type Stop, tellOnce } from "./run/context.ts";
 import { ActiveLanes } from "./steps/active-lanes.ts";
 import { prepareCommits } from "./steps/commit.ts";
 import { workInParallel } from "./steps/parallel-step.ts";
@@ -17,12 +17,13 @@ import { endOfPlan, stepsToStart } from "./steps/schedule.ts";
 import { tickInRun } from "./ticks/due.ts";
 
 /** Advances a session for as long as there is something to do, and says why it stopped. */
-export async function advance(run: RunContext): Promise<Stop> {
+export async function advance(run: RunContext): Promise<Decision> {
   const stop = await workUntilStopped(run);
+  const decidedAt = run.log.state.seq;
   await tickInRun(run);
   await noticeBackgroundChanges(run);
   await warnOfChangedHooks(run);
-  return run.once.has("ready for agent") ? settleMarks(run, stop) : stop;
+  return { stop: run.once.has("ready for agent") ? await settleMarks(run, stop) : stop, decidedAt };
 }
 
 async function workUntilStopped(run: RunContext): Promise<Stop> {

@@ -1,29 +1,30 @@
-import type { Rule } from "../session/events.ts";
+import type { LiveEvent, Rule } from "../session/events.ts";
 import type { LogEvent } from "../session/log.ts";
-import type { SessionSummary } from "../session/summary.ts";
+import type { SessionFilter, SessionSummary } from "../session/summary.ts";
 
 /** The store's port. A store is opened for one key, a project or a caller's own, and sees only what is kept under it. */
 export interface Store {
+  readonly key: string;
   create(summary: SessionSummary): Promise<void>;
   /** Stores the events only if the last one stored is `expected`, and says whether it did. */
-  append(session: string, expected: number, events: LogEvent[]): Promise<boolean>;
+  append(session: string, expected: number, events: LogEvent[], options?: AppendOptions): Promise<boolean>;
   /** One page of the events after `after`. It is empty only at the end of the log. */
   read(session: string, after: number): Promise<LogEvent[]>;
-  /** Notes how a session is to be listed, unless a later `seq` has been noted. */
-  summarize(summary: SessionSummary, seq: number): Promise<void>;
   /** Latest first; with `prefix`, only sessions whose id starts so. */
-  sessions(prefix?: string): Promise<SessionSummary[]>;
+  sessions(filter?: SessionFilter & { prefix?: string }): Promise<SessionSummary[]>;
   delete(session: string): Promise<void>;
   /** Gives the room that deleted sessions took back to the disk. */
   compact(): Promise<void>;
+  /** Where a store has none, followers poll it. */
+  readonly news?: NewsChannel;
 
   /**
    * Takes a lease. It is free when its holder's process has died on this host, or when it has expired and that process
    * is not known to be alive: a suspended run's commands go on running, so nobody may take its place.
    */
   lease(name: string, holder: string, milliseconds: number): Promise<boolean>;
-  /** Extends a lease, even an expired one, unless another holder has taken it since. */
-  renew(name: string, holder: string, milliseconds: number): Promise<void>;
+  /** Extends a lease, even an expired one, unless another holder has taken it since. Says whether it did. */
+  renew(name: string, holder: string, milliseconds: number): Promise<boolean>;
   release(name: string, holder: string): Promise<void>;
   /** Who holds a lease that is not free. */
   holder(name: string): Promise<string | undefined>;
@@ -39,6 +40,37 @@ export interface Store {
   /** Reads the whole store, and rejects if it is damaged. */
   checkIntegrity(): Promise<void>;
   close(): Promise<void>;
+}
+
+/** What is done in one transaction with an append. */
+export interface AppendOptions {
+  /** How the session is listed from now on. */
+  summary?: SessionSummary;
+  /** The append is refused, with an error, unless this holder has the session's lease. */
+  holder?: string;
+  /** Has a worker look at the session. */
+  wake?: boolean;
+}
+
+/** The session's log has reached `seq`, and `live` followed that event. `Infinity` says that news may have been missed. */
+export interface News {
+  seq: number;
+  live?: LiveEvent;
+}
+
+/** Tells followers in any process what happens in a session, in the order in which it happened. */
+export interface NewsChannel {
+  /** Resolves once live events can be heard, or the first try at that has failed. */
+  open(): Promise<void>;
+  /** Listens until the returned function is called. */
+  watch(session: string, hear: (news: News) => void): () => void;
+  /** Never rejects: live events that cannot be sent are dropped. */
+  publish(session: string, seq: number, events: LiveEvent[]): Promise<void>;
+}
+
+/** The name of the lease that a session's run holds. */
+export function sessionLease(session: string): string {
+  return `session ${session}`;
 }
 
 /** Subjects are compared without regard to case, or to how a folder is spelt. Lists are oldest first. */

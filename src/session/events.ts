@@ -242,7 +242,7 @@ export type EventBody =
 /** A public event. `seq` rises within a session, with gaps, and `at` is in milliseconds since 1970. */
 export type SessionEvent = EventBody & { seq: number; at: number };
 
-/** Sent only to those who follow a run from the process that runs it, and never stored. */
+/** Never stored. They reach those who follow a run from the process that runs it, or from anywhere if a worker does. */
 export type LiveEvent =
   /** A piece of the reply under way. `restart` drops the pieces before it. The `move` event has the whole text. */
   | { type: "text"; text: string; step?: string; restart?: boolean }

@@ -33,6 +33,19 @@ export interface RunParameters {
   commit?: boolean;
 }
 
+export interface Budget {
+  moves?: number;
+  tokens?: number;
+  minutes?: number;
+  cost?: number;
+}
+
+/** The options of a command's sender that hold for the run, though a worker runs it. */
+export interface SenderOptions {
+  budget: Budget;
+  attended?: boolean;
+}
+
 /** What a run that only verifies looks at: every finished step, or those whose mark may be out of date. */
 export type VerifyScope = "all" | "outdated";
 
@@ -76,7 +89,7 @@ interface Inner {
   message: { attached: Attachment[]; seen: Record<string, string>; meaning?: string };
   model: ModelOrigin;
   effort: EffortOrigin;
-  run_started: { run: string };
+  run_started: { run: string; onWorkers?: boolean };
   run_ended: { again: boolean };
   move: {
     lane: string;
@@ -118,7 +131,9 @@ type WithInner<Body> = Body extends { type: infer Type }
 
 type PrivateBody =
   /** There is work to do. */
-  | { type: "wake"; course?: RunParameters; verify?: VerifyScope }
+  | { type: "wake"; course?: RunParameters; verify?: VerifyScope; sender?: SenderOptions }
+  /** A worker goes on with the run under way. `run` is the run's id from now on. */
+  | { type: "run_taken_over"; run: string }
   | { type: "halt"; how: "paused" | "interrupted" }
   /** From the session that this one was forked from. */
   | ({ type: "inherited"; dialogue: DialogueEntry[] } & Pick<
@@ -213,6 +228,7 @@ export type EventOf<Type extends NewEvent["type"]> = Extract<LogEvent, { type: T
 
 const PRIVATE: Record<PrivateBody["type"], true> = {
   wake: true,
+  run_taken_over: true,
   halt: true,
   inherited: true,
   limit_lifted: true,

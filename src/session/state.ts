@@ -15,10 +15,19 @@ import type {
   Outcome,
   RequestBody,
   StepRecord,
+  Usage,
 } from "./events.ts";
 import type { GuidedTry } from "./guided.ts";
 import type { CallAwaitingHooks, HookedCall, RunningHooks } from "./hooks.ts";
-import type { Claim, DialogueEntry, FirstFailure, ModelOrigin, RunParameters, VerifyScope } from "./log.ts";
+import type {
+  Claim,
+  DialogueEntry,
+  FirstFailure,
+  ModelOrigin,
+  RunParameters,
+  SenderOptions,
+  VerifyScope,
+} from "./log.ts";
 import type { Image, Message, ModelCall } from "./message.ts";
 import { newOrigin, type Origin } from "./origin.ts";
 import { emptyView, type SessionView } from "./view.ts";
@@ -186,6 +195,20 @@ export interface CheckHistory {
   unfinished?: { check: string; mark?: string; scope: EventScope };
 }
 
+/** What a worker needs in order to go on with a run that another began. */
+export interface RunSoFar {
+  onWorkers: boolean;
+  sender?: SenderOptions;
+  verify?: VerifyScope;
+  since: number;
+  moves: number;
+  usageBefore: Usage;
+  /** The plan's length when the run first worked on it. */
+  steps?: number;
+  /** The known costs of its replies, in US dollars. */
+  cost: number;
+}
+
 /** Everything that the engine knows: a fold over the log. */
 export interface SessionState {
   seq: number;
@@ -255,7 +278,11 @@ export interface SessionState {
   wokenAt: number;
   /** Set where the run that is due is only to verify. */
   verifyDue?: VerifyScope;
+  /** Those that came with the latest `wake`. */
+  sender?: SenderOptions;
   run?: string;
+  /** Set while a run is under way. */
+  runSoFar?: RunSoFar;
   /** The `seq` of the latest `run_started`. */
   runStartedAt?: number;
   halt?: "paused" | "interrupted";

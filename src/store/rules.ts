@@ -1,24 +1,19 @@
 import type { RuleStore } from "../engine/store-port.ts";
 import type { Rule } from "../session/events.ts";
+import { type RuleRow, ruleOf, storable, subjectOf } from "./common.ts";
 import type { Database } from "./database.ts";
-
-interface Row {
-  id: number;
-  text: string;
-  about: string | null;
-}
 
 export function ruleStore(db: Database, key: string): RuleStore {
   /** The latest `limit` rules that meet a condition, oldest first. */
   const select = (condition: string, values: string[], limit = -1): Rule[] =>
     db
-      .rows<Row>(
+      .rows<RuleRow>(
         `SELECT id, text, about FROM rules WHERE key = ? AND (${condition}) ORDER BY id DESC LIMIT ?`,
         key,
         ...values,
         limit,
       )
-      .map(({ id, text, about }) => ({ id: String(id), text, ...(about !== null && { about }) }))
+      .map(ruleOf)
       .reverse();
 
   return {
@@ -35,7 +30,7 @@ export function ruleStore(db: Database, key: string): RuleStore {
     remove: async (id) => db.run("DELETE FROM rules WHERE key = ? AND CAST(id AS TEXT) = ?", key, id) > 0,
     all: async () => select("1", []),
     about: async (subjects) =>
-      select("subject IN (SELECT value FROM json_each(?))", [JSON.stringify(subjects.map(subjectOf))]),
+      select("subject IN (SELECT value FROM json_each(?))", [JSON.stringify(subjects.map(storable).map(subjectOf))]),
     aboutGlobs: async () => select("subject GLOB '*[*?{[]*'", []),
     async version(): Promise<string> {
       // A rule never changes and its id is never reused, so an addition raises the highest id and a removal alone lowers the count.
@@ -67,19 +62,4 @@ export function ruleStore(db: Database, key: string): RuleStore {
       return select(condition, [sought, sought, sought], limit);
     },
   };
-}
-
-/** `Src/Auth`, `./src/auth/` and `src/auth/**` are one subject. The project's root counts as no subject. */
-function subjectOf(about: string): string {
-  return about
-    .trim()
-    .normalize()
-    .toLowerCase()
-    .replaceAll("\\", "/")
-    .replace(/^\.(\/|$)|\/\*{0,2}$/g, "");
-}
-
-/** SQLite's text ends at a NUL. */
-function storable(text: string): string {
-  return text.replaceAll("\0", "").trim();
 }

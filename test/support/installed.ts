@@ -39,6 +39,11 @@ const plan: Plan = parsePlan("1. First");
 // @ts-expect-error The types are real, and not \`any\`.
 plan.steps[0]?.colour;
 console.log(records[0]?.summary, formatPlan(plan).includes("1. [ ] First"));
+try {
+  createAgent({ store: "postgres://127.0.0.1/none", runOn: "workers" });
+} catch (error) {
+  console.log((error as Error).message);
+}
 `;
 
 const TSCONFIG = {
@@ -77,7 +82,8 @@ export async function expectWorkingLibrary(project) {
   const compiled = await launch(join(checkout, "node_modules/.bin/tsc"), [], options).ended;
   expect(compiled).toMatchObject({ code: 0, stdout: "" });
   const ran = await launch(process.execPath, ["main.js"], options).ended;
-  expect(ran).toMatchObject({ code: 0, stdout: "Hello, ANA true\n", stderr: "" });
+  const optional = "Workers need more than is installed: run npm install pg@8 graphile-worker@0.17.";
+  expect(ran).toMatchObject({ code: 0, stdout: `Hello, ANA true\n${optional}\n`, stderr: "" });
 }
 
 export const installedFile = (project, path) => readFileSync(join(project, "node_modules/waymark", path), "utf8");

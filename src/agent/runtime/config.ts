@@ -1,25 +1,24 @@
 import { realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import * as z from "zod";
 import { problemsWith } from "../../engine/calls/define-tool.ts";
 import { ENGINE_TOOL_NAMES } from "../../engine/calls/toolbox.ts";
 import type { Hook } from "../../engine/hooks/port.ts";
 import type { Tool } from "../../engine/ports.ts";
 import type { NamedCheck } from "../../engine/run/context.ts";
-import type { Store } from "../../engine/store-port.ts";
 import { limitsSchema } from "../../plan/plan.ts";
 import { REQUIREMENTS } from "../../session/commands.ts";
 import { EFFORTS } from "../../session/effort.ts";
-import { IN_MEMORY, openStore } from "../../store/index.ts";
+import type { AgentStore } from "../../store/common.ts";
 import type { Env } from "../../system/env.ts";
 import { WaymarkError } from "../../text/errors.ts";
 import { PROJECT_TOOLS } from "../../tools/index.ts";
-import { worktreesOf } from "../../workspace/worktrees.ts";
 import type { AgentOptions } from "../api.ts";
 import { adaptCheck, adaptTool } from "../custom-tools.ts";
-import { followRename, type KeptProject } from "../moved-project.ts";
+import type { KeptProject } from "../moved-project.ts";
 import { stateFolder } from "../settings/folders.ts";
 import { hooksSchema, listHooks } from "../settings/hooks.ts";
+import { keySchema, openAgentStore } from "./store-choice.ts";
 
 /** What is fixed for an agent's life. */
 export interface AgentConfig {
@@ -29,7 +28,7 @@ export interface AgentConfig {
   root?: string;
   /** The state folder. */
   state: string;
-  store: Store;
+  store: AgentStore;
   /** Set where the store's key is the project's path. */
   kept?: KeptProject;
   /** The caller's own tools. */
@@ -64,7 +63,7 @@ const optionsSchema = z.strictObject({
   headers: z.record(z.string(), z.string()).optional(),
   instructions: z.string().optional(),
   project: z.string().optional(),
-  key: z.string().optional(),
+  key: keySchema.optional(),
   settings: z.boolean().optional(),
   yes: z.boolean().optional(),
   attended: z.boolean().optional(),
@@ -90,6 +89,7 @@ const optionsSchema = z.strictObject({
   limits: limitsSchema.omit({ outside: true }).strict().optional(),
   allow: z.array(z.string().trim().min(1)).optional(),
   store: z.string().min(1).optional(),
+  runOn: z.enum(["sender", "workers"]).optional(),
 } satisfies Record<keyof AgentOptions, z.ZodType>);
 
 export function configure(options: AgentOptions): AgentConfig {
@@ -103,15 +103,7 @@ export function configure(options: AgentOptions): AgentConfig {
   requireUniqueNames(toolNames);
   const checks = new Map(Object.entries(options.checks ?? {}).map(([name, check]) => [name, adaptCheck(check)]));
   const hooks = ownHooks(options);
-  const place = options.store ?? (root ? join(state, "waymark.db") : "memory");
-  const store = openStore(
-    place === "memory" || place === IN_MEMORY ? IN_MEMORY : resolve(place),
-    options.key ?? root ?? "",
-    Date.now,
-    root !== undefined && options.key === undefined ? worktreesOf(root) : undefined,
-  );
-  const kept = root !== undefined && options.key === undefined ? { root, state, keys: store.keys } : undefined;
-  if (kept) followRename(kept);
+  const { store, kept } = openAgentStore(options, root, state);
   return { options, env, root, state, store, kept, tools, toolNames, checks, hooks };
 }
 

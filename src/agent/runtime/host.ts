@@ -1,7 +1,8 @@
+import { tighterBudget } from "../../engine/run/budget.ts";
 import type { RunResources } from "../../engine/run/context.ts";
 import type { PreparedRun, RunHost } from "../../engine/run/host.ts";
 import { withoutHeaderSecrets } from "../../models/http/headers.ts";
-import type { NewEvent } from "../../session/log.ts";
+import type { Budget, NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
 import { versionsOf } from "../../session/work.ts";
 import { refuse } from "../../text/errors.ts";
@@ -9,7 +10,7 @@ import { projectTools } from "../../tools/index.ts";
 import type { PastContents } from "../../workspace/files/buffers.ts";
 import { watchFolder } from "../../workspace/folder.ts";
 import { openProject, type ProjectWorkspace } from "../../workspace/project.ts";
-import type { McpServer } from "../api.ts";
+import type { AgentOptions, McpServer } from "../api.ts";
 import { openInstructions, userSkillFolders } from "../instructions/index.ts";
 import { type OptionsInForce, settingsForRun } from "../settings/trust.ts";
 import type { AgentConfig } from "./config.ts";
@@ -46,6 +47,10 @@ export function hostOf(services: AgentServices): RunHost {
     watchProject: () => (services.root === undefined ? () => undefined : watchFolder(services.root)),
     prepareRun: (session) => prepareRun(services, session),
   };
+}
+
+export function budgetOf({ maxMoves, maxTokens, maxMinutes, maxCost }: AgentOptions): Budget {
+  return { moves: maxMoves, tokens: maxTokens, minutes: maxMinutes, cost: maxCost };
 }
 
 /** The project, opened for a run or for one command. The caller closes it. */
@@ -116,12 +121,7 @@ async function openRun(
     tries: settings.tries ?? USUAL_TRIES,
     guided: settings.guided,
     proof: { on: settings.proof ?? true, tests: settings.tests ?? [] },
-    budget: {
-      moves: settings.maxMoves,
-      tokens: settings.maxTokens,
-      minutes: settings.maxMinutes,
-      cost: settings.maxCost,
-    },
+    budget: tighterBudget(budgetOf(settings), state.runSoFar?.sender?.budget),
     close: async () => workspace?.close({ pack: state.halt !== "interrupted" }),
   };
   return { resources, events: [...events, ...efforts.events, ...warnings] };

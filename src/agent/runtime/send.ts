@@ -18,7 +18,7 @@ import type { AgentOptions } from "../api.ts";
 import { expandCommand } from "../instructions/commands.ts";
 import { readerOf } from "../instructions/index.ts";
 import { settingsInForce } from "../settings/trust.ts";
-import { type AgentServices, hostOf, workspaceOf } from "./host.ts";
+import { type AgentServices, budgetOf, hostOf, workspaceOf } from "./host.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 import { nameOf } from "./server-settings.ts";
 
@@ -119,6 +119,7 @@ async function withContext(
     proof: proofOf(services.options, true),
     commit: services.options.commit,
     proofDefaults: proofOf(settings, false),
+    sender: services.store.queue && { budget: budgetOf(settings), attended: settings.attended },
   };
   if (command.type === "verify" && command.outdated) {
     const required = (settings.require ?? log.state.parameters.require ?? "none") !== "none";

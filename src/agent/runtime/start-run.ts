@@ -11,6 +11,11 @@ import { send } from "./send.ts";
 
 type Tally = Pick<RunResult, "usage" | "output"> & { stop?: Stop };
 
+const LEFT_TO_WORKERS: Stop = {
+  outcome: "interrupted",
+  reason: "This agent was closed, and no longer follows the run. The workers go on with it.",
+};
+
 /** Sends the commands, then follows the run that they call for, in whichever process it is, to its end. */
 export function startRun(
   sessions: OpenSessions,
@@ -20,7 +25,9 @@ export function startRun(
   ifNoRun: Stop = { outcome: "interrupted" },
 ): Run {
   let tally: Tally = { usage: NO_USAGE };
-  const opened = sessions.sync(log).then(() => new EventBuffer(log, (event) => (tally = withEvent(tally, event))));
+  const opened = Promise.all([sessions.sync(log), log.store.news?.open()]).then(
+    () => new EventBuffer(log, (event) => (tally = withEvent(tally, event))),
+  );
   const result = opened.then(async (feed): Promise<RunResult> => {
     try {
       await sendAll(sessions, log, commands(), signal);
@@ -69,7 +76,7 @@ async function sendAll(
   }
 }
 
-/** Resolves when no run is under way or called for; with a stop, where the store could not take the run's own. */
+/** Resolves when no run is under way or called for; with a stop, where the run's own could not be stored or heard. */
 async function finished(sessions: OpenSessions, log: SessionLog, signal?: AbortSignal): Promise<Stop | undefined> {
   const { state } = log;
   const interrupt = (): void => void send(sessions, log, { type: "interrupt" }).catch(() => {});
@@ -81,7 +88,7 @@ async function finished(sessions: OpenSessions, log: SessionLog, signal?: AbortS
       await sessions.run(log);
       await log.until(({ run }) => !run, sessions.closed);
     }
-    return undefined;
+    return sessions.onWorkers && (state.due || state.run) ? LEFT_TO_WORKERS : undefined;
   } catch (error) {
     return { outcome: "failed", reason: messageOf(error) };
   } finally {

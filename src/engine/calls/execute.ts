@@ -62,6 +62,8 @@ async function carryOut(run: RunContext, pending: PendingCall, action: Action, m
       : [];
   });
   if (!pending.started) return undefined;
+  // A process that froze while it stored the intent may have lost the session since.
+  await run.fence.confirm();
   const result = await perform(action, run.signal);
   if (result.warning) await tellOnce(run, "warning", result.warning);
   if (result.lingers) run.background.since ??= mark;
@@ -88,7 +90,7 @@ export async function warnIfNoSandbox(run: RunContext): Promise<boolean> {
 }
 
 async function contextFor(run: RunContext, { call, scope }: PendingCall): Promise<ToolContext> {
-  const { state, id } = run.log;
+  const { state, id, store } = run.log;
   const { mode } = state.view;
   const granted = {
     prefixes: await grantedPrefixes(run),
@@ -99,6 +101,7 @@ async function contextFor(run: RunContext, { call, scope }: PendingCall): Promis
   return {
     callId: call.id,
     session: id,
+    key: store.key || undefined,
     step: scope.step,
     mode,
     signal,

@@ -96,8 +96,14 @@ async function runInPlace(run: RunContext, { check, step, location }: Recheck, s
   const { summary = "", output } = log.state.view.records.find((record) => record.step === step) ?? {};
   const options = { outside: location !== "sandbox", ...grantedInSandbox(run), signal };
   const running =
-    run.checks.get(check)?.({ session: log.id, step: step ?? "", summary, output, signal }) ??
-    workspace?.commands.check(check, options);
+    run.checks.get(check)?.({
+      session: log.id,
+      key: log.store.key || undefined,
+      step: step ?? "",
+      summary,
+      output,
+      signal,
+    }) ?? workspace?.commands.check(check, options);
   const result = running && (await withGrace(running, signal));
   const effects = await effectsSince(run, mark);
   if (result && !signal.aborted) return store(run, check, result, second, effects);

@@ -43,7 +43,14 @@ export async function runCheck(run: RunContext, attempt: Attempt, check: string)
   const named = run.checks.get(check);
   if (named) {
     const { summary = "", output } = attempt.claim ?? {};
-    const claim = { session: run.log.id, step: attempt.step ?? "", summary, output, signal };
+    const claim = {
+      session: run.log.id,
+      key: run.log.store.key || undefined,
+      step: attempt.step ?? "",
+      summary,
+      output,
+      signal,
+    };
     return perform(run, attempt, check, "unconfined", () => named(claim));
   }
   if (!workspace) return undefined;
@@ -108,6 +115,7 @@ async function perform(
     return stillWanted ? [{ type: "check_started", check, ...scope, inner: intent }] : [];
   });
   if (!attempt.checking) return undefined;
+  await run.fence.confirm();
   const result = await withGrace(start(), run.signal);
   const effects = await effectsSince(run, mark);
   const cut = !result || (run.signal.aborted && !result.passed);

@@ -1,10 +1,25 @@
+import type { Budget } from "../../session/log.ts";
 import { say, type Words } from "../../text/messages/index.ts";
-import type { RunContext, Stop } from "./context.ts";
-import { stopBecause } from "./context.ts";
+import { type RunContext, type Spent, type Stop, stopBecause } from "./context.ts";
+import type { SessionLog } from "./session-log.ts";
 
 const MOVES = { base: 200, perStep: 20 };
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** What the run has spent when this process takes it up: nothing, unless workers have had it before. */
+export function spentSoFar({ state: { runSoFar, view }, now }: SessionLog): Spent {
+  if (!runSoFar?.onWorkers) return { since: now(), moves: 0, usageBefore: view.usage };
+  const { since, moves, usageBefore, steps, cost } = runSoFar;
+  return { since, moves, usageBefore, steps, money: { total: cost, pending: new Set() } };
+}
+
+/** A worker's own budget, and that of the sender, both hold. */
+export function tighterBudget(own: Budget, sender: Budget = {}): Budget {
+  const least = (name: keyof Budget): number | undefined =>
+    own[name] === undefined ? sender[name] : Math.min(own[name], sender[name] ?? own[name]);
+  return { moves: least("moves"), tokens: least("tokens"), minutes: least("minutes"), cost: least("cost") };
+}
 
 /** Why the model must not be called again in this run, if there is a reason. */
 export function whyNoMove(run: RunContext): Stop | undefined {

@@ -1,6 +1,6 @@
 import type { Effort } from "../../session/effort.ts";
 import type { Mode, Outcome, Usage } from "../../session/events.ts";
-import type { NewEvent } from "../../session/log.ts";
+import type { Budget, NewEvent } from "../../session/log.ts";
 import { notice } from "../../session/notice.ts";
 import { type Lane, laneOf, type SessionState } from "../../session/state.ts";
 import { type Coded, english, type Words, worded } from "../../text/messages/index.ts";
@@ -22,8 +22,15 @@ export function stopBecause(outcome: Outcome, reason: Words, cause?: Stop["cause
   return { outcome, ...worded("reason", reason), ...(cause && { cause }) };
 }
 
+/** A run's choice to stop. It has taken up no command that was stored after `decidedAt`. */
+export interface Decision {
+  stop: Stop;
+  decidedAt: number;
+}
+
 export type NamedCheck = (claim: {
   session: string;
+  key?: string;
   step: string;
   summary: string;
   output?: string;
@@ -55,7 +62,7 @@ export interface RunResources {
   guided?: boolean;
   /** Whether checks get their extra runs, and the globs of further tests. */
   proof: { on: boolean; tests: string[] };
-  budget: { moves?: number; tokens?: number; minutes?: number; cost?: number };
+  budget: Budget;
   /** Ends the run's processes. */
   close(): Promise<void>;
 }
@@ -68,6 +75,8 @@ export interface RunControl {
   /** Aborts when the action under way must stop at once. */
   signal: AbortSignal;
   fence: Fence;
+  /** Aborts when the run is to stop after the action under way, for another worker to go on with. */
+  handOver?: AbortSignal;
   /** A person is there to answer, so the run waits for them. */
   attended: boolean;
   /** Appends, provided that the fence holds. */
@@ -97,12 +106,20 @@ export interface MoneySpent {
   pending: Set<Promise<unknown>>;
 }
 
+/** For the budgets. `steps` is the plan's length at the run's start, so the model cannot raise them by adding steps. */
+export interface Spent {
+  since: number;
+  moves: number;
+  usageBefore: Usage;
+  steps?: number;
+  money?: MoneySpent;
+}
+
 /** All that the loops work with. */
 export interface RunContext extends RunControl, RunResources {
   /** Takes the project for this run, or says who has it. */
   lockProject(): Promise<Stop | undefined>;
-  /** For the budgets. `steps` is the plan's length at the run's start, so the model cannot raise them by adding steps. */
-  spent: { since: number; moves: number; usageBefore: Usage; steps?: number; money?: MoneySpent };
+  spent: Spent;
   extraRuns: ExtraRuns;
   /** Once a command has been left running in the project: the snapshot from before it. */
   background: { since?: Mark };
@@ -117,10 +134,11 @@ export function laneIn({ log, lane }: RunControl): Lane {
 }
 
 /** The stop that the user or the caller has asked for, or that the fence forces, if any. */
-export function halted({ log, fence }: RunControl): Stop | undefined {
+export function halted({ log, fence, handOver }: RunControl): Stop | undefined {
   if (fence.reason !== undefined) return stopBecause("failed", fence.reason);
   const { halt } = log.state;
-  return halt && { outcome: halt };
+  if (halt) return { outcome: halt };
+  return handOver?.aborted ? { outcome: "paused" } : undefined;
 }
 
 /** Tells the user, once in a run. */

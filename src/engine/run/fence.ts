@@ -13,8 +13,8 @@ export type Condition = () => Promise<Words | undefined> | Words | undefined;
 export class Fence {
   readonly #conditions: Condition[] = [];
   readonly #controller = new AbortController();
-  // A store that cannot be read here also fails the next `confirm` that comes before a change.
-  readonly #timer = setInterval(() => this.confirm().catch(() => {}), WATCH_MS);
+  readonly #timer = setInterval(() => this.#watch(), WATCH_MS);
+  #watching?: Promise<unknown>;
   #reason: Words | undefined;
 
   /** Aborts soon after a condition fails, which ends the commands that are running. */
@@ -45,5 +45,10 @@ export class Fence {
   close(): void {
     clearInterval(this.#timer);
     this.#conditions.unshift(() => "The run has ended.");
+  }
+
+  /** A store that cannot be read here also fails the next `confirm` that comes before a change. */
+  #watch(): void {
+    this.#watching ??= Promise.allSettled([this.confirm()]).then(() => (this.#watching = undefined));
   }
 }

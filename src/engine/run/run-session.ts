@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { halt } from "../../session/decide/mode.ts";
-import type { NewEvent, VerifyScope } from "../../session/log.ts";
+import type { EventOf, NewEvent } from "../../session/log.ts";
 import { MAIN, type SessionState } from "../../session/state.ts";
 import { WaymarkError, wordsOf } from "../../text/errors.ts";
 import { say, worded } from "../../text/messages/index.ts";
@@ -9,9 +9,10 @@ import { verify } from "../checks/verify.ts";
 import { askPerson, isAnswer, stopOf } from "../consent/ask.ts";
 import { withdrawRequests, withWithdrawals } from "../consent/withdraw.ts";
 import { advance } from "../step-loop.ts";
-import type { RunControl, RunResources, Stop } from "./context.ts";
-import { stopBecause } from "./context.ts";
-import { Fence } from "./fence.ts";
+import { sessionLease } from "../store-port.ts";
+import { spentSoFar } from "./budget.ts";
+import { type Decision, type RunControl, type RunResources, type Stop, stopBecause } from "./context.ts";
+import { type Condition, Fence } from "./fence.ts";
 import type { PreparedRun, RunHost } from "./host.ts";
 import { type Lease, refuseIfSuspended, takeLease } from "./lease.ts";
 import { lockProject } from "./project-lock.ts";
@@ -20,17 +21,13 @@ import type { SessionLog } from "./session-log.ts";
 const RETRY_MS = 25;
 const TAKEN_OVER = say("session_lost");
 
-function sessionLease(log: SessionLog): string {
-  return `session ${log.id}`;
-}
-
 /** Runs the session while a run is called for, unless another process has it. `quit` interrupts only a run made here. */
 export async function runSession(log: SessionLog, host: RunHost, quit: AbortSignal): Promise<void> {
   const { state } = log;
   while (state.due && !state.run) {
     if (quit.aborted) return log.commit((now) => (now.run ? [] : halt(now, "interrupted")));
     const id = host.newId();
-    const lease = await takeLease(log, sessionLease(log), id);
+    const lease = await takeLease(log, sessionLease(log.id), id);
     // Whoever holds the lease without a run is about to start one or to release it, so the wait is short.
     if (lease) await runOnce(log, host, id, lease, quit).finally(lease.release);
     else await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -38,16 +35,21 @@ export async function runSession(log: SessionLog, host: RunHost, quit: AbortSign
   }
 }
 
+/** Whether a run is under way that ends with its process. One on workers goes on elsewhere. */
+export function runsInOneProcess({ runSoFar }: SessionState): boolean {
+  return runSoFar?.onWorkers === false;
+}
+
 /** A command for a run that is suspended would wait without end. */
 export async function requireResponsive(log: SessionLog): Promise<void> {
-  if (log.state.run) await refuseIfSuspended(log, sessionLease(log), say("session_held"));
+  if (runsInOneProcess(log.state)) await refuseIfSuspended(log, sessionLease(log.id), say("session_held"));
 }
 
 /** Ends a run whose process is gone, so that the session can be resumed. */
 export async function recover(log: SessionLog): Promise<void> {
   await log.refresh();
   const { run } = log.state;
-  if (!run || (await log.store.holder(sessionLease(log))) === run) return;
+  if (!runsInOneProcess(log.state) || (await log.store.holder(sessionLease(log.id))) === run) return;
   const reason = say("process_ended");
   await log.commit((state): NewEvent[] =>
     state.run === run
@@ -60,7 +62,7 @@ export async function recover(log: SessionLog): Promise<void> {
 }
 
 /** A lane that had no call or check under way may have been waiting for a reply, whose cost is then not known. */
-function lostRequests({ view, lanes }: SessionState): NewEvent[] {
+export function lostRequests({ view, lanes }: SessionState): NewEvent[] {
   if (!view.usage.cost || view.verifying) return [];
   const waited = [...lanes.values()].filter(
     ({ conversation, calls, attempt }) => conversation && calls.length === 0 && !attempt?.claim,
@@ -69,14 +71,42 @@ function lostRequests({ view, lanes }: SessionState): NewEvent[] {
 }
 
 async function runOnce(log: SessionLog, host: RunHost, id: string, lease: Lease, quit: AbortSignal): Promise<void> {
-  let scope: VerifyScope | undefined;
-  await log.commit((now): NewEvent[] => {
-    scope = now.verifyDue;
-    if (!now.due || now.run) return [];
-    return [{ type: "run_started", mode: now.view.mode, ...(scope && { verifying: true }), inner: { run: id } }];
+  await log.commit((now) => runStarted(now, { run: id }));
+  if (log.state.run === id) await endRun(log, id, await carryOutRun(log, host, { id, lease, quit }));
+}
+
+/** Nothing, unless a run is due and none is under way. */
+export function runStarted(
+  { due, run, view, verifyDue }: SessionState,
+  inner: EventOf<"run_started">["inner"],
+): NewEvent[] {
+  return due && !run ? [{ type: "run_started", mode: view.mode, ...(verifyDue && { verifying: true }), inner }] : [];
+}
+
+export function endRun(log: SessionLog, id: string, { stop, decidedAt }: Decision): Promise<void> {
+  return log.commit((now): NewEvent[] => {
+    // A command that arrived after the run chose to stop needs a new run.
+    const again = now.wokenAt > decidedAt && !now.halt;
+    return now.run === id ? [{ type: "run_ended", ...stop, inner: { again } }] : [];
   });
-  if (log.state.run !== id) return;
+}
+
+/** How this process holds the run under way. */
+interface Hold {
+  id: string;
+  lease: Lease;
+  /** Interrupts the run. */
+  quit?: AbortSignal;
+  handOver?: AbortSignal;
+  /** A further condition of the fence. */
+  condition?: Condition;
+}
+
+/** Works on the run under way until it stops. Its end is for the caller to store. */
+export async function carryOutRun(log: SessionLog, host: RunHost, hold: Hold): Promise<Decision> {
+  const { id, lease, quit, handOver, condition } = hold;
   const fence = new Fence();
+  if (condition) fence.require(condition);
   fence.require(async () => ((await lease.isHeld()) && log.state.run === id ? undefined : TAKEN_OVER));
   const { signal, unwatch } = watchForInterrupt(log, id, quit, fence);
   const commit: RunControl["commit"] = async (build) => {
@@ -87,13 +117,8 @@ async function runOnce(log: SessionLog, host: RunHost, id: string, lease: Lease,
     });
   };
   try {
-    const run = { log, lane: MAIN, signal, fence, attended: host.attended, commit, newId: host.newId };
-    const { stop, decidedAt } = await work(run, host, scope);
-    await log.commit((now): NewEvent[] => {
-      // A command that arrived after the run chose to stop needs a new run.
-      const again = now.wokenAt > decidedAt && !now.halt;
-      return now.run === id ? [{ type: "run_ended", ...stop, inner: { again } }] : [];
-    });
+    const run = { log, lane: MAIN, signal, fence, handOver, attended: host.attended, commit, newId: host.newId };
+    return await work(run, host);
   } finally {
     unwatch();
   }
@@ -103,7 +128,7 @@ async function runOnce(log: SessionLog, host: RunHost, id: string, lease: Lease,
 function watchForInterrupt(
   log: SessionLog,
   id: string,
-  quit: AbortSignal,
+  quit: AbortSignal | undefined,
   fence: Fence,
 ): { signal: AbortSignal; unwatch(): void } {
   const controller = new AbortController();
@@ -116,28 +141,25 @@ function watchForInterrupt(
     void log.commit((now) => (now.run === id ? halt(now, "interrupted") : [])).catch(() => {});
   const unsubscribe = log.subscribe(look);
   look();
-  if (quit.aborted) interrupt();
-  quit.addEventListener("abort", interrupt);
+  if (quit?.aborted) interrupt();
+  quit?.addEventListener("abort", interrupt);
   return {
     signal: controller.signal,
     unwatch(): void {
       unsubscribe();
-      quit.removeEventListener("abort", interrupt);
+      quit?.removeEventListener("abort", interrupt);
     },
   };
 }
 
 /** Whatever goes wrong, the run ends with a stated outcome, and only after its processes have. */
-async function work(
-  run: RunControl,
-  host: RunHost,
-  scope: VerifyScope | undefined,
-): Promise<{ stop: Stop; decidedAt: number }> {
+async function work(run: RunControl, host: RunHost): Promise<Decision> {
   const { log, fence } = run;
+  const scope = log.state.runSoFar?.verify;
   const held: { resources?: RunResources; project?: Lease } = {};
   // A run that only verifies takes up no command that comes meanwhile.
   const began = scope && log.state.runStartedAt;
-  const decided = (stop: Stop): { stop: Stop; decidedAt: number } => ({ stop, decidedAt: began ?? log.state.seq });
+  const decided = (stop: Stop): Decision => ({ stop, decidedAt: began ?? log.state.seq });
   const guard = (): Promise<void> => log.refresh().then(() => fence.confirm());
   const takeProject = async (): Promise<Stop | undefined> => {
     if (held.project) return undefined;
@@ -155,19 +177,18 @@ async function work(
     const { resources, events } = await prepared.open({ state: log.state, trusted, signal: run.signal, guard });
     held.resources = resources;
     if (!scope) await run.commit((state) => [...events, ...withdrawRequests(state, "trust")]);
-    const spent = { since: log.now(), moves: 0, usageBefore: log.state.view.usage };
     const context = {
       ...run,
       ...resources,
-      spent,
+      spent: spentSoFar(log),
       once: new Set<string>(),
       extraRuns: newExtraRuns(),
       background: {},
       oneAtATime: pLimit(1),
       lockProject: takeProject,
     };
-    const stop = await (scope ? verify(context, scope) : advance(context));
-    return decided(stop.outcome === "failed" ? ((await fencedOff(fence)) ?? stop) : stop);
+    const { stop, decidedAt } = scope ? decided(await verify(context, scope)) : await advance(context);
+    return { stop: stop.outcome === "failed" ? ((await fencedOff(fence)) ?? stop) : stop, decidedAt };
   } catch (error) {
     const fenced = await fencedOff(fence);
     if (fenced) return decided(fenced);

@@ -1,10 +1,12 @@
 import pLimit from "p-limit";
 import type { LiveEvent } from "../../session/events.ts";
 import { fold } from "../../session/fold/fold.ts";
-import type { LogEvent, NewEvent } from "../../session/log.ts";
+import { type LogEvent, type NewEvent, toPublic } from "../../session/log.ts";
 import { emptyState, type SessionState } from "../../session/state.ts";
 import { type SessionSummary, summarize } from "../../session/summary.ts";
-import type { Store } from "../store-port.ts";
+import { foldView } from "../../session/view.ts";
+import type { News, Store } from "../store-port.ts";
+import { LiveOutbox } from "../workers/live-outbox.ts";
 
 type Listener = (event: LogEvent | LiveEvent) => void;
 type Piece = Extract<LiveEvent, { type: "text" | "thought" }>;
@@ -16,12 +18,25 @@ export function isPiece(event: LogEvent | LiveEvent | undefined): event is Piece
 const POLL_MS = 100;
 const LISTING_PRECISION_MS = 5000;
 
+export interface LogOptions {
+  /** Work that this log's appends call for is queued for workers. */
+  queues?: boolean;
+  /** Set on a worker, which appends only while it holds the session's lease, and sends its live events to all. */
+  holder?: string;
+}
+
 /** One session's log and the state folded from it, kept up with what any process appends. */
 export class SessionLog {
   readonly state: SessionState = emptyState();
+  /** Set once news has shown that the session was deleted. */
+  deleted = false;
   readonly #listeners = new Set<Listener>();
   readonly #inTurn = pLimit(1);
-  #poll?: ReturnType<typeof setInterval>;
+  readonly #outbox?: LiveOutbox;
+  readonly #news: News[] = [];
+  #unwatch?: () => void;
+  /** Pieces of a reply that were sent before this `seq` come too late. */
+  #replyEndedAt = 0;
   #listed?: SessionSummary;
   #streamed: Piece[] = [];
 
@@ -29,7 +44,10 @@ export class SessionLog {
     readonly id: string,
     readonly store: Store,
     readonly now: () => number,
-  ) {}
+    private readonly options: LogOptions = {},
+  ) {
+    if (options.holder !== undefined) this.#outbox = new LiveOutbox(() => this.#inTurn(() => this.#publish()));
+  }
 
   refresh(): Promise<void> {
     return this.#inTurn(() => this.#catchUp());
@@ -41,6 +59,7 @@ export class SessionLog {
    */
   commit(build: NewEvent[] | ((state: SessionState) => NewEvent[]), command?: string): Promise<void> {
     return this.#inTurn(async () => {
+      if (this.#outbox) await this.#publish();
       for (;;) {
         if (command !== undefined && this.state.commands.has(command)) return;
         const added = Array.isArray(build) ? build : build(this.state);
@@ -48,26 +67,30 @@ export class SessionLog {
         const { seq } = this.state;
         const at = this.now();
         const events = added.map((event, index): LogEvent => ({ ...event, seq: seq + index + 1, at, command }));
-        if (await this.store.append(this.id, seq, events)) return this.#stored(events, at);
+        if (await this.#append(events, at)) return;
         await this.#catchUp();
       }
     });
   }
 
-  /** While anyone listens, the log is polled for what other processes append. The state is current in each call. */
+  /** While anyone listens, the log keeps up with what other processes append. The state is current in each call. */
   subscribe(listener: Listener): () => void {
     this.#listeners.add(listener);
-    // A failed poll is tried again; a lasting failure shows at the next append.
-    this.#poll ??= setInterval(() => this.refresh().catch(() => {}), POLL_MS);
+    this.#unwatch ??= this.#watch();
     return () => {
       this.#listeners.delete(listener);
       if (this.#listeners.size > 0) return;
-      clearInterval(this.#poll);
-      this.#poll = undefined;
+      this.#unwatch?.();
+      this.#unwatch = undefined;
     };
   }
 
-  /** The replies and thoughts that are under way in this process, each as one piece that starts it afresh. */
+  /** For a listener. It costs no query where the store has news. */
+  async isDeleted(): Promise<boolean> {
+    return this.store.news ? this.deleted : this.#isUnlisted();
+  }
+
+  /** The replies and thoughts under way, as far as this process has heard them, each as one piece that starts it afresh. */
   streamed(): Piece[] {
     return this.#streamed.flatMap((piece) => (piece.text ? { ...piece } : []));
   }
@@ -78,6 +101,7 @@ export class SessionLog {
       if (before) before.text = (event.restart ? "" : before.text) + event.text;
       else this.#streamed.push({ ...event, restart: true });
     }
+    this.#outbox?.add(event);
     for (const listener of this.#listeners) listener(event);
   }
 
@@ -98,6 +122,44 @@ export class SessionLog {
     });
   }
 
+  /** A failed read is tried again with the next poll or news. A lasting failure shows at the next append. */
+  #watch(): () => void {
+    const { news } = this.store;
+    if (!news) {
+      const poll = setInterval(() => this.refresh().catch(() => {}), POLL_MS);
+      return () => clearInterval(poll);
+    }
+    return news.watch(this.id, (heard) => {
+      // A worker also hears the live events that it has sent.
+      if (heard.live && this.#outbox) return;
+      if (this.#news.push(heard) === 1) this.#inTurn(() => this.#takeNews()).catch(() => {});
+    });
+  }
+
+  /** Applies no more of the log than each piece of news tells of, so that live events keep their place among stored ones. */
+  async #takeNews(): Promise<void> {
+    const { state } = this;
+    let page: LogEvent[] = [];
+    for (const { seq, live } of this.#news.splice(0)) {
+      while (state.seq < seq) {
+        if (page.length === 0) page = await this.store.read(this.id, state.seq);
+        if (page.length === 0) break;
+        this.#apply(page.splice(0, seq - state.seq));
+      }
+      if (state.seq < seq) this.deleted = await this.#isUnlisted();
+      if (live && seq >= this.#replyEndedAt) this.live(live);
+    }
+  }
+
+  async #isUnlisted(): Promise<boolean> {
+    return (await this.store.sessions({ prefix: this.id })).length === 0;
+  }
+
+  async #publish(): Promise<void> {
+    const events = this.#outbox?.take() ?? [];
+    if (events.length > 0) await this.store.news?.publish(this.id, this.state.seq, events);
+  }
+
   async #catchUp(): Promise<void> {
     for (;;) {
       const page = await this.store.read(this.id, this.state.seq);
@@ -106,23 +168,36 @@ export class SessionLog {
     }
   }
 
-  async #stored(events: LogEvent[], at: number): Promise<void> {
-    const before = this.state.view;
+  async #append(events: LogEvent[], at: number): Promise<boolean> {
+    const { queues, holder } = this.options;
+    const { seq, runSoFar } = this.state;
+    const woken = events.some(({ type }) => type === "wake");
+    // A run that waits for a person has no worker, and any command may be what it waits for.
+    const wake = holder === undefined && (runSoFar?.onWorkers || (queues && woken));
+    const summary = this.#summaryAfter(events, at, woken);
+    if (!(await this.store.append(this.id, seq, events, { summary, holder, wake }))) return false;
+    this.#listed = summary ?? this.#listed;
     this.#apply(events);
-    const { view, seq } = this.state;
-    const same = (["title", "mode", "running", "plan", "requests"] as const).every(
+    return true;
+  }
+
+  /** How the session is to be listed after these events, unless it is listed so already. */
+  #summaryAfter(events: LogEvent[], at: number, woken: boolean): SessionSummary | undefined {
+    const { view: before, due } = this.state;
+    const view = events.flatMap((event) => toPublic(event) ?? []).reduce(foldView, before);
+    const same = (["title", "mode", "running", "plan", "requests", "outcome"] as const).every(
       (part) => view[part] === before[part],
     );
-    if (same && this.#listed && at - this.#listed.updated < LISTING_PRECISION_MS) return;
-    this.#listed = summarize(this.id, view, at);
-    await this.store.summarize(this.#listed, seq);
+    if (same && !woken && this.#listed && at - this.#listed.updated < LISTING_PRECISION_MS) return undefined;
+    return summarize(this.id, view, at, woken || due);
   }
 
   #apply(events: LogEvent[]): void {
     for (const event of events) {
       fold(this.state, event);
       if (event.type === "move") this.#streamed = this.#streamed.filter(({ step }) => step !== event.step);
-      if (event.type === "run_ended") this.#streamed = [];
+      if (event.type === "run_ended" || event.type === "run_taken_over") this.#streamed = [];
+      if (["move", "run_ended", "run_taken_over"].includes(event.type)) this.#replyEndedAt = event.seq;
       for (const listener of [...this.#listeners]) listener(event);
     }
   }

@@ -2,7 +2,7 @@ import type { Plan } from "../../plan/plan.ts";
 import type { GivenLimits } from "../commands.ts";
 import type { Effort } from "../effort.ts";
 import type { ChangedFile } from "../events.ts";
-import type { RunParameters } from "../log.ts";
+import type { RunParameters, SenderOptions } from "../log.ts";
 
 type ProofParameters = Pick<RunParameters, "require" | "check">;
 
@@ -27,6 +27,8 @@ export interface CommandContext {
   commit?: boolean;
   /** From the settings. They count only where the session has none, since a step can edit the settings. */
   proofDefaults?: ProofParameters;
+  /** Set where workers are to do the work. */
+  sender?: SenderOptions;
   /** Whether a finished step's mark may no longer be right. */
   marksOutdated?: boolean;
   /** The files that were written for an undo or a redo. */

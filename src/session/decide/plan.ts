@@ -36,7 +36,7 @@ export function planAt(state: SessionState, revision: number | undefined): Plan 
 export function wake(
   state: SessionState,
   { until, phase, parallel, apply }: RunParameters,
-  { limits = [], proof, proofDefaults, commit }: CommandContext,
+  { limits = [], proof, proofDefaults, commit, sender }: CommandContext,
 ): Extract<NewEvent, { type: "wake" }> {
   const require = proof?.require ?? (state.parameters.require ? undefined : proofDefaults?.require);
   const check = proof?.check ?? (state.parameters.check ? undefined : proofDefaults?.check);
@@ -51,7 +51,7 @@ export function wake(
     ...(check && { check }),
     ...(commit !== undefined && { commit }),
   };
-  return { type: "wake", course };
+  return { type: "wake", course, ...(sender && { sender }) };
 }
 
 export function decideStart(state: SessionState, revision: number | undefined): NewEvent[] {

@@ -13,6 +13,7 @@ import { foldHooks, keepUnsent } from "./hooks.ts";
 import { foldLane } from "./lane.ts";
 import { foldListedFiles } from "./listed-files.ts";
 import { foldPlan } from "./plan.ts";
+import { foldRunSoFar } from "./run.ts";
 import { foldWork } from "./work.ts";
 
 /** Adds one event to the state. It changes `state` in place, and depends on nothing else. */
@@ -25,6 +26,7 @@ export function fold(state: SessionState, event: LogEvent): void {
   const { turnOpen, unread } = state;
   if (supersedesTurn(event)) state.turnUnfinished = false;
   foldChecks(state, event);
+  foldRunSoFar(state, event);
   route(state, event);
   foldGuided(state, event);
   addNews(state, event, attempt);
@@ -39,6 +41,7 @@ function route(state: SessionState, event: LogEvent): void {
     case "wake":
       wake(state, event.seq, event.course);
       state.verifyDue = event.verify;
+      state.sender = event.sender;
       break;
     case "halt":
       state.due = false;
@@ -48,6 +51,9 @@ function route(state: SessionState, event: LogEvent): void {
       Object.assign(state, { run: event.inner.run, due: false, verifyDue: undefined, halt: undefined });
       state.runStartedAt = event.seq;
       for (const lane of state.lanes.values()) Object.assign(lane, { strikes: 0, recent: [] });
+      break;
+    case "run_taken_over":
+      state.run = event.run;
       break;
     case "run_ended":
       Object.assign(state, { run: undefined, halt: undefined, due: state.due || event.inner.again });
