@@ -134,6 +134,16 @@ export function methods(postgres) {
     await eventWhere(await second.openSession((await left.result).session), ({ outcome }) => outcome === "completed");
   });
 
+  test("the events of an idle session end when another process deletes it", async () => {
+    const store = postgres.store();
+    const session = await sender(store).createSession();
+    await session.send({ type: "rename", title: "Idle" });
+    const events = session.events()[Symbol.asyncIterator]();
+    expect((await events.next()).value.title).toBe("Idle");
+    await sender(store).deleteSession(session.id);
+    expect((await events.next()).done).toBe(true);
+  });
+
   test("one worker serves every key, and tools, checks, briefs and new rules are each tenant's own", async () => {
     const store = postgres.store();
     const script = (request) =>
