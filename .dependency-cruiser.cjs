@@ -32,11 +32,11 @@ module.exports = {
       to: { path: "^(src|web|vscode)/", pathNot: anyOf([layer, ...below]) },
     })),
     {
-      name: "errors-import-only-types",
+      name: "errors-import-only-types-from-above",
       comment: "A `stale` error carries the plan's changes, so it needs their type.",
       severity: "error",
       from: { path: "^src/text/errors\\.ts$" },
-      to: { dependencyTypesNot: ["type-only"] },
+      to: { dependencyTypesNot: ["type-only"], pathNot: "^src/text/" },
     },
     {
       name: "every-folder-is-a-layer",

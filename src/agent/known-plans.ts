@@ -9,7 +9,7 @@ import { changesOf } from "../session/work.ts";
 import { decodeText } from "../text/decode.ts";
 import { unlessDiskFull } from "../text/errors.ts";
 import { hashFiles } from "../workspace/files/content/hashes.ts";
-import { contentOf, type FileSession, type From, fileKey, noteFile, originPath, ticksAgree } from "./plan-origin.ts";
+import { contentOf, type FileSession, fileKey, noteFile, originPath, ticksAgree } from "./plan-origin.ts";
 import type { OpenSessions } from "./runtime/open-sessions.ts";
 import { send } from "./runtime/send.ts";
 
@@ -62,12 +62,6 @@ export async function importPlan(
   await takeOverSource(log, path);
   const told = [...warnings, ...(path && !options?.newSession ? whichSession(path, log, carried, plan) : [])];
   return { log, changed: changed.filter((name) => !own.has(name)), format, warnings: told };
-}
-
-/** After `plan --from`, applying the author's file goes on with what was made of it. */
-export async function noteFrom(log: SessionLog, { text, path }: From, root: string | undefined): Promise<void> {
-  const file = originPath(root, path);
-  if (file && log.state.view.plan) await noteFile(log, file, contentOf(text, file));
 }
 
 /** A saved plan that was edited gets a new session, which is then the one for its author's file too. */

@@ -106,3 +106,9 @@ export function ticksAgree(state: SessionState, text: string, path: string): boo
     return !found.has(id) || ticked === (status === "completed") || ticked === (written?.has(id) ?? false);
   });
 }
+
+/** After `plan --from`, applying the author's file goes on with what was made of it. */
+export async function noteFrom(log: SessionLog, { text, path }: From, root: string | undefined): Promise<void> {
+  const file = originPath(root, path);
+  if (file && log.state.view.plan) await noteFile(log, file, contentOf(text, file));
+}

@@ -14,7 +14,7 @@ import { ActiveLanes } from "./steps/active-lanes.ts";
 import { prepareCommits } from "./steps/commit.ts";
 import { workInParallel } from "./steps/parallel-step.ts";
 import { endOfPlan, stepsToStart } from "./steps/schedule.ts";
-import { tickInRun } from "./ticks/due.ts";
+import { tickInRun } from "./ticks/in-run.ts";
 
 /** Advances a session for as long as there is something to do, and says why it stopped. */
 export async function advance(run: RunContext): Promise<Decision> {

@@ -1,6 +1,5 @@
 import type { Plan } from "../plan/plan.ts";
-import type { EventOf } from "./log.ts";
-import type { SessionState } from "./state.ts";
+import type { SessionView } from "./view.ts";
 
 /** Where the session's plan came from. Paths are relative to the project, or absolute where they lie outside it. */
 export interface Origin {
@@ -34,34 +33,17 @@ export function newOrigin(authored?: Plan): Origin {
   return { files: [], authored, ticks: new Map() };
 }
 
+interface Planned {
+  view: SessionView;
+  origin: Origin;
+}
+
 /** The author's document, then the file that was applied, if that is another. */
-export function planFiles({ view, origin }: SessionState): string[] {
+export function planFiles({ view, origin }: Planned): string[] {
   const source = view.plan?.source ?? origin.authored?.source;
   return [...new Set([source, origin.files.at(-1)])].filter((path) => path !== undefined);
 }
 
-export function tickedFiles(state: SessionState): string[] {
+export function tickedFiles(state: Planned): string[] {
   return state.origin.tick && state.view.plan ? planFiles(state) : [];
-}
-
-export function foldOrigin({ origin, view }: SessionState, event: EventOf<"origin" | "ticked">): void {
-  if (event.type === "ticked") {
-    foldTicked(origin, event);
-    return;
-  }
-  const { file, authored, tick } = event;
-  if (file !== undefined) origin.files.push(file);
-  if (authored) Object.assign(origin, { authored, completing: true });
-  if (tick === undefined) return;
-  origin.tick = tick;
-  // Asking again writes the ticks again, since the file may have been put back meanwhile.
-  for (const { done } of origin.ticks.values())
-    for (const { id, status } of view.plan?.steps ?? []) if (status === "completed") done.delete(id);
-}
-
-function foldTicked(origin: Origin, { file, seq, was, steps = [], boxless = [], aside }: EventOf<"ticked">): void {
-  const ticks = origin.ticks.get(file) ?? { was: new Map(was), done: new Set(), boxless: new Set(), seq };
-  origin.ticks.set(file, Object.assign(ticks, { seq, aside }));
-  for (const [id, done] of steps) ticks.done[done ? "add" : "delete"](id);
-  for (const id of boxless) ticks.boxless.add(id);
 }

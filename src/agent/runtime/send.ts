@@ -55,7 +55,7 @@ export async function send(sessions: OpenSessions, log: SessionLog, sent: Comman
     await log.commit((latest) => decide(latest, whole, given), id);
   }
   if (command.type === "message" && command.from)
-    await (await import("../known-plans.ts")).noteFrom(log, command.from, sessions.services.root);
+    await (await import("../plan-origin.ts")).noteFrom(log, command.from, sessions.services.root);
   if (isUndo(command) || command.type === "tick") await tickNow(sessions.services, log);
   const woken = state.wokenAt > wokenAt;
   const completesPlan =

@@ -8,7 +8,7 @@ import { moveLoop } from "../move-loop.ts";
 import { MERGED } from "../moves/prompts.ts";
 import type { Conflict, Workspace } from "../ports.ts";
 import { halted, laneIn, type RunContext, type Stop } from "../run/context.ts";
-import { tickInRun } from "../ticks/due.ts";
+import { tickInRun } from "../ticks/in-run.ts";
 import type { ActiveLanes } from "./active-lanes.ts";
 import { conclude } from "./conclude.ts";
 import { howStuck } from "./stuck.ts";

@@ -2,18 +2,8 @@ import type { Step } from "../../plan/plan.ts";
 import type { FileChange } from "../../session/changes.ts";
 import { tickedFiles } from "../../session/origin.ts";
 import { type SessionState, type Work, workOf } from "../../session/state.ts";
-import { type RunContext, tellOnce } from "../run/context.ts";
 
 // `--tick`. What is due follows from the log, so a tick that a crash or a full disk kept back is written the next time.
-
-/** Writes the ticks that are due. The caller sees to it that no lane is changing the project meanwhile. */
-export async function tickInRun(run: RunContext): Promise<void> {
-  const { log, workspace, commit } = run;
-  if (!workspace || filesDue(log.state).length === 0 || run.fence.reason !== undefined) return;
-  if (await run.lockProject()) return;
-  const { writeTicks } = await import("./write.ts");
-  await writeTicks({ state: log.state, workspace, commit, warn: (text) => tellOnce(run, "warning", text) });
-}
 
 export function filesDue(state: SessionState): string[] {
   const due = tickedFiles(state).filter(

@@ -1,8 +1,8 @@
-import type { Page } from "../reading/document.ts";
 import { chooseSteps } from "../reading/general/choose.ts";
 import { isWork } from "../reading/general/lists.ts";
+import type { Block, Page } from "../reading/markdown/block.ts";
 import type { Line } from "../reading/markdown/lines.ts";
-import { type Block, outline, type Section } from "../reading/markdown/outline.ts";
+import { outline, type Section } from "../reading/markdown/outline.ts";
 import { type Span, spansOf } from "../reading/markdown/spans.ts";
 import { ORDERS_CHANGE } from "../reading/markdown/words.ts";
 import type { Format } from "./format.ts";

@@ -1,5 +1,5 @@
 import type { FormatName } from "../plan-file.ts";
-import type { Page } from "../reading/document.ts";
+import type { Page } from "../reading/markdown/block.ts";
 import type { Span } from "../reading/markdown/spans.ts";
 import type { Draft } from "../reading/steps/read-steps.ts";
 

@@ -1,4 +1,4 @@
-import type { Page } from "../reading/document.ts";
+import type { Page } from "../reading/markdown/block.ts";
 import { boxSpans } from "../reading/markdown/boxes.ts";
 import type { Span } from "../reading/markdown/spans.ts";
 import type { Format } from "./format.ts";

@@ -1,4 +1,4 @@
-import type { Page } from "../reading/document.ts";
+import type { Page } from "../reading/markdown/block.ts";
 import type { Span } from "../reading/markdown/spans.ts";
 import { claudeCode } from "./claude-code.ts";
 import { cursor } from "./cursor.ts";

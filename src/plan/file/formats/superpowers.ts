@@ -1,7 +1,6 @@
-import type { Page } from "../reading/document.ts";
+import type { Block, Page } from "../reading/markdown/block.ts";
 import { boxLines } from "../reading/markdown/boxes.ts";
 import { type Line, toLines } from "../reading/markdown/lines.ts";
-import type { Block } from "../reading/markdown/outline.ts";
 import { type Span, spansOf } from "../reading/markdown/spans.ts";
 import type { Format } from "./format.ts";
 

@@ -1,8 +1,9 @@
 import { tidyBlock, unescapeLine } from "../syntax.ts";
 import { chooseSteps } from "./general/choose.ts";
+import type { Block, Page } from "./markdown/block.ts";
 import { findWrapper, hideComments, type Line, toLines, withoutPasteMarks } from "./markdown/lines.ts";
 import { withoutEmphasis } from "./markdown/markers.ts";
-import { type Block, LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./markdown/outline.ts";
+import { LAST_MARKDOWN_LEVEL, outline, readBlocks } from "./markdown/outline.ts";
 import { type Span, spansOf, underHeadings } from "./markdown/spans.ts";
 import { namesOtherWork } from "./markdown/words.ts";
 import { refuseTooMany } from "./steps/read-steps.ts";
@@ -13,13 +14,6 @@ export interface Document {
   task: string;
   notes: string;
   spans: Span[];
-}
-
-/** A text before its steps are found. `title` is its own heading, which says nothing of its parts. */
-export interface Page {
-  lines: Line[];
-  blocks: Block[];
-  title?: Block;
 }
 
 const OWN_HEADING = /^\s*##\s+(task|notes|steps)\s*$/i;

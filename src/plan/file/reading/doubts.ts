@@ -1,6 +1,7 @@
 import type { StepStatus } from "../../plan.ts";
-import { outside, type Page } from "./document.ts";
+import { outside } from "./document.ts";
 import { chooseSteps } from "./general/choose.ts";
+import type { Page } from "./markdown/block.ts";
 import { boxLines } from "./markdown/boxes.ts";
 import { LAST_MARKDOWN_LEVEL, outline } from "./markdown/outline.ts";
 import type { Span } from "./markdown/spans.ts";

@@ -1,7 +1,7 @@
 import { matchFence, tidyBlock } from "../../syntax.ts";
 import { dedent } from "../markdown/lines.ts";
 import { readMarker } from "../markdown/markers.ts";
-import type { Field } from "../steps/fields.ts";
+import type { Field } from "../steps/field.ts";
 import { looksLikeCommand, looksLikeProse, soleSpan, splitSpans } from "../steps/values.ts";
 import { allOf, commandsOfScript, expectsSuccess, givesVerdict } from "./commands.ts";
 

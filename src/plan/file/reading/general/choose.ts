@@ -1,4 +1,5 @@
-import type { Block, Section } from "../markdown/outline.ts";
+import type { Block } from "../markdown/block.ts";
+import type { Section } from "../markdown/outline.ts";
 import { namesOrder, namesProgress, STEP_WORD } from "../markdown/words.ts";
 import {
   boxesUnder,

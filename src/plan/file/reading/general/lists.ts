@@ -1,6 +1,7 @@
 import { matchField } from "../../syntax.ts";
+import type { Block } from "../markdown/block.ts";
 import type { Style } from "../markdown/markers.ts";
-import { type Block, LAST_MARKDOWN_LEVEL, type Section } from "../markdown/outline.ts";
+import { LAST_MARKDOWN_LEVEL, type Section } from "../markdown/outline.ts";
 import { STEP_WORD } from "../markdown/words.ts";
 
 /** The steps of a section that is known to hold some. */

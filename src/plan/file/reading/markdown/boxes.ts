@@ -1,5 +1,5 @@
 import type { StepStatus } from "../../../plan.ts";
-import type { Page } from "../document.ts";
+import type { Page } from "./block.ts";
 import type { Line } from "./lines.ts";
 import { readMarker } from "./markers.ts";
 import { type Span, spansOf } from "./spans.ts";

@@ -1,24 +1,9 @@
 import { matchField } from "../../syntax.ts";
+import type { Block, Heading } from "./block.ts";
 import type { Line } from "./lines.ts";
 import { type Marker, readMarker } from "./markers.ts";
 import { settleRoles } from "./roles.ts";
-import { ASIDE_WORD, PHASE_WORD, type Topic, topicOf } from "./words.ts";
-
-/** A top-level line, which is not nested in a list item, and its kind. */
-export interface Block {
-  line: Line;
-  marker?: Marker;
-  heading?: Heading;
-}
-
-export interface Heading {
-  /** 1 to 6 for Markdown's, and more for a line that only acts as one, such as `**Risks**` or `Steps:`. */
-  level: number;
-  text: string;
-  role: Topic | "step" | "phase";
-  /** The `===` or `---` below it, if it is written that way. */
-  underline?: Line;
-}
+import { ASIDE_WORD, PHASE_WORD, topicOf } from "./words.ts";
 
 export type Item = Block & { marker: Marker };
 

@@ -1,4 +1,4 @@
-import type { Block } from "./outline.ts";
+import type { Block } from "./block.ts";
 import { ASIDE_WORD, areChapters, STEP_WORD, topicOf } from "./words.ts";
 
 const MOST_PHASES = 100;

@@ -1,7 +1,8 @@
 import { matchField } from "../../syntax.ts";
+import type { Block, Heading } from "./block.ts";
 import type { Line } from "./lines.ts";
 import { withoutEmphasis } from "./markers.ts";
-import { type Block, type Heading, LAST_MARKDOWN_LEVEL } from "./outline.ts";
+import { LAST_MARKDOWN_LEVEL } from "./outline.ts";
 
 /** A step as it stands in the file. */
 export interface Span {

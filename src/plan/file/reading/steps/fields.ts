@@ -1,9 +1,10 @@
 import type { Step } from "../../../plan.ts";
-import { type FieldName, matchField, TYPE_NAME, tidyBlock, unescapeLine } from "../../syntax.ts";
+import { matchField, TYPE_NAME, tidyBlock, unescapeLine } from "../../syntax.ts";
 import { readCheck } from "../checks/check-field.ts";
 import { allOf, commandsMeantToPass, expectationAt, leavesTestsFailing } from "../checks/commands.ts";
 import { dedent, type Line } from "../markdown/lines.ts";
 import { readMarker } from "../markdown/markers.ts";
+import type { Field } from "./field.ts";
 import { looksLikePath, readEntries, soleSpan } from "./values.ts";
 
 /** What a step's body says, before ids are assigned and `after` is resolved. */
@@ -11,23 +12,6 @@ export interface Fields extends Pick<Step, "details" | "files" | "check" | "once
   id?: { value: string; line: number };
   /** `binding` is false where the line may be prose, and so must not be an error if it names no step. */
   after?: { names: string[]; line: number; binding: boolean };
-}
-
-export interface Field {
-  name: FieldName;
-  label: string;
-  value: string;
-  line: Line;
-  /** The lines below that hold its value. */
-  below: Line[];
-  /** Written exactly as Waymark writes it, so there is no doubt that it is a field. */
-  exact: boolean;
-  /** It stands in Waymark's own file. */
-  own: boolean;
-  /** What a line `Expected: …` after it says. */
-  expected?: string;
-  /** Its step speaks of tests that fail, so a command alone may be meant to. */
-  mayFail?: boolean;
 }
 
 /** How much of a field's text was understood. Unless it is `all`, the lines also stay in the step's details. */
