@@ -7,6 +7,7 @@ import { isFinished, type Step } from "../../../src/plan/plan.ts";
 import type { StepRecord } from "../../../src/session/events.ts";
 import type { StepUsage } from "../../../src/session/usage.ts";
 import { visibleLine } from "../../../src/text/display.ts";
+import { FileLink } from "../../host/file-link.tsx";
 import { t } from "../../i18n/index.ts";
 import { told } from "../../i18n/told.ts";
 import { IconButton } from "../../ui/button.tsx";
@@ -15,7 +16,6 @@ import * as icons from "../../ui/icons.ts";
 import { Markdown } from "../../ui/markdown.tsx";
 import { UsedByStep } from "../../ui/usage.tsx";
 import { type Caret, Editable, StepEditor } from "../editor.tsx";
-import { Literals } from "../limits.tsx";
 import { FinishedOnceBox, StandingBadge } from "../proof.tsx";
 import { StepResult } from "../step-result.tsx";
 import type { StepAbilities } from "./abilities.ts";
@@ -207,7 +207,11 @@ function Description({
           {files && (
             <li title={t.step.files}>
               <icons.FileIcon role="img" aria-label={t.step.files} />{" "}
-              {editable("files", files.join("\n"), <Literals items={files} />)}
+              {editable(
+                "files",
+                files.join("\n"),
+                [...new Set(files)].map((path) => <FileLink key={path} path={path} />),
+              )}
             </li>
           )}
           {check && (
