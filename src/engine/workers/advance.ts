@@ -1,12 +1,12 @@
 import type { NewEvent } from "../../session/log.ts";
+import { notice } from "../../session/notice.ts";
 import type { SessionState } from "../../session/state.ts";
+import { say } from "../../text/messages/index.ts";
 import type { Decision } from "../run/context.ts";
 import type { RunHost } from "../run/host.ts";
 import type { Lease } from "../run/lease.ts";
 import { carryOutRun, endRun, lostRequests, recover, runStarted } from "../run/run-session.ts";
 import type { SessionLog } from "../run/session-log.ts";
-
-const TAKEN_OVER = "The worker that ran this session stopped responding. Another goes on with it.";
 
 /** How a worker is told to leave its runs to others. */
 export interface Leaving {
@@ -43,9 +43,7 @@ export async function advanceOnWorker(
 }
 
 function takenOver(state: SessionState, run: string, afterLoss: boolean): NewEvent[] {
-  const told: NewEvent[] = afterLoss
-    ? [...lostRequests(state), { type: "notice", level: "info", text: TAKEN_OVER }]
-    : [];
+  const told: NewEvent[] = afterLoss ? [...lostRequests(state), notice("info", say("worker_lost"))] : [];
   return [{ type: "run_taken_over", run }, ...told];
 }
 

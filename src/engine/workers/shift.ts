@@ -1,4 +1,5 @@
 import type { LogEvent } from "../../session/log.ts";
+import { say, worded } from "../../text/messages/index.ts";
 import type { RunHost } from "../run/host.ts";
 import { SessionLog } from "../run/session-log.ts";
 import { type Store, sessionLease } from "../store-port.ts";
@@ -11,8 +12,6 @@ import { keepLease, stopwatch } from "./timed-lease.ts";
  * those that have lost two workers, and a third loss then falls on the one that is to blame.
  */
 const LOSSES = { inCompany: 1, fatal: 3 };
-const KILLS_WORKERS =
-  "Three workers in a row died, froze or failed while they ran this session, so it was stopped. See their logs for the cause, then resume.";
 
 export interface ShiftOptions extends Leaving {
   queue: WorkQueue;
@@ -74,9 +73,10 @@ export class Shift {
 /** Ends the run without reading the log, which may be what kills. Returns the log's new end, unless it has moved on. */
 async function stopUnread(store: Store, holder: string, { seq, summary }: Claim): Promise<number | undefined> {
   const at = Date.now();
+  const reason = worded("reason", say("kills_workers"));
   const events: LogEvent[] = [
     { type: "halt", how: "paused", seq: seq + 1, at },
-    { type: "run_ended", outcome: "failed", reason: KILLS_WORKERS, inner: { again: false }, seq: seq + 2, at },
+    { type: "run_ended", outcome: "failed", ...reason, inner: { again: false }, seq: seq + 2, at },
   ];
   const plan = summary.plan?.status === "in_progress" ? { ...summary.plan, status: "stopped" as const } : summary.plan;
   const listed = { ...summary, plan, running: false, outcome: "failed" as const, updated: at };

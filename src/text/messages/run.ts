@@ -61,6 +61,9 @@ export const RUN_MESSAGES = {
     "This process was suspended or cut off for too long, and lost the session. It has changed nothing since.",
   session_held: "Another run has this session",
   process_ended: "The process that ran this session ended unexpectedly, or stopped responding.",
+  worker_lost: "The worker that ran this session stopped responding. Another goes on with it.",
+  kills_workers:
+    "Three workers in a row died, froze or failed while they ran this session, so it was stopped. See their logs for the cause, then resume.",
   stuck_unusable: "sent {count} unusable replies in a row",
   stuck_failed: "The model {what}. Resume to try again, or choose another --model or --wire.",
   stuck_repeating: "repeated one call to {tool} {count} times with the same result",

@@ -288,6 +288,9 @@ export const pt: Record<MessageCode, string> = {
     "Este processo ficou suspenso ou isolado por tempo demais e perdeu a sessão. Ele não alterou nada desde então.",
   session_held: "Outra execução está com esta sessão",
   process_ended: "O processo que executava esta sessão terminou de forma inesperada ou parou de responder.",
+  worker_lost: "O worker que executava esta sessão parou de responder. Outro continua com ela.",
+  kills_workers:
+    "Três workers seguidos terminaram, travaram ou falharam ao executar esta sessão, por isso ela foi parada. Veja a causa nos registros deles e retome.",
   stuck_unusable: "enviou {count} respostas inutilizáveis seguidas",
   stuck_failed: "O modelo {what}. Tente de novo ou escolha outro no menu de modelos.",
   stuck_repeating: "repetiu {count} vezes a mesma chamada a {tool}, com o mesmo resultado",
