@@ -25,7 +25,7 @@ test("every command and flag in the help is in the manual", async () => {
 test.each([
   [["aply"], "Unknown command 'aply'. Did you mean apply?"],
   [["fix the bug"], "needs a terminal. Put plan, run or ask before it."],
-  [["plan"], "Missing required argument 'task'"],
+  [["plan"], "The task is empty"],
   [["plan", " "], "The task is empty"],
   [["plan", "x", "--ouy", "f"], "Did you mean --out?"],
   [["run", "x", "--max-moves", "1.5"], "whole number"],
@@ -94,7 +94,7 @@ test("a long result arrives whole, a reader that leaves is no error, and a full 
   const piped = (tail) =>
     launch("bash", ["-o", "pipefail", "-c", `"$0" "$1" show plan.md ${tail}`, process.execPath, command], { cwd, env });
   expect((await run(["show", "plan.md"])).stdout).toMatch(/test -f file1499\.txt`\n$/);
-  expect(await piped("| head -1").ended).toMatchObject({ code: 0, stdout: "---\n", stderr: "" });
+  expect(await piped("| head -1").ended).toMatchObject({ code: 0, stdout: "---\n", stderr: "Format: Markdown\n" });
   if (process.platform === "linux")
     expect(await piped("> /dev/full").ended).toMatchObject({ code: 1, stderr: expect.stringContaining("ENOSPC") });
 });

@@ -142,13 +142,11 @@ function Checks({ plan }: { plan: Plan }): ReactNode {
     <>
       <MenuNote>
         {t.implement.checks}
-        <ul className="checks-to-run">
-          {checks.slice(0, CHECKS_NAMED).map((check) => (
-            <li key={check}>
-              <Literal>{check}</Literal>
-            </li>
-          ))}
-        </ul>
+        {checks.slice(0, CHECKS_NAMED).map((check) => (
+          <div key={check} className="check-to-run">
+            <Literal>{check}</Literal>
+          </div>
+        ))}
         {checks.length > CHECKS_NAMED && t.implement.moreChecks(checks.length - CHECKS_NAMED)}
       </MenuNote>
       <MenuSeparator />

@@ -21,7 +21,9 @@ export function Menu({ trigger, children, onOpen, side = "bottom", align = "end"
     chosen.current = action;
   };
   const runChosen = (): void => {
-    if (chosen.current) void act(chosen.current);
+    const action = chosen.current;
+    // The library gives the focus back just after this call.
+    if (action) queueMicrotask(() => act(action));
     chosen.current = undefined;
   };
   return (
