@@ -51,6 +51,7 @@ export function activate(context: ExtensionContext): void {
       if (folder) await servers.stop([folder]);
       await panel.show({ folder });
     },
+    statusClicked: () => status.clicked(),
     showLog: () => log.show(),
   };
 

@@ -1,4 +1,4 @@
-import { StatusBarAlignment, ThemeColor, window } from "vscode";
+import { commands, StatusBarAlignment, ThemeColor, window } from "vscode";
 import type { SessionSummary } from "../src/session/summary.ts";
 import type { Server } from "./server.ts";
 import { keyOf, type Servers } from "./servers.ts";
@@ -16,9 +16,12 @@ export class Status {
   readonly #item = window.createStatusBarItem("progress", StatusBarAlignment.Left);
   #timer: NodeJS.Timeout | undefined;
   #round = 0;
+  /** The command of a click, with its arguments. Given to the item, those would be void from its next redrawing. */
+  #action: [command: string, ...args: unknown[]] = ["waymark.showSession"];
 
   constructor(private readonly servers: Servers) {
     this.#item.name = "Waymark";
+    this.#item.command = "waymark.statusClicked";
     servers.onChange(() => this.refresh());
   }
 
@@ -36,6 +39,10 @@ export class Status {
     this.#timer = setTimeout(() => this.refresh(), REFRESH_MS);
   }
 
+  clicked(): Thenable<unknown> {
+    return commands.executeCommand(...this.#action);
+  }
+
   dispose(): void {
     this.#round++;
     clearTimeout(this.#timer);
@@ -46,7 +53,7 @@ export class Status {
     this.#item.text = "$(error) Waymark has stopped";
     this.#item.tooltip = `${failure} Click to restart it.`;
     this.#item.backgroundColor = new ThemeColor("statusBarItem.errorBackground");
-    this.#item.command = { title: "Restart", command: "waymark.restart", arguments: [keyOf(folder)] };
+    this.#action = ["waymark.restart", keyOf(folder)];
   }
 
   #draw(shown: Shown | undefined): void {
@@ -54,8 +61,7 @@ export class Status {
     this.#item.text = textOf(session);
     this.#item.tooltip = session?.title;
     this.#item.backgroundColor = session?.waiting ? new ThemeColor("statusBarItem.warningBackground") : undefined;
-    const place = shown && [keyOf(shown.server.folder), shown.session.id];
-    this.#item.command = { title: "Show", command: "waymark.showSession", arguments: place };
+    this.#action = ["waymark.showSession", shown && keyOf(shown.server.folder), session?.id];
   }
 }
 
