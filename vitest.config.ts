@@ -22,7 +22,7 @@ const LINUX_ONLY = [
 ];
 const exclude = ["**/node_modules/**", ...(process.platform === "linux" ? [] : LINUX_ONLY)];
 
-const common = { testTimeout: 60_000, hookTimeout: 120_000 };
+const common = { testTimeout: 180_000, hookTimeout: 180_000 };
 const alias = {
   "waymark/testing": resolve(import.meta.dirname, "src/testing.ts"),
   waymark: resolve(import.meta.dirname, "src/index.ts"),
@@ -33,6 +33,10 @@ export default defineConfig({
   resolve: { alias },
   test: {
     maxWorkers: 3,
+    // Loading the engine anew for each file would take a tenth of the time. No test may leave a mock or a global behind.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     sequence: { sequencer: BrowserFirst },
     projects: [
       {

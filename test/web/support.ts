@@ -1,16 +1,16 @@
 import axe from "axe-core";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { GREET, greetingProject, NOTE, publish, SIGN, TASK } from "../support/greeting.ts";
 import { launchBrowser } from "./browser.ts";
 
 // A browser, a server and a sandbox together are slow on a busy machine.
 const PATIENCE_MS = 30_000;
-vi.setConfig({ testTimeout: 180_000 });
 
 let browser: ReturnType<typeof launchBrowser> | undefined;
 
 export async function closeBrowser() {
   await (await browser)?.close();
+  browser = undefined;
 }
 
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS, interval: 25 });
