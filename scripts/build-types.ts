@@ -9,7 +9,9 @@ const entries = ["index.ts", "testing.ts"].map((name) => join(source, name));
 
 const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
 const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
-const program = ts.createProgram(entries, { ...options, noEmit: false, declaration: true, emitDeclarationOnly: true });
+// `npm run typecheck` does the checking.
+const emitting = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
+const program = ts.createProgram(entries, { ...options, ...emitting });
 
 function declarationsOf(file: string): string {
   let text = "";

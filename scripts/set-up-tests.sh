@@ -3,7 +3,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-[ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --engine-strict --ignore-scripts
+[ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --engine-strict --ignore-scripts &
+packages=$!
+# The system's programs are installed meanwhile.
+trap 'wait "$packages" || exit 1' EXIT
 
 if [ "$(uname)" = Darwin ]; then
   command -v rg >/dev/null || brew install ripgrep

@@ -23,7 +23,12 @@ test.each([
   });
   const env = { PATH: process.env.PATH, HOME: folder() };
   for (const program of [["library.mjs"], [join(inject("dist"), "waymark.cjs"), "show", "plan.md"]]) {
-    const output = execFileSync(process.execPath, ["-r", "./report.cjs", ...program], { cwd, env, encoding: "utf8" });
+    const output = execFileSync(process.execPath, ["-r", "./report.cjs", ...program], {
+      cwd,
+      env,
+      encoding: "utf8",
+      stdio: "pipe",
+    });
     expect(output).toContain("Добавить ограничение");
     expect(output).toContain(loaded);
   }

@@ -8,6 +8,7 @@ import { call, done, lastText } from "./support/agents.ts";
 import { launch, machine } from "./support/cli.ts";
 import { put } from "./support/folders.ts";
 import { modelServer } from "./support/model-server.ts";
+import { postgresForFile } from "./support/postgres.ts";
 
 const checkout = resolve(import.meta.dirname, "..");
 
@@ -60,24 +61,31 @@ const TRIALS = {
     prints: /^\[ 'bug', 'billing' \]\n$/,
   },
   "Testing with a scripted model": { script: [], prints: /^$/ },
+  "Deploying on many machines": { script: [{ text: "Nothing." }], prints: /^Nothing\.\n\[\]\n$/ },
 };
 
 function examplesIn(page) {
   let heading = "";
   return marked.lexer(page).flatMap((token, index) => {
     if (token.type === "heading") heading = token.text;
-    return token.type === "code" ? { heading, name: `example-${index}`, code: token.text } : [];
+    return token.type === "code" && token.lang === "ts" ? { heading, name: `example-${index}`, code: token.text } : [];
   });
 }
 
-const examples = examplesIn(fs.readFileSync(join(checkout, "docs/library.md"), "utf8"));
+const pages = ["library", "deploying"].map((name) => fs.readFileSync(join(checkout, `docs/${name}.md`), "utf8"));
+const examples = examplesIn(pages.join("\n"));
+const postgres = postgresForFile();
 const consumer = fs.mkdtempSync(join(tmpdir(), "waymark-library-"));
 
 /** The examples run on the built package, through its `exports`, as a user's program would. */
 beforeAll(() => {
   put(consumer, {
     "package.json": '{ "type": "module" }',
-    "tsconfig.json": JSON.stringify({ extends: join(checkout, "tsconfig.json"), include: ["*.ts"] }),
+    "tsconfig.json": JSON.stringify({
+      extends: join(checkout, "tsconfig.json"),
+      compilerOptions: { paths: {} },
+      include: ["*.ts"],
+    }),
     "node_modules/waymark/package.json": fs.readFileSync(join(checkout, "package.json")),
   });
   for (const { name, code } of examples)
@@ -88,8 +96,8 @@ beforeAll(() => {
 });
 afterAll(() => fs.rmSync(consumer, { recursive: true, force: true }));
 
-describe("the examples of docs/library.md", () => {
-  it("pass a strict type check", { timeout: 180_000 }, async () => {
+describe("the examples of docs/library.md and docs/deploying.md", () => {
+  it("pass a strict type check", async () => {
     const compiled = await launch(join(checkout, "node_modules/.bin/tsc"), [], { cwd: consumer }).ended;
     expect(compiled).toMatchObject({ code: 0, stdout: "" });
   });
@@ -101,7 +109,9 @@ describe("the examples of docs/library.md", () => {
   it.each(examples)("run as the page says: $heading", async ({ heading, name }) => {
     const { script, prints } = TRIALS[heading];
     const server = await modelServer(script, { models: ["qwen3.5"] });
-    const { cwd, env } = await machine({ env: { OLLAMA_HOST: server.via("ollama").options.baseUrl } });
+    const { cwd, env } = await machine({
+      env: { OLLAMA_HOST: server.via("ollama").options.baseUrl, DATABASE_URL: postgres.store() },
+    });
     const ended = await launch(process.execPath, [join(consumer, `${name}.js`)], { cwd, env }).ended;
     expect(ended).toMatchObject({ code: 0, stderr: "", stdout: expect.stringMatching(prints) });
     expect(server.errors).toEqual([]);

@@ -1,25 +1,15 @@
-import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
 import { folder } from "./support/folders.ts";
-import {
-  checkout,
-  consumerOf,
-  expectWorkingCommand,
-  expectWorkingLibrary,
-  installedFile,
-  npm,
-} from "./support/installed.ts";
+import { consumerOf, expectWorkingCommand, expectWorkingLibrary, installedFile, npm } from "./support/installed.ts";
 
 /** Packs this run's build. Packing the checkout itself would build over its `dist`. */
 async function pack() {
   const { scripts, ...rest } = manifest;
   const stage = folder({ "package.json": JSON.stringify(rest) });
-  const dist = join(stage, "dist");
-  cpSync(inject("dist"), dist, { recursive: true });
-  execFileSync(process.execPath, ["--import", "tsx", "scripts/build-types.ts", dist], { cwd: checkout });
+  cpSync(inject("dist"), join(stage, "dist"), { recursive: true });
   return join(stage, (await npm(stage, "pack", "--silent")).trim());
 }
 
