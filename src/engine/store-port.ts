@@ -60,7 +60,7 @@ export interface News {
 
 /** Tells followers in any process what happens in a session, in the order in which it happened. */
 export interface NewsChannel {
-  /** Resolves once live events can be heard, or the first try at that has failed. */
+  /** Resolves once live events can be heard, or the first try at that has failed. It rejects where no news can come. */
   open(): Promise<void>;
   /** Listens until the returned function is called. */
   watch(session: string, hear: (news: News) => void): () => void;

@@ -100,6 +100,7 @@ describe.each(STORES)("$name", ({ newPlace, connect, inChild, moveToOtherHost })
     await mine.set("name", "value");
 
     await theirs.delete("s");
+    await expect(theirs.create(listed("s", 1))).rejects.toThrow();
     await expect(theirs.append("s", 1, [titled(2, "Theirs")])).rejects.toMatchObject({ code: "not_found" });
     const { rules } = theirs;
     const seen = [theirs.sessions(), theirs.sessions({ prefix: "s" }), theirs.read("s", 0), theirs.grants.all()];

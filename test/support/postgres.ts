@@ -37,6 +37,8 @@ export async function unreliable(store) {
     loseAnswerTo: undefined,
     /** The next statement that holds `text` reaches the server. Then nothing passes `until` that resolves. */
     holdAnswerTo: undefined,
+    /** `LISTEN` succeeds and has no effect, as behind a pooler in transaction mode. */
+    deaf: false,
     /** Every chunk that was sent to the server. */
     sent: [],
     cut() {
@@ -54,6 +56,7 @@ export async function unreliable(store) {
     }
     near.on("data", (chunk) => {
       link.sent.push(chunk);
+      if (link.deaf && chunk.includes('LISTEN "waymark')) chunk.write("nowhere", chunk.indexOf("waymark"));
       if (link.loseAnswerTo && chunk.includes(link.loseAnswerTo)) [doomed, link.loseAnswerTo] = [true, undefined];
       void held.then(() => far.write(chunk));
       if (link.holdAnswerTo && chunk.includes(link.holdAnswerTo.text))

@@ -5,7 +5,7 @@ import { createAgent } from "waymark";
 import { freePort } from "../../scripts/throw-away-postgres.ts";
 import { call, done, eventsOf, gate, scriptedAgent } from "../support/agents.ts";
 import { query, unreliable } from "../support/postgres.ts";
-import { sender, tool, toolResults, worker } from "./support.ts";
+import { collect, sender, tool, toolResults, worker } from "./support.ts";
 
 /** A database that is new, wrong, full or away. */
 export function database(postgres) {
@@ -27,6 +27,8 @@ export function database(postgres) {
     const cases = [
       [changed({ port: await freePort() }), /ECONNREFUSED.*check the host and the port/],
       [changed({ password: "s3cret" }), /check the user and the password/],
+      [changed({ password: "s3cret%c3" }), /write any % .* as %25/],
+      [changed({ search: "?sslmode=verify-full" }), /check sslmode/],
       [changed({ pathname: "/other" }), /create the database/],
       [changed({ username: "reader", password: "s3cret" }), /grant this user CREATE/],
       [changed({ search: "?schema=a;b" }), /needs a schema of its own/],
@@ -43,6 +45,20 @@ export function database(postgres) {
       expect(`${error.stack} ${error.cause}`).not.toMatch(new RegExp(`s3cret|${right.password}`));
       expect(error.message).not.toMatch(/\. /);
     }
+  });
+
+  test("an address that is not a bare URL does not become a file's name", () => {
+    for (const store of ['"postgres://me:s3cret@db/app"', "host=db user=me password=s3cret", "Host=db;Password=s3cret"])
+      expect(() => createAgent({ store })).toThrow(/^Wrong option: store must be "memory"/);
+  });
+
+  test("a connection on which no notification arrives is refused, and nothing is sent", async () => {
+    const link = Object.assign(await unreliable(postgres.store()), { deaf: true });
+    const agent = sender(link.url);
+    const session = await agent.createSession();
+    for (const waiting of [() => session.run("Go").result, () => collect(session.events()), () => agent.work()])
+      await expect(waiting()).rejects.toThrow(/delivers no notifications: connect directly/);
+    expect(await eventsOf(session)).toEqual([]);
   });
 
   test("an append whose answer is lost with the connection is stored once", async () => {

@@ -18,6 +18,7 @@ export async function* eventsOf(
   options: Parameters<Session["events"]>[0] = {},
 ): AsyncGenerator<AgentEvent> {
   const { after = 0, follow = true, signal } = options;
+  if (follow) await log.store.news?.open();
   await sessions.sync(log);
   const feed = new Feed(log, follow ? log.streamed() : []);
   const unwatch = sessions.watch(log, () => end());

@@ -13,9 +13,12 @@ export interface Address {
   poolSize: number;
 }
 
-/** Whether a `store` is meant as a URL, of whatever kind, and not as a file's path. */
+/**
+ * Whether a `store` is meant as a database's address, and not as a file's path. It may be a URL of any kind, one that
+ * still has its quotes, or `host=… password=…`, which must not become the name of a file.
+ */
 export function isUrl(store: string): boolean {
-  return /^\s*(?:[a-z][\w+:.-]+:\/\/|postgres(?:ql)?:)/i.test(store);
+  return /[a-z][\w+.-]+:\/\/|^["'\s]*postgres(?:ql)?:|(?:^|["'\s;])(?:password|dbname)\s*=/i.test(store);
 }
 
 /** No message quotes the text, since in a malformed URL any part may be the password. */

@@ -8,6 +8,8 @@ import { inSchema, jobsSchema, migrate } from "./migrate.ts";
 import type { Packages } from "./packages.ts";
 
 const CONNECT_MS = 5000;
+/** Silence at the first try counts as a wrong address, so it allows for a busy machine, or a server that is waking. */
+const FIRST_CONNECT_MS = 20_000;
 /** A connection that has said nothing for this long is taken to be broken. */
 const QUERY_MS = 30_000;
 const RETRY_MS = { first: 50, most: 1000 };
@@ -118,7 +120,7 @@ export class Connection {
 
   async #migrate(): Promise<void> {
     const { graphile } = this.packages;
-    const client = this.newClient({ query_timeout: undefined });
+    const client = this.newClient({ connectionTimeoutMillis: FIRST_CONNECT_MS, query_timeout: undefined });
     try {
       await client.connect();
       this.#reached = true;

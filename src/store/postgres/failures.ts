@@ -4,12 +4,21 @@ import type { Address } from "./address.ts";
 /** SQLSTATEs: a broken connection, a deadlock, no connection or memory to spare, a shutdown or a start, a standby. */
 const PASSING = /^(?:08...|40001|40P01|53200|53300|55P03|57P0[1235]|25006)$/;
 
-const NETWORK_ADVICE = "check the host and the port in the store's URL, and that the server is running";
-const ADVICE: [code: RegExp, advice: string][] = [
-  [/^28/, "check the user and the password in the store's URL"],
+const SIGN_IN_ADVICE = "check the user and the password in the store's URL";
+/** By SQLSTATE. */
+const ADVICE: [sign: RegExp, advice: string][] = [
+  [/^28/, SIGN_IN_ADVICE],
   [/^3D000$/, "create the database, or correct its name in the store's URL"],
   [/^42501$/, "grant this user CREATE on the database, or have it own the store's schemas"],
   [/^42P07$/, "name an empty schema with ?schema= in the store's URL"],
+  [/^/, "see the server's log"],
+];
+/** For the driver's own errors, by their words. */
+const DRIVER_ADVICE: typeof ADVICE = [
+  [/password|SASL/, SIGN_IN_ADVICE],
+  [/URI malformed/, "write any % in the store's URL as %25"],
+  [/SSL|TLS|certificate|ENOENT/, "check sslmode and the certificates in the store's URL"],
+  [/^/, "check the host and the port in the store's URL, and that the server is running"],
 ];
 
 /** The SQLSTATE of an error that the server sent. */
@@ -31,8 +40,6 @@ export function explain(error: unknown, { name }: Address): WaymarkError {
   // A host with several addresses gives an error for each, and no message of its own.
   const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
   if (state === "53100") return new DiskFullError(`The disk of Postgres at ${name} is full: free some space.`);
-  const isSignIn = /password|SASL/.test(cause);
-  const advice = ADVICE.find(([code]) => code.test(state ?? (isSignIn ? "28" : "")))?.[1];
-  const whatToDo = advice ?? (state === undefined ? NETWORK_ADVICE : "see the server's log");
+  const [, whatToDo] = (state ? ADVICE : DRIVER_ADVICE).find(([sign]) => sign.test(state ?? cause)) ?? [];
   return new WaymarkError("invalid", `Postgres at ${name} cannot be used (${cause}): ${whatToDo}.`);
 }

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type Pg from "pg";
 import type { News, NewsChannel } from "../../engine/store-port.ts";
 import type { LiveEvent } from "../../session/events.ts";
+import { WaymarkError } from "../../text/errors.ts";
 import type { Connection } from "./connection.ts";
 
 /** A payload must be under 8,000 bytes, and JSON spells a character in at most six. */
@@ -8,6 +10,7 @@ const PIECE = /.{1,1000}/gsu;
 /** A connection that only listens would never notice that it has been cut. */
 const PROBE_MS = 5000;
 const RECONNECT_MS = 250;
+const HEARING = { tries: 5, ms: 100 };
 
 /**
  * News by `NOTIFY`, on one connection for all of an agent's followers. A payload is `SESSION SEQ`, and for a live event
@@ -20,6 +23,8 @@ export class Notifications implements NewsChannel {
   #listening?: Promise<void>;
   #opened?: Promise<void>;
   #connectedAt?: number;
+  /** Whether notifications arrive at all, once that is known. */
+  #arrive?: boolean;
 
   constructor(private readonly db: Connection) {
     this.channel = `waymark ${db.address.schema}`;
@@ -30,17 +35,17 @@ export class Notifications implements NewsChannel {
     return this.#connectedAt === undefined ? 0 : performance.now() - this.#connectedAt;
   }
 
-  open(): Promise<void> {
-    this.#opened ??= new Promise((tried) => {
-      this.#listening = this.#keepListening(tried).finally(tried);
-    });
-    return this.#opened;
+  async open(): Promise<void> {
+    await this.#start();
+    if (this.#arrive !== false) return;
+    const problem = `Postgres at ${this.db.address.name} delivers no notifications`;
+    throw new WaymarkError("invalid", `${problem}: connect directly, or through a pooler in session mode.`);
   }
 
   watch(session: string, hear: (news: News) => void): () => void {
     const watchers = this.#watchers.get(session) ?? new Set();
     this.#watchers.set(session, watchers.add(hear));
-    void this.open();
+    void this.#start();
     if (this.#connectedAt !== undefined) hear({ seq: Number.POSITIVE_INFINITY });
     return () => {
       if (watchers.delete(hear) && watchers.size === 0) this.#watchers.delete(session);
@@ -59,6 +64,13 @@ export class Notifications implements NewsChannel {
   async close(): Promise<void> {
     this.#closing.abort();
     await this.#listening;
+  }
+
+  #start(): Promise<void> {
+    this.#opened ??= new Promise((tried) => {
+      this.#listening = this.#keepListening(tried).finally(tried);
+    });
+    return this.#opened;
   }
 
   async #keepListening(tried: () => void): Promise<void> {
@@ -80,6 +92,7 @@ export class Notifications implements NewsChannel {
     try {
       await client.connect();
       await client.query(`LISTEN "${this.channel}"`);
+      this.#arrive ||= await this.#isHeardBy(client);
       this.#connectedAt = performance.now();
       listening();
       for (const session of this.#watchers.keys()) this.#tell(session, { seq: Number.POSITIVE_INFINITY });
@@ -92,6 +105,19 @@ export class Notifications implements NewsChannel {
       this.#closing.signal.removeEventListener("abort", end);
       await client.end();
     }
+  }
+
+  /** A pooler in transaction mode accepts `LISTEN` and passes nothing on, so that followers would wait for ever. */
+  async #isHeardBy(client: Pg.Client): Promise<boolean> {
+    let heard = false;
+    client.once("notification", () => (heard = true));
+    await this.db.once("SELECT pg_notify($1, '')", [this.channel]);
+    for (let tries = 0; !heard && tries < HEARING.tries; tries++) {
+      await sleep(tries * HEARING.ms);
+      // The server sends what it has for a connection before it ends its answer.
+      await client.query("SELECT");
+    }
+    return heard;
   }
 
   #hear(payload: string): void {

@@ -1,4 +1,5 @@
 import type { Store } from "../../engine/store-port.ts";
+import { WaymarkError } from "../../text/errors.ts";
 import { deleted, leaseLost, PAGE } from "../common.ts";
 import type { Connection } from "./connection.ts";
 
@@ -16,10 +17,13 @@ const hasNul = (text: string): boolean => text.includes("\0");
 export function sessionStore(db: Connection, key: string, channel: string): SessionStore {
   return {
     async create(summary): Promise<void> {
-      await db.rows(
-        "INSERT INTO $own.sessions (id, key, updated, waiting, summary) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+      // An earlier try may have stored this very row. Any other with its id is another session.
+      const rows = await db.rows(
+        `INSERT INTO $own.sessions AS s (id, key, updated, waiting, summary) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (id) DO UPDATE SET key = $2 WHERE s.key = $2 AND s.summary = $5 RETURNING 1`,
         [summary.id, key, summary.updated, summary.waiting, JSON.stringify(summary)],
       );
+      if (rows.length === 0) throw new WaymarkError("conflict", `There is a session ${summary.id} already. Try again.`);
     },
     async append(session, expected, events, { summary, holder, wake = false } = {}): Promise<boolean> {
       const texts = events.map((event) => JSON.stringify(event));
