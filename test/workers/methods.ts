@@ -115,6 +115,19 @@ export function methods(postgres) {
     expect((await session.resume().result).outcome).toBe("completed");
   });
 
+  test("a pause ends an attended run in which one step waits for a person while another works", async () => {
+    const store = postgres.store();
+    const held = gate();
+    const tools = [tool("pay", () => "Paid", { needsApproval: true }), tool("slow", held.pass)];
+    worker(store, (request) => call(currentStep(request) === "s1" ? "pay" : "slow"), { tools });
+    const { session } = await sender(store, { attended: true }).importPlan("1. Pay\n2. Work\n   - after: none");
+    const run = session.apply({ revision: 1, parallel: 2 });
+    await Promise.all([held.reached, eventWhere(session, ({ type }) => type === "request")]);
+    await session.send({ type: "pause" });
+    held.open();
+    expect(await run.result).toMatchObject({ outcome: "paused", requests: [{ tool: "pay" }] });
+  });
+
   test("deleting a running session ends it for its followers, and closing a sender leaves its run going", async () => {
     const store = postgres.store();
     const [doomed, kept] = [gate(), gate()];

@@ -36,7 +36,8 @@ export async function advanceOnWorker(
     const decision = await carryOutRun(log, { ...host, attended: false }, { id, lease, handOver, condition });
     // The next worker comes to the same decision from the log, unless the hand-over was its cause.
     if (abandon.aborted || (handOver.aborted && !state.halt) || !(await lease.isHeld())) return undefined;
-    if (staysOpen(state, decision)) return decision.decidedAt;
+    // Where it was told to stop after a step had begun to wait, the next worker ends it.
+    if (staysOpen(state, decision)) return state.halt ? undefined : decision.decidedAt;
     await endRun(log, id, decision);
   }
   return state.due || state.run ? undefined : state.seq;
