@@ -214,8 +214,10 @@ export interface CourseOptions extends RunOptions {
 export interface ResumeOptions extends CourseOptions {
   /** Answers a question, or is sent to the model. It never approves. */
   message?: string;
-  /** Decides the oldest request. */
+  /** Decides the oldest request, or the one that `request` names. */
   approve?: boolean;
+  /** The id of the request that the person saw. If it is no longer open, the call rejects with `not_found`. */
+  request?: string;
   /** With `approve`: allow the command's prefixes in this project from now on. */
   always?: boolean;
   /** A step, by id or number, to retry or to skip first. */

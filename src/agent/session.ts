@@ -151,16 +151,16 @@ function ticking(on: boolean | undefined): Command[] {
 }
 
 function resumption({ view }: SessionState, options: ResumeOptions): Command[] {
-  const { message: text, approve, always, retry, skip, until, phase, skipOptional, parallel } = options;
+  const { message: text, approve, request, always, retry, skip, until, phase, skipOptional, parallel } = options;
   const course = { until, phase, skipOptional, parallel };
   const commands: Command[] = [];
   if (skip !== undefined) commands.push({ type: "skip", step: skip });
   if (retry !== undefined) commands.push({ type: "retry", step: retry });
   if (approve !== undefined) {
     const hint = view.plan?.status === "ready" ? " To start its plan, run `waymark apply`." : "";
-    const request = view.requests[0] ?? refuse(`Nothing waits for approval in this session.${hint}`);
-    commands.push({ type: "answer", request: request.id, approved: approve, always, text });
-  } else if (text !== undefined) commands.push({ type: "message", text });
+    const id = request ?? view.requests[0]?.id ?? refuse(`Nothing waits for approval in this session.${hint}`);
+    commands.push({ type: "answer", request: id, approved: approve, always, text });
+  } else if (text !== undefined) commands.push({ type: "message", text, request });
   const woken = commands.some(({ type }) => type !== "skip");
   if (!woken || Object.values(course).some((value) => value !== undefined))
     commands.push({ type: "resume", ...course });

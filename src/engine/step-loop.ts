@@ -2,6 +2,7 @@ import type { NewEvent } from "../session/log.ts";
 import { type Lane, laneOf, MAIN, planUnderWay, type SessionState } from "../session/state.ts";
 import { say } from "../text/messages/index.ts";
 import { noticeBackgroundChanges } from "./calls/background.ts";
+import { missingCommonCheck } from "./checks/require.ts";
 import { recheckEditedSteps, settleMarks } from "./checks/verify.ts";
 import { warnOfLimits } from "./consent/limits-in-force.ts";
 import { withdrawRequests } from "./consent/withdraw.ts";
@@ -106,8 +107,8 @@ function onPlan(state: SessionState): boolean {
 async function getReady(run: RunContext): Promise<Stop | undefined> {
   const { mode } = run.log.state.view;
   if (run.once.has(`ready for ${mode}`)) return undefined;
-  const locked = mode === "agent" ? await run.lockProject() : undefined;
-  const stop = locked ?? (await prepareCommits(run)) ?? (await prepareModel(run));
+  const unready = mode === "agent" ? (missingCommonCheck(run) ?? (await run.lockProject())) : undefined;
+  const stop = unready ?? (await prepareCommits(run)) ?? (await prepareModel(run));
   if (stop) return stop;
   run.once.add(`ready for ${mode}`);
   await run.commit((state) => withdrawRequests(state, "download"));

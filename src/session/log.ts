@@ -44,6 +44,10 @@ export interface Budget {
 export interface SenderOptions {
   budget: Budget;
   attended?: boolean;
+  /** Its tools that need approval. The session keeps them, whatever a worker or a later sender has. */
+  needApproval?: string[];
+  /** Hashes of its options that count only on a worker, which warns where its own differ. */
+  expects?: Record<string, string>;
 }
 
 /** What a run that only verifies looks at: every finished step, or those whose mark may be out of date. */
@@ -134,6 +138,8 @@ type PrivateBody =
   | { type: "wake"; course?: RunParameters; verify?: VerifyScope; sender?: SenderOptions }
   /** A worker goes on with the run under way. `run` is the run's id from now on. */
   | { type: "run_taken_over"; run: string }
+  /** From a worker's own options. */
+  | ({ type: "worker_requires" } & Pick<RunParameters, "require" | "check">)
   | { type: "halt"; how: "paused" | "interrupted" }
   /** From the session that this one was forked from. */
   | ({ type: "inherited"; dialogue: DialogueEntry[] } & Pick<
@@ -229,6 +235,7 @@ export type EventOf<Type extends NewEvent["type"]> = Extract<LogEvent, { type: T
 const PRIVATE: Record<PrivateBody["type"], true> = {
   wake: true,
   run_taken_over: true,
+  worker_requires: true,
   halt: true,
   inherited: true,
   limit_lifted: true,

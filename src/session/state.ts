@@ -207,6 +207,11 @@ export interface RunSoFar {
   steps?: number;
   /** The known costs of its replies, in US dollars. */
   cost: number;
+  /** A model that sent a reply whose cost is not known. */
+  unpricedBy?: string;
+  /** The milliseconds in which it did nothing but wait for a person, and since when it has done so now. */
+  waited: number;
+  waitingSince?: number;
 }
 
 /** Everything that the engine knows: a fold over the log. */
@@ -283,6 +288,8 @@ export interface SessionState {
   run?: string;
   /** Set while a run is under way. */
   runSoFar?: RunSoFar;
+  /** The tools that some sender has said need approval. */
+  needApproval: Set<string>;
   /** The `seq` of the latest `run_started`. */
   runStartedAt?: number;
   halt?: "paused" | "interrupted";
@@ -318,6 +325,7 @@ export function emptyState(): SessionState {
     checks: { current: new Map(), generation: 0, runs: new Map() },
     unreviewedChecks: new Set(),
     parameters: { parallel: 1, apply: false },
+    needApproval: new Set(),
     limits: [],
     turnOpen: false,
     turnUnfinished: false,

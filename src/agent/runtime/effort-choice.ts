@@ -9,9 +9,10 @@ import type { AgentOptions } from "../api.ts";
  */
 export function effortForRun(
   { effort: last }: Pick<SessionState, "effort">,
-  { effort: set, planEffort }: AgentOptions,
+  { effort: set, planEffort, runOn }: AgentOptions,
 ): { effort: RunResources["effort"]; events: NewEvent[] } {
-  if (last?.origin === "picked" && (!set || set === last.over)) return { effort: () => last.level, events: [] };
+  const namesAnother = set && set !== last?.over && runOn !== "workers";
+  if (last?.origin === "picked" && !namesAnother) return { effort: () => last.level, events: [] };
   const main = set ?? last?.level;
   const isNew = set && (set !== last?.level || last.origin !== "set");
   return {

@@ -2,7 +2,7 @@ import { tighterBudget } from "../../engine/run/budget.ts";
 import type { RunResources } from "../../engine/run/context.ts";
 import type { PreparedRun, RunHost } from "../../engine/run/host.ts";
 import { withoutHeaderSecrets } from "../../models/http/headers.ts";
-import type { Budget, NewEvent } from "../../session/log.ts";
+import type { NewEvent } from "../../session/log.ts";
 import type { SessionState } from "../../session/state.ts";
 import { versionsOf } from "../../session/work.ts";
 import { refuse } from "../../text/errors.ts";
@@ -10,13 +10,14 @@ import { projectTools } from "../../tools/index.ts";
 import type { PastContents } from "../../workspace/files/buffers.ts";
 import { watchFolder } from "../../workspace/folder.ts";
 import { openProject, type ProjectWorkspace } from "../../workspace/project.ts";
-import type { AgentOptions, McpServer } from "../api.ts";
+import type { McpServer } from "../api.ts";
 import { openInstructions, userSkillFolders } from "../instructions/index.ts";
 import { type OptionsInForce, settingsForRun } from "../settings/trust.ts";
 import type { AgentConfig } from "./config.ts";
 import { effortForRun } from "./effort-choice.ts";
 import type { McpConnections } from "./mcp-connections.ts";
 import type { Models } from "./model-choice.ts";
+import { budgetOf, workerEvents } from "./sender-options.ts";
 
 /** What an agent's sessions share. */
 export interface AgentServices extends AgentConfig {
@@ -47,10 +48,6 @@ export function hostOf(services: AgentServices): RunHost {
     watchProject: () => (services.root === undefined ? () => undefined : watchFolder(services.root)),
     prepareRun: (session) => prepareRun(services, session),
   };
-}
-
-export function budgetOf({ maxMoves, maxTokens, maxMinutes, maxCost }: AgentOptions): Budget {
-  return { moves: maxMoves, tokens: maxTokens, minutes: maxMinutes, cost: maxCost };
 }
 
 /** The project, opened for a run or for one command. The caller closes it. */
@@ -124,5 +121,6 @@ async function openRun(
     budget: tighterBudget(budgetOf(settings), state.runSoFar?.sender?.budget),
     close: async () => workspace?.close({ pack: state.halt !== "interrupted" }),
   };
-  return { resources, events: [...events, ...efforts.events, ...warnings] };
+  const onWorker = workerEvents(state, { ...settings, yes: resources.yes, tries: resources.tries });
+  return { resources, events: [...events, ...efforts.events, ...warnings, ...onWorker] };
 }

@@ -132,11 +132,12 @@ function eventsFor({ model: last }: SessionState, { model, origin, over, baseUrl
 
 /**
  * A model picked in a face holds until the flags name another. With no model set, a session goes on with the one that it
- * had. The address is the one that the session has kept for it.
+ * had. The address is the one that the session has kept for it. A worker's model is only a default for its senders.
  */
-function chosen({ model: last }: SessionState, { model: set }: AgentOptions): Choice | undefined {
+function chosen({ model: last }: SessionState, { model: set, runOn }: AgentOptions): Choice | undefined {
   const setName = set && nameOf(set);
-  if (last?.origin === "picked" && last.name !== setName && (!setName || setName === last.over))
+  const namesAnother = setName && setName !== last?.over && runOn !== "workers";
+  if (last?.origin === "picked" && last.name !== setName && !namesAnother)
     return { ...last, model: last.name, baseUrl: undefined };
   if (set) return { origin: "set", model: set, baseUrl: last?.name === setName ? last?.baseUrl : undefined };
   return last?.origin === "set" ? { ...last, model: last.name } : undefined;

@@ -18,8 +18,9 @@ import type { AgentOptions } from "../api.ts";
 import { expandCommand } from "../instructions/commands.ts";
 import { readerOf } from "../instructions/index.ts";
 import { settingsInForce } from "../settings/trust.ts";
-import { type AgentServices, budgetOf, hostOf, workspaceOf } from "./host.ts";
+import { type AgentServices, hostOf, workspaceOf } from "./host.ts";
 import type { OpenSessions } from "./open-sessions.ts";
+import { senderOptions } from "./sender-options.ts";
 import { nameOf } from "./server-settings.ts";
 
 /** The sender's settings count for these: most of them can set work going. */
@@ -119,13 +120,15 @@ async function withContext(
     proof: proofOf(services.options, true),
     commit: services.options.commit,
     proofDefaults: proofOf(settings, false),
-    sender: services.store.queue && { budget: budgetOf(settings), attended: settings.attended },
+    sender: services.store.queue && senderOptions(settings),
   };
   if (command.type === "verify" && command.outdated) {
     const required = (settings.require ?? log.state.parameters.require ?? "none") !== "none";
     return [command, { ...given, marksOutdated: required || (await marksAreOutdated(services, log)) }];
   }
-  if (command.type === "model" && command.model !== given.model) services.models.get(command.model, settings);
+  // Only the workers have the keys and the addresses that would tell whether they can use the model.
+  if (command.type === "model" && command.model !== given.model && !given.sender)
+    services.models.get(command.model, settings);
   // With no project, mentions stay text: the message may come from a server's visitors.
   if (command.type !== "message" || root === undefined) return [command, given];
   const custom = await expandCommand(readerOf(services), command.text, log.id);

@@ -1,6 +1,6 @@
 import type { Call, Mode, RequestBody } from "../../session/events.ts";
 import type { Effects, NewEvent } from "../../session/log.ts";
-import type { PendingCall } from "../../session/state.ts";
+import type { PendingCall, SessionState } from "../../session/state.ts";
 import { messageOf } from "../../text/errors.ts";
 import { say } from "../../text/messages/index.ts";
 import { clip } from "../../text/text.ts";
@@ -36,7 +36,7 @@ export async function execute(
   const action = await tool.prepare(args, context).catch(asFailure);
   if (!("run" in action)) return end(action);
   if (tool.effect === "command") await warnIfNoSandbox(run);
-  const consent = action.consent ?? (pending.hooked?.ask && { kind: "tool" as const, tool: tool.name, args });
+  const consent = action.consent ?? consentBeyondTool(run.log.state, pending, args);
   if (consent) {
     const reply = await askConsent(run, consentKey(pending.call, consent), consent);
     if (!isAnswer(reply)) return stopOf(reply);
@@ -69,6 +69,22 @@ async function carryOut(run: RunContext, pending: PendingCall, action: Action, m
   if (result.lingers) run.background.since ??= mark;
   await storeResult(run, pending, result, mark);
   return undefined;
+}
+
+/**
+ * Consent that the tool itself does not ask for. Where another process has asked about this call, the person's answer
+ * decides, though the tool that this process has needs no approval.
+ */
+function consentBeyondTool(
+  { requests, needApproval }: SessionState,
+  { call, hooked }: PendingCall,
+  args: Record<string, unknown>,
+): RequestBody | undefined {
+  const about = (args: unknown): RequestBody => ({ kind: "tool", tool: call.tool, args });
+  if (hooked?.ask) return about(args);
+  for (const [key, { body }] of requests)
+    if (body.kind === "tool" && key.startsWith(`${call.id} `)) return about(body.args);
+  return needApproval.has(call.tool) ? about(args) : undefined;
 }
 
 /** Consent to leave the sandbox is for the command, whichever of its prefixes a later run's flags cover. */

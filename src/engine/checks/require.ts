@@ -2,7 +2,7 @@ import type { StepRecord } from "../../session/events.ts";
 import { recordOrBlank } from "../../session/marks.ts";
 import type { SessionState } from "../../session/state.ts";
 import { say, type Words, worded, wordsIn } from "../../text/messages/index.ts";
-import type { Stop } from "../run/context.ts";
+import { type RunContext, type Stop, stopBecause } from "../run/context.ts";
 
 /** How a record falls short of `--require`, if it does. `unagreed` are changed tests that nobody listed or accepted. */
 export function shortfall(
@@ -41,4 +41,12 @@ export function unmetRequirement(state: SessionState): Stop | undefined {
       };
   }
   return undefined;
+}
+
+/** With no project, the check that every step must pass can only be a function. Without it no work may be done. */
+export function missingCommonCheck({ log, checks, workspace }: RunContext): Stop | undefined {
+  const check = log.state.parameters.check?.command;
+  if (check === undefined || workspace || checks.has(check)) return undefined;
+  const reason = say("common_check_not_run", { check, why: say("no_such_check", { check }) });
+  return stopBecause("failed", reason, "settings");
 }

@@ -55,7 +55,8 @@ export function moveMade(
   { text, thoughts, calls: sent, usage, raw, truncated }: ModelReply,
   scope: EventScope,
 ): Extract<NewEvent, { type: "move" }> {
-  const id = run.newId();
+  // A call's id serves as an idempotency key among millions, for which one id is too short.
+  const id = run.newId() + run.newId();
   const read = sent.map(({ name, input }) => ({ name, ...readCall(input) }));
   const calls = read.map(({ name, args = {} }, index) => ({ id: `${id}-${index}`, tool: name, args }));
   const { progress, next_moves } = read.find((call) => call.progress ?? call.next_moves) ?? {};

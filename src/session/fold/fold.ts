@@ -13,7 +13,7 @@ import { foldLane } from "./lane.ts";
 import { foldListedFiles } from "./listed-files.ts";
 import { foldOrigin } from "./origin.ts";
 import { foldPlan } from "./plan.ts";
-import { foldRunSoFar } from "./run.ts";
+import { foldRunSoFar, foldWaiting } from "./run.ts";
 import { foldWork } from "./work.ts";
 
 /** Adds one event to the state. It changes `state` in place, and depends on nothing else. */
@@ -34,6 +34,7 @@ export function fold(state: SessionState, event: LogEvent): void {
   for (const lane of state.lanes.values()) {
     if (lane.id !== MAIN && !lane.attempt && lane.calls.length === 0) state.lanes.delete(lane.id);
   }
+  foldWaiting(state, event);
 }
 
 function route(state: SessionState, event: LogEvent): void {
@@ -42,6 +43,11 @@ function route(state: SessionState, event: LogEvent): void {
       wake(state, event.seq, event.course);
       state.verifyDue = event.verify;
       state.sender = event.sender;
+      for (const tool of event.sender?.needApproval ?? []) state.needApproval.add(tool);
+      break;
+    case "worker_requires":
+      state.parameters.require = event.require ?? state.parameters.require;
+      state.parameters.check = event.check ?? state.parameters.check;
       break;
     case "halt":
       state.due = false;
