@@ -145,7 +145,7 @@ async function list(sessions: OpenSessions, filter: SessionFilter = {}): Promise
 /** A session that is listed as running may have lost its process. On workers it then goes on. */
 async function upToDate(sessions: OpenSessions, summary: SessionSummary): Promise<SessionSummary> {
   return summary.running && !sessions.onWorkers
-    ? summarize(summary.id, (await sessions.open(summary.id)).state.view, summary.updated)
+    ? summarize(summary.id, (await sessions.openListed(summary)).state.view, summary.updated)
     : summary;
 }
 
@@ -162,7 +162,7 @@ async function prune(
     const [listed] = await store.sessions({ prefix: id });
     const summary = listed && (await upToDate(sessions, listed));
     if (!summary || summary.running || summary.updated > cutoff) continue;
-    if (sessions.onWorkers && (await sessions.open(id)).state.due) continue;
+    if (sessions.onWorkers && (await sessions.openListed(summary)).state.due) continue;
     if (!dryRun) await store.delete(id);
     pruned.push(summary);
   }

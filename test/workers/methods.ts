@@ -157,6 +157,22 @@ export function methods(postgres) {
     expect((await events.next()).done).toBe(true);
   });
 
+  test("pruning goes on where another process has deleted a session first", async () => {
+    const store = postgres.store();
+    const link = await unreliable(store);
+    const near = sender(store);
+    const [older, newer] = [await near.createSession(), await near.createSession()];
+    const far = sender(link.url);
+    await far.sessions();
+    const slow = gate();
+    link.holdAnswerTo = { text: newer.id, until: slow.pass };
+    const pruning = far.pruneSessions({ olderThanDays: 0 });
+    await slow.reached;
+    await near.deleteSession(newer.id);
+    slow.open();
+    expect([(await pruning).at(-1).id, await near.sessions()]).toEqual([older.id, []]);
+  });
+
   test("one worker serves every key, and tools, checks, briefs and new rules are each tenant's own", async () => {
     const store = postgres.store();
     const script = (request) =>

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { recover, runSession, runsInOneProcess } from "../../engine/run/run-session.ts";
 import { SessionLog } from "../../engine/run/session-log.ts";
 import { halt } from "../../session/decide/mode.ts";
-import { summarize } from "../../session/summary.ts";
+import { type SessionSummary, summarize } from "../../session/summary.ts";
 import { emptyView } from "../../session/view.ts";
 import { deleted } from "../../store/common.ts";
 import { WaymarkError } from "../../text/errors.ts";
@@ -62,7 +62,12 @@ export class OpenSessions {
     const [first, second] = found;
     if (!first) throw new WaymarkError("not_found", say("no_such_session", { session: name }));
     if (second) throw new WaymarkError("invalid", `${found.length} sessions start with ${name}. Give more of the id.`);
-    const log = this.#logOf(first.id);
+    return this.openListed(first);
+  }
+
+  /** One that the store has listed under this key. It does not fail if the session has been deleted since. */
+  async openListed({ id }: SessionSummary): Promise<SessionLog> {
+    const log = this.#logOf(id);
     await this.sync(log);
     return log;
   }
