@@ -19,7 +19,7 @@ export interface Deployment {
 /** Does on one machine what a platform would: it starts a database and the workers. */
 export async function deploy(given: AgentOptions): Promise<Deployment> {
   // A signal would end the process without its `exit` handlers, which remove all this.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(130));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(130));
   const postgres = await throwAwayPostgres();
   const folder = mkdtempSync(join(tmpdir(), "waymark-crm-"));
   const books = join(folder, "books.db");
