@@ -147,6 +147,19 @@ export function methods(postgres) {
     await eventWhere(await second.openSession((await left.result).session), ({ outcome }) => outcome === "completed");
   });
 
+  test("a session whose run waits for a person can be deleted while no worker is running", async () => {
+    const store = postgres.store();
+    const working = worker(store, [call("ask_user", { question: "Which?" })]);
+    const agent = sender(store, { attended: true });
+    const session = await agent.createSession();
+    const run = session.run("Go");
+    await eventWhere(session, ({ type }) => type === "request");
+    await expect.poll(() => query(store, "SELECT 1 FROM $own.work"), { timeout: 10_000 }).toEqual([]);
+    await working.stop();
+    await agent.deleteSession(session.id);
+    expect([(await run.result).outcome, await agent.sessions()]).toEqual(["interrupted", []]);
+  });
+
   test("the events of an idle session end when another process deletes it", async () => {
     const store = postgres.store();
     const session = await sender(store).createSession();

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { recover, runSession, runsInOneProcess } from "../../engine/run/run-session.ts";
 import { SessionLog } from "../../engine/run/session-log.ts";
-import { halt } from "../../session/decide/mode.ts";
+import { interruptOnWorkers } from "../../engine/workers/interrupt.ts";
 import { type SessionSummary, summarize } from "../../session/summary.ts";
 import { emptyView } from "../../session/view.ts";
 import { deleted } from "../../store/common.ts";
@@ -106,7 +106,7 @@ export class OpenSessions {
   /** Interrupts the session's run, if it is this agent's or its workers', and waits for its end. */
   async stop(log: SessionLog): Promise<void> {
     if (this.onWorkers && !runsInOneProcess(log.state)) {
-      await log.commit((state) => halt(state, "interrupted"));
+      await interruptOnWorkers(log);
       return log.until(({ run }) => !run, AbortSignal.timeout(STOP_MS));
     }
     const running = this.held.runs.get(log);
