@@ -40,15 +40,25 @@ export function workerEvents({ runSoFar, parameters }: SessionState, settings: A
   return [...events, notice("warning", text)];
 }
 
-/** The options that count only on a worker, as a short hash by name. Tools, checks and servers are compared by name. */
+/** The options that count only on a worker, as a short hash by name. Of a list or a table only the names are compared. */
 function workersOptions(settings: AgentOptions): Record<string, string> {
-  const plain = ["baseUrl", "effort", "planEffort", "instructions", "yes", "tries", "guided"] as const;
+  const plain = [
+    "baseUrl",
+    "wire",
+    "context",
+    "effort",
+    "planEffort",
+    "instructions",
+    "yes",
+    "tries",
+    "guided",
+  ] as const;
   const models = ["model", "planModel", "fallbackModel"] as const;
   const entries = [
     ...models.map((name) => [name, settings[name] && nameOf(settings[name])]),
     ...plain.map((name) => [name, settings[name]]),
     ...(settings.tools ?? []).map(({ name }) => [`tools.${name}`, true]),
-    ...(["checks", "mcpServers", "prices"] as const).flatMap((option) =>
+    ...(["checks", "mcpServers", "prices", "headers"] as const).flatMap((option) =>
       Object.keys(settings[option] ?? {}).map((name) => [`${option}.${name}`, true]),
     ),
   ];
