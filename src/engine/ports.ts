@@ -239,6 +239,7 @@ export interface Conflict {
   path: string;
   /** The clashing lines, or a sentence where there are none to show. */
   detail: string;
+  detailCoded?: Coded;
 }
 
 /** What happened to the files since a mark. */

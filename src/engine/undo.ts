@@ -7,7 +7,7 @@ import type { Effects, NewEvent } from "../session/log.ts";
 import { notice } from "../session/notice.ts";
 import { type SessionState, scopeOf, type Work } from "../session/state.ts";
 import { WaymarkError } from "../text/errors.ts";
-import { say } from "../text/messages/index.ts";
+import { inLines, say, wordsIn } from "../text/messages/index.ts";
 import { effectsIn, warningsAbout } from "./calls/effects.ts";
 import { INTERRUPTED } from "./calls/execute.ts";
 import { endOfUnfinished } from "./checks/run-again.ts";
@@ -82,10 +82,12 @@ async function write(log: SessionLog, workspace: Workspace, work: Work, redo: bo
   if (work.changes.length === 0) return [];
   const rebased = await reversalOf(workspace, log.state, work);
   if (rebased.conflicts.length > 0) {
-    const conflicts = rebased.conflicts.map(({ path, detail }) => `Conflict in ${path}:\n${detail}`);
+    const conflicts = rebased.conflicts.map((one) =>
+      say("conflict_in", { file: one.path, detail: wordsIn(one, "detail") }),
+    );
     throw new WaymarkError(
       "conflict",
-      say(redo ? "redo_conflict" : "undo_conflict", { conflicts: conflicts.join("\n") }),
+      say(redo ? "redo_conflict" : "undo_conflict", { conflicts: inLines(conflicts) }),
     );
   }
   const paths = new Set(rebased.changes.map(({ path }) => path));

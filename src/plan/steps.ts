@@ -16,6 +16,12 @@ export function findStep(plan: Plan, idOrNumber: string): Step {
   throw new PlanError(`The plan has no step "${name}". Give a step's id, or a number from 1 to ${plan.steps.length}.`);
 }
 
+/** A step's number in the plan, or its id where the plan no longer has it. */
+export function stepNumber(plan: Plan | undefined, id: string): string {
+  const index = plan?.steps.findIndex((step) => step.id === id) ?? -1;
+  return index < 0 ? id : `${index + 1}`;
+}
+
 /** The steps that must end before this one starts, in plan order: those that it names, and what they wait for. */
 export function stepsBefore(plan: Plan, step: Step): Step[] {
   const position = plan.steps.findIndex(({ id }) => id === step.id);

@@ -1,5 +1,6 @@
 import { formatChanges, formatChangesInFull } from "../plan/diff.ts";
 import { isFinished, type Plan, type PlanStatus, type Step, type StepStatus } from "../plan/plan.ts";
+import { stepNumber } from "../plan/steps.ts";
 import { describeCommit } from "../session/commits.ts";
 import type {
   AgentEventOf,
@@ -80,12 +81,6 @@ export const SCROLL_UP = "This is longer than the screen. Scroll up to read all 
 
 export function describeRule({ text, about }: Rule): string {
   return about ? `${text} (about ${about})` : text;
-}
-
-/** A step's number in the plan, or its id where the plan no longer has it. */
-export function stepNumber(plan: Plan | undefined, id: string): string {
-  const index = plan?.steps.findIndex((step) => step.id === id) ?? -1;
-  return index < 0 ? id : `${index + 1}`;
 }
 
 /** Which model ended the work, where the session has two: one line, or none. */

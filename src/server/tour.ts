@@ -14,10 +14,7 @@ export class Tour {
   async start(): Promise<void> {
     // An editor runs Waymark on a Node of its own, so the machine may have none.
     if (spawnSync("node", ["--version"], { env: this.env }).error)
-      throw new WaymarkError(
-        "invalid",
-        "The tour runs its sample's tests with Node, and there is no node on PATH. Install Node.js to take it.",
-      );
+      throw new WaymarkError("invalid", say("tour_needs_node"));
     const { openTour } = await import("../tour/tour.ts");
     await this.#replace(await openTour({ attended: true, env: this.env }));
   }

@@ -1,6 +1,6 @@
 import type { Plan } from "../plan/plan.ts";
+import { stepNumber } from "../plan/steps.ts";
 import { isStreaming, type TranscriptItem } from "../present/transcript.ts";
-import { stepNumber } from "../present/wording.ts";
 import { count } from "../text/text.ts";
 import { drawItem } from "./draw/item.ts";
 import { cut, type Drawing, hang, oneLine } from "./draw/lines.ts";

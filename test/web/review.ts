@@ -135,7 +135,8 @@ describe("the review", () => {
     await say("Now another thing");
     await eventually(titles).toEqual(["Something else"]);
     await idle();
-    await button("Review").click();
+    await button("note.txt", log).first().click();
+    await dialog.getByRole("heading", { name: `Step 1 ${NOTE.title}` }).waitFor();
     const earlier = dialog.locator("nav section", { hasText: "Earlier plan 1 · Greeting" });
     await button(`1 ${NOTE.title}`, earlier).click();
     await eventually(() => lines(dialog)).toEqual(["+noted"]);

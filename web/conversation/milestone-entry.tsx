@@ -4,6 +4,7 @@ import { groupChanges, type RecordChanged } from "../../src/present/proof.ts";
 import type { Milestone } from "../../src/present/transcript.ts";
 import type { StepRecord } from "../../src/session/events.ts";
 import { visibleLine } from "../../src/text/display.ts";
+import { wordsIn } from "../../src/text/messages/index.ts";
 import { OfferToConnect } from "../connect/offer.tsx";
 import { t } from "../i18n/index.ts";
 import { told } from "../i18n/told.ts";
@@ -14,6 +15,7 @@ import { FileLinks } from "../review/links.tsx";
 import { FileList } from "../ui/diff.tsx";
 import * as icons from "../ui/icons.ts";
 import { Markdown } from "../ui/markdown.tsx";
+import { Told } from "../ui/told.tsx";
 import { CheckEntry } from "./call-entry.tsx";
 import { StepNames, useStepName } from "./step-names.tsx";
 
@@ -39,7 +41,9 @@ export function MilestoneEntry({ event }: { event: Milestone }): ReactNode {
     case "step_reset":
       return (
         <Line icon={icons.RetryIcon} text={t.events.reset(subject ?? event.step)}>
-          <p className="hint">{told(event, "why")}</p>
+          <p className="hint">
+            <Told words={wordsIn(event, "why")} />
+          </p>
         </Line>
       );
     case "record":
@@ -49,7 +53,9 @@ export function MilestoneEntry({ event }: { event: Milestone }): ReactNode {
     case "try_failed":
       return (
         <Line icon={icons.WarningIcon} tone="warning" text={[subject, t.proof.sentBack].filter(Boolean).join(" · ")}>
-          <p>{visibleLine(told(event, "reason"))}</p>
+          <p>
+            <Told words={wordsIn(event, "reason")} />
+          </p>
           {event.check && <CheckEntry item={{ check: event.check, status: "failed", output: event.output }} />}
         </Line>
       );
@@ -79,7 +85,7 @@ export function MilestoneEntry({ event }: { event: Milestone }): ReactNode {
         <Line
           icon={event.level === "info" ? icons.InfoIcon : icons.WarningIcon}
           tone={event.level}
-          text={told(event, "text")}
+          text={<Told words={wordsIn(event, "text")} />}
         />
       );
     case "run_ended":
@@ -182,7 +188,11 @@ function Stopped({ event }: { event: Of<"run_ended"> }): ReactNode {
   const text = failed ? t.events.runFailed : outcome === "paused" ? t.events.paused : t.events.interrupted;
   return (
     <Line icon={failed ? icons.AlertIcon : icons.PauseIcon} tone={outcome} text={text}>
-      {reason && <p className="as-typed">{told(event, "reason")}</p>}
+      {reason && (
+        <p className="as-typed">
+          <Told words={wordsIn(event, "reason")} />
+        </p>
+      )}
       {failed && <OfferToConnect ended={event} />}
     </Line>
   );

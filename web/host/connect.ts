@@ -1,7 +1,8 @@
+import { flushSync } from "react-dom";
 import { ownApi, tourApi } from "../client/api.ts";
 import { focusMessageBox } from "../composer/focus.ts";
 import { openPlanFile } from "../plan/transfer.ts";
-import { diffEditor } from "../review/open.ts";
+import { diffEditor, reviewed } from "../review/open.ts";
 import { act } from "../state/notice.ts";
 import { hrefOf, navigate, route } from "../state/route.ts";
 import { attachedTexts } from "./attached-texts.tsx";
@@ -28,6 +29,8 @@ export function connectHost(): void {
       const { name, text } = message;
       attachedTexts.set([...attachedTexts.get().filter((other) => other.name !== name), { kind: "text", name, text }]);
       if (route.get().page === "rules") navigate({ page: "new" });
+      // The review would cover the message box.
+      flushSync(() => reviewed.set(undefined));
       focusMessageBox();
     }
   });

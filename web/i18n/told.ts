@@ -12,6 +12,12 @@ export function translated(words: Words): string {
   return render(words, { en, ru, pt }[language], grammarOf(language).number);
 }
 
+/** Prose and quoted commands in turn. Where a backtick is not a template's own, it is all prose, so that none is lost. */
+export function partsOf(words: Words): string[] {
+  const text = translated(words);
+  return JSON.stringify(words).includes("`") ? [text] : text.split("`");
+}
+
 /** A field of an event or a record, such as `reason`. It is empty where the field is absent. */
 export function told<Field extends string>(holder: Partial<Worded<NoInfer<Field>>>, field: Field): string {
   return translated(wordsIn(holder, field));

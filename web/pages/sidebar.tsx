@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { SessionSummary } from "../../src/session/summary.ts";
 import { UnsentMessage } from "../composer/unsent.ts";
+import { host } from "../host/host.ts";
 import { formatAge, t } from "../i18n/index.ts";
 import { Notices } from "../notices/notices.tsx";
 import type { Loaded } from "../state/hooks.ts";
@@ -70,7 +71,8 @@ export function Sidebar({ at, sessions, drawer, onClose }: SidebarProps): ReactN
           </ul>
           {more}
         </div>
-        <Notices sessions={sessions.value} />
+        {/* An editor gives its pages no notices, and has the status bar for that. */}
+        {!host && <Notices sessions={sessions.value} />}
       </nav>
     </>
   );

@@ -59,6 +59,12 @@ export function plansOf(view: SessionView, items: TranscriptItem[]): ReviewedPla
   return plans.reverse();
 }
 
+/** The step that a name stands for. A link or a comment from before its plan was replaced still has its id. */
+export function reviewedStep(plans: ReviewedPlan[], name: string | undefined): ReviewedStep | undefined {
+  const all = plans.flatMap(({ steps }) => steps);
+  return all.find((one) => one.name === name) ?? all.find(({ step }) => step.id === name);
+}
+
 /** What the view forgets: each revision's text, the records of earlier plans, and which steps can be redone. */
 function pastOf(items: TranscriptItem[]): Past[] {
   const all: Past[] = [];

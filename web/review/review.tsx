@@ -13,7 +13,7 @@ import { CommentBar } from "./comment-bar.tsx";
 import { CommentedLines, Comments } from "./commented-lines.tsx";
 import { commentSchema, writtenOf } from "./comments.ts";
 import { Contents } from "./contents.tsx";
-import { plansOf } from "./history.ts";
+import { plansOf, reviewedStep } from "./history.ts";
 import { openPlace, type Place, reviewed } from "./open.ts";
 import { Revision } from "./revision.tsx";
 
@@ -53,7 +53,7 @@ export function Review(): ReactNode {
 function OpenReview({ wanted }: { wanted: Place }): ReactNode {
   const { view, items } = useObservable(useSession().data);
   const plans = useMemo(() => plansOf(view, items), [view, items]);
-  const step = plans.flatMap(({ steps }) => steps).find(({ name }) => name === wanted.step);
+  const step = reviewedStep(plans, wanted.step);
   const siblings = plans.find(({ steps }) => step && steps.includes(step))?.steps ?? [];
   const plan = plans.find(({ revisions }) => revisions.some((one) => one.plan.revision === wanted.revision));
   const revision = plan?.revisions.find((one) => one.plan.revision === wanted.revision);

@@ -1,4 +1,5 @@
-import { describeFiles, nameEarlierStep, stepNumber } from "../../present/wording.ts";
+import { stepNumber } from "../../plan/steps.ts";
+import { describeFiles, nameEarlierStep } from "../../present/wording.ts";
 import type { AgentEventOf } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
 import { exactText, visibleLine } from "../../text/display.ts";

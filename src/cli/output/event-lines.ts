@@ -1,9 +1,10 @@
 import { formatChanges, formatChangesInFull } from "../../plan/diff.ts";
 import { phasesOf } from "../../plan/phases.ts";
 import { isFinished, type Plan } from "../../plan/plan.ts";
+import { stepNumber } from "../../plan/steps.ts";
 import { describeChangedTests, describeStanding, VERIFYING } from "../../present/proof.ts";
 import type { Wording } from "../../present/tone.ts";
-import { describeFiles, describeModel, describeRule, SENT_BACK, stepNumber } from "../../present/wording.ts";
+import { describeFiles, describeModel, describeRule, SENT_BACK } from "../../present/wording.ts";
 import { callSubject } from "../../session/call-subject.ts";
 import type { AgentEventOf, Call, ChangedFile, RequestBody, SessionEvent, StepRecord } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";

@@ -1,7 +1,7 @@
 import type { RunResult } from "../../agent/api.ts";
 import { nextPhase } from "../../plan/phases.ts";
+import { stepNumber } from "../../plan/steps.ts";
 import { stepsToDoAgain } from "../../present/proof.ts";
-import { stepNumber } from "../../present/wording.ts";
 import { testsToAccept } from "../../session/marks.ts";
 import type { SessionSummary } from "../../session/summary.ts";
 import { count, headline } from "../../text/text.ts";

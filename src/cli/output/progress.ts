@@ -1,8 +1,8 @@
+import { stepNumber } from "../../plan/steps.ts";
 import { HeldChanges } from "../../present/held-changes.ts";
 import { describeChanges, VERIFYING } from "../../present/proof.ts";
 import { gistOfThoughts } from "../../present/thoughts.ts";
 import { liveUsage } from "../../present/usage.ts";
-import { stepNumber } from "../../present/wording.ts";
 import { type AgentEvent, type Call, isStored, type LiveEvent, type SessionEvent } from "../../session/events.ts";
 import type { SessionView } from "../../session/view.ts";
 import { quotedText, visibleLine, visibleText } from "../../text/display.ts";

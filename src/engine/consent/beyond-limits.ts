@@ -1,7 +1,7 @@
 import { whyNotWritable } from "../../plan/limits/limits.ts";
 import { changedFiles, compose, invert } from "../../session/changes.ts";
 import { MAIN, type Work, workOf } from "../../session/state.ts";
-import { say } from "../../text/messages/index.ts";
+import { say, wordsIn } from "../../text/messages/index.ts";
 import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
 import { askPerson, isAnswer, stopOf } from "./ask.ts";
 import { limitsInForce } from "./limits-in-force.ts";
@@ -31,8 +31,8 @@ export async function settleLimits(run: RunContext, work: Work): Promise<Stop | 
   const clashing = new Set(conflicts.map(({ path }) => path));
   const reverted = changes.filter(({ path }) => !clashing.has(path));
   await run.workspace.write(reverted);
-  for (const { path, detail } of conflicts)
-    await tellOnce(run, "warning", say("not_reverted", { file: path, why: detail }));
+  for (const conflict of conflicts)
+    await tellOnce(run, "warning", say("not_reverted", { file: conflict.path, why: wordsIn(conflict, "detail") }));
   const note = `The user reverted your changes beyond the limits, to: ${files.join(", ")}. Leave those files alone.`;
   await run.commit([
     { type: "limits_settled", work: work.key, reverted },

@@ -1,6 +1,6 @@
 import { stepsInReach } from "../../plan/phases.ts";
 import { isFinished, type Plan, type Step } from "../../plan/plan.ts";
-import { filesOverlap } from "../../plan/steps.ts";
+import { filesOverlap, stepNumber } from "../../plan/steps.ts";
 import type { NewEvent } from "../../session/log.ts";
 import { laneOf, MAIN, planUnderWay, type SessionState, stepOf, workKey } from "../../session/state.ts";
 import { say, sentences } from "../../text/messages/index.ts";
@@ -96,7 +96,7 @@ function pauseAsAsked(state: SessionState, plan: Plan): Stop {
     return stopBecause("paused", reason, "until");
   }
   const reason = stepOf(state, until)
-    ? say("paused_after_step", { step: until })
+    ? say("paused_after_step", { step: stepNumber(plan, until) })
     : say("paused_step_gone", { step: until });
   return stopBecause("paused", reason, "until");
 }

@@ -1,5 +1,5 @@
 import { isFinished } from "../../plan/plan.ts";
-import { findStep } from "../../plan/steps.ts";
+import { findStep, stepNumber } from "../../plan/steps.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
 import { say, worded, wordsIn } from "../../text/messages/index.ts";
 import type { Command } from "../commands.ts";
@@ -85,7 +85,7 @@ function decideResume(state: SessionState): NewEvent[] {
 function decideRetry(state: SessionState, name: string): NewEvent[] {
   const step = findStep(requirePlan(state), name);
   if (step.status === "completed" && !step.verified) return doAgain(state, step.id);
-  if (step.status !== "failed") refuse(say("nothing_to_retry", { step: step.id }));
+  if (step.status !== "failed") refuse(say("nothing_to_retry", { step: stepNumber(state.view.plan, step.id) }));
   if (!state.started) refuse(say("start_to_retry"));
   return retry(state, step.id);
 }
@@ -105,7 +105,10 @@ function decideSkip(state: SessionState, name: string): NewEvent[] {
   const step = findStep(requirePlan(state), name);
   if (isFinished(step))
     refuse(
-      say("already_finished", { step: step.id, status: say(step.status === "skipped" ? "skipped" : "completed") }),
+      say("already_finished", {
+        step: stepNumber(state.view.plan, step.id),
+        status: say(step.status === "skipped" ? "skipped" : "completed"),
+      }),
     );
   return skip(state, step.id, "Skipped by the user.");
 }

@@ -27,8 +27,7 @@ export function decideMessage(state: SessionState, command: MessageCommand, give
   const step = command.step === undefined ? undefined : findStep(requirePlan(state), command.step).id;
   const requests = mode === view.mode ? view.requests : [];
   const question = requests.find(({ id, kind }) => kind === "question" && id === (command.request ?? id));
-  if (command.request !== undefined && !question)
-    throw new WaymarkError("not_found", "That request is no longer open.");
+  if (command.request !== undefined && !question) throw new WaymarkError("not_found", say("request_closed"));
   const title = given.authored?.title || headline(text, 80) || (attachments[0]?.name ?? "");
   const warnings = (given.warnings ?? []).map((warning): NewEvent => notice("warning", warning));
 

@@ -2,7 +2,7 @@ import { formatChanges } from "../../plan/diff.ts";
 import { applyEdits, editsBetween, validatePlan } from "../../plan/edits.ts";
 import { addLimits } from "../../plan/limits/merge.ts";
 import { type Edit, isFinished, type Plan, type Step } from "../../plan/plan.ts";
-import { findStep } from "../../plan/steps.ts";
+import { findStep, stepNumber } from "../../plan/steps.ts";
 import { refuse, WaymarkError } from "../../text/errors.ts";
 import { say } from "../../text/messages/index.ts";
 import type { Command } from "../commands.ts";
@@ -118,13 +118,12 @@ export function decideEdit(state: SessionState, { revision, edits }: Extract<Com
 function requireEditable(state: SessionState, edit: Edit): void {
   const step = "id" in edit ? stepOf(state, edit.id) : undefined;
   if (!step || (isFinished(step) && changesOnlyOnce(edit))) return;
-  if (step.status === "in_progress" && state.view.running) refuse(say("pause_before_edit", { step: step.id }));
+  const number = stepNumber(state.view.plan, step.id);
+  if (step.status === "in_progress" && state.view.running) refuse(say("pause_before_edit", { step: number }));
   const endedHere = isFinished(step) && state.view.records.some((record) => record.step === step.id);
   if (endedHere && state.started)
-    refuse(
-      say("undo_before_edit", { step: step.id, status: say(step.status === "skipped" ? "skipped" : "completed") }),
-    );
-  if (endedHere && step.verified && edit.type === "reword") refuse(say("undo_before_reword", { step: step.id }));
+    refuse(say("undo_before_edit", { step: number, status: say(step.status === "skipped" ? "skipped" : "completed") }));
+  if (endedHere && step.verified && edit.type === "reword") refuse(say("undo_before_reword", { step: number }));
 }
 
 /** A finished step's check can be retired, or taken up again. */

@@ -2,7 +2,7 @@ import { diffPlans } from "../../plan/diff.ts";
 import { widens } from "../../plan/limits/limits.ts";
 import { FORBIDDING } from "../../plan/limits/merge.ts";
 import { isFinished, type Limits, type Plan, type PlanChange, planStatus } from "../../plan/plan.ts";
-import { stepsBefore } from "../../plan/steps.ts";
+import { stepNumber, stepsBefore } from "../../plan/steps.ts";
 import { say, worded, wordsIn } from "../../text/messages/index.ts";
 import type { NewEvent } from "../log.ts";
 import { withPassedCheck } from "../marks.ts";
@@ -86,7 +86,7 @@ export function resetOvertakenSteps(state: SessionState, next: Plan, author?: st
     const already = new Set(unfinishedBefore(state.view.plan, step, byPosition));
     const first = unfinishedBefore(next, step, byPosition).find((id) => !already.has(id));
     if (!first) return [];
-    const why = say("reset_by_order", { step: first });
+    const why = say("reset_by_order", { step: stepNumber(next, first) });
     return [...withdraw(state, (asking) => asking === step), { type: "step_reset", step, ...worded("why", why) }];
   });
 }

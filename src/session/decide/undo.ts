@@ -1,5 +1,5 @@
 import { isFinished, type Step } from "../../plan/plan.ts";
-import { stepsBefore } from "../../plan/steps.ts";
+import { stepNumber, stepsBefore } from "../../plan/steps.ts";
 import { refuse } from "../../text/errors.ts";
 import { say, worded } from "../../text/messages/index.ts";
 import type { Command } from "../commands.ts";
@@ -60,7 +60,10 @@ function workToUndo(state: SessionState, name: string | undefined): Work {
 function workToRedo(state: SessionState, name: string | undefined): UndoneWork {
   const step = name === undefined ? undefined : resolveStep(state, name);
   const work = state.undone.findLast((undone) => !step || isWorkOf(step, undone)) ?? refuse(say("nothing_to_redo"));
-  if (state.work.has(work.key)) refuse(say("worked_on_since", { step: work.step ?? work.earlier?.id ?? "" }));
+  if (state.work.has(work.key))
+    refuse(
+      say("worked_on_since", { step: work.step ? stepNumber(state.view.plan, work.step) : (work.earlier?.id ?? "") }),
+    );
   return work;
 }
 
@@ -74,8 +77,9 @@ function workOfStep(state: SessionState, name: string): Work {
   const work = [...state.work.values()].find((other) => isWorkOf(step, other));
   if (work) return work;
   if (!step.plan && stepOf(state, step.id)?.status === "skipped") return newWork(workKey({ step: step.id }), step.id);
-  if (state.undone.some((undone) => isWorkOf(step, undone))) refuse(say("already_undone", { step: step.id }));
-  return refuse(say("step_did_nothing", { step: step.id }));
+  const isUndone = state.undone.some((undone) => isWorkOf(step, undone));
+  const number = step.plan ? name : stepNumber(state.view.plan, step.id);
+  return refuse(say(isUndone ? "already_undone" : "step_did_nothing", { step: number }));
 }
 
 /** An undone step is done again before a later one that was under way. */

@@ -1,5 +1,5 @@
+import { stepNumber } from "../../plan/steps.ts";
 import { describeContext, describeStepUsage, describeUsage } from "../../present/usage.ts";
-import { stepNumber } from "../../present/wording.ts";
 import { isUnused } from "../../session/usage.ts";
 import { figure } from "../../text/text.ts";
 import type { Ui } from "../ui.ts";

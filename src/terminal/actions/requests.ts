@@ -1,5 +1,5 @@
+import { stepNumber } from "../../plan/steps.ts";
 import { choicesFor } from "../../present/choices.ts";
-import { stepNumber } from "../../present/wording.ts";
 import type { UserRequest } from "../../session/events.ts";
 import { describeRequest } from "../../session/requests.ts";
 import { wrap } from "../draw/lines.ts";

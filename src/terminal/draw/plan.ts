@@ -1,9 +1,10 @@
 import { describeLimits } from "../../plan/limits/limits.ts";
 import { phaseTitles } from "../../plan/phases.ts";
 import { isFinished, type Plan, type Step, type StepStatus } from "../../plan/plan.ts";
+import { stepNumber } from "../../plan/steps.ts";
 import { outline, stepsAhead } from "../../present/outline.ts";
 import { describeStanding, standingOf } from "../../present/proof.ts";
-import { describeFields, describeProgress, STEP_MARKS, stepNumber } from "../../present/wording.ts";
+import { describeFields, describeProgress, STEP_MARKS } from "../../present/wording.ts";
 import type { StepRecord } from "../../session/events.ts";
 import type { LookAhead } from "../../session/view.ts";
 import { markdownMayHide, quotedText, visibleLine } from "../../text/display.ts";

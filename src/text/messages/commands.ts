@@ -61,6 +61,8 @@ export const COMMAND_MESSAGES = {
   rule_too_long: "A rule can have at most {count} characters. Put longer guidance in AGENTS.md.",
   file_not_text: "The file is not text. Save it as Markdown or plain text.",
   no_such_rule: "There is no such rule. It may have been removed already.",
+  tour_needs_node:
+    "The tour runs its sample's tests with Node, and there is no node on PATH. Install Node.js to take it.",
   tour_ended: "The tour has ended. Start it again from the first screen.",
   how_to_resume:
     "A message does not start the plan. To go on with it, choose Resume, switch to Agent mode, or run `waymark apply`.",

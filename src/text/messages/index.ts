@@ -1,5 +1,6 @@
 import { figure } from "../text.ts";
 import { COMMAND_MESSAGES } from "./commands.ts";
+import { FILE_MESSAGES } from "./files.ts";
 import { MODEL_MESSAGES } from "./models.ts";
 import { PROOF_MESSAGES } from "./proof.ts";
 import { RUN_MESSAGES } from "./run.ts";
@@ -9,7 +10,9 @@ import { RUN_MESSAGES } from "./run.ts";
 /** In a template, `{name}` is a parameter, and `{name|step|steps}` is the word that goes with that number. */
 export const ENGLISH = {
   sentences: "{first} {second}",
+  lines: "{first}\n{second}",
   ...COMMAND_MESSAGES,
+  ...FILE_MESSAGES,
   ...MODEL_MESSAGES,
   ...PROOF_MESSAGES,
   ...RUN_MESSAGES,
@@ -47,6 +50,13 @@ export function say<Code extends MessageCode>(code: Code, ...[params]: ParamsOf<
 export function sentences(...all: (Words | false | undefined)[]): Words {
   const [start = "", ...rest] = all.flatMap((words) => words || []);
   return rest.reduce((first, second) => say("sentences", { first, second }), start);
+}
+
+/** Each on a line of its own. They are joined by halves, so that a long list does not nest deeply. */
+export function inLines(all: Words[]): Words {
+  if (all.length < 2) return all[0] ?? "";
+  const half = Math.ceil(all.length / 2);
+  return say("lines", { first: inLines(all.slice(0, half)), second: inLines(all.slice(half)) });
 }
 
 export function render(words: Words, templates: Record<string, string>, number: (value: number) => string): string {

@@ -1,4 +1,5 @@
 import { messageOf, WaymarkError } from "../../text/errors.ts";
+import { say } from "../../text/messages/index.ts";
 import { codeOf } from "../files/errors.ts";
 
 export const NOT_KEPT = "snapshots are pruned after a month or two, or this one was damaged (see `waymark doctor`)";
@@ -14,13 +15,10 @@ export async function explainingFullDisk<T>(work: () => Promise<T>): Promise<T> 
   } catch (error) {
     const full = hasCode(error, "ENOSPC", "EDQUOT") || /No space left|quota exceeded|diskspace/i.test(messageOf(error));
     if (!full) throw error;
-    throw new WaymarkError("refused", "The disk is full, so files cannot be saved. Free some space, then try again.");
+    throw new WaymarkError("refused", say("disk_full"));
   }
 }
 
 export function gitMissing(): WaymarkError {
-  return new WaymarkError(
-    "invalid",
-    "git was not found. Waymark needs it to see and undo what commands change: install git, then try again.",
-  );
+  return new WaymarkError("invalid", say("git_missing"));
 }

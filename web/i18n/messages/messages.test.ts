@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import {
   ENGLISH,
   english,
+  inLines,
   PLACEHOLDER,
   render,
   say,
@@ -12,6 +13,7 @@ import {
 import { en as pageEn } from "../en.ts";
 import { pt as pagePt } from "../pt.ts";
 import { ru as pageRu } from "../ru.ts";
+import { partsOf } from "../told.ts";
 import { en } from "./en.ts";
 import { pt } from "./pt.ts";
 import { ru } from "./ru.ts";
@@ -31,6 +33,7 @@ test.each([
   (_, messages, page) => {
     for (const [code, template] of Object.entries(ENGLISH)) {
       expect(namesIn(messages[code]), code).toEqual(namesIn(template));
+      expect(messages[code].split("`").length % 2, code).toBe(1);
       expect(messages[code], code).not.toMatch(/--\w|\bwaymark [a-z]/);
     }
     const controls = {
@@ -65,4 +68,15 @@ test("the English stands where there is no code, an unknown one, or one that no 
   expect(inRussian({ unverified: record.unverified })).toBe("it has no check");
   expect(inRussian({ ...record, unverifiedCoded: { code: "of_a_later_release" } })).toBe("it has no check");
   expect(inRussian({ ...record, unverified: "its check fails now" })).toBe("its check fails now");
+});
+
+test("thousands of messages go on their lines in order", () => {
+  const files = Array.from({ length: 20_000 }, (_, place) => `${place}.txt`);
+  expect(english(inLines(files))).toBe(files.join("\n"));
+});
+
+test("a quoted command is set apart, unless that would lose a backtick", () => {
+  expect(partsOf(say("common_check_fails", { check: "npm test" }))).toEqual(["", "npm test", expect.any(String)]);
+  expect(partsOf(say("common_check_fails", { check: "echo `id`" }))).toEqual([expect.stringContaining("`echo `id``")]);
+  expect(partsOf("a `server's` words")).toEqual(["a `server's` words"]);
 });

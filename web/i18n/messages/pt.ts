@@ -2,6 +2,7 @@ import type { MessageCode } from "../../../src/text/messages/index.ts";
 
 export const pt: Record<MessageCode, string> = {
   sentences: "{first} {second}",
+  lines: "{first}\n{second}",
 
   limit_holds:
     "O limite {limit} continua valendo: foi dado para a sessão inteira, não pelo plano. Uma sessão nova não o terá, a menos que esteja nas configurações.",
@@ -66,7 +67,32 @@ export const pt: Record<MessageCode, string> = {
   rule_too_long: "Uma regra pode ter no máximo {count} caracteres. Ponha orientações mais longas no AGENTS.md.",
   file_not_text: "O arquivo não é texto. Salve-o como Markdown ou texto simples.",
   no_such_rule: "Essa regra não existe. Talvez já tenha sido removida.",
+  tour_needs_node:
+    "O tour executa os testes do exemplo com o Node, e não há node no PATH. Instale o Node.js para fazê-lo.",
   tour_ended: "O tour terminou. Comece-o de novo na primeira tela.",
+
+  conflict_in: "Conflito em {file}:\n{detail}",
+  conflict_lines: "A linha {line} agora é:\n{now}\ne passaria a ser:\n{wanted}",
+  conflict_no_lines: "    (nada)",
+  conflict_more: "Outros trechos em conflito: {count}.",
+  conflict_binary: "É um arquivo binário, e foi alterado desde então.",
+  conflict_encoding: "Ele foi alterado desde então, e a codificação é outra.",
+  conflict_deleted: "Ele foi excluído desde então.",
+  conflict_changed: "Ele seria excluído, mas foi alterado desde então.",
+  conflict_name_taken: "Ele seria criado, mas outro arquivo tem esse nome agora.",
+  conflict_too_large: "Ele foi alterado desde então, e é grande demais para mesclar ou não pode ser lido.",
+  conflict_link: "É ou era um link simbólico, e foi alterado desde então.",
+  conflict_pruned: "O conteúdo anterior não está mais guardado: {why}.",
+  conflict_outside: "Não é um arquivo do projeto.",
+  conflict_file_and_folder: "{file} teria de ser arquivo e pasta ao mesmo tempo.",
+  conflict_now_link: "{folder} agora é um link, não uma pasta.",
+  conflict_now_file: "{folder} agora é um arquivo, não uma pasta.",
+  conflict_now_folder: "Uma pasta tem esse nome agora, e {file} está nela.",
+  conflict_locked: "Você não pode gravar em {folder}.",
+  project_folder: "pasta do projeto",
+  disk_full: "O disco está cheio, e os arquivos não podem ser salvos. Libere espaço e tente de novo.",
+  git_missing:
+    "O git não foi encontrado. O Waymark precisa dele para ver e desfazer o que os comandos alteram: instale o git e tente de novo.",
 
   fallback_not_ready:
     'O modelo de reserva não está pronto. {why} Para seguir sem ele, defina "fallbackModel" como "none" no waymark.json.',

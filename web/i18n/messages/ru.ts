@@ -2,6 +2,7 @@ import type { MessageCode } from "../../../src/text/messages/index.ts";
 
 export const ru: Record<MessageCode, string> = {
   sentences: "{first} {second}",
+  lines: "{first}\n{second}",
 
   limit_holds:
     "Ограничение {limit} остаётся: оно задано для всей сессии, а не планом. В новой сессии его не будет, если оно не задано в настройках.",
@@ -65,7 +66,31 @@ export const ru: Record<MessageCode, string> = {
   rule_too_long: "Предел числа символов в правиле — {count}. Длинные указания поместите в AGENTS.md.",
   file_not_text: "Это не текстовый файл. Сохраните его как Markdown или простой текст.",
   no_such_rule: "Такого правила нет. Возможно, оно уже удалено.",
+  tour_needs_node: "Экскурсия запускает тесты учебного проекта в Node, а node нет в PATH. Установите Node.js.",
   tour_ended: "Экскурсия закончилась. Начните её снова с первого экрана.",
+
+  conflict_in: "Конфликт в {file}:\n{detail}",
+  conflict_lines: "Строка {line} сейчас:\n{now}\nа стала бы:\n{wanted}",
+  conflict_no_lines: "    (пусто)",
+  conflict_more: "Других конфликтующих мест: {count}.",
+  conflict_binary: "Это двоичный файл, и с тех пор он изменён.",
+  conflict_encoding: "С тех пор он изменён, и кодировка у него другая.",
+  conflict_deleted: "С тех пор он удалён.",
+  conflict_changed: "Он был бы удалён, но с тех пор его изменили.",
+  conflict_name_taken: "Он был бы создан, но это имя занято другим файлом.",
+  conflict_too_large: "С тех пор он изменён, и он слишком велик для слияния или не читается.",
+  conflict_link: "Это символическая ссылка или была ею, и с тех пор она изменена.",
+  conflict_pruned: "Его прежнее содержимое больше не хранится: {why}.",
+  conflict_outside: "Это не файл проекта.",
+  conflict_file_and_folder: "{file} должен был бы стать и файлом, и папкой.",
+  conflict_now_link: "{folder} теперь ссылка, а не папка.",
+  conflict_now_file: "{folder} теперь файл, а не папка.",
+  conflict_now_folder: "Это имя теперь у папки, и в ней лежит {file}.",
+  conflict_locked: "Нет права на запись: {folder}.",
+  project_folder: "папка проекта",
+  disk_full: "Диск заполнен, и файлы не сохраняются. Освободите место и повторите.",
+  git_missing:
+    "git не найден. Без него Waymark не видит и не отменяет то, что меняют команды: установите git и повторите.",
 
   fallback_not_ready:
     'Запасная модель не готова. {why} Чтобы обойтись без неё, задайте "fallbackModel": "none" в waymark.json.',

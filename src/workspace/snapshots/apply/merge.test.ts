@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { english } from "../../../text/messages/index.ts";
 import { MAX_EDIT_LINES, merge } from "./merge.ts";
 
 async function merged(base, now, wanted, encode = (text) => Buffer.from(text, "latin1")) {
   const result = await merge(encode(base), encode(now), encode(wanted));
-  return result.merged?.toString("latin1") ?? result;
+  return result.merged?.toString("latin1") ?? { conflict: english(result.conflict) };
 }
 
 test.each([
@@ -31,6 +32,16 @@ test("a clash shows both sides, at the line where it is now", async () => {
   expect(await merged("a\nб\r\n", "new\na\nв\r\n", "a\n", Buffer.from)).toEqual({
     conflict: "Line 3 is now:\n    в\nand would become:\n    (nothing)",
   });
+});
+
+test("of many clashes the first are shown and the rest counted, and a long side is shortened", async () => {
+  const file = (word) => Array.from({ length: 8 }, (_, place) => `${word} ${place}\nkept ${place}\n`).join("");
+  const { conflict } = await merged(file("base"), file("x".repeat(9000)), file("wanted"));
+  expect(conflict.match(/^Line \d+|^Other.*/gm)).toEqual([
+    ...[1, 3, 5, 7, 9].map((line) => `Line ${line}`),
+    "Other places that clash: 3.",
+  ]);
+  expect(conflict.length).toBeLessThan(4000);
 });
 
 test("UTF-16 merges by its own lines, in either byte order", async () => {

@@ -1,10 +1,12 @@
 import { diffArrays } from "diff";
+import { inLines, say, type Words } from "../../../text/messages/index.ts";
 import { clip } from "../../../text/text.ts";
 import { type Codec, codecFor } from "../../files/content/codec.ts";
 
 /** Past this many differing lines a diff takes too long, and the stretch counts as rewritten. */
 export const MAX_EDIT_LINES = 4000;
-const MAX_DETAIL = 4000;
+/** How many clashes of a file are shown, and how many characters of each side. */
+const SHOWN = { clashes: 5, characters: 500 };
 
 /** Line ends are plain bytes in every encoding but UTF-16 and UTF-32, so all the others merge alike, even mixed. */
 const BYTES: Codec = {
@@ -13,7 +15,7 @@ const BYTES: Codec = {
   encode: (text) => Buffer.from(text, "latin1"),
 };
 
-type Merge = { merged: Buffer } | { conflict: string };
+type Merge = { merged: Buffer } | { conflict: Words };
 
 /** The base's lines from `start` up to `end` are replaced by `lines`. */
 interface Hunk {
@@ -40,18 +42,21 @@ interface MergeConflict {
 /** Makes the change from `base` to `wanted` in `now`, by lines. Every byte of the result comes from one of the three. */
 export async function merge(base: Buffer, now: Buffer, wanted: Buffer): Promise<Merge> {
   const [first, present, last] = [base, now, wanted].map(codecFor);
-  if (!first || !present || !last) return { conflict: "It is a binary file, and it has been changed since." };
+  if (!first || !present || !last) return { conflict: say("conflict_binary") };
   const units = unitsOf(present);
   if (unitsOf(first).name !== units.name || unitsOf(last).name !== units.name)
-    return { conflict: "It has been changed since, and its encoding differs." };
+    return { conflict: say("conflict_encoding") };
   const linesIn = (bytes: Buffer): string[] => linesOf(units.decode(bytes));
   const { lines, conflicts } = mergeLines(linesIn(base), linesIn(now), linesIn(wanted));
   if (conflicts.length === 0) return { merged: units.encode(lines.join("")) };
-  const show = (side: string[], codec: Codec): string => indent(codec.decode(units.encode(side.join(""))));
-  const details = conflicts.map(
-    ({ line, have, want }) => `Line ${line} is now:\n${show(have, present)}\nand would become:\n${show(want, last)}`,
-  );
-  return { conflict: clip(details.join("\n"), MAX_DETAIL) };
+  const show = (side: string[], codec: Codec): Words => quoted(codec.decode(units.encode(side.join(""))));
+  const shown = conflicts
+    .slice(0, SHOWN.clashes)
+    .map(({ line, have, want }) =>
+      say("conflict_lines", { line: `${line}`, now: show(have, present), wanted: show(want, last) }),
+    );
+  const count = conflicts.length - shown.length;
+  return { conflict: inLines(count > 0 ? [...shown, say("conflict_more", { count })] : shown) };
 }
 
 /** Each line keeps its end. */
@@ -143,7 +148,8 @@ function patched(base: string[], { start, end }: Stretch, changes: Hunk[]): stri
   return [...pieces, base.slice(changes.at(-1)?.end ?? start, end)].flat();
 }
 
-function indent(text: string): string {
-  const lines = text === "" ? ["(nothing)"] : linesOf(text);
+function quoted(text: string): Words {
+  if (text === "") return say("conflict_no_lines");
+  const lines = linesOf(clip(text, SHOWN.characters));
   return lines.map((line) => `    ${line.replace(/\r?\n$/, "")}`).join("\n");
 }

@@ -122,7 +122,7 @@ describe("conflicts", () => {
     sh(later);
     const before = tree(root);
     expect((await snapshots.rebase(invert(changes))).conflicts).toEqual([
-      { path: changes[0].path, detail: expect.stringMatching(detail) },
+      { path: changes[0].path, detail: expect.stringMatching(detail), detailCoded: expect.anything() },
     ]);
     expect(tree(root)).toEqual(before);
   });
@@ -133,7 +133,7 @@ describe("conflicts", () => {
     const undoing = invert((await step("rm d/f; echo step > d/added")).changes);
     const early = await snapshots.rebase(undoing);
     sh(`rm -r d; ln -s '${outside}' d`);
-    expect((await snapshots.rebase(undoing)).conflicts).toEqual([
+    expect((await snapshots.rebase(undoing)).conflicts).toMatchObject([
       { path: "d/f", detail: "d is now a link, not a folder." },
     ]);
     await expect(snapshots.write(early.changes)).rejects.toThrow("nothing was written");
@@ -147,7 +147,7 @@ describe("conflicts", () => {
       const { changes, skipped } = await step("echo step | tee d/f g; chmod 500 d; chmod 0 g");
       const { conflicts } = await snapshots.rebase(invert(changes));
       sh("chmod 700 d");
-      expect([conflicts, skipped]).toEqual([[{ path: "d/f", detail: "You may not write in d." }], ["g"]]);
+      expect([conflicts, skipped]).toMatchObject([[{ path: "d/f", detail: "You may not write in d." }], ["g"]]);
     },
   );
 

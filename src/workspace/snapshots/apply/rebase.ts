@@ -1,5 +1,6 @@
 import type { Conflict } from "../../../engine/ports.ts";
 import { compose, type FileChange } from "../../../session/changes.ts";
+import { say, type Words, worded } from "../../../text/messages/index.ts";
 import { NOT_KEPT } from "../errors.ts";
 import type { Disk } from "../scan/disk.ts";
 import { type ReadContent, readingContents } from "../store/contents.ts";
@@ -8,9 +9,9 @@ import { isLink, isUnkept, partsOf, type Version, versionOf } from "../versions.
 import { merge } from "./merge.ts";
 import { obstacles } from "./obstacles.ts";
 
-type Outcome = { version: Version | null } | { conflict: string };
+type Outcome = { version: Version | null } | { conflict: Words };
 
-const PRUNED = { conflict: `Its earlier content is no longer kept: ${NOT_KEPT}.` };
+const PRUNED = { conflict: say("conflict_pruned", { why: NOT_KEPT }) };
 
 /** See `Workspace.rebase`. It returns one change for each file. */
 export async function rebaseChanges(
@@ -26,7 +27,7 @@ export async function rebaseChanges(
     for (const [path, history] of histories) {
       const before = present.get(path) ?? null;
       const outcome = await rebaseFile(disk.store, read, before, history);
-      if ("conflict" in outcome) conflicts.push({ path, detail: outcome.conflict });
+      if ("conflict" in outcome) conflicts.push({ path, ...worded("detail", outcome.conflict) });
       else if (outcome.version !== before) changes.push({ path, before, after: outcome.version });
     }
   });
@@ -86,13 +87,12 @@ async function rebaseChange(
 ): Promise<Outcome> {
   const { before, after } = change;
   if (now === before || now === after) return { version: after };
-  if (now === null) return { conflict: "It has been deleted since." };
-  if (after === null) return { conflict: "It would be deleted, but it has been changed since." };
-  if (before === null) return { conflict: "It would be created, but another file has that name now." };
-  if (isUnkept(now)) return { conflict: "It has been changed since, and is too large to merge or cannot be read." };
+  if (now === null) return { conflict: say("conflict_deleted") };
+  if (after === null) return { conflict: say("conflict_changed") };
+  if (before === null) return { conflict: say("conflict_name_taken") };
+  if (isUnkept(now)) return { conflict: say("conflict_too_large") };
   const [base, ours, theirs] = [partsOf(before), partsOf(now), partsOf(after)];
-  if ([base, ours, theirs].some(({ mode }) => isLink(mode)))
-    return { conflict: "It is or was a symbolic link, and it has been changed since." };
+  if ([base, ours, theirs].some(({ mode }) => isLink(mode))) return { conflict: say("conflict_link") };
   // Each permission bit that the change flips takes its new value; the others stay as they are now.
   const flipped = base.mode ^ theirs.mode;
   const mode = (ours.mode & ~flipped) | (theirs.mode & flipped);
