@@ -69,7 +69,9 @@ async function plansWithUnsavedText({ page, panel, status, command, openFile }, 
   expect(project.read("hello.txt")).toBe("hello you\n");
 }
 
-async function implementsAnEditedPlan({ panel, button, status }, project, noting) {
+async function implementsAnEditedPlan({ panel, button, status, openFile }, project, noting) {
+  // The first click comes from the editor.
+  await openFile("hello.txt");
   await button("More step actions", panel.locator(".step").filter({ hasText: SIGN.title })).click();
   await panel.getByRole("menuitem", { name: "Delete step" }).click();
   await button("Save").click();
@@ -82,7 +84,7 @@ async function implementsAnEditedPlan({ panel, button, status }, project, noting
   expect(project.read("hello.txt")).toBe(`hello world\n${TYPED}`);
 }
 
-async function showsTheDiffAndUndoes({ page, panel, button, linesOf }, project) {
+async function showsTheDiffAndUndoes({ page, panel, button, command, linesOf }, project) {
   await button("hello.txt", panel.locator(".file-links")).first().click();
   await eventually(() => linesOf(".editor.original")).toEqual(["hello you", TYPED]);
   await eventually(() => linesOf(".editor.modified")).toEqual(["hello world", TYPED]);
@@ -93,6 +95,11 @@ async function showsTheDiffAndUndoes({ page, panel, button, linesOf }, project) 
   await button("Undo", panel.getByRole("dialog")).click();
   await eventually(() => project.read("hello.txt")).toBe(`hello you\n${TYPED}`);
   await eventually(() => linesOf('[data-uri^="vscode-remote:"]')).toEqual(["hello you", TYPED]);
+
+  // The review makes way for what is attached, and the status bar stands in for the browser's notices.
+  await command("Waymark: Attach File to Waymark");
+  await panel.locator("#message:focus").waitFor();
+  expect(await panel.locator("dialog, .notices").count()).toBe(0);
 }
 
 async function restartsAndOpensAPlanFile({ page, panel, button, status, openFile, servers }) {

@@ -111,7 +111,7 @@ describe("connecting a model", () => {
 
   it("answers да and a provider's failure in Russian, with the page's controls, and goes on with Ollama", async () => {
     const ollama = await modelServer([...PASSES_TRIAL, { text: "Продолжаю." }], { models: ["qwen3", "gemma3"] });
-    const { log, dialog, button, say, idle } = await openPanel([publish(), { status: 402, error: "Pay up" }], {
+    const { page, log, dialog, button, say, idle } = await openPanel([publish(), { status: 402, error: "Pay up" }], {
       ...LAPTOP,
       locale: "ru-RU",
       env: { OLLAMA_HOST: ollama.origin },
@@ -128,6 +128,9 @@ describe("connecting a model", () => {
 
     await button("Подключить модель").click();
     await dialog.getByLabel("Ollama").check();
+    await page.setViewportSize({ width: 300, height: 768 });
+    const [frame, cancel] = [await dialog.boundingBox(), await button("Отмена").boundingBox()];
+    expect(cancel.x).toBeGreaterThan(frame.x);
     await button("gemma3").click();
     await button("Проверить и подключить").click();
     await button("Готово").click();

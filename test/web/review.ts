@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { put } from "../support/folders.ts";
-import { BEND, DO_BEND, DO_NOTE, finish, LIMIT_FILES, move, NOTE, publish } from "../support/greeting.ts";
+import { BEND, DO_BEND, DO_NOTE, finish, LIMIT_FILES, move, NOTE, publish, TASK } from "../support/greeting.ts";
 import { openLongPlan, TWELVE } from "./long-plan.ts";
 import { eventually, openPlan } from "./support.ts";
 
@@ -50,6 +50,8 @@ describe("the review", () => {
     await hasFocus(button("Comment on line 1", dialog).last());
 
     await page.reload();
+    await page.setViewportSize({ width: 300, height: 768 });
+    expect((await page.locator("h1", { hasText: TASK }).boundingBox()).width).toBeGreaterThan(80);
     await button("Review 2 comments").press("Enter");
     await dialog.locator(".comment-bar summary").click();
     await button("rates/day-499.csv:1").click();
@@ -68,7 +70,7 @@ describe("the review", () => {
 
   it("takes a comment mid-run, shows and undoes a skipped and a paused step, and lists a file once after undos and redos", async () => {
     const third = run("echo c >> hello.txt; until [ -e .git/go ]; do sleep 0.1; done");
-    const { page, dialog, log, plan, project, button, implement, shows, idle, hasFocus } = await openPlan(
+    const { page, dialog, log, plan, project, button, mode, implement, shows, idle, hasFocus } = await openPlan(
       [run("echo a >> hello.txt"), finish(), run("echo b >> hello.txt"), finish("No luck.", "failed"), third],
       { steps: ["Alpha", "Beta", "Gamma"].map((title) => ({ title })) },
     );
@@ -78,6 +80,7 @@ describe("the review", () => {
     await button("Resume").click();
     await eventually(() => project.read("hello.txt")).toContain("c");
     await button("Review").click();
+    await page.keyboard.press("Control+.");
     await button(/^3 Gamma/, dialog).click();
     expect(await button("Undo", dialog).isDisabled()).toBe(true);
     await button(/^1 Alpha/, dialog).click();
@@ -85,6 +88,7 @@ describe("the review", () => {
     await page.keyboard.type("Why this letter?");
     await button("Send to the agent").click();
     await log.getByText("Why this letter?").waitFor();
+    expect(await mode()).toBe("Agent");
     await button("Pause").click();
     await button("Pausing…").waitFor();
     put(project.cwd, { ".git/go": "" });

@@ -32,12 +32,16 @@ describe("a plan under way", () => {
 
   it("runs up to a step, shows its diff and its check's output, and undoes it without losing later edits", async () => {
     const steps = [{ ...GREET, check: "grep world hello.txt" }, NOTE];
-    const { dialog, alert, log, project, row, button, choose, onStep, shows, isAccessible } = await openPlan(DO_GREET, {
-      steps,
-    });
+    const { page, dialog, alert, log, project, row, button, choose, onStep, shows, isAccessible } = await openPlan(
+      DO_GREET,
+      {
+        steps,
+      },
+    );
     await onStep(GREET.title, "Run up to here");
     await shows("1 of 2", "Stopped");
     await log.getByText("Paused after step 1, as asked.").waitFor();
+    await page.getByPlaceholder("A message resumes the plan").waitFor();
     await button(GREET.title).click();
     const step = row(GREET.title);
     await eventually(() => step.locator(".diff-line").allTextContents()).toEqual(["-hello you", "+hello world"]);

@@ -22,6 +22,8 @@ export function ModePicker({ mode, onChange }: { mode: Mode; onChange(mode: Mode
       // On a Cyrillic layout the period key types a letter, so it is also matched by its physical position.
       const isPeriod = event.key === "." || (event.code === "Period" && !/^[ -~]$/.test(event.key));
       if (!isPeriod || !(event.ctrlKey || event.metaKey) || event.altKey || event.repeat) return;
+      // Behind a dialog, the change would pause a run unseen.
+      if (document.querySelector("dialog[open]")) return;
       event.preventDefault();
       onChange(NEXT_MODE[mode]);
     };

@@ -3,7 +3,7 @@ import { type ReactNode, use } from "react";
 import { groupChanges, type RecordChanged } from "../../src/present/proof.ts";
 import type { Milestone } from "../../src/present/transcript.ts";
 import type { StepRecord } from "../../src/session/events.ts";
-import { visibleLine } from "../../src/text/display.ts";
+import { visibleLine, visibleText } from "../../src/text/display.ts";
 import { wordsIn } from "../../src/text/messages/index.ts";
 import { OfferToConnect } from "../connect/offer.tsx";
 import { t } from "../i18n/index.ts";
@@ -128,7 +128,7 @@ function Revised({ event }: { event: Of<"plan"> }): ReactNode {
       icon={icons.ListIcon}
       text={`${restored ? t.events.restored(restored) : what} · ${t.plan.revision(plan.revision)}`}
     >
-      {reason && <p>{reason}</p>}
+      {reason && <p>{visibleText(reason)}</p>}
       {unattended && <p className="hint">{t.events.unattended}</p>}
       <ChangeList changes={changes} />
     </Line>

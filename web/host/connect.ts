@@ -16,7 +16,7 @@ export function connectHost(): void {
   const folder = document.querySelector("meta[name=folder]")?.getAttribute("content") ?? "";
   history.replaceState(null, "", host.getState()?.[folder] ?? "#/");
   route.subscribe(() => host?.setState({ ...host.getState(), [folder]: hrefOf(route.get()) }));
-  addEventListener("focus", () => document.activeElement === document.body && focusMessageBox());
+  addEventListener("focus", passFocusOn);
   addEventListener("click", followOwnLink, true);
   diffEditor.set((file) =>
     host?.postMessage({ type: "open_diff", base: (route.get().tour ? tourApi : ownApi).base, ...file }),
@@ -35,6 +35,11 @@ export function connectHost(): void {
     }
   });
   host.postMessage({ type: "ready" });
+}
+
+/** A click from the editor on a menu's button brings the focus too, and the menu would close if it went elsewhere. */
+function passFocusOn(): void {
+  if (document.activeElement === document.body && !document.querySelector(".menu")) focusMessageBox();
 }
 
 /** The editor would take a link to a fragment for a place to scroll to. */

@@ -104,6 +104,7 @@ export const en = {
       agent: "Say what to do, @ to attach files",
       feedback: "Say what to change in the plan",
       starts: "Sending a message starts the plan",
+      resumes: "A message resumes the plan",
       running: "Add something while it works",
       answer: "Answer the question above",
     },

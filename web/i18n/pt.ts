@@ -101,6 +101,7 @@ export const pt: Catalogue = {
       agent: "Diga o que fazer, @ anexa arquivos",
       feedback: "Diga o que mudar no plano",
       starts: "Enviar uma mensagem inicia o plano",
+      resumes: "Uma mensagem retoma o plano",
       running: "Acrescente algo enquanto ele trabalha",
       answer: "Responda à pergunta acima",
     },

@@ -105,5 +105,6 @@ function placeholderFor({ running, plan, requests }: SessionView, mode: Mode): s
   if (running) return placeholders.running;
   if (mode === "plan" && plan && plan.status !== "completed") return placeholders.feedback;
   if (mode === "agent" && plan?.status === "ready") return placeholders.starts;
+  if (mode === "agent" && plan?.status === "stopped") return placeholders.resumes;
   return placeholders[mode];
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { Plan } from "../../src/plan/plan.ts";
 import type { SessionView } from "../../src/session/view.ts";
+import { visibleText } from "../../src/text/display.ts";
 import { t } from "../i18n/index.ts";
 import { openPlace } from "../review/open.ts";
 import { type Draft, isDirty } from "../state/draft.ts";
@@ -78,7 +79,7 @@ function History({ view: { revisions, running } }: { view: SessionView }): React
                 {t.plan.revision(revision)} <span className="hint">{t.plan.by[by]}</span>
               </h3>
               {restored && <p>{t.events.restored(restored)}</p>}
-              {reason && <p>{reason}</p>}
+              {reason && <p>{visibleText(reason)}</p>}
               {unattended && <p className="hint">{t.events.unattended}</p>}
               {revision === revisions[0]?.revision ? (
                 <p className="hint">{t.events.published}</p>

@@ -5,12 +5,21 @@ import { useSession } from "../state/session.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { LineOfDiff, type LinesProps } from "../ui/diff.tsx";
 import { TextArea } from "../ui/fields.tsx";
-import { DiffIcon, TrashIcon } from "../ui/icons.ts";
+import { CommentIcon, DiffIcon, TrashIcon } from "../ui/icons.ts";
 import { commentOn, keyOf, type LineComment } from "./comments.ts";
 import { diffEditor, openPlace, reviewed } from "./open.ts";
 
 /** The comments that have not been sent. Each key that is typed is kept, so they have no Save. */
 export const Comments = createContext<Observable<LineComment[]>>(observable<LineComment[]>([]));
+
+export function CommentCount({ count }: { count: number }): ReactNode {
+  if (count === 0) return null;
+  return (
+    <span className="tag comment-count" role="img" aria-label={t.review.comments(count)}>
+      <CommentIcon /> {count}
+    </span>
+  );
+}
 
 /** A file's lines, whose numbers are buttons that start a comment. Tab stops at one of them, and the arrows move it. */
 export function CommentedLines({ file, shown }: LinesProps): ReactNode {

@@ -8,9 +8,9 @@ import { Button } from "../ui/button.tsx";
 import { Literal } from "../ui/code.tsx";
 import { Diff, FileDiff, Tallies, useSessionDiff } from "../ui/diff.tsx";
 import { Fold } from "../ui/fold.tsx";
-import { CommentIcon, FolderIcon } from "../ui/icons.ts";
+import { FolderIcon } from "../ui/icons.ts";
 import { type FilePatch, readPatch } from "../ui/patch.ts";
-import { Comments } from "./commented-lines.tsx";
+import { CommentCount, Comments } from "./commented-lines.tsx";
 import { byKind, type Folder, levelOf } from "./file-tree.ts";
 
 const SEARCH_FROM = 8;
@@ -129,11 +129,7 @@ function Marks({ files }: { files: FilePatch[] }): ReactNode {
   const comments = useObservable(use(Comments)).filter(({ path }) => files.some((file) => file.path === path));
   return (
     <>
-      {comments.length > 0 && (
-        <span className="tag" role="img" aria-label={t.review.comments(comments.length)}>
-          <CommentIcon /> {comments.length}
-        </span>
-      )}
+      <CommentCount count={comments.length} />
       {files[0] && isTestFile(files[0].path) && <span className="tag">{t.review.test}</span>}
     </>
   );

@@ -10,7 +10,7 @@ import { DiffLines } from "../ui/diff.tsx";
 import { DiffIcon, QuestionIcon } from "../ui/icons.ts";
 import { AllChanges, FileChanges, StepChanges } from "./changes.tsx";
 import { CommentBar } from "./comment-bar.tsx";
-import { CommentedLines, Comments } from "./commented-lines.tsx";
+import { CommentCount, CommentedLines, Comments } from "./commented-lines.tsx";
 import { commentSchema, writtenOf } from "./comments.ts";
 import { Contents } from "./contents.tsx";
 import { plansOf, reviewedStep } from "./history.ts";
@@ -34,7 +34,7 @@ export function Review(): ReactNode {
       {(worked || view.earlierPlans || waiting > 0) && (
         <Button look="quiet" icon={DiffIcon} aria-haspopup="dialog" onClick={() => openPlace(id)}>
           {t.review.label}
-          {waiting > 0 && <span className="tag">{t.review.comments(waiting)}</span>}
+          <CommentCount count={waiting} />
         </Button>
       )}
       {place && (

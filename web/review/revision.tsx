@@ -55,7 +55,7 @@ export function Revision({ view, plan, shown, onRestored }: RevisionProps): Reac
       </header>
       {!isCurrent && (
         <p className="hint">
-          {view.running ? t.review.pauseFirst : t.review.restoreHint} {unsaved && t.draft.savedFirst}
+          {view.running ? t.review.pauseFirst : t.review.restoreHint} {unsaved && `${t.draft.savedFirst}.`}
         </p>
       )}
       {shown.changes.length > 0 && (

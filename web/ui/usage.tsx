@@ -8,7 +8,7 @@ export function SessionUsage({ usage, context }: { usage: Usage; context?: Conte
   return (
     <span className="usage" title={t.conversation.usage(usage.input, usage.cached, usage.output)}>
       <span className="tokens">{tokensOf(usage)}</span>
-      <span>{costOf(usage)}</span>
+      <span className={usage.cost === undefined && !usage.costAtLeast ? "no-cost" : undefined}>{costOf(usage)}</span>
       {context && <span>{t.usage.context(percentOf(context))}</span>}
     </span>
   );
