@@ -354,7 +354,7 @@ export const ru: Catalogue = {
     notRechecked: (why) => `Без повторной проверки: ${why}`,
     restored: "Проверка проходит",
     retired: "Проверка больше не будет запускаться",
-    count: (proved) => `доказано ${number(proved)}`,
+    count: (proved) => `доказано\u00a0${number(proved)}`,
     steps: (places) => `Шаги ${places}`,
     task: "Задача",
     changedTests: "Изменённые тесты",

@@ -110,6 +110,6 @@ describe("restoring a revision", () => {
     await expect(restore(1, 1)).rejects.toMatchObject({ code: "stale" });
     await expect(restore(7)).rejects.toThrow("There is no revision 7. The latest is 2.");
     await expect(restore(2)).rejects.toThrow(/already says/);
-    await expect(restore(1)).rejects.toThrow(/is completed. Undo it/);
+    await expect(restore(1)).rejects.toThrow(/Step 1 is completed. Undo it/);
   });
 });

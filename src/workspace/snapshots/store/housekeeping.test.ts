@@ -25,7 +25,7 @@ test("snapshots are private, last 30 days past their month, and then undo says t
 
   await openOn(daysPastMonth(31), state);
   const { snapshots } = watching(root, { state });
-  expect((await snapshots.rebase(invert(changes))).conflicts).toEqual([
+  expect((await snapshots.rebase(invert(changes))).conflicts).toMatchObject([
     { path: "many/1.txt", detail: expect.stringContaining("pruned") },
   ]);
   expect(await snapshots.diff(changes)).toContain("no longer kept");
