@@ -61,6 +61,20 @@ describe("a run that was suspended past its lease", () => {
     expect(fs.readdirSync(project)).toEqual(["b"]);
   });
 
+  test("does not take another's verify, which has passed meanwhile, for its own end", async () => {
+    const [project, asleep] = [folder(), gate()];
+    const buffers = { read: async (_, path) => (path.endsWith("/b") ? asleep.pass() : undefined) };
+    const a = scriptedAgent([write("a"), done(), write("b"), done()], { project, buffers });
+    const { session } = await a.agent.importPlan("1. First\n   - check: `test -f a`\n2. Second");
+    const running = session.apply({ revision: 1 });
+    await asleep.reached;
+    for (const lease of ["project", "session"]) sleepPastLease(a.env.WAYMARK_HOME, lease);
+    const other = await scriptedAgent([], { project, env: a.env }).agent.openSession(session.id);
+    expect((await other.verify().result).outcome).toBe("completed");
+    asleep.open();
+    expect((await running.result).outcome).toBe("interrupted");
+  });
+
   test.each(["project", "session"])("does not finish a file tool's call after it lost the %s", async (lease) => {
     const [project, asleep] = [folder(), gate()];
     const buffers = { read: () => asleep.pass() };

@@ -9,7 +9,11 @@ import { EventBuffer } from "./event-stream.ts";
 import type { OpenSessions } from "./open-sessions.ts";
 import { send } from "./send.ts";
 
-type Tally = Pick<RunResult, "usage" | "output"> & { stop?: Stop };
+type Tally = Pick<RunResult, "usage" | "output"> & {
+  stop?: Stop;
+  /** Whether a run that does work has been seen, and whether the latest only verifies. */
+  runs?: { worked: boolean; verifying: boolean };
+};
 
 const LEFT_TO_WORKERS: Stop = {
   outcome: "interrupted",
@@ -33,7 +37,7 @@ export function startRun(
       await sendAll(sessions, log, commands(), signal);
       const failure = await finished(sessions, log, signal);
       const { plan, records, requests, stepUsage } = log.state.view;
-      const { stop = ifNoRun, ...counted } = tally;
+      const { stop = ifNoRun, runs, ...counted } = tally;
       return {
         ...(failure ?? stop),
         session: log.id,
@@ -109,9 +113,16 @@ function withEvent(tally: Tally, event: AgentEvent): Tally {
       return { ...tally, output: event.record.output || tally.output };
     case "plan":
       return event.reason ? tally : { ...tally, output: undefined };
+    case "run_started": {
+      const { verifying = false } = event;
+      // A run that was joined under way has shown only its end.
+      const worked = tally.runs?.worked ?? tally.stop !== undefined;
+      return { ...tally, runs: { worked: worked || !verifying, verifying } };
+    }
     case "run_ended": {
       const { type, seq, at, ...stop } = event;
-      return { ...tally, stop };
+      // That the finished steps pass a later verify does not mean that the work was completed.
+      return tally.runs?.worked && tally.runs.verifying && stop.outcome === "completed" ? tally : { ...tally, stop };
     }
     default:
       return tally;
