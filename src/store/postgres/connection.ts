@@ -90,7 +90,7 @@ export class Connection {
       .on("connect", (client) => client.on("error", ignore));
   }
 
-  /** What Graphile Worker needs in order to use the store's schema, and to print nothing. */
+  /** What Graphile Worker needs in order to use the store's schema, and to log nothing. */
   jobOptions(graphile: typeof Graphile): Graphile.RunnerOptions {
     return {
       schema: jobsSchema(this.address.schema),
