@@ -4,15 +4,13 @@ import { join, resolve } from "node:path";
 import { transformSync } from "esbuild";
 import { marked } from "marked";
 import { afterAll, beforeAll, describe, expect, inject, it } from "vitest";
-import { call, done, lastText } from "./support/agents.ts";
+import { call, done, lastText, toolResults } from "./support/agents.ts";
 import { launch, machine } from "./support/cli.ts";
 import { put } from "./support/folders.ts";
 import { modelServer } from "./support/model-server.ts";
 import { postgresForFile } from "./support/postgres.ts";
 
 const checkout = resolve(import.meta.dirname, "..");
-
-const toolResults = ({ messages }) => messages.flatMap(({ role, text }) => (role === "tool" ? text : []));
 
 /** For the example under each heading: what the model replies, and what the example must then print. */
 const TRIALS = {

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { problemsWith } from "../engine/calls/define-tool.ts";
 import { MAX_RULE_LENGTH } from "../engine/moves/rules.ts";
 import type { SessionLog } from "../engine/run/session-log.ts";
 import type { RuleStore } from "../engine/store-port.ts";
@@ -17,6 +16,7 @@ import { type AgentServices, newId } from "./runtime/host.ts";
 import { McpConnections } from "./runtime/mcp-connections.ts";
 import { Models } from "./runtime/model-choice.ts";
 import { OpenSessions } from "./runtime/open-sessions.ts";
+import { requireValid } from "./runtime/require-valid.ts";
 import { nameOf } from "./runtime/server-settings.ts";
 import { keySchema } from "./runtime/store-choice.ts";
 import { Worker } from "./runtime/worker.ts";
@@ -63,8 +63,7 @@ export function assembleAgent(options: AgentOptions, makeModel: typeof createMod
   return {
     ...keyedAgent(sessions),
     forKey(key): KeyedAgent {
-      const problem = problemsWith(keySchema, key);
-      if (problem) throw new WaymarkError("invalid", `Wrong key: ${problem}.`);
+      requireValid("key", keySchema, key);
       return keyedAgent(sessions.forKey(key));
     },
     work: (options) => worker.work(options),
@@ -137,8 +136,7 @@ function keyedAgent(sessions: OpenSessions): KeyedAgent {
 }
 
 async function list(sessions: OpenSessions, filter: SessionFilter = {}): Promise<SessionSummary[]> {
-  const problem = problemsWith(filterSchema, filter);
-  if (problem) throw new WaymarkError("invalid", `Wrong filter: ${problem}.`);
+  requireValid("filter", filterSchema, filter);
   return Promise.all((await sessions.services.store.sessions(filter)).map((summary) => upToDate(sessions, summary)));
 }
 

@@ -90,8 +90,9 @@ function whichSession(path: string, log: SessionLog, carried: SessionLog | undef
  */
 async function stillHolding(sessions: OpenSessions, known: Known | FileSession): Promise<SessionLog | undefined> {
   const { session, revision } = known;
-  if ((await sessions.services.store.sessions({ prefix: session })).length === 0) return undefined;
-  const log = await sessions.open(session);
+  const [listed] = await sessions.services.store.sessions({ prefix: session });
+  if (!listed) return undefined;
+  const log = await sessions.openListed(listed);
   const { view, started, origin } = log.state;
   const mayBeRevised = started || ("content" in known && origin.authored?.source === known.path);
   const holds = mayBeRevised

@@ -1,12 +1,12 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
-import { createServer } from "node:net";
 import { cpus, homedir, tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
+import { freePort } from "../../scripts/free-port.ts";
 import { thisMachine, usableCores } from "../../src/models/local/machine.ts";
 import { Runtime } from "../../src/models/local/runtime.ts";
 
@@ -114,14 +114,6 @@ async function fetchTo(folder: string, file: string): Promise<void> {
   if (!response?.ok || !response.body)
     throw new Error(`${MODEL} could not be fetched (${response?.status ?? "offline"})`);
   await pipeline(response.body, fs.createWriteStream(join(folder, file)));
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as { port: number };
-  await once(server.close(), "close");
-  return port;
 }
 
 if (process.argv[1] === import.meta.filename) console.log(await testModel());

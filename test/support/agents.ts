@@ -74,3 +74,5 @@ export function gate() {
   };
   return made;
 }
+
+export const toolResults = ({ messages }) => messages.flatMap(({ role, text }) => (role === "tool" ? text : []));

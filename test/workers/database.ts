@@ -2,10 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { expect, test } from "vitest";
 import { createAgent } from "waymark";
-import { freePort } from "../../scripts/throw-away-postgres.ts";
-import { call, done, eventsOf, gate, scriptedAgent } from "../support/agents.ts";
+import { freePort } from "../../scripts/free-port.ts";
+import { call, done, eventsOf, gate, scriptedAgent, toolResults } from "../support/agents.ts";
 import { query, unreliable } from "../support/postgres.ts";
-import { collect, sender, tool, toolResults, worker } from "./support.ts";
+import { collect, sender, tool, worker } from "./support.ts";
 
 /** A database that is new, wrong, full or away. */
 export function database(postgres) {

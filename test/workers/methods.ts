@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
 import { createAgent } from "waymark";
-import { call, currentStep, done, eventsOf, eventWhere, gate, scriptedAgent } from "../support/agents.ts";
+import { call, currentStep, done, eventsOf, eventWhere, gate, scriptedAgent, toolResults } from "../support/agents.ts";
 import { folder } from "../support/folders.ts";
 import { query, unreliable } from "../support/postgres.ts";
-import { collect, sender, tool, toolResults, worker } from "./support.ts";
+import { collect, sender, tool, worker } from "./support.ts";
 
 /** The library's methods, called in a process that runs nothing. */
 export function methods(postgres) {

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { call, done, eventsOf, eventWhere } from "../support/agents.ts";
-import { sender, tool, toolResults, worker } from "./support.ts";
+import { call, done, eventsOf, eventWhere, toolResults } from "../support/agents.ts";
+import { sender, tool, worker } from "./support.ts";
 
 const payOnce = (request) => (toolResults(request).length > 0 ? done() : call("pay"));
 

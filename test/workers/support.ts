@@ -27,8 +27,6 @@ export function worker(store, script, { work, streaming, ...options } = {}) {
   return { agent, model, errors, stop };
 }
 
-export const toolResults = ({ messages }) => messages.flatMap(({ role, text }) => (role === "tool" ? text : []));
-
 export async function collect(events) {
   const all = [];
   for await (const event of events) all.push(event);

@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { call, done, eventsOf, eventWhere, gate, scriptedAgent } from "../support/agents.ts";
+import { call, done, eventsOf, eventWhere, gate, scriptedAgent, toolResults } from "../support/agents.ts";
 import { query, unreliable } from "../support/postgres.ts";
 import { workerProcesses } from "./processes.ts";
-import { sender, tool, toolResults, worker } from "./support.ts";
+import { sender, tool, worker } from "./support.ts";
 
 const report = (request) => done("Done.", toolResults(request).join());
 const PATIENT = { timeout: 30_000 };

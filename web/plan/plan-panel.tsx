@@ -1,6 +1,7 @@
 import { memo, type ReactNode, useDeferredValue, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Plan } from "../../src/plan/plan.ts";
+import { isLong } from "../../src/present/outline.ts";
 import type { SessionView } from "../../src/session/view.ts";
 import { t } from "../i18n/index.ts";
 import { type Draft, draftOf } from "../state/draft.ts";
@@ -13,7 +14,7 @@ import { Overview } from "./overview.tsx";
 import { PlanFooter } from "./plan-footer.tsx";
 import { PlanHeader } from "./plan-header.tsx";
 import { NotRechecked } from "./proof.tsx";
-import { currentStep, isLong } from "./steps/outline.ts";
+import { currentStep } from "./steps/outline.ts";
 import { StepList } from "./steps/step-list.tsx";
 import { useFollow } from "./steps/use-follow.ts";
 import { StrandedEdits } from "./stranded-edits.tsx";

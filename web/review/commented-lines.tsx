@@ -2,6 +2,7 @@ import { createContext, Fragment, type KeyboardEvent, memo, type ReactNode, use,
 import { t } from "../i18n/index.ts";
 import { type Observable, observable, useObservable } from "../state/observable.ts";
 import { useSession } from "../state/session.ts";
+import { placeForKey } from "../ui/arrow-keys.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { LineOfDiff, type LinesProps } from "../ui/diff.tsx";
 import { TextArea } from "../ui/fields.tsx";
@@ -39,8 +40,7 @@ const Lines = memo(function Lines({ file, shown, own = [] }: LinesProps & { own?
 
   const move = (event: KeyboardEvent<HTMLElement>): void => {
     const all = buttons();
-    const at = all.indexOf(event.currentTarget);
-    const next = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: all.length - 1 }[event.key];
+    const next = placeForKey(event.key, all.indexOf(event.currentTarget), all.length);
     if (next === undefined) return;
     event.preventDefault();
     all[next]?.focus();

@@ -1,7 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import { problemsWith } from "../../engine/calls/define-tool.ts";
 import { ENGINE_TOOL_NAMES } from "../../engine/calls/toolbox.ts";
 import type { Hook } from "../../engine/hooks/port.ts";
 import type { Tool } from "../../engine/ports.ts";
@@ -18,6 +17,7 @@ import { adaptCheck, adaptTool } from "../custom-tools.ts";
 import type { KeptProject } from "../moved-project.ts";
 import { stateFolder } from "../settings/folders.ts";
 import { hooksSchema, listHooks } from "../settings/hooks.ts";
+import { requireValid } from "./require-valid.ts";
 import { keySchema, openAgentStore } from "./store-choice.ts";
 
 /** What is fixed for an agent's life. */
@@ -93,8 +93,7 @@ const optionsSchema = z.strictObject({
 } satisfies Record<keyof AgentOptions, z.ZodType>);
 
 export function configure(options: AgentOptions): AgentConfig {
-  const problem = problemsWith(optionsSchema, options);
-  if (problem) throw new WaymarkError("invalid", `Wrong option: ${problem}.`);
+  requireValid("option", optionsSchema, options);
   const env = options.env ?? process.env;
   const root = options.project === undefined ? undefined : projectFolder(options.project);
   const state = stateFolder(env);

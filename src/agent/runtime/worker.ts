@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { problemsWith } from "../../engine/calls/define-tool.ts";
 import { messageOf, refuse, WaymarkError } from "../../text/errors.ts";
 import type { WorkOptions } from "../api.ts";
 import { hostOf, newId } from "./host.ts";
 import type { OpenSessions } from "./open-sessions.ts";
+import { requireValid } from "./require-valid.ts";
 
 const USUAL = { concurrency: 10, leaseSeconds: 10 };
 
@@ -22,8 +22,7 @@ export class Worker {
   constructor(private readonly sessions: OpenSessions) {}
 
   async work(options: WorkOptions = {}): Promise<void> {
-    const problem = problemsWith(optionsSchema, options);
-    if (problem) throw new WaymarkError("invalid", `Wrong option: ${problem}.`);
+    requireValid("option", optionsSchema, options);
     if (this.#closing.signal.aborted) refuse("This agent has been closed.");
     if (this.#working) refuse("This agent is working already. To run more sessions at once, raise its concurrency.");
     this.#working = this.#serve(options).finally(() => (this.#working = undefined));

@@ -2,12 +2,12 @@ import type { HookEvent, HookOutcome, RunningHooks } from "../../session/hooks.t
 import type { NewEvent } from "../../session/log.ts";
 import { notice } from "../../session/notice.ts";
 import { scopeOf } from "../../session/state.ts";
-import { say, type Words, worded } from "../../text/messages/index.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { effectsSince } from "../calls/effects.ts";
 import { markOf } from "../calls/execute.ts";
 import { stopOf } from "../consent/ask.ts";
 import { grantedInSandbox } from "../consent/grants.ts";
-import { laneIn, type RunContext, type Stop, tellOnce } from "../run/context.ts";
+import { laneIn, type RunContext, type Stop, stopBecause, tellOnce } from "../run/context.ts";
 import { effectsOfMarks, named, reportEffects } from "./effects.ts";
 import { type Verdict, verdictOf } from "./format/verdict.ts";
 import { nameOf, placeOf } from "./placement.ts";
@@ -127,7 +127,7 @@ export function allOf(said: Verdict[], field: "block" | "ask" | "halt" | "contex
 /** The stop for a hook's `"continue": false`. */
 export function haltOf(said: Verdict[]): Stop | undefined {
   const why = allOf(said, "halt");
-  return why ? { outcome: "paused", ...worded("reason", say("hook_stopped_run", { why })) } : undefined;
+  return why ? stopBecause("paused", say("hook_stopped_run", { why })) : undefined;
 }
 
 /** What hooks add for the model, marked as theirs. */

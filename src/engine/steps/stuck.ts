@@ -1,7 +1,7 @@
 import type { NewEvent } from "../../session/log.ts";
 import { notice } from "../../session/notice.ts";
 import { type Attempt, type Lane, workOf } from "../../session/state.ts";
-import { say, type Words, worded } from "../../text/messages/index.ts";
+import { say, type Words } from "../../text/messages/index.ts";
 import { whyNotChecked } from "../checks/run-check.ts";
 import { whyNoCopiesFor } from "../checks/subject.ts";
 import { guideStuckModel } from "../guided/choice.ts";
@@ -30,7 +30,7 @@ export function howStuck(lane: Lane): Stuck | undefined {
   }
   if (timesRepeated(lane) < MOST_REPEATS) return undefined;
   const what = say("stuck_repeating", { tool: lane.recent.at(-1)?.call.tool ?? "", count: MOST_REPEATS });
-  return { what, stop: { outcome: "paused", ...worded("reason", say("stuck_paused", { what })) } };
+  return { what, stop: stopBecause("paused", say("stuck_paused", { what })) };
 }
 
 /** Takes the first way out that is still open. Each one stores an event, and the move loop goes on from the log. */

@@ -4,13 +4,6 @@ import { isMovable } from "../../state/draft.ts";
 
 // Where steps stand in a plan: which one is current, which match a search, and how they move among the phases.
 
-const LONG_PLAN = 40;
-
-/** A long plan gets a search box, and starts with its other phases folded. */
-export function isLong({ steps }: Plan): boolean {
-  return steps.length > LONG_PLAN;
-}
-
 /** The step that runs, or the one at which a stopped plan stands. */
 export function currentStep({ steps, status }: Plan): Step | undefined {
   const begun = steps.find((step) => step.status === "in_progress");

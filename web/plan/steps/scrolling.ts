@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from "react";
+import { placeForKey } from "../../ui/arrow-keys.ts";
 import { reveal } from "../../ui/reveal.ts";
 
 /** How much of an element must show for it to count as in view. */
@@ -19,8 +20,7 @@ export function focusByKey(event: KeyboardEvent<HTMLElement>): void {
   const titles = [
     ...(currentTarget.closest(".steps")?.querySelectorAll<HTMLElement>(".step-title, .phase h3 button") ?? []),
   ];
-  const at = titles.indexOf(currentTarget);
-  const next = titles[{ ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: titles.length - 1 }[key] ?? -1];
+  const next = titles[placeForKey(key, titles.indexOf(currentTarget), titles.length) ?? -1];
   if (!next) return;
   event.preventDefault();
   next.focus({ preventScroll: true });
